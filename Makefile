@@ -1,0 +1,67 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+GENERATED := shared/t3hex/v1
+
+.PHONY: help run up test lint format proto check-proto constraints clean
+
+help: ## List the tasks
+	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /|/' | awk -F'|' '{printf "  %-12s %s\n", $$1, $$2}'
+
+run: $(VENV)/installed ## Set everything up and play the demo
+	$(BIN)/t3hex demo
+
+up: $(VENV)/installed ## Leave a server running
+	$(BIN)/t3hex up
+
+test: $(VENV)/installed-dev ## Set everything up and run the tests (ARGS go to pytest)
+	$(BIN)/pytest $(ARGS)
+
+lint: $(VENV)/installed-dev check-proto ## Run ruff, mypy, import-linter and buf
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/buf lint
+	$(BIN)/buf format --diff --exit-code
+
+format: $(VENV)/installed-dev ## Format the Python and the protos
+	$(BIN)/ruff check --fix-only --quiet .
+	$(BIN)/ruff format .
+	$(BIN)/buf format --write
+
+generate = PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m grpc_tools.protoc -Iproto \
+	--python_out=$(1) --grpc_python_out=$(1) --mypy_out=quiet:$(1) --mypy_grpc_out=quiet,only_async:$(1) \
+	proto/t3hex/v1/*.proto
+
+proto: $(VENV)/installed-dev ## Generate the API code from proto/
+	rm -f $(GENERATED)/*_pb2*
+	$(call generate,shared)
+
+check-proto: $(VENV)/installed-dev ## Fail if the generated code is stale
+	@fresh=$$(mktemp -d) && trap 'rm -r "$$fresh"' EXIT && $(call generate,$$fresh) && \
+	diff -rq -x __pycache__ -x __init__.py "$$fresh/t3hex/v1" $(GENERATED) || \
+	{ echo "The generated code is stale: run 'make proto'."; exit 1; }
+
+constraints: ## Pin the newest version of every dependency
+	@fresh=$$(mktemp -d) && trap 'rm -r "$$fresh"' EXIT && $(PYTHON) -m venv "$$fresh" && \
+	"$$fresh/bin/pip" install --quiet -e '.[dev]' && \
+	{ echo "# Written by 'make constraints'."; "$$fresh/bin/pip" freeze --exclude-editable; } > constraints.txt
+
+clean: ## Remove the virtual environment and the caches
+	rm -rf $(VENV) .hypothesis .import_linter_cache .mypy_cache .pytest_cache .ruff_cache
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
+		"t3hex needs Python 3.11 or later. Name one: make PYTHON=python3.11 ...")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/installed: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing t3hex into $(VENV) ..."
+	$(BIN)/pip install --quiet -c constraints.txt -e .
+	@touch $@
+
+$(VENV)/installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing t3hex and its development tools into $(VENV) ..."
+	$(BIN)/pip install --quiet -c constraints.txt -e '.[dev]'
+	@touch $@ $(VENV)/installed

@@ -1,0 +1,58 @@
+"""What can be played: Zen's levels, and the boards and banks on offer."""
+
+from enum import Enum
+from typing import NamedTuple
+
+from t3hex.refusals import Reason, Refusal
+
+MINUTE = 60_000
+USUAL_BANKS = (10 * MINUTE, 15 * MINUTE, 30 * MINUTE, 60 * MINUTE)
+
+
+class Zen(Enum):
+    """The bot's two levels. Each sits in a game under a fixed player id."""
+
+    CALM = "calm"
+    MASTER = "master"
+
+    @property
+    def player_id(self) -> str:
+        return f"zen-{self.value}"
+
+    @property
+    def display_name(self) -> str:
+        return f"Zen {self.value.title()}"
+
+    @staticmethod
+    def of(player_id: str) -> "Zen | None":
+        return _LEVELS.get(player_id)
+
+
+_LEVELS = {level.player_id: level for level in Zen}
+
+
+class Offer(NamedTuple):
+    """One board of a variant. Banks are in milliseconds, None is no bank, and the first is the default."""
+
+    size: int
+    person_banks: tuple[int | None, ...]
+    zen_banks: tuple[int | None, ...]
+    rated: bool
+
+    def bank(self, wanted: int | None, *, against_zen: bool) -> int | None:
+        """The bank to play with when `wanted` is asked for, or when nothing is."""
+        banks = self.zen_banks if against_zen else self.person_banks
+        board = f"{self.size} × {self.size}"
+        if not banks:
+            raise Refusal(Reason.BOARD_NOT_OFFERED, f"{board} is played only against Zen.")
+        if wanted is None or wanted in banks:
+            return banks[0] if wanted is None else wanted
+        minutes = [str(bank // MINUTE) for bank in banks if bank is not None]
+        choices = [f"{either(minutes)} minutes each"] if minutes else []
+        choices += ["no time bank"] if None in banks else []
+        raise Refusal(Reason.BANK_NOT_OFFERED, f"{board} is played with {', or '.join(choices)}.")
+
+
+def either(words: list[str]) -> str:
+    """`a, b or c`."""
+    return " or ".join(filter(None, [", ".join(words[:-1]), words[-1]]))

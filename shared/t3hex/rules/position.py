@@ -1,0 +1,166 @@
+"""A position, and what a variant must answer for a game to be played from it."""
+
+from abc import ABC, abstractmethod
+from typing import NamedTuple
+
+from t3hex.refusals import IllegalMove, Reason, Refusal, UnreadableMove, quoted
+from t3hex.rules.board import SWAP, Board
+from t3hex.rules.dice import Roll, leader
+from t3hex.rules.offers import Offer, either
+from t3hex.rules.sides import SIDES, BySide, Side, replaced
+
+
+class Variant(ABC):
+    """One way to play Hex: who moves next, and which moves are legal."""
+
+    name: str
+    title: str
+    side_names: BySide[str]
+    offers: tuple[Offer, ...]
+    default_size: int
+    has_dice = False
+
+    @abstractmethod
+    def next_side(self, position: "Position") -> Side | None:
+        """Who moves in this unfinished position; None while a roll is due."""
+
+    @abstractmethod
+    def objection(self, position: "Position", side: Side, move: str) -> IllegalMove | None:
+        """Why the side on turn may not play this empty cell or swap, if it may not."""
+
+    def __repr__(self) -> str:
+        return self.name.upper()
+
+    def start(self, size: int | None = None) -> "Position":
+        return Position(self, Board.of(self.default_size if size is None else size))
+
+    def offer(self, size: int | None = None) -> Offer:
+        for offer in self.offers:
+            if offer.size == (self.default_size if size is None else size):
+                return offer
+        boards = either([f"{offer.size} × {offer.size}" for offer in self.offers])
+        raise Refusal(Reason.BOARD_NOT_OFFERED, f"{self.title} is played on {boards}, not {size} × {size}.")
+
+    def side_named(self, name: str) -> Side:
+        for side in SIDES:
+            if self.side_names[side] == name.strip().lower():
+                return side
+        sides = " and ".join(self.side_names)
+        raise Refusal(Reason.BAD_REQUEST, f"The sides in {self.title} are {sides}, not {quoted(name)}.")
+
+
+class Position(NamedTuple):
+    """A game of Hex without players or clocks. Every step returns a new position.
+
+    >>> from t3hex import T3
+    >>> print(T3.start(3).play("b1", "swap", "c2"))
+      a b c
+    1 . . .
+     2 O . X
+      3 . . .
+    """
+
+    variant: Variant
+    board: Board
+    pieces: BySide[int] = (0, 0)
+    moves: tuple[str, ...] = ()
+    movers: tuple[Side, ...] = ()
+    rolls: tuple[Roll, ...] = ()
+    winner: Side | None = None
+
+    @property
+    def size(self) -> int:
+        return self.board.size
+
+    @property
+    def to_move(self) -> Side | None:
+        """None once the game is won, and while a roll is due."""
+        return self.variant.next_side(self) if self.winner is None else None
+
+    @property
+    def roll_due(self) -> bool:
+        return self.winner is None and self.variant.next_side(self) is None
+
+    @property
+    def legal_moves(self) -> tuple[str, ...]:
+        side = self.to_move
+        if side is None:
+            return ()
+        empty = self.board.named(~(self.pieces[0] | self.pieces[1]))
+        return tuple(move for move in (*empty, SWAP) if not self.variant.objection(self, side, move))
+
+    @property
+    def chain(self) -> tuple[str, ...]:
+        """A shortest winning chain; empty until there is one."""
+        return () if self.winner is None else self.board.shortest_chain(self.pieces[self.winner], self.winner)
+
+    @property
+    def last_cell(self) -> str | None:
+        """Where the last move put its piece."""
+        if not self.moves:
+            return None
+        return self.board.mirrored(self.moves[-2]) if self.moves[-1] == SWAP else self.moves[-1]
+
+    def owner(self, cell: str) -> Side | None:
+        return next((side for side in SIDES if self.pieces[side] & self.board.bits[cell]), None)
+
+    def wins(self, side: Side, move: str) -> bool:
+        """Whether the move would complete a chain for the side."""
+        return move != SWAP and self.board.joins(self.pieces[side] | self.board.bits[move], side)
+
+    def play(self, *moves: str) -> "Position":
+        """The position after these moves, each of which is checked."""
+        position = self
+        for text in moves:
+            side = position.to_move
+            if position.winner is not None:
+                raise IllegalMove(Reason.GAME_OVER, "The game is over: a chain is complete.")
+            if side is None:
+                raise IllegalMove(Reason.NOT_YOUR_TURN, "The dice must be rolled before anyone moves.")
+            position = position.after(side, position.checked(side, text))
+        return position
+
+    def roll(self, roll: Roll) -> "Position":
+        """The position after the roll that is due: any tied throws, then the one that decides."""
+        if not self.roll_due:
+            raise IllegalMove(Reason.NOT_YOUR_TURN, "No roll is due.")
+        decisive = [leader(throw) is not None for throw in roll]
+        faces = {face for throw in roll for dice in throw for face in dice}
+        if decisive != [False] * (len(roll) - 1) + [True] or not faces <= {1, 2, 3, 4, 5, 6}:
+            raise UnreadableMove("A roll is throws of dice from 1 to 6, all tied but the last.")
+        return self.after_roll(roll)
+
+    def checked(self, side: Side, text: str) -> str:
+        """The move as the log spells it, if the side on turn may play it."""
+        move = self.board.read_move(text)
+        if move != SWAP and self.board.bits[move] & (self.pieces[0] | self.pieces[1]):
+            raise IllegalMove(Reason.CELL_OCCUPIED, f"{move} is already taken.")
+        if objection := self.variant.objection(self, side, move):
+            raise objection
+        return move
+
+    def after(self, side: Side, move: str) -> "Position":
+        """The unchecked step, for a move that is known to be legal."""
+        variant, board, pieces, moves, movers, rolls, _ = self
+        if move == SWAP:
+            pieces = replaced((0, 0), side, board.bits[board.mirrored(moves[-1])])
+        else:
+            pieces = replaced(pieces, side, pieces[side] | board.bits[move])
+        winner = side if board.joins(pieces[side], side) else None
+        return Position(variant, board, pieces, (*moves, move), (*movers, side), rolls, winner)
+
+    def after_roll(self, roll: Roll) -> "Position":
+        """The unchecked step, for a roll that is known to be due."""
+        return self._replace(rolls=(*self.rolls, roll))
+
+    def __str__(self) -> str:
+        marks = {Side.TOP_BOTTOM: "X", Side.LEFT_RIGHT: "O", None: "."}
+        size, cells, width = self.size, self.board.cells, len(str(self.size))
+        lines = [" " * width + " " + " ".join(cell[0] for cell in cells[:size])]
+        for row in range(size):
+            line = " ".join(marks[self.owner(cell)] for cell in cells[row * size : (row + 1) * size])
+            lines.append(f"{' ' * row}{row + 1:>{width}} {line}")
+        return "\n".join(lines)
+
+    def __repr__(self) -> str:
+        return f"<{self.variant.title} {self.size} × {self.size}: {' '.join(self.moves) or 'no moves'}>"

@@ -1,0 +1,1 @@
+"""What every service needs: settings, logging, PostgreSQL, streams, tokens and a gRPC server."""

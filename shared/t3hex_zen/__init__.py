@@ -1,0 +1,1 @@
+"""Zen, the engine."""
