@@ -1,0 +1,48 @@
+"""How a kernel is compiled and cached."""
+
+import hashlib
+from collections.abc import Callable
+from importlib.resources import files
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+int64 = cast(Callable[[Any], int], np.int64)
+"""Widens a constant or a small integer, which numba would otherwise compile each callee again for."""
+
+# Kernels only borrow their caller's arrays, so counting references (`_nrt`) would be pure cost.
+_OPTIONS: dict[str, Any] = {
+    "nogil": True,
+    "fastmath": True,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+    "_nrt": False,
+}
+
+
+def _digest_of_kernels() -> str:
+    sources = sorted(path.read_bytes() for path in files(__package__).iterdir() if path.name.endswith(".py"))
+    return hashlib.sha256(b"".join(sources)).hexdigest()[:12]
+
+
+_DIGEST = _digest_of_kernels()
+
+
+def kernel(function: F) -> F:
+    """Compiled on first use and cached on disk. Python and other kernels may call it."""
+    # numba checks only the function's own file, though the cached code holds its callees from other files.
+    # It names the cache entry after the function, so this makes an edit to any kernel miss the cache.
+    function.__qualname__ += f"_{_DIGEST}"
+    try:
+        return cast(F, numba.njit(cache=True, **_OPTIONS)(function))
+    except RuntimeError:  # Neither the package nor the user's cache folder can be written.
+        return cast(F, numba.njit(**_OPTIONS)(function))
+
+
+def part(function: F) -> F:
+    """Compiled into the kernels that call it. Python must not call it: it has no entry point."""
+    options: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True, "forceinline": True}
+    return cast(F, numba.njit(**options)(function))

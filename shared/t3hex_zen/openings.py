@@ -1,0 +1,56 @@
+"""The first two moves of T-3 Hex: where to open, and when to swap.
+
+The 8 × 8 values are the solution published by Henderson, Arneson and Hayward (2009), as the benzene
+project records it.
+"""
+
+from functools import cache
+from random import Random
+
+from t3hex import SWAP, Position
+from t3hex.rules import Board
+
+# The top half of each board, with W where a first move wins if it is not swapped.
+# The bottom half is the same, turned through half a circle.
+_TOP_HALVES = {
+    4: """
+        . . . W
+         . . W .
+    """,
+    6: """
+        . . . . . W
+         . W W W W W
+          W W W W W W
+    """,
+    8: """
+        . . . . . . . W
+         . . . . . . W W
+          . W W W W W W .
+           . W W W W W W W
+    """,
+}
+
+
+@cache
+def winning_openings(board: Board) -> frozenset[str]:
+    marks = _TOP_HALVES[board.size].split()
+    return frozenset(cell for cell, mark in zip(board.cells, marks + marks[::-1], strict=True) if mark == "W")
+
+
+@cache
+def close_openings(board: Board) -> tuple[str, ...]:
+    """Where winning and losing openings touch, so that the swap is hardest to judge and gains least."""
+    winning = winning_openings(board)
+    return tuple(
+        cell
+        for cell in board.cells
+        if any((neighbour in winning) != (cell in winning) for neighbour in board.neighbours(cell))
+    )
+
+
+def book_move(position: Position, random: Random) -> str | None:
+    if not position.moves:
+        return random.choice(close_openings(position.board))
+    if len(position.moves) == 1 and position.moves[0] in winning_openings(position.board):
+        return SWAP
+    return None
