@@ -1,0 +1,155 @@
+"""PostgreSQL's data folder: its owner, its making, and its repair after a hard kill."""
+
+import asyncio
+import os
+import pwd
+import shutil
+import signal
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+from t3hex_cli.launcher.folders import sync
+from t3hex_cli.launcher.process import Setting, run
+from t3hex_cli.launcher.programs import can_enter, server_environment
+from t3hex_runtime.errors import StartError
+
+SUPERUSER = "postgres"
+
+# Each backend has a session of its own, so only its working folder ties it to a dead postmaster. The
+# search runs as their owner, because root in a container may not inspect another account's processes.
+_LIST_PROCESSES = (
+    'for p in /proc/[0-9]*; do [ "$p/cwd" -ef "$0" ] && read -r name <"$p/comm" && [ "$name" = postgres ] '
+    '&& echo "${p#/proc/}"; done 2>/dev/null'
+    if sys.platform == "linux"
+    else 'PATH="$PATH:/usr/sbin" lsof -t -a -c postgres -d cwd -- "$0" 2>/dev/null'
+)
+
+
+def major_version(data: Path) -> int | None:
+    """None if there is no data yet."""
+    if not data.exists() or not any(data.iterdir()):
+        return None
+    try:
+        return int((data / "PG_VERSION").read_text().split(".")[0])
+    except (FileNotFoundError, ValueError):
+        raise StartError(
+            f"{data} is not PostgreSQL's data, or is damaged: it has no readable PG_VERSION. "
+            "Restore it, move it away, or choose another folder with --data."
+        ) from None
+
+
+async def owner_for(data: Path) -> pwd.struct_passwd | None:
+    """The account that root hands PostgreSQL to, since it won't run as root. None for anyone else."""
+    if os.geteuid() != 0:
+        return None
+    owner = _choose_account(data)
+    try:
+        await can_enter(Path("/"), Setting(user=owner))
+    except OSError as error:
+        raise StartError(
+            f"PostgreSQL won't run as root, and this root may not become {owner.pw_name} ({error.strerror}). "
+            "Run t3hex as an ordinary user."
+        ) from error
+    return owner
+
+
+def _choose_account(data: Path) -> pwd.struct_passwd:
+    with suppress(FileNotFoundError, KeyError):
+        if uid := data.stat().st_uid:
+            return pwd.getpwuid(uid)
+    for name in ("t3hex", "postgres", "nobody"):
+        with suppress(KeyError):
+            return pwd.getpwnam(name)
+    raise StartError("PostgreSQL won't run as root. Add an account named t3hex, or run as an ordinary user.")
+
+
+async def create_cluster(data: Path, programs: Path, owner: pwd.struct_passwd | None) -> None:
+    """Builds it aside and renames it, so that an interrupted start leaves no half-made data."""
+    for abandoned in data.parent.glob(f"{data.name}.new-*"):
+        shutil.rmtree(abandoned, ignore_errors=True)
+    draft = data.with_name(f"{data.name}.new-{os.getpid()}")
+    draft.mkdir(mode=0o700)
+    async with Cluster.opened(draft, programs, owner) as cluster:
+        options = [f"--username={SUPERUSER}", "--encoding=UTF8", "--locale=C", "--auth=reject"]
+        await cluster.call("initdb", "-D", cluster.path, *options)
+    (draft / "pg_hba.conf").write_text(
+        "".join(f"host {databases} all 127.0.0.1/32 scram-sha-256\n" for databases in ("all", "replication"))
+    )
+    sync(draft / "pg_hba.conf")
+    draft.rename(data)
+    sync(data.parent)
+
+
+@dataclass(frozen=True)
+class Cluster:
+    data: Path
+    programs: Path
+    path: str
+    """The data folder as a process started with `setting` must name it."""
+    setting: Setting
+
+    @classmethod
+    @asynccontextmanager
+    async def opened(cls, data: Path, programs: Path, owner: pwd.struct_passwd | None) -> AsyncIterator[Self]:
+        # On SIGTERM PostgreSQL would wait for every client to leave.
+        setting = Setting(user=owner, cwd=Path("/"), stop_signal=signal.SIGINT)
+        if owner:
+            _hand_over(data, owner)
+        if owner is None or await can_enter(data, setting):
+            yield cls(data, programs, str(data), setting)
+            return
+        # An inherited descriptor leads past closed parents to this one folder, and needs no privilege.
+        descriptor = os.open(data, os.O_RDONLY | os.O_DIRECTORY)
+        try:
+            path, setting = f"/proc/self/fd/{descriptor}", replace(setting, descriptors=(descriptor,))
+            if not await can_enter(Path(path), setting):
+                raise StartError(
+                    f"PostgreSQL won't run as root, and its account, {owner.pw_name}, can't enter {data}. "
+                    "Choose a folder that it can with --data, or run t3hex as an ordinary user."
+                )
+            yield cls(data, programs, path, setting)
+        finally:
+            os.close(descriptor)
+
+    async def call(self, program: str, *arguments: str, stdin: str = "") -> None:
+        argv = [str(self.programs / program), *arguments]
+        result = await run(argv, env=server_environment(), setting=self.setting, stdin=stdin)
+        if not result.ok:
+            heading = f"PostgreSQL could not prepare {self.data}. Put this right, or choose another --data:"
+            raise StartError("\n  ".join([heading, *filter(None, result.output.splitlines()[-8:])]))
+
+    async def set_password(self, password: str) -> None:
+        """Needs no old password, so the server must not be running."""
+        options = ["--exit_on_error=on", "--log_statement=none", "--log_min_error_statement=panic"]
+        statement = f"ALTER ROLE {SUPERUSER} PASSWORD '{password}'\n"
+        await self.call("postgres", "--single", "-D", self.path, *options, "postgres", stdin=statement)
+
+    async def clear_remains(self) -> None:
+        """Ends what a killed server left. The caller holds the folder's claim, and runs no server in it."""
+        pid_file = self.data / "postmaster.pid"
+        if not pid_file.exists():
+            return
+        for _ in range(200):
+            argv = ["/bin/sh", "-c", _LIST_PROCESSES, self.path]
+            found = await run(argv, env=server_environment(), setting=self.setting)
+            orphans = [int(line) for line in found.output.splitlines() if line.isdigit()]
+            if not orphans:
+                # PostgreSQL would trust this file if its pid had passed to another process.
+                pid_file.unlink(missing_ok=True)
+                return
+            for pid in orphans:
+                with suppress(ProcessLookupError):
+                    os.kill(pid, signal.SIGKILL)
+            await asyncio.sleep(0.05)
+        raise StartError(f"Processes {orphans} of an earlier PostgreSQL still use {self.data}. End them.")
+
+
+def _hand_over(data: Path, owner: pwd.struct_passwd) -> None:
+    if data.stat().st_uid != owner.pw_uid:
+        # The folder goes last, so that an interrupted handover is done again.
+        for path in (*data.rglob("*"), data.resolve()):
+            os.chown(path, owner.pw_uid, owner.pw_gid, follow_symlinks=False)

@@ -1,0 +1,56 @@
+"""Loopback ports for the launcher's children."""
+
+import errno
+import random
+import socket
+from pathlib import Path
+
+from t3hex_runtime.errors import StartError
+
+HOST = "127.0.0.1"
+
+_handed_out: set[int] = set()
+
+
+def free_port() -> int:
+    """A port that is free now, and that no outgoing connection will take while its server restarts."""
+    ephemeral = _ephemeral_range()
+    ports = range(10_000, 65_536)
+    # Some machines are tuned to make every port ephemeral, and then any port is as good as another.
+    choices = [port for port in ports if port not in ephemeral] or list(ports)
+    # Random, so that launchers starting together don't all reach for the same one, whatever their seed.
+    draw = random.SystemRandom()
+    for _ in range(1000):
+        port = draw.choice(choices)
+        if port not in _handed_out and why_unusable(port) is None:
+            _handed_out.add(port)
+            return port
+    raise StartError(f"No free port was found on {HOST}. Check that this program may listen there.")
+
+
+def require_free(port: int, option: str = "--port") -> None:
+    if reason := why_unusable(port):
+        raise StartError(f"Port {port} {reason}. Choose another with {option}.")
+    _handed_out.add(port)
+
+
+def why_unusable(port: int) -> str | None:
+    if not 0 < port < 65_536:
+        return "is not between 1 and 65535"
+    with socket.socket() as probe:
+        # As servers do, so that the closed connections of an earlier run don't count.
+        probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        try:
+            probe.bind((HOST, port))
+        except OSError as error:
+            in_use = error.errno == errno.EADDRINUSE
+            return "is already in use" if in_use else f"can't be opened ({error.strerror})"
+    return None
+
+
+def _ephemeral_range() -> range:
+    try:
+        low, high = Path("/proc/sys/net/ipv4/ip_local_port_range").read_text().split()
+    except OSError:
+        return range(32_768, 65_536)
+    return range(int(low), int(high) + 1)

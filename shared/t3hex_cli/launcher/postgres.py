@@ -1,0 +1,102 @@
+"""The embedded PostgreSQL: durable, on loopback, behind a password."""
+
+import secrets
+from collections.abc import Callable
+from contextlib import AsyncExitStack
+from pathlib import Path
+
+import asyncpg
+
+from t3hex_cli.launcher.child import Child
+from t3hex_cli.launcher.cluster import SUPERUSER, Cluster, create_cluster, major_version, owner_for
+from t3hex_cli.launcher.embedded import EmbeddedServer
+from t3hex_cli.launcher.folders import default_data_folder, write_private
+from t3hex_cli.launcher.ports import HOST
+from t3hex_cli.launcher.process import Setting
+from t3hex_cli.launcher.programs import OLDEST_POSTGRES, find_postgres, server_environment
+from t3hex_runtime.errors import StartError
+
+__all__ = ["Postgres", "default_data_folder"]
+
+# Given on the command line, where no edit to postgresql.conf can weaken them.
+_SETTINGS = {
+    "listen_addresses": HOST,
+    "unix_socket_directories": "",
+    "fsync": "on",
+    "synchronous_commit": "on",
+    "max_connections": "200",
+    "logging_collector": "off",
+}
+
+
+class Postgres(EmbeddedServer):
+    name = "PostgreSQL"
+
+    def __init__(self, folder: Path, *, say: Callable[[str], None]) -> None:
+        super().__init__(folder, say=say)
+        self._data = self.folder / "pgdata"
+        self._password_file = self.folder / "postgres.password"
+        self._password = self._saved_password() or secrets.token_hex(24)
+
+    @property
+    def url(self) -> str:
+        return f"postgresql://{SUPERUSER}:{self._password}@{HOST}:{self.port}/postgres?sslmode=disable"
+
+    async def _set_up(self, held: AsyncExitStack) -> Child:
+        major, owner = major_version(self._data), await owner_for(self._data)
+        programs = await self._programs(major, Setting(user=owner, cwd=Path("/")))
+        if major is None:
+            self._password_file.unlink(missing_ok=True)
+            await create_cluster(self._data, programs, owner)
+        cluster = await held.enter_async_context(Cluster.opened(self._data, programs, owner))
+        await cluster.clear_remains()
+        held.push_async_callback(cluster.clear_remains)
+        if self._saved_password() != self._password:
+            await cluster.set_password(self._password)
+            write_private(self._password_file, f"{self._password}\n")
+        options = [f"--{name}={value}" for name, value in _SETTINGS.items()]
+        return Child(
+            self.name,
+            [str(programs / "postgres"), "-D", cluster.path, f"--port={self.port}", *options],
+            env=server_environment(),
+            log=self.folder / "postgres.log",
+            say=self._say,
+            setting=cluster.setting,
+            prepare=cluster.clear_remains,
+            stop_seconds=30,
+        )
+
+    async def _programs(self, major: int | None, setting: Setting) -> Path:
+        if major is None:
+            return await find_postgres(None, setting, self._say)
+        origin = f"The data in {self._data} was made by PostgreSQL {major}, and no other version opens it."
+        if major < OLDEST_POSTGRES:
+            raise StartError(
+                f"{origin} t3hex needs {OLDEST_POSTGRES} or later: "
+                "upgrade it with pg_upgrade, or choose another folder with --data."
+            )
+        try:
+            return await find_postgres(major, setting, self._say)
+        except StartError as error:
+            raise StartError(f"{error}\n{origin}") from error
+
+    def _saved_password(self) -> str | None:
+        try:
+            password = self._password_file.read_text("ascii").strip()
+        except (OSError, ValueError):
+            return None
+        # Anything else would need quoting in a URL and in SQL, so it is replaced.
+        return password if password.isalnum() else None
+
+    async def _ready(self) -> bool:
+        try:
+            connection = await asyncpg.connect(self.url, timeout=10)
+        except asyncpg.InvalidAuthorizationSpecificationError as error:
+            raise StartError(
+                f"PostgreSQL refused the password in {self._password_file} ({error}). "
+                "Delete that file, and a new password will be set."
+            ) from error
+        except (OSError, asyncpg.PostgresError):
+            return False
+        await connection.close()
+        return True

@@ -1,0 +1,63 @@
+"""Real PostgreSQL and Redis for tests: containers where Docker answers, else the embedded servers."""
+
+import asyncio
+import os
+import tempfile
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, closing
+from dataclasses import dataclass
+from pathlib import Path
+
+import docker
+from testcontainers.community.postgres import PostgresContainer
+from testcontainers.community.redis import RedisContainer
+from testcontainers.core.docker_client import get_docker_host
+
+from t3hex_cli.launcher.postgres import Postgres
+from t3hex_cli.launcher.redis_server import Redis
+
+
+@dataclass(frozen=True)
+class Servers:
+    postgres_url: str
+    """A superuser's, so that a test can create a database of its own."""
+    redis_url: str
+
+
+@asynccontextmanager
+async def servers() -> AsyncIterator[Servers]:
+    start = _in_containers if await asyncio.to_thread(_docker_answers) else _embedded
+    async with AsyncExitStack() as held:
+        yield await start(held)
+
+
+def _docker_answers() -> bool:
+    try:
+        # testcontainers' own settings can name an engine that the environment doesn't.
+        host = get_docker_host()
+        environment = {**os.environ, "DOCKER_HOST": host} if host else None
+        with closing(docker.from_env(timeout=5, environment=environment)) as client:
+            return bool(client.ping())
+    except (docker.errors.DockerException, OSError):
+        return False
+
+
+async def _in_containers(held: AsyncExitStack) -> Servers:
+    postgres = PostgresContainer("postgres:18-alpine", driver=None).with_command(
+        "postgres -c fsync=on -c synchronous_commit=on -c max_connections=200"
+    )
+    redis = RedisContainer("redis:8-alpine")
+    for container in (postgres, redis):
+        held.push_async_callback(asyncio.to_thread, container.stop)
+        await asyncio.to_thread(container.start)
+    redis_address = f"{redis.get_container_host_ip()}:{redis.get_exposed_port(redis.port)}"
+    return Servers(postgres.get_connection_url(), f"redis://{redis_address}/0")
+
+
+async def _embedded(held: AsyncExitStack) -> Servers:
+    folder = Path(held.enter_context(tempfile.TemporaryDirectory(prefix="t3hex-test-")))
+    postgres, redis = Postgres(folder, say=print), Redis(folder, say=print)
+    for server in (postgres, redis):
+        await server.start()
+        held.push_async_callback(server.stop)
+    return Servers(postgres.url, redis.url)
