@@ -15,9 +15,9 @@ _handed_out: set[int] = set()
 def free_port() -> int:
     """A port that is free now, and that no outgoing connection will take while its server restarts."""
     ephemeral = _ephemeral_range()
-    ports = range(10_000, 65_536)
+    lasting = [*range(10_000, ephemeral.start), *range(max(10_000, ephemeral.stop), 65_536)]
     # Some machines are tuned to make every port ephemeral, and then any port is as good as another.
-    choices = [port for port in ports if port not in ephemeral] or list(ports)
+    choices = lasting or ephemeral
     # Random, so that launchers starting together don't all reach for the same one, whatever their seed.
     draw = random.SystemRandom()
     for _ in range(1000):
