@@ -1,0 +1,74 @@
+"""Channels to a server, and failed calls as refusals."""
+
+import re
+import socket
+
+import grpc
+from google.rpc import error_details_pb2, status_pb2
+
+from t3hex.refusals import Reason, Refusal, quoted
+
+DEFAULT_PORT = 7733
+DEFAULT_SERVER = f"127.0.0.1:{DEFAULT_PORT}"
+ERROR_DOMAIN = "t3hex"
+STATUS_DETAILS = "grpc-status-details-bin"
+
+Metadata = tuple[tuple[str, str], ...]
+
+# Without pings neither end notices that the other has vanished. The servers allow this rate.
+KEEPALIVE = (
+    ("grpc.keepalive_time_ms", 5_000),
+    ("grpc.keepalive_timeout_ms", 5_000),
+    ("grpc.http2.ping_timeout_ms", 5_000),
+    ("grpc.http2.max_pings_without_data", 0),
+)
+_OPTIONS = (
+    *KEEPALIVE,
+    ("grpc.lb_policy_name", "round_robin"),
+    ("grpc.initial_reconnect_backoff_ms", 100),
+    ("grpc.max_reconnect_backoff_ms", 1_000),
+    ("grpc.dns_min_time_between_resolutions_ms", 1_000),
+    ("grpc.use_local_subchannel_pool", 1),
+)
+_HOST_AND_PORT = re.compile(r"([\w.-]+|\[[0-9a-fA-F:.]+\]):([0-9]{1,5})", re.ASCII)
+_PASSING = {grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED, grpc.StatusCode.CANCELLED}
+
+
+def split_address(address: str) -> tuple[str, int]:
+    match = _HOST_AND_PORT.fullmatch(address.strip())
+    if match is None or not 0 < int(match[2]) < 65536:
+        message = f"{quoted(address)} is not an address. Give HOST:PORT, like {DEFAULT_SERVER}."
+        raise Refusal(Reason.BAD_REQUEST, message)
+    return match[1], int(match[2])
+
+
+def open_channel(address: str) -> grpc.aio.Channel:
+    """To `HOST:PORT`, or several of them with commas between. Calls are spread over every address found."""
+    replicas = [split_address(part) for part in address.split(",")]
+    if len(replicas) == 1:
+        return grpc.aio.insecure_channel(f"dns:///{address.strip()}", _OPTIONS)
+    try:
+        target = ",".join(f"{socket.gethostbyname(host)}:{port}" for host, port in replicas)
+    except OSError as error:
+        raise Refusal(Reason.UNAVAILABLE, f"Cannot look up {address}: {error}.") from error
+    return grpc.aio.insecure_channel(f"ipv4:{target}", _OPTIONS)
+
+
+def bearer(token: str) -> Metadata:
+    return (("authorization", f"Bearer {token}"),)
+
+
+def refusal_from(error: grpc.aio.AioRpcError) -> Refusal:
+    """The server's own refusal if it sent one, and otherwise the nearest to what gRPC reports."""
+    encoded = (error.trailing_metadata() or grpc.aio.Metadata()).get(STATUS_DETAILS)
+    if isinstance(encoded, bytes):
+        status, info = status_pb2.Status.FromString(encoded), error_details_pb2.ErrorInfo()
+        if any(detail.Unpack(info) for detail in status.details):
+            return Refusal(info.reason, status.message, info.metadata)
+    details = error.details() or ""
+    if error.code() is grpc.StatusCode.RESOURCE_EXHAUSTED and "larger than max" in details:
+        return Refusal(Reason.MESSAGE_TOO_LARGE, "The request is far too large.")
+    # When a write meets a dead connection, grpc.aio reports INTERNAL in these words.
+    if error.code() in _PASSING or "Internal error from Core" in details:
+        return Refusal(Reason.UNAVAILABLE, "The server cannot be reached just now.", {"cause": details})
+    return Refusal(Reason.SERVER_FAULT, f"The call failed with {error.code().name}: {details}")

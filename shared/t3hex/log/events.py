@@ -1,0 +1,73 @@
+"""What can happen in a game. Spans of time are in milliseconds."""
+
+from enum import StrEnum
+from typing import NamedTuple, NewType, TypeAlias
+
+from t3hex.rules import BySide, Roll, Side, Variant
+
+Instant = NewType("Instant", int)
+"""Milliseconds since 1970, UTC."""
+
+
+class Terms(NamedTuple):
+    """Every parameter that the verdict depends on."""
+
+    variant: Variant
+    size: int
+    players: BySide[str]
+    bank: int | None
+    move_limit: int
+    rated: bool = False
+    dice_commitment: bytes = b""
+
+
+class EndReason(StrEnum):
+    CHAIN = "chain"
+    RESIGN = "resign"
+    TIME = "time"
+
+
+class Outcome(NamedTuple):
+    """An aborted game has no winner. `ended_by` made the chain, resigned or ran out of time."""
+
+    winner: Side | None
+    reason: EndReason
+    ended_by: Side
+    chain: tuple[str, ...] = ()
+
+    def describe(self, variant: Variant) -> str:
+        side = variant.side_names[self.ended_by].capitalize()
+        cause = {
+            EndReason.CHAIN: f"the chain {' '.join(self.chain)}",
+            EndReason.RESIGN: f"{side} resigned",
+            EndReason.TIME: f"{side} ran out of time",
+        }[self.reason]
+        if self.winner is None:
+            return f"Aborted: {cause} before making a move."
+        joint = " with" if self.reason is EndReason.CHAIN else ":"
+        return f"{variant.side_names[self.winner].capitalize()} won{joint} {cause}."
+
+
+class Started(NamedTuple):
+    time: Instant
+    terms: Terms
+
+
+class Rolled(NamedTuple):
+    time: Instant
+    roll: Roll
+
+
+class Moved(NamedTuple):
+    time: Instant
+    side: Side
+    move: str
+
+
+class Ended(NamedTuple):
+    time: Instant
+    outcome: Outcome
+    dice_secret: bytes = b""
+
+
+Event: TypeAlias = Started | Rolled | Moved | Ended

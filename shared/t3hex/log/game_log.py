@@ -1,0 +1,93 @@
+"""One game's log in memory, with the state after each commit."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from t3hex.log import codec
+from t3hex.log.decider import evolve
+from t3hex.log.entries import NO_HASH, Entry, chained
+from t3hex.log.events import Ended, Event
+from t3hex.log.seals import LOG_SEAL, PrivateKey
+from t3hex.log.state import State
+from t3hex.v1 import events_pb2
+
+
+class Step(NamedTuple):
+    """The entries that one command caused, which are committed together, and the state after them."""
+
+    game_id: str
+    first_number: int
+    entries: tuple[Entry, ...]
+    state: State
+
+    @property
+    def last_number(self) -> int:
+        return self.first_number + len(self.entries) - 1
+
+
+class GameLog:
+    """Trusts what it is given. `t3hex.audit` is for logs that may have been tampered with."""
+
+    def __init__(self, game_id: str, entries: Iterable[Entry] = ()) -> None:
+        self.game_id = game_id
+        self.steps: list[Step] = []
+        self.extend(entries)
+
+    @property
+    def state(self) -> State | None:
+        return self.steps[-1].state if self.steps else None
+
+    @property
+    def last_number(self) -> int:
+        return self.steps[-1].last_number if self.steps else 0
+
+    @property
+    def last_hash(self) -> bytes:
+        return self.steps[-1].entries[-1].hash if self.steps else NO_HASH
+
+    @property
+    def over(self) -> bool:
+        return self.state is not None and self.state.outcome is not None
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [entry for step in self.steps for entry in step.entries]
+
+    def step_holding(self, number: int) -> Step:
+        return next(step for step in reversed(self.steps) if step.first_number <= number)
+
+    def step_of_ply(self, ply: int) -> Step:
+        """The start and each move are one step apiece, in order."""
+        return self.steps[ply]
+
+    def draft(self, events: Sequence[Event], key: PrivateKey) -> Step:
+        """The step that would follow, ready to store. The log is unchanged until the step is added."""
+        state, head, entries = self.state, self.last_hash, []
+        for number, event in enumerate(events, self.last_number + 1):
+            state = evolve(state, event)
+            stored = codec.encode(self.game_id, number, event).SerializeToString()
+            head = chained(head, stored)
+            if isinstance(event, Ended):
+                entries.append(Entry(stored, head, key.public.key_id, key.sign(LOG_SEAL + head)))
+            else:
+                entries.append(Entry(stored, head))
+        assert state is not None
+        return Step(self.game_id, self.last_number + 1, tuple(entries), state)
+
+    def add(self, step: Step) -> None:
+        """Adds a step that has been committed, unless it is here already."""
+        if step.first_number == self.last_number + 1:
+            self.steps.append(step)
+
+    def extend(self, entries: Iterable[Entry]) -> None:
+        """Replays those of the entries that continue the log, and passes over the rest."""
+        state, head = self.state, self.last_hash
+        pending: list[Entry] = []
+        for entry in entries:
+            if entry.hash != chained(head, entry.event):
+                continue
+            state, head = evolve(state, codec.decode(events_pb2.Event.FromString(entry.event))), entry.hash
+            pending.append(entry)
+            if state.settled:
+                self.steps.append(Step(self.game_id, self.last_number + 1, tuple(pending), state))
+                pending = []

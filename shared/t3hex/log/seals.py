@@ -1,0 +1,31 @@
+"""The Ed25519 signature that closes a log."""
+
+import hashlib
+
+from cryptography.exceptions import InvalidSignature
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
+
+LOG_SEAL = b"t3hex log seal v1\n"
+
+
+class PublicKey:
+    def __init__(self, raw: bytes) -> None:
+        self.raw = raw
+        self.key_id = hashlib.sha256(raw).digest()[:8].hex()
+        self.ed25519 = Ed25519PublicKey.from_public_bytes(raw)
+
+    def signed(self, message: bytes, signature: bytes) -> bool:
+        try:
+            self.ed25519.verify(signature, message)
+        except InvalidSignature:
+            return False
+        return True
+
+
+class PrivateKey:
+    def __init__(self, seed: bytes) -> None:
+        self.ed25519 = Ed25519PrivateKey.from_private_bytes(seed)
+        self.public = PublicKey(self.ed25519.public_key().public_bytes_raw())
+
+    def sign(self, message: bytes) -> bytes:
+        return self.ed25519.sign(message)

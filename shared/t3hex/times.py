@@ -1,0 +1,22 @@
+"""Time as whole milliseconds, and as protobuf writes it."""
+
+from google.protobuf.duration_pb2 import Duration
+from google.protobuf.timestamp_pb2 import Timestamp
+
+from t3hex.log.events import Instant
+
+
+def timestamp(time: int) -> Timestamp:
+    return Timestamp(seconds=time // 1000, nanos=time % 1000 * 1_000_000)
+
+
+def duration(span: int | None) -> Duration | None:
+    return None if span is None else Duration(seconds=span // 1000, nanos=span % 1000 * 1_000_000)
+
+
+def instant(time: Timestamp) -> Instant:
+    return Instant(time.seconds * 1000 + time.nanos // 1_000_000)
+
+
+def millis(span: Duration) -> int:
+    return span.seconds * 1000 + span.nanos // 1_000_000

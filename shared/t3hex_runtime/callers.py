@@ -1,0 +1,91 @@
+"""Who is calling: players by signed token, services and operators by credential."""
+
+import hashlib
+import math
+import time
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import jwt
+from cachetools import LRUCache
+
+from t3hex.ids import checked_player_id
+from t3hex.log.seals import PrivateKey, PublicKey
+from t3hex.refusals import Reason, Refusal
+from t3hex.v1 import access_pb2
+
+_AUDIENCE = "t3hex"
+_ALGORITHM = "EdDSA"
+
+
+class Caller(NamedTuple):
+    role: "access_pb2.Role.ValueType"
+    player_id: str = ""
+    expires: float = math.inf
+
+    def require_unexpired(self) -> None:
+        if time.time() >= self.expires:
+            raise Refusal(Reason.TOKEN_EXPIRED, "The access token has expired. Refresh it and try again.")
+
+    def player_or_self(self, player_id: str) -> str:
+        """The player that a request names, where naming none means the caller."""
+        return checked_player_id(player_id or self.player_id)
+
+
+STRANGER = Caller(access_pb2.ROLE_ANYONE)
+
+
+def issue_token(key: PrivateKey, player_id: str, sign_in_id: str, seconds: float) -> str:
+    claims = {"aud": _AUDIENCE, "sub": player_id, "sid": sign_in_id, "exp": math.ceil(time.time() + seconds)}
+    return jwt.encode(claims, key.ed25519, _ALGORITHM, headers={"kid": key.public.key_id})
+
+
+def fingerprint(credential: str) -> str:
+    """All that a service knows of another's credential: enough to check it, not to use it."""
+    return hashlib.sha256(credential.encode()).hexdigest()
+
+
+class Guard:
+    def __init__(self, token_keys: Iterable[bytes], trusted_credentials: Iterable[str]) -> None:
+        self._keys = {key.key_id: key for key in map(PublicKey, token_keys)}
+        self._trusted = {
+            digest: Caller(access_pb2.Role.Value(f"ROLE_{role.upper()}"))
+            for role, digest in (item.split(":") for item in trusted_credentials)
+        }
+        self._verified: LRUCache[str, Caller] = LRUCache(20_000)
+
+    def admit(self, authorization: str, allowed: frozenset[int]) -> Caller:
+        if access_pb2.ROLE_ANYONE in allowed and not (authorization and len(allowed) > 1):
+            return STRANGER
+        caller = self._identify(authorization)
+        caller.require_unexpired()
+        if caller.role not in allowed:
+            raise Refusal(Reason.NOT_ALLOWED, "This call is not open to you.")
+        return caller
+
+    def _identify(self, authorization: str) -> Caller:
+        if not authorization:
+            raise Refusal(Reason.TOKEN_MISSING, "Sign in first, and send 'authorization: Bearer TOKEN'.")
+        scheme, _, token = authorization.partition(" ")
+        if scheme.lower() != "bearer":
+            raise Refusal(Reason.TOKEN_INVALID, "The authorization header must be 'Bearer TOKEN'.")
+        caller = self._verified.get(token) or self._trusted.get(fingerprint(token))
+        if caller is None:
+            caller = self._verified[token] = self._verify(token)
+        return caller
+
+    def _verify(self, token: str) -> Caller:
+        try:
+            key = self._keys[jwt.get_unverified_header(token)["kid"]]
+            claims = jwt.decode(
+                token,
+                key.ed25519,
+                [_ALGORITHM],
+                audience=_AUDIENCE,
+                options={"verify_exp": False, "require": ["exp", "sub"]},
+            )
+        except (jwt.PyJWTError, KeyError):
+            raise Refusal(
+                Reason.TOKEN_INVALID, "This server did not issue that token. Sign in again."
+            ) from None
+        return Caller(access_pb2.ROLE_PLAYER, claims["sub"], claims["exp"])

@@ -1,0 +1,52 @@
+"""Page sizes, and page tokens that name the last row of the page before."""
+
+import base64
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeVar
+
+from t3hex.refusals import Reason, Refusal
+
+Row = TypeVar("Row")
+
+MAX_PAGE_SIZE = 200
+_DEFAULT_PAGE_SIZE = 20
+_TOKEN = re.compile(rb"(-?[0-9]{1,18}) ([a-z2-7]{16})")
+
+
+def page_size(asked: int) -> int:
+    if asked < 0:
+        raise Refusal(Reason.BAD_REQUEST, "The page size cannot be negative.")
+    return min(asked or _DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE)
+
+
+class Page(NamedTuple):
+    """The rows that come after `(number, id)`, in a list that descends by both."""
+
+    size: int
+    number: int = 2**62
+    id: str = ""
+
+    @staticmethod
+    def asked(size: int, token: str) -> "Page":
+        if not token:
+            return Page(page_size(size))
+        try:
+            match = _TOKEN.fullmatch(base64.urlsafe_b64decode(token))
+        except ValueError:
+            match = None
+        if match is None:
+            raise Refusal(Reason.BAD_PAGE_TOKEN, "That page token did not come from this server.")
+        return Page(page_size(size), int(match[1]), match[2].decode())
+
+    @property
+    def limit(self) -> int:
+        """One row more than fits, which tells whether there is another page."""
+        return self.size + 1
+
+    def cut(self, rows: Sequence[Row], key: Callable[[Row], tuple[int, str]]) -> tuple[Sequence[Row], str]:
+        """The rows of this page, and the token of the next."""
+        if len(rows) <= self.size:
+            return rows, ""
+        number, id = key(rows[self.size - 1])
+        return rows[: self.size], base64.urlsafe_b64encode(f"{number} {id}".encode()).decode()

@@ -1,0 +1,71 @@
+"""A gRPC server with health and reflection."""
+
+from collections.abc import Mapping
+
+import grpc
+from google.protobuf.descriptor import ServiceDescriptor
+from google.rpc import error_details_pb2  # noqa: F401 - lets reflection describe the details of a refusal
+from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection
+
+from t3hex.client.transport import KEEPALIVE
+from t3hex_runtime.errors import StartError
+from t3hex_runtime.methods import Behaviour, rpc_handler
+from t3hex_runtime.streams import OpenStreams
+
+LIVENESS = "liveness"
+_FINISH_SECONDS = 5
+_OPTIONS = (
+    *KEEPALIVE,
+    ("grpc.http2.min_ping_interval_without_data_ms", 2_000),
+    ("grpc.keepalive_permit_without_calls", 1),
+    # Otherwise a second server could share the port without a word.
+    ("grpc.so_reuseport", 0),
+    # The defaults cancel part of a burst of new streams.
+    ("grpc.server.max_pending_requests", 20_000),
+    ("grpc.server.max_pending_requests_hard_limit", 30_000),
+    # Far above our own limit, because gRPC's refusal cannot carry a reason.
+    ("grpc.max_receive_message_length", 16 * 1024 * 1024),
+)
+
+
+class Server:
+    def __init__(self, address: str, stall_seconds: float) -> None:
+        self.streams = OpenStreams(stall_seconds)
+        self._address = address
+        self._grpc = grpc.aio.server(options=_OPTIONS)
+        self._health = health.aio.HealthServicer()
+        self._names: list[str] = []
+
+    def add(self, service: ServiceDescriptor, behaviours: Mapping[str, Behaviour]) -> None:
+        handlers = {method.name: rpc_handler(method, behaviours[method.name]) for method in service.methods}
+        self._grpc.add_generic_rpc_handlers(
+            [grpc.method_handlers_generic_handler(service.full_name, handlers)]
+        )
+        self._names.append(service.full_name)
+
+    async def start(self) -> None:
+        health_pb2_grpc.add_HealthServicer_to_server(self._health, self._grpc)
+        names = [*self._names, health.SERVICE_NAME, reflection.SERVICE_NAME]
+        reflection.enable_server_reflection(names, self._grpc)
+        try:
+            self._grpc.add_insecure_port(self._address)
+        except RuntimeError:
+            message = f"Cannot listen on {self._address}. Stop what is using it, or change T3HEX_LISTEN."
+            raise StartError(message) from None
+        await self.report(ready=False)
+        await self._health.set(LIVENESS, health_pb2.HealthCheckResponse.SERVING)
+        await self._grpc.start()
+
+    async def report(self, *, ready: bool, each: Mapping[str, bool] | None = None) -> None:
+        """Sets the health of the whole server, and of each of its gRPC services unless `each` differs."""
+        statuses = health_pb2.HealthCheckResponse
+        for name in ("", *self._names):
+            serving = (each or {}).get(name, ready)
+            await self._health.set(name, statuses.SERVING if serving else statuses.NOT_SERVING)
+
+    async def stop(self) -> None:
+        """Takes no more calls, tells streams to reconnect, and lets plain calls finish."""
+        await self._health.enter_graceful_shutdown()
+        self.streams.end_all()
+        await self._grpc.stop(_FINISH_SECONDS)

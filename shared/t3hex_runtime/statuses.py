@@ -1,0 +1,44 @@
+"""Refusals as gRPC statuses."""
+
+from typing import Any, NoReturn
+
+import grpc
+from google.rpc import error_details_pb2, status_pb2
+
+from t3hex.client.transport import ERROR_DOMAIN, STATUS_DETAILS
+from t3hex.refusals import Reason, Refusal
+from t3hex_runtime.errors import Outage
+from t3hex_runtime.logs import log
+
+Context = grpc.aio.ServicerContext[Any, Any]
+
+MAX_REQUEST_BYTES = 64 * 1024
+
+
+def as_refusal(error: Exception) -> Refusal:
+    """What the caller is told of an error. Anything but a refusal is a bug, and goes to the log."""
+    if isinstance(error, Outage):
+        log.warning("a call was refused in an outage", cause=repr(error.cause))
+    if isinstance(error, Refusal):
+        return error
+    log.error("a call failed", exc_info=error)
+    return Refusal(Reason.SERVER_FAULT, "The server has a fault, which is now in its log.")
+
+
+def status_code(refusal: Refusal) -> grpc.StatusCode:
+    return grpc.StatusCode[Reason(refusal.reason).status]
+
+
+async def refuse(context: Context, refusal: Refusal) -> NoReturn:
+    code = status_code(refusal)
+    status = status_pb2.Status(code=code.value[0], message=refusal.message)
+    info = error_details_pb2.ErrorInfo(reason=refusal.reason, domain=ERROR_DOMAIN, metadata=refusal.details)
+    status.details.add().Pack(info)
+    await context.abort(code, refusal.message, ((STATUS_DETAILS, status.SerializeToString()),))
+
+
+def require_small(request: bytes) -> bytes:
+    if len(request) > MAX_REQUEST_BYTES:
+        message = f"The request is {len(request):,} bytes, and the limit is {MAX_REQUEST_BYTES:,}."
+        raise Refusal(Reason.MESSAGE_TOO_LARGE, message)
+    return request
