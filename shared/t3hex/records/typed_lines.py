@@ -1,0 +1,96 @@
+"""Makes out one typed line: its moves and their numbers, or a title and what that states."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from t3hex.records.limits import MAX_BYTES, byte_length
+from t3hex.records.referee import CONCESSIONS, SWAPS
+from t3hex.records.rolls import THROW
+from t3hex.rules import VARIANTS, Side
+from t3hex.rules.sides import SIDES
+
+COLOURS = {
+    names[side]: side
+    for names in [("b", "w"), ("black", "white"), *(variant.side_names for variant in VARIANTS.values())]
+    for side in SIDES
+}
+RESULTS = {"1-0": Side.TOP_BOTTOM, "0-1": Side.LEFT_RIGHT}
+NUMBER = re.compile(r"[0-9]{1,4}")
+
+_INVISIBLE = re.compile(r"[\x00\x1a\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
+_DASH = re.compile(r"[\u2010-\u2015\u2212]")
+_SIZE = re.compile(
+    r"(?:\b(?:board ?size|size|board)[\s:=,;\"]*+)?\b([0-9]{1,3}) ?[x×] ?([0-9]{1,3})\b(?: board\b)?"
+    r"|\b(?:board ?size|size)[\s:=,;\"]*+([0-9]{1,3})\b"
+)
+_DICE = re.compile(r"\bdice[ -]hex\b")
+_COMMENT = re.compile(r"#(?![0-9]).*|//.*|\{[^{}]*+\}|\((?=[^()]*?\b(?!swap|resign)[a-z]{3})[^()]*+\)")
+_LABEL = re.compile(r"\A[^:]*+:")
+_WORD = re.compile(
+    r"swap[ _-]?(?:pieces|sides)|[0-9]\+[0-9]/[0-9]\+[0-9]|(?<![\w-])(?:1-0|0-1)(?![\w-])"
+    r"|(?:[a-z][0-9]{1,2})++(?![^\W_])|[^\W_]++"
+)
+_CELL = re.compile(r"[a-s][0-9]{1,2}")
+_CELLS = re.compile(r"(?:[a-s][0-9]{1,2})++")
+_SLIP = re.compile(r"(?!t3$)(?:[a-z]{1,2} ?[0-9]{1,3}[a-z]?|[0-9]{1,2}[a-z])")
+
+
+class Line(NamedTuple):
+    """`moves` counts the words that are moves, throws or results; in a title or a remark it is 0."""
+
+    number: int
+    length: int
+    words: list[str]
+    moves: int = 0
+    size: tuple[int, int] | None = None
+    dice: bool = False
+
+
+def read_line(number: int, typed: str) -> Line:
+    if (length := byte_length(typed) + 1) > MAX_BYTES:
+        return Line(number, length, ["…"], moves=1)
+    text = _DASH.sub("-", _INVISIBLE.sub("", unicodedata.normalize("NFKC", typed))).lower()
+    stated = _SIZE.search(text)
+    size = (int(stated[1] or stated[3]), int(stated[2] or stated[3])) if stated else None
+    dice = _DICE.search(text) is not None
+    text = _COMMENT.sub(" ", _DICE.sub(" ", _SIZE.sub(" ", text)))
+    words = _words(text)
+    if label := _LABEL.match(text):
+        head, rest = _words(label[0]), _words(text[label.end() :])
+        if _strangers(head) and not _moves(head) and _moves(rest) and not _strangers(rest):
+            words = rest
+    return Line(number, length, words, _moves(words), size, dice or any(map(THROW.fullmatch, words)))
+
+
+def _words(text: str) -> list[str]:
+    words = []
+    for word in _WORD.findall(text):
+        if _CELLS.fullmatch(word):
+            words += _CELL.findall(word)
+        elif word.startswith("swap") and word.endswith(("pieces", "sides")):
+            words.append("swap-" + word[4:].lstrip(" _-"))
+        else:
+            words.append(word)
+    return words
+
+
+def _is_move(word: str) -> bool:
+    named = word in SWAPS or word in CONCESSIONS or word in RESULTS or word == "pass"
+    return named or bool(_CELL.fullmatch(word) or THROW.fullmatch(word))
+
+
+def _strangers(words: list[str]) -> list[str]:
+    return [word for word in words if not (_is_move(word) or word in COLOURS or NUMBER.fullmatch(word))]
+
+
+def _moves(words: list[str]) -> int:
+    """A line that may be mistyped moves counts as moves: refusing it is better than skipping it."""
+    moves, strangers = sum(map(_is_move, words)), _strangers(words)
+    if not moves:
+        return int(_SLIP.fullmatch(" ".join(words)) is not None)
+    first = next(word for word in words if _is_move(word) or word == strangers[0]) if strangers else ""
+    opens_with_cell = _CELL.fullmatch(first) is not None
+    return (
+        moves if moves > len(strangers) or opens_with_cell or all(len(word) < 4 for word in strangers) else 0
+    )
