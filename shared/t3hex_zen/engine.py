@@ -12,27 +12,22 @@ from t3hex_zen.openings import book_move
 from t3hex_zen.search import Search
 from t3hex_zen.tactics import blocks, wins_in_one
 
+CALM_PLAYOUTS = 24
+"""Enough to head for its edges, and too few to see a trap."""
+
 
 class Plan(NamedTuple):
     """How Zen plays one variant."""
 
     dice: bool
     closed_centre: bool
-    calm_playouts: dict[int, int]
-    """By board size: about the fewest that still beat a random mover 19 times in 20, with a margin."""
     book: Callable[[Position, Random], str | None] = lambda position, random: None
     solved_up_to: int = 0
 
 
 PLANS: dict[Variant, Plan] = {
-    T3: Plan(
-        dice=False,
-        closed_centre=False,
-        calm_playouts={4: 40, 6: 40, 8: 40},
-        book=book_move,
-        solved_up_to=exact.LARGEST_SIZE,
-    ),
-    DICE: Plan(dice=True, closed_centre=True, calm_playouts={7: 60}),
+    T3: Plan(dice=False, closed_centre=False, book=book_move, solved_up_to=exact.LARGEST_SIZE),
+    DICE: Plan(dice=True, closed_centre=True),
 }
 
 
@@ -68,7 +63,7 @@ def follow(
     if level is Zen.MASTER:
         search.think(keep_thinking)
     else:
-        search.run(plan.calm_playouts[position.size])
+        search.run(CALM_PLAYOUTS)
     return search.best_move()
 
 

@@ -1,5 +1,8 @@
 """Perfect play of T-3 Hex, for boards small enough to solve on every move."""
 
+from collections.abc import Callable, Iterable
+from functools import cache
+from math import inf
 from random import Random
 
 from t3hex import SWAP, Position
@@ -12,32 +15,36 @@ LARGEST_SIZE = 4
 
 def exact_move(position: Position, random: Random) -> str:
     """The quickest win if there is one, and otherwise the move that is hardest to answer."""
+    if not position.moves:
+        return random.choice(_hardest_openings(position))
     cells, _ = _quickest_wins(position)
     if cells:
         return random.choice(list(position.board.named(cells)))
-    if _swap_wins(position):
-        return SWAP
-    moves = blocks(position) or position.legal_moves
-    ease = {move: _ease_of_answering(position.after(mover(position), move)) for move in moves}
-    hardest = min(ease.values())
-    return random.choice([move for move in moves if ease[move] == hardest])
+    if len(position.moves) == 1:
+        return SWAP  # It hands the Soldiers the mirror image of this lost position.
+    after = {move: position.after(mover(position), move) for move in blocks(position) or position.legal_moves}
+    moves = _least(after, lambda move: _winning_answers(after[move]))
+    return random.choice(_least(moves, lambda move: -_quickest_wins(after[move])[1]))
+
+
+@cache
+def _hardest_openings(start: Position) -> tuple[str, ...]:
+    """Every opening loses. One that no cell answers loses to the swap, which takes no finding."""
+    return tuple(_least(start.legal_moves, lambda move: _winning_answers(start.play(move)) or inf))
+
+
+def _least(moves: Iterable[str], measure: Callable[[str], float]) -> list[str]:
+    measures = {move: measure(move) for move in moves}
+    least = min(measures.values())
+    return [move for move in measures if measures[move] == least]
 
 
 def _quickest_wins(position: Position) -> tuple[int, int]:
     return quickest_wins(grid_of(position.board), *mover_first(position), new_stack())
 
 
-def _swap_wins(position: Position) -> bool:
-    return len(position.moves) == 1 and not _winning_cells(position.play(SWAP))
-
-
-def _winning_cells(position: Position) -> int:
+def _winning_answers(position: Position) -> int:
     grid = grid_of(position.board)
     own, other, side = mover_first(position)
-    return winning_cells(grid, own, other, side, grid.everywhere ^ own ^ other, NO_LIMIT, new_stack())
-
-
-def _ease_of_answering(position: Position) -> tuple[int, int]:
-    """Few winning answers come first, then a long way to go. Openings ignore length, so that they vary."""
-    answers = _winning_cells(position).bit_count() + _swap_wins(position)
-    return answers, 0 if len(position.moves) == 1 else -_quickest_wins(position)[1]
+    empty = grid.everywhere ^ own ^ other
+    return winning_cells(grid, own, other, side, empty, NO_LIMIT, new_stack()).bit_count()

@@ -20,8 +20,7 @@ MOST_NODES = 1 << 20
 TUNING = Tuning()
 
 _ENOUGH_TO_JUDGE = 40_000
-_RUNAWAY_SHARE = 0.97
-_DECIDED_RATE = 0.005
+_DECIDED_RATE = 0.995
 
 
 class Search:
@@ -70,6 +69,5 @@ class Search:
         second, best = np.argsort(visits)[-2:]
         return bool(
             visits[best] - visits[second] >= MOST_PLAYOUTS - playouts
-            or visits[best] >= _RUNAWAY_SHARE * playouts
-            or wins[best] >= (1 - _DECIDED_RATE) * visits[best]
+            or wins[best] >= _DECIDED_RATE * visits[best]
         )

@@ -19,15 +19,16 @@ UNPROVEN = -1
 
 class Tuning(NamedTuple):
     exploration: float = 0.05
+    endgame_exploration: float = 0.5
+    """For a branch of few moves, where trying them all is cheap and RAVE can bury the only good one."""
+    endgame_moves: int = 10
     rave_fade: float = 0.002
     """A move's own results outweigh its all-moves-as-first results after about 1 / this many visits."""
     expand_after: int = 12
     prior: float = 8.0
     """Imagined playouts, half of them won, that every move starts with."""
-    contested_bonus: float = 8.0
-    """Imagined wins for saving or cutting a bridge."""
     shortening_bonus: float = 4.0
-    """Imagined wins for a move on a shortest way across. It also keeps a won game from dragging on."""
+    """Imagined wins for a move on a shortest way across. They keep a won game from dragging on."""
 
 
 class Root(NamedTuple):
@@ -86,15 +87,12 @@ def _is_ripe(tree: Tree, tuning: Tuning, node: int) -> bool:
 
 
 @part
-def _expand(
-    tree: Tree, tuning: Tuning, node: int, side: int, choices: int, contested: int, shortening: int
-) -> None:
+def _expand(tree: Tree, tuning: Tuning, node: int, side: int, choices: int, shortening: int) -> None:
     child = tree.branch_start[node, side] = tree.used[0]
     while choices:
         cell = first_cell(choices)
         choices ^= 1 << cell
-        bonus = tuning.contested_bonus * (contested >> cell & 1)
-        bonus += tuning.shortening_bonus * (shortening >> cell & 1)
+        bonus = tuning.shortening_bonus * (shortening >> cell & 1)
         tree.cell[child] = cell
         tree.visits[child] = tree.wins[child] = 0
         tree.rave_visits[child] = tuning.prior + bonus
@@ -119,7 +117,9 @@ def _children(tree: Tree, node: int, side: int) -> tuple[np.uint64, np.uint64]:
 def _select(tree: Tree, tuning: Tuning, node: int, side: int) -> int:
     start, stop = _children(tree, node, side)
     one, fade = np.float32(1), np.float32(tuning.rave_fade)
-    curiosity = np.float32(tuning.exploration * np.sqrt(np.log(tree.visits[node] + one)))
+    is_endgame = tree.branch_size[node, side] <= tuning.endgame_moves
+    exploration = tuning.endgame_exploration if is_endgame else tuning.exploration
+    curiosity = np.float32(exploration * np.sqrt(np.log(tree.visits[node] + one)))
     for child in range(start, stop):
         visits, rave_visits = tree.visits[child], tree.rave_visits[child]
         trust = rave_visits / (rave_visits + visits + visits * rave_visits * fade)
@@ -206,7 +206,7 @@ def grow(tree: Tree, model: Model, tuning: Tuning, root: Root, scratch: Scratch,
                     break
                 choices = _choices(model, other, empty, side, root.ply + depth) if depth else root.choices
                 shortening = shortening_cells(grid, own, empty, side)
-                _expand(tree, tuning, node, side, choices, contested, shortening)
+                _expand(tree, tuning, node, side, choices, shortening)
             node = _select(tree, tuning, node, side)
             cell = int64(tree.cell[node])
             own |= 1 << cell
