@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from t3hex.refusals import Reason, Refusal
 from t3hex.rules import VARIANTS, Variant, variant_named
+from t3hex.rules.offers import MINUTE
 from t3hex.times import duration, millis
 from t3hex.v1 import game_pb2
 
@@ -34,3 +36,14 @@ class Setup(NamedTuple):
 
     def message(self) -> game_pb2.Setup:
         return game_pb2.Setup(variant=self.variant.name, size=self.size, bank=duration(self.bank))
+
+
+def asked_setup(variant: str, size: int | None, minutes: int | None) -> game_pb2.Setup:
+    """What a client asks for. Whether it is on offer is for the server to say."""
+    if size is not None and not 0 < size < 2**31:
+        variant_named(variant).offer(size)
+    if minutes is not None and abs(minutes) >= 2**31:
+        raise Refusal(Reason.BANK_NOT_OFFERED, f"No game is played with {minutes} minutes each.")
+    return game_pb2.Setup(
+        variant=variant, size=size or 0, bank=duration(None if minutes is None else minutes * MINUTE)
+    )

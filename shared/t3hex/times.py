@@ -1,5 +1,7 @@
 """Time as whole milliseconds, and as protobuf writes it."""
 
+from typing import overload
+
 from google.protobuf.duration_pb2 import Duration
 from google.protobuf.timestamp_pb2 import Timestamp
 
@@ -10,6 +12,10 @@ def timestamp(time: int) -> Timestamp:
     return Timestamp(seconds=time // 1000, nanos=time % 1000 * 1_000_000)
 
 
+@overload
+def duration(span: int) -> Duration: ...
+@overload
+def duration(span: int | None) -> Duration | None: ...
 def duration(span: int | None) -> Duration | None:
     return None if span is None else Duration(seconds=span // 1000, nanos=span % 1000 * 1_000_000)
 

@@ -3,10 +3,15 @@
 import asyncio
 import random
 import time
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
 
 from t3hex.refusals import Reason, Refusal
 
+T = TypeVar("T")
+
 _PASSING = {Reason.UNAVAILABLE, Reason.WATCHER_TOO_SLOW, Reason.TOKEN_EXPIRED}
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.02, 1.0
 
 
 class Retries:
@@ -14,16 +19,25 @@ class Retries:
 
     def __init__(self, patience: float) -> None:
         self._patience = patience
-        self.reset()
+        self._first_failure: float | None = None
+        self._pause = _FIRST_PAUSE
+
+    async def of(self, attempt: Callable[[], Awaitable[T]]) -> T:
+        while True:
+            try:
+                return await attempt()
+            except Refusal as refusal:
+                await self.pause_or_raise(refusal)
 
     def reset(self) -> None:
-        self._since: float | None = None
-        self._pause = 0.02
+        """A stream is working again, so its next failure is the first of a new run."""
+        self._first_failure = None
+        self._pause = _FIRST_PAUSE
 
     async def pause_or_raise(self, refusal: Refusal) -> None:
         now = time.monotonic()
-        self._since = now if self._since is None else self._since
-        if refusal.reason not in _PASSING or now - self._since > self._patience:
+        self._first_failure = self._first_failure or now
+        if refusal.reason not in _PASSING or now - self._first_failure >= self._patience:
             raise refusal
         await asyncio.sleep(self._pause * random.uniform(0.5, 1))
-        self._pause = min(self._pause * 2, 1)
+        self._pause = min(self._pause * 2, _LONGEST_PAUSE)

@@ -4,7 +4,8 @@ import re
 import socket
 
 import grpc
-from google.rpc import error_details_pb2, status_pb2
+from google.rpc.error_details_pb2 import ErrorInfo
+from google.rpc.status_pb2 import Status
 
 from t3hex.refusals import Reason, Refusal, quoted
 
@@ -62,7 +63,7 @@ def refusal_from(error: grpc.aio.AioRpcError) -> Refusal:
     """The server's own refusal if it sent one, and otherwise the nearest to what gRPC reports."""
     encoded = (error.trailing_metadata() or grpc.aio.Metadata()).get(STATUS_DETAILS)
     if isinstance(encoded, bytes):
-        status, info = status_pb2.Status.FromString(encoded), error_details_pb2.ErrorInfo()
+        status, info = Status.FromString(encoded), ErrorInfo()
         if any(detail.Unpack(info) for detail in status.details):
             return Refusal(info.reason, status.message, info.metadata)
     details = error.details() or ""

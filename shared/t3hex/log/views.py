@@ -1,9 +1,11 @@
 """A step of a log as the API shows it."""
 
-from t3hex.log.codec import SIDE_CODES, encode_outcome, encode_roll
-from t3hex.log.game_log import Step
+from collections.abc import Iterable
+
+from t3hex.log.codec import SIDE_CODES, decode_roll, encode_outcome, encode_roll
+from t3hex.log.game_log import GameLog, Step
 from t3hex.log.state import State
-from t3hex.rules import Side
+from t3hex.rules import Position, Side, variant_named
 from t3hex.times import duration, timestamp
 from t3hex.v1 import game_pb2 as pb
 
@@ -40,6 +42,15 @@ def game_view(step: Step) -> pb.Game:
         game.outcome.CopyFrom(encode_outcome(state.outcome))
         game.end_time.CopyFrom(timestamp(state.time))
     return game
+
+
+def latest_views(logs: Iterable[GameLog]) -> list[pb.Game]:
+    return [game_view(log.steps[-1]) for log in logs]
+
+
+def position_in(game: pb.Game) -> Position:
+    """The position that a view shows."""
+    return variant_named(game.variant).start(game.size).replay(game.moves, map(decode_roll, game.rolls))
 
 
 def receipt(step: Step) -> pb.Receipt:

@@ -1,6 +1,7 @@
 """A position, and what a variant must answer for a game to be played from it."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from t3hex.refusals import IllegalMove, Reason, Refusal, UnreadableMove, quoted
@@ -27,6 +28,10 @@ class Variant(ABC):
     @abstractmethod
     def objection(self, position: "Position", side: Side, move: str) -> IllegalMove | None:
         """Why the side on turn may not play this empty cell or swap, if it may not."""
+
+    def guarded_cell(self, board: Board) -> str | None:
+        """The cell that only a winning move may take, if there is one."""
+        return None
 
     def __repr__(self) -> str:
         return self.name.upper()
@@ -129,6 +134,15 @@ class Position(NamedTuple):
         if decisive != [False] * (len(roll) - 1) + [True] or not faces <= {1, 2, 3, 4, 5, 6}:
             raise UnreadableMove("A roll is throws of dice from 1 to 6, all tied but the last.")
         return self.after_roll(roll)
+
+    def replay(self, moves: Iterable[str], rolls: Iterable[Roll] = ()) -> "Position":
+        """The position after these moves, with each roll made as it comes due."""
+        position, rolls = self, iter(rolls)
+        for move in (*moves, None):
+            if position.roll_due and (roll := next(rolls, None)):
+                position = position.roll(roll)
+            position = position if move is None else position.play(move)
+        return position
 
     def checked(self, side: Side, text: str) -> str:
         """The move as the log spells it, if the side on turn may play it."""

@@ -63,6 +63,11 @@ class AccountServiceStub:
                 request_serializer=t3hex_dot_v1_dot_account__pb2.SignOutRequest.SerializeToString,
                 response_deserializer=t3hex_dot_v1_dot_account__pb2.SignOutResponse.FromString,
                 _registered_method=True)
+        self.GetPlayer = channel.unary_unary(
+                '/t3hex.v1.AccountService/GetPlayer',
+                request_serializer=t3hex_dot_v1_dot_account__pb2.GetPlayerRequest.SerializeToString,
+                response_deserializer=t3hex_dot_v1_dot_account__pb2.GetPlayerResponse.FromString,
+                _registered_method=True)
         self.BatchGetPlayers = channel.unary_unary(
                 '/t3hex.v1.AccountService/BatchGetPlayers',
                 request_serializer=t3hex_dot_v1_dot_account__pb2.BatchGetPlayersRequest.SerializeToString,
@@ -112,6 +117,13 @@ class AccountServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetPlayer(self, request, context):
+        """One player, by id or by name.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def BatchGetPlayers(self, request, context):
         """Display names by player id.
         """
@@ -146,6 +158,11 @@ def add_AccountServiceServicer_to_server(servicer, server):
                     servicer.SignOut,
                     request_deserializer=t3hex_dot_v1_dot_account__pb2.SignOutRequest.FromString,
                     response_serializer=t3hex_dot_v1_dot_account__pb2.SignOutResponse.SerializeToString,
+            ),
+            'GetPlayer': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetPlayer,
+                    request_deserializer=t3hex_dot_v1_dot_account__pb2.GetPlayerRequest.FromString,
+                    response_serializer=t3hex_dot_v1_dot_account__pb2.GetPlayerResponse.SerializeToString,
             ),
             'BatchGetPlayers': grpc.unary_unary_rpc_method_handler(
                     servicer.BatchGetPlayers,
@@ -292,6 +309,33 @@ class AccountService:
             '/t3hex.v1.AccountService/SignOut',
             t3hex_dot_v1_dot_account__pb2.SignOutRequest.SerializeToString,
             t3hex_dot_v1_dot_account__pb2.SignOutResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetPlayer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/t3hex.v1.AccountService/GetPlayer',
+            t3hex_dot_v1_dot_account__pb2.GetPlayerRequest.SerializeToString,
+            t3hex_dot_v1_dot_account__pb2.GetPlayerResponse.FromString,
             options,
             channel_credentials,
             insecure,

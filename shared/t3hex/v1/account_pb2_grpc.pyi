@@ -30,6 +30,8 @@ class AccountServiceStub:
     """Exchanges a refresh token, which works once, for new tokens."""
     SignOut: _aio.UnaryUnaryMultiCallable[_account_pb2.SignOutRequest, _account_pb2.SignOutResponse]
     """Ends a sign-in, so that it cannot be refreshed."""
+    GetPlayer: _aio.UnaryUnaryMultiCallable[_account_pb2.GetPlayerRequest, _account_pb2.GetPlayerResponse]
+    """One player, by id or by name."""
     BatchGetPlayers: _aio.UnaryUnaryMultiCallable[_account_pb2.BatchGetPlayersRequest, _account_pb2.BatchGetPlayersResponse]
     """Display names by player id."""
 
@@ -79,6 +81,14 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_account_pb2.SignOutRequest, _abc.Awaitable[_account_pb2.SignOutResponse]],
     ) -> _abc.Awaitable[_account_pb2.SignOutResponse]:
         """Ends a sign-in, so that it cannot be refreshed."""
+
+    @_abc_1.abstractmethod
+    def GetPlayer(
+        self,
+        request: _account_pb2.GetPlayerRequest,
+        context: _aio.ServicerContext[_account_pb2.GetPlayerRequest, _abc.Awaitable[_account_pb2.GetPlayerResponse]],
+    ) -> _abc.Awaitable[_account_pb2.GetPlayerResponse]:
+        """One player, by id or by name."""
 
     @_abc_1.abstractmethod
     def BatchGetPlayers(

@@ -167,7 +167,7 @@ class ReadFinishedGamesRequest(_message.Message):
     CURSOR_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     cursor: _builtins.str
-    """The cursor of the last answer. Empty starts at the beginning, as does one from before a rebuild."""
+    """The cursor of the last answer. Empty starts at the beginning, as does one from another database."""
     page_size: _builtins.int
     """At most this many: 20 if zero, and never more than 200."""
     def __init__(

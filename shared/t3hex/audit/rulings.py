@@ -1,0 +1,99 @@
+"""Decides a log again: each event must be just what the live referee's `decide` gives."""
+
+from t3hex.log.commands import ClaimTimeout, Command, Move, Resign, Start
+from t3hex.log.decider import decide, evolve
+from t3hex.log.events import Ended, EndReason, Event, Moved, Rolled, Started, Terms
+from t3hex.log.state import State
+from t3hex.refusals import Reason, Refusal
+from t3hex.rules import dice
+
+
+class Rulings:
+    """`dice_secret` is what the log reveals. Until it has, a roll can be checked only for its form."""
+
+    def __init__(self, dice_secret: bytes | None) -> None:
+        self.state: State | None = None
+        self._secret = dice_secret or b""
+        self._rolls_known = dice_secret is not None
+        self._due: tuple[Event, ...] = ()
+
+    def check(self, event: Event) -> None:
+        """Takes the next event, or raises why it cannot be the next."""
+        state, due = self.state, self._due
+        if not due:
+            command = self._command_behind(event)
+            try:
+                due = decide(state, command, event.time, self._secret)
+            except Refusal as refusal:
+                raise _wrong(f"The referee refuses it ({refusal.reason}). {refusal.message}") from None
+        if not due or due[0] != event:
+            self._object(event, due[0] if due else None)
+        self._due = due[1:]
+        self.state = evolve(state, event)
+        if isinstance(event, Ended):
+            self._check_secret(self.state.terms, event.dice_secret)
+
+    def require_complete(self) -> None:
+        if self.state is None or self._due:
+            raise _wrong("It is missing: the log is cut off.")
+
+    def _command_behind(self, event: Event) -> Command:
+        state = self.state
+        if state is None:
+            if not isinstance(event, Started):
+                raise _wrong("A log must begin with the start of its game.")
+            if dice.commitment(self._secret) != event.terms.dice_commitment:
+                self._rolls_known = False  # The fault is the secret's, and is reported at the end.
+            return Start(event.terms)
+        if state.outcome is not None:
+            raise _wrong("It comes after the end of the game.")
+        if event.time < state.time:
+            raise _wrong("Its time is earlier than that of the event before it.")
+        match event:
+            case Moved():
+                return Move(event.side, state.next_ply, event.move)
+            case Ended() if event.outcome.reason is EndReason.RESIGN:
+                return Resign(event.outcome.ended_by)
+            case Ended() if event.outcome.reason is EndReason.TIME:
+                return ClaimTimeout()
+            case Ended():
+                raise _wrong("It claims a chain, but no move has completed one.")
+            case Rolled():
+                raise _wrong("No roll is due.")
+            case Started():
+                raise _wrong("The game has started already.")
+
+    def _object(self, event: Event, due: Event | None) -> None:
+        """Raises why the event is not the one that is due, unless it is a roll that cannot be known yet."""
+        state = self.state
+        assert state is not None, "`decide` gives back any start that it accepts"
+        variant, mover = state.terms.variant, state.to_move
+        overrun = 0 if mover is None else event.time - state.deadline(mover)
+        if due is None:
+            raise _wrong(f"It ends the game on time, but the deadline was {-overrun / 1000} s away.")
+        if due.time != event.time:
+            raise _wrong("Its time is not that of the event that caused it.")
+        match due, event:
+            case Rolled(), Rolled() if not self._rolls_known:
+                state.position.roll(event.roll)
+            case Rolled(), Rolled():
+                raise _wrong("These are not the throws that follow from the game's secret.")
+            case Rolled(), _:
+                raise _wrong("A roll is due before it.")
+            case Ended(), Moved() if overrun > 0:
+                raise _wrong(f"The move came {overrun / 1000} s after the deadline.")
+            case Ended(), Ended() if due.outcome == event.outcome:
+                pass  # They differ only in the secret, which is checked next.
+            case Ended(), _:
+                raise _wrong(f"The rules give another ending here. {due.outcome.describe(variant)}")
+            case _:
+                raise _wrong("The move is not spelt as a log spells it.")
+
+    def _check_secret(self, terms: Terms, revealed: bytes) -> None:
+        expected = dice.commitment(revealed) if terms.variant.has_dice else revealed
+        if expected != terms.dice_commitment or (revealed and not terms.variant.has_dice):
+            raise _wrong("Its dice secret is not the one that the first event commits to.")
+
+
+def _wrong(why: str) -> Refusal:
+    return Refusal(Reason.BAD_RECORD, why)

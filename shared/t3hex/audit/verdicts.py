@@ -1,0 +1,109 @@
+"""Checks one log: its numbering, hash chain and seal, and then each event against the referee."""
+
+from collections.abc import Collection, Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+from google.protobuf.message import DecodeError
+
+from t3hex.audit.rulings import Rulings
+from t3hex.log import codec
+from t3hex.log.entries import NO_HASH, Entry, chained
+from t3hex.log.events import Ended
+from t3hex.log.seals import LOG_SEAL, PublicKey
+from t3hex.log.state import State
+from t3hex.refusals import Reason, Refusal, quoted
+from t3hex.v1 import events_pb2
+from t3hex.v1.game_pb2 import Receipt
+
+
+class Finding(StrEnum):
+    SOUND = "sound"
+    UNSEALED = "unsealed"
+    """Sound so far, but with no end: the game is in play, or the log was cut off."""
+    BROKEN = "broken"
+
+
+class Verdict(NamedTuple):
+    """`event_number` is the first bad event of a broken log, and the last event of any other."""
+
+    game_id: str
+    finding: Finding
+    event_number: int
+    why: str = ""
+    state: State | None = None
+
+
+def audit_log(
+    game_id: str,
+    entries: Sequence[Entry],
+    keys: Collection[PublicKey] | None,
+    receipts: Collection[Receipt] = (),
+) -> Verdict:
+    """With `keys` of None everything is checked but the signature."""
+    rulings = Rulings(_revealed_secret(entries))
+    promised = {receipt.event_number: receipt.hash for receipt in receipts if receipt.game_id == game_id}
+    head, number = NO_HASH, 0
+    try:
+        for number, (stored, hash, key_id, signature) in enumerate(entries, 1):
+            message = events_pb2.Event.FromString(stored)
+            if message.number != number or message.game_id != game_id:
+                raise _misplaced(message, game_id, number)
+            if hash != (head := chained(head, stored)):
+                raise _broken("Its hash does not match its bytes and the event before it.")
+            event = codec.decode(message)
+            rulings.check(event)
+            if isinstance(event, Ended):
+                _check_seal(key_id, signature, head, keys)
+            elif key_id or signature:
+                raise _broken("It is sealed, but does not end the game.")
+            if promised and promised.pop(number, head) != head:
+                raise _broken(
+                    "Its hash is not the one on the receipt: the log was rewritten at or before it."
+                )
+        number += 1
+        rulings.require_complete()
+        if promised:
+            raise _broken(f"It is missing, though there is a receipt for event {max(promised)}.")
+    except DecodeError:
+        return Verdict(game_id, Finding.BROKEN, number, "Its bytes are not an event.")
+    except Refusal as refusal:
+        return Verdict(game_id, Finding.BROKEN, number, refusal.message)
+    state = rulings.state
+    if state is not None and state.outcome is not None:
+        return Verdict(game_id, Finding.SOUND, len(entries), "", state)
+    why = f"The game is still in play, or the log is cut off before event {number}."
+    return Verdict(game_id, Finding.UNSEALED, len(entries), why, state)
+
+
+def _revealed_secret(entries: Sequence[Entry]) -> bytes | None:
+    """The dice secret in the sealed entry, with which each roll is checked where it stands."""
+    try:
+        last = events_pb2.Event.FromString(entries[-1].event) if entries else None
+    except DecodeError:
+        return None
+    return last.ended.dice_secret if last and last.HasField("ended") else None
+
+
+def _misplaced(message: events_pb2.Event, game_id: str, number: int) -> Refusal:
+    if message.game_id != game_id:
+        return _broken(f"It belongs to another game, {quoted(message.game_id)}.")
+    if message.number < number:
+        return _broken(f"Event {message.number} stands in its place, repeated or out of order.")
+    return _broken(f"It is missing or out of order: event {message.number} stands in its place.")
+
+
+def _check_seal(key_id: str, signature: bytes, head: bytes, keys: Collection[PublicKey] | None) -> None:
+    if not key_id:
+        raise _broken("It ends the game, but has no seal.")
+    if keys is None:
+        return
+    key = next((key for key in keys if key.key_id == key_id), None)
+    if key is None:
+        raise _broken(f"It is sealed with an unknown key, {quoted(key_id)}.")
+    if not key.signed(LOG_SEAL + head, signature):
+        raise _broken("Its signature is false.")
+
+
+def _broken(why: str) -> Refusal:
+    return Refusal(Reason.BAD_RECORD, why)

@@ -1,0 +1,6 @@
+"""The async client. It signs in, refreshes its tokens, retries safely and resumes its watches by itself."""
+
+from t3hex.client.client import Client
+from t3hex.client.games import Game
+
+__all__ = ["Client", "Game"]

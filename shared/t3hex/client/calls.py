@@ -1,0 +1,103 @@
+"""Calls that carry a token: retried, resumed, paged, and given a new token when theirs expires."""
+
+import time
+from collections.abc import AsyncGenerator, Awaitable, Callable
+from contextlib import aclosing
+from typing import Protocol, TypeVar
+
+import grpc
+
+from t3hex.client.connection import Connection, Request, Response
+from t3hex.client.retries import Retries
+from t3hex.client.transport import Metadata, refusal_from
+from t3hex.refusals import Reason, Refusal
+
+T = TypeVar("T")
+
+# A stream that lasted this long was working, though it had nothing to say: no failed attempt takes so long.
+_WORKED_AFTER_SECONDS = 25
+
+
+class Authority(Protocol):
+    async def authorise(self) -> Metadata: ...
+    def expire(self) -> None: ...
+
+
+class PageRequest(Protocol):
+    page_token: str
+
+
+class Page(Protocol):
+    next_page_token: str
+
+
+PageRequestT = TypeVar("PageRequestT", bound=PageRequest)
+PageT = TypeVar("PageT", bound=Page)
+
+
+class Calls:
+    def __init__(self, connection: Connection, authority: Authority) -> None:
+        self._connection = connection
+        self._authority = authority
+
+    async def unary(
+        self, method: "grpc.aio.UnaryUnaryMultiCallable[Request, Response]", request: Request
+    ) -> Response:
+        async def attempt() -> Response:
+            return await self._connection.once(method, request, await self._authority.authorise())
+
+        return await self.retried(attempt)
+
+    async def pages(
+        self, method: "grpc.aio.UnaryUnaryMultiCallable[PageRequestT, PageT]", request: PageRequestT
+    ) -> AsyncGenerator[PageT]:
+        while True:
+            yield (page := await self.unary(method, request))
+            if not page.next_page_token:
+                return
+            request.page_token = page.next_page_token
+
+    async def retried(self, attempt: Callable[[], Awaitable[T]]) -> T:
+        async def noting_expiry() -> T:
+            try:
+                return await attempt()
+            except Refusal as refusal:
+                self._note(refusal)
+                raise
+
+        return await self._connection.retried(noting_expiry)
+
+    async def resumed(self, attempt: Callable[[], AsyncGenerator[T]]) -> AsyncGenerator[T]:
+        """Goes on with a new stream each time that one breaks."""
+        await self.retried(self._authority.authorise)
+        retries = Retries(self._connection.patience)
+        while True:
+            began = time.monotonic()
+            try:
+                async with aclosing(attempt()) as items:
+                    async for item in items:
+                        retries.reset()
+                        yield item
+                return
+            except Refusal as refusal:
+                self._note(refusal)
+                if time.monotonic() - began > _WORKED_AFTER_SECONDS:
+                    retries.reset()
+                await retries.pause_or_raise(refusal)
+
+    async def stream(
+        self, method: "grpc.aio.UnaryStreamMultiCallable[Request, Response]", request: Request
+    ) -> AsyncGenerator[Response]:
+        """One attempt."""
+        call = method(request, metadata=await self._authority.authorise())
+        try:
+            async for response in call:
+                yield response
+        except grpc.aio.AioRpcError as error:
+            raise refusal_from(error) from None
+        finally:
+            call.cancel()
+
+    def _note(self, refusal: Refusal) -> None:
+        if refusal.reason == Reason.TOKEN_EXPIRED:
+            self._authority.expire()

@@ -1,0 +1,59 @@
+"""The channel to one server, and calls over it that are retried while it is away."""
+
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+import grpc
+
+from t3hex.client.retries import Retries
+from t3hex.client.transport import Metadata, open_channel, refusal_from
+from t3hex.refusals import Reason, Refusal
+
+T = TypeVar("T")
+Request = TypeVar("Request")
+Response = TypeVar("Response")
+
+_CALL_SECONDS = 10
+# A server that has never answered is more likely a wrong address than an outage.
+_FIRST_CONTACT_SECONDS = 2
+
+
+class Connection:
+    def __init__(self, server: str, patience: float) -> None:
+        self.server = server
+        self.channel = open_channel(server)
+        self.patience = patience
+        self._answered = False
+
+    async def once(
+        self,
+        method: "grpc.aio.UnaryUnaryMultiCallable[Request, Response]",
+        request: Request,
+        metadata: Metadata = (),
+    ) -> Response:
+        try:
+            response = await method(request, metadata=metadata, timeout=_CALL_SECONDS)
+        except grpc.aio.AioRpcError as error:
+            refusal = refusal_from(error)
+            if "cause" in refusal.details:
+                message = f"No t3hex server answers at {self.server}."
+                raise Refusal(Reason.UNAVAILABLE, message, refusal.details) from None
+            self._answered = True
+            raise refusal from None
+        self._answered = True
+        return response
+
+    async def call(
+        self, method: "grpc.aio.UnaryUnaryMultiCallable[Request, Response]", request: Request
+    ) -> Response:
+        """For the calls that need no token."""
+        return await self.retried(lambda: self.once(method, request))
+
+    async def retried(self, attempt: Callable[[], Awaitable[T]]) -> T:
+        if not self._answered:
+            try:
+                return await Retries(min(self.patience, _FIRST_CONTACT_SECONDS)).of(attempt)
+            except Refusal as refusal:
+                if not (self._answered and refusal.reason == Reason.UNAVAILABLE):
+                    raise
+        return await Retries(self.patience).of(attempt)

@@ -1,0 +1,75 @@
+"""Where sign-ins are kept between runs."""
+
+import json
+import os
+import re
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from filelock import AsyncFileLock
+
+from t3hex.client.transport import split_address
+from t3hex.refusals import Reason, Refusal
+
+_LOOPBACK = {"localhost", "127.0.0.1", "[::1]"}
+
+
+class Saved(NamedTuple):
+    """The id of the next refresh is chosen now, so that a crash in mid-refresh does not lose the sign-in."""
+
+    player_id: str
+    guest: bool
+    server: str
+    refresh_token: str
+    next_request_id: str
+
+
+class Keychain:
+    """The sign-ins for one host, the latest first; in memory only, if there is no folder.
+
+    Like a cookie, a sign-in is offered to any port of its host and to no other host.
+    """
+
+    def __init__(self, folder: Path | None, server: str) -> None:
+        host = split_address(server.split(",")[0])[0].lower()
+        name = "localhost" if host in _LOOPBACK else re.sub(r"[^\w.-]", "_", host)
+        self._file = folder and folder / "sign-ins" / f"{name}.json"
+        self._in_memory: list[Saved] = []
+
+    @asynccontextmanager
+    async def opened(self) -> AsyncIterator[list[Saved]]:
+        """The list, to read and change, with other processes locked out: a refresh token works only once."""
+        if self._file is None:
+            yield self._in_memory
+            return
+        self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        async with AsyncFileLock(self._file.with_suffix(".lock")):
+            saved = _read(self._file)
+            before = saved.copy()
+            try:
+                yield saved
+            finally:
+                if saved != before:
+                    _write(self._file, saved)
+
+
+def _read(file: Path) -> list[Saved]:
+    if not file.exists():
+        return []
+    try:
+        return [Saved(**item) for item in json.loads(file.read_bytes())]
+    except (ValueError, TypeError):
+        raise Refusal(
+            Reason.BAD_REQUEST, f"{file} is damaged. Restore it, or move it away to start afresh."
+        ) from None
+
+
+def _write(file: Path, saved: list[Saved]) -> None:
+    draft = file.with_suffix(".new")
+    with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as out:
+        json.dump([item._asdict() for item in saved], out, indent=1)
+        out.flush()
+        os.fsync(out.fileno())
+    draft.replace(file)

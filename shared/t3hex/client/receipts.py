@@ -1,0 +1,33 @@
+"""The receipts that a player has been given, which hold the server to its logs."""
+
+import json
+from pathlib import Path
+
+from t3hex.ids import is_id
+from t3hex.v1.game_pb2 import Receipt
+
+
+def receipts_file(home: Path, game_id: str) -> Path:
+    return home / "receipts" / f"{game_id}.jsonl"
+
+
+def receipt_line(receipt: Receipt) -> str:
+    fields = {"game_id": receipt.game_id, "event_number": receipt.event_number, "hash": receipt.hash.hex()}
+    return json.dumps(fields) + "\n"
+
+
+class Receipts:
+    """In memory, the latest receipt of each game, which covers all before it. In the folder, every one."""
+
+    def __init__(self, home: Path | None) -> None:
+        self.latest: dict[str, Receipt] = {}
+        self._home = home
+
+    def keep(self, receipt: Receipt) -> None:
+        if receipt.event_number >= self.latest.get(receipt.game_id, receipt).event_number:
+            self.latest[receipt.game_id] = Receipt.FromString(receipt.SerializeToString())
+        if self._home is not None and is_id(receipt.game_id):
+            file = receipts_file(self._home, receipt.game_id)
+            file.parent.mkdir(parents=True, exist_ok=True)
+            with file.open("a") as out:
+                out.write(receipt_line(receipt))
