@@ -54,6 +54,7 @@ class Consumer:
         self._next_check = 0.0
         self._last_gap: object = None
         self._gap = Bell()
+        self._in_hand: set[bytes] = set()
         self._room = asyncio.Semaphore(_BATCHES_AT_ONCE)
         self._tasks = asyncio.TaskGroup()
 
@@ -96,6 +97,10 @@ class Consumer:
 
     async def _take_over(self) -> None:
         """Claims the entries that a replica was given and has not acknowledged: it died, or it failed."""
+        if self._in_hand:  # Claiming its own entries again shows that this replica is still at work on them.
+            await self._redis.xclaim(
+                self._stream, self._group, self._name, 0, list(self._in_hand), justid=True
+            )
         cursor = b"0-0"
         while True:
             cursor, entries, trimmed = await self._redis.xautoclaim(
@@ -127,16 +132,19 @@ class Consumer:
 
     async def _handle(self, entries: list[StreamEntry]) -> None:
         """A batch that fails stays pending, and is taken over like a dead replica's."""
+        entry_ids = {entry_id for entry_id, _ in entries}
+        self._in_hand |= entry_ids
         try:
             games = [(entry, _game_in(entry)) for entry in entries]
             await self._follower.follow([game for _, game in games if game is not None])
             with redis_outages():
                 for entry in (entry for entry, game in games if game is None):
                     await self._set_aside(entry)
-                await self._redis.xack(self._stream, self._group, *(entry_id for entry_id, _ in entries))
+                await self._redis.xack(self._stream, self._group, *entry_ids)
         except Exception as error:
             log_failure(f"following {self._stream}", error)
         finally:
+            self._in_hand -= entry_ids
             self._room.release()
 
     async def _set_aside(self, entry: StreamEntry) -> None:

@@ -5,12 +5,11 @@ import signal
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
-from functools import partial
+from types import ModuleType
 from typing import Any, Generic, TypeVar
 
 import grpc
 import uvloop
-from google.protobuf.descriptor import ServiceDescriptor
 from redis.asyncio import Redis
 
 from t3hex.client.transport import open_channel
@@ -19,10 +18,10 @@ from t3hex_runtime.callers import Guard
 from t3hex_runtime.errors import StartError
 from t3hex_runtime.logs import log, start_logging
 from t3hex_runtime.loops import forever
-from t3hex_runtime.methods import guarded
+from t3hex_runtime.methods import guarded, service_of
 from t3hex_runtime.migrations import migrate
 from t3hex_runtime.postgres import Database
-from t3hex_runtime.redis_client import open_redis, redis_outages
+from t3hex_runtime.redis_client import open_redis, ping, require_redis
 from t3hex_runtime.server import Server
 from t3hex_runtime.settings import (
     GuardSettings,
@@ -58,17 +57,13 @@ class Host:
         self._checks.append(database.ping)
         return database
 
-    def redis(self, settings: RedisSettings, *, vital: bool) -> Redis:
-        """If Redis is vital to the service, the service is not ready while it is out of reach."""
+    async def redis(self, settings: RedisSettings, *, vital: bool) -> Redis:
+        """A service to which Redis is vital does not start, and is not ready, while it is out of reach."""
         redis = open_redis(settings.redis_url)
         self.closing.push_async_callback(redis.aclose)
-
-        async def ping() -> None:
-            with redis_outages():
-                await redis.ping()
-
         if vital:
-            self._checks.append(ping)
+            await require_redis(redis, settings.redis_url)
+            self._checks.append(lambda: ping(redis))
         return redis
 
     def channel(self, address: str) -> grpc.aio.Channel:
@@ -76,7 +71,9 @@ class Host:
         self.closing.push_async_callback(channel.close, None)
         return channel
 
-    def offer(self, service: ServiceDescriptor, handlers: object, settings: GuardSettings) -> None:
+    def offer(self, proto: ModuleType, handlers: object, settings: GuardSettings) -> None:
+        """Serves the one service of a generated `_pb2` module."""
+        service = service_of(proto)
         guard = Guard(settings.token_public_keys, settings.trusted_credentials)
         self.server.add(service, guarded(service, handlers, guard, self.server.streams))
 
@@ -87,7 +84,8 @@ class Host:
     async def serve(self, stop: asyncio.Event) -> None:
         await self.server.start()
         async with asyncio.TaskGroup() as group:
-            tasks = [group.create_task(job()) for job in (*self._jobs, partial(forever, self._watch_health))]
+            tasks = [group.create_task(job()) for job in self._jobs]
+            tasks.append(group.create_task(forever(self._watch_health)))
             log.info("serving")
             await stop.wait()
             await self.server.stop()

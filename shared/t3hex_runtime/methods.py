@@ -1,7 +1,8 @@
 """Turns a service's plain handlers into gRPC methods that check access, size and form."""
 
 import re
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterable
+from types import ModuleType
 from typing import Any
 
 import grpc
@@ -16,6 +17,12 @@ from t3hex_runtime.statuses import Context, as_refusal, refuse, require_small
 from t3hex_runtime.streams import OpenStreams
 
 Behaviour = Callable[[Any, Context], Any]
+
+
+def service_of(proto: ModuleType) -> ServiceDescriptor:
+    services: Iterable[ServiceDescriptor] = proto.DESCRIPTOR.services_by_name.values()
+    [service] = services
+    return service
 
 
 def guarded(

@@ -3,11 +3,11 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, Any, TypeAlias
-from urllib.parse import urlsplit
 
 import asyncpg
 
 from t3hex_runtime.errors import Outage, StartError
+from t3hex_runtime.settings import without_password
 
 if TYPE_CHECKING:
     Connection: TypeAlias = asyncpg.pool.PoolConnectionProxy[asyncpg.Record]
@@ -82,11 +82,6 @@ class Database:
 
     def close(self) -> None:
         self._pool.terminate()
-
-
-def without_password(url: str) -> str:
-    parts = urlsplit(url)
-    return parts.netloc.rpartition("@")[2] + parts.path
 
 
 async def _leave_as_is(_: object) -> None:

@@ -9,6 +9,7 @@ from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 
 from t3hex_runtime.errors import Outage, StartError
+from t3hex_runtime.settings import without_password
 
 _WAIT_SECONDS = 3
 
@@ -36,3 +37,16 @@ def redis_outages() -> Iterator[None]:
         yield
     except (RedisError, OSError) as error:
         raise Outage("Redis", error) from error
+
+
+async def ping(redis: Redis) -> None:
+    with redis_outages():
+        await redis.ping()
+
+
+async def require_redis(redis: Redis, url: str) -> None:
+    try:
+        await ping(redis)
+    except Outage as outage:
+        message = f"Cannot use Redis at {without_password(url)}: {outage.cause}"
+        raise StartError(f"{message.rstrip('.')}. Start it, or correct T3HEX_REDIS_URL.") from None

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 import grpc
 from google.protobuf.descriptor import ServiceDescriptor
-from google.rpc import error_details_pb2  # noqa: F401 - lets reflection describe the details of a refusal
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 

@@ -43,6 +43,11 @@ def _url(*schemes: str) -> Callable[[str], str]:
     return check
 
 
+def without_password(url: str) -> str:
+    parts = urlsplit(url)
+    return parts.netloc.rpartition("@")[2] + parts.path
+
+
 CommaList = BeforeValidator(lambda value: _items(value) if isinstance(value, str) else value)
 Key = Annotated[bytes, BeforeValidator(_key)]
 Keys = Annotated[list[Key], NoDecode, CommaList]

@@ -3,7 +3,8 @@
 from typing import Any, NoReturn
 
 import grpc
-from google.rpc import error_details_pb2, status_pb2
+from google.rpc.error_details_pb2 import ErrorInfo
+from google.rpc.status_pb2 import Status
 
 from t3hex.client.transport import ERROR_DOMAIN, STATUS_DETAILS
 from t3hex.refusals import Reason, Refusal
@@ -31,8 +32,8 @@ def status_code(refusal: Refusal) -> grpc.StatusCode:
 
 async def refuse(context: Context, refusal: Refusal) -> NoReturn:
     code = status_code(refusal)
-    status = status_pb2.Status(code=code.value[0], message=refusal.message)
-    info = error_details_pb2.ErrorInfo(reason=refusal.reason, domain=ERROR_DOMAIN, metadata=refusal.details)
+    status = Status(code=code.value[0], message=refusal.message)
+    info = ErrorInfo(reason=refusal.reason, domain=ERROR_DOMAIN, metadata=refusal.details)
     status.details.add().Pack(info)
     await context.abort(code, refusal.message, ((STATUS_DETAILS, status.SerializeToString()),))
 

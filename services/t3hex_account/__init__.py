@@ -1,0 +1,1 @@
+"""The account service: guests, registered players and their sign-ins."""

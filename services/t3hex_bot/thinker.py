@@ -1,0 +1,44 @@
+"""Runs the engine off the event loop, and shares out the time when many games are waiting."""
+
+import asyncio
+import secrets
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+
+from t3hex.log.events import Instant
+from t3hex.rules import Position, Zen
+from t3hex_zen import choose_move
+
+# The rest of the time before a deadline is for the queue, the commit and a retry.
+_SHARE_OF_TIME_LEFT = 0.25
+
+
+class Thinker:
+    def __init__(self, threads: int, think_ms: int, now: Callable[[], Instant]) -> None:
+        self._threads = threads
+        self._think_ms = think_ms
+        self._now = now
+        self._pool = ThreadPoolExecutor(threads, "zen")
+        self._deadlines: list[int] = []
+
+    async def choose(self, position: Position, level: Zen, deadline: int) -> str:
+        self._deadlines.append(deadline)
+        try:
+            return await asyncio.wrap_future(self._pool.submit(self._think, position, level))
+        finally:
+            self._deadlines.remove(deadline)
+
+    def _think(self, position: Position, level: Zen) -> str:
+        start = self._now()
+        return choose_move(
+            position,
+            level,
+            seed=secrets.randbits(63),
+            keep_thinking=lambda: self._now() - start < self._allowance(start),
+        )
+
+    def _allowance(self, start: int) -> float:
+        """Shrinks, even in mid-thought, as the queue grows and as the nearest deadline in it comes closer."""
+        deadlines = self._deadlines.copy()
+        time_left = min(deadlines, default=start) - start
+        return min(self._think_ms, time_left * _SHARE_OF_TIME_LEFT) / max(1, len(deadlines) / self._threads)

@@ -1,0 +1,57 @@
+"""Takes each turn that is Zen's."""
+
+import asyncio
+from collections.abc import Sequence
+
+from t3hex.client.play_stream import PlayStream
+from t3hex.client.retries import Retries
+from t3hex.client.transport import Metadata
+from t3hex.log.views import position_in
+from t3hex.refusals import Reason, Refusal
+from t3hex.rules import Zen
+from t3hex.times import instant
+from t3hex.v1.game_pb2 import Game, MakeMoveRequest, PlayRequest
+from t3hex.v1.game_pb2_grpc import GameServiceStub
+from t3hex_bot.thinker import Thinker
+from t3hex_runtime.errors import Outage
+from t3hex_runtime.facts import zen_to_move
+from t3hex_runtime.peers import Peer, live_games
+
+_PATIENCE_SECONDS = 5
+# The turn was taken by another replica, or the game went on without it.
+_TURN_HAS_PASSED = {Reason.STALE_PLY, Reason.GAME_OVER, Reason.GAME_NOT_FOUND}
+
+
+class Turns:
+    def __init__(self, thinker: Thinker, game: Peer) -> None:
+        self._thinker = thinker
+        self._game = game
+        self._stream = PlayStream(GameServiceStub(game.channel), self._authorise)
+        self._in_hand: dict[tuple[str, int], asyncio.Task[None]] = {}
+
+    async def follow(self, games: Sequence[Game]) -> None:
+        await asyncio.gather(*(self._turn(game, level) for game in games if (level := zen_to_move(game))))
+
+    async def catch_up(self) -> None:
+        await self.follow(
+            [game for level in Zen async for page in live_games(self._game, level.player_id) for game in page]
+        )
+
+    def _turn(self, game: Game, level: Zen) -> asyncio.Task[None]:
+        turn = (game.game_id, game.next_ply)
+        if turn not in self._in_hand:
+            self._in_hand[turn] = asyncio.create_task(self._take(game, level))
+            self._in_hand[turn].add_done_callback(lambda _: self._in_hand.pop(turn))
+        return self._in_hand[turn]
+
+    async def _take(self, game: Game, level: Zen) -> None:
+        move = await self._thinker.choose(position_in(game), level, instant(game.deadline))
+        request = PlayRequest(move=MakeMoveRequest(game_id=game.game_id, ply=game.next_ply, move=move))
+        try:
+            await Retries(_PATIENCE_SECONDS).of(lambda: self._stream.command(request))
+        except Refusal as refusal:
+            if refusal.reason not in _TURN_HAS_PASSED:
+                raise Outage("its game service", f"{refusal.reason}: {refusal.message}") from None
+
+    async def _authorise(self) -> Metadata:
+        return self._game.metadata

@@ -1,0 +1,26 @@
+"""The clock service's settings, and how its parts fit together."""
+
+from t3hex.v1 import clock_pb2
+from t3hex_clock.handlers import Handlers
+from t3hex_clock.store import Store
+from t3hex_clock.timekeeper import Timekeeper
+from t3hex_runtime import facts, wall_clock
+from t3hex_runtime.consumer import Consumer
+from t3hex_runtime.host import Host, Service
+from t3hex_runtime.peers import Peer
+from t3hex_runtime.settings import GameCallerSettings, GuardSettings, RedisSettings
+
+
+class Settings(GuardSettings, RedisSettings, GameCallerSettings):
+    pass
+
+
+async def wire(settings: Settings, host: Host) -> None:
+    redis = await host.redis(settings, vital=True)
+    game = Peer("game", host.channel(settings.game_address), settings.credential)
+    timekeeper = Timekeeper(Store(redis), game, wall_clock.now)
+    host.offer(clock_pb2, Handlers(timekeeper, wall_clock.now), settings)
+    host.run(timekeeper.run, Consumer(redis, facts.TURNS, "clock", timekeeper).run)
+
+
+SERVICE = Service("clock", Settings, wire)

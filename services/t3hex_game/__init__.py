@@ -1,0 +1,1 @@
+"""The game service: referees every game, and is the only writer of the logs."""

@@ -1,0 +1,61 @@
+"""Group commit: the steps that arrive during one commit all share the next."""
+
+import asyncio
+from typing import NamedTuple
+
+from t3hex.log.game_log import Step
+from t3hex_game.publisher import Publisher
+from t3hex_game.store import Append, Store
+from t3hex_game.tables import Table
+from t3hex_runtime.loops import Bell
+
+_STEPS_PER_COMMIT = 512
+
+
+class _Waiting(NamedTuple):
+    table: Table
+    append: Append
+    landed: asyncio.Future[bool]
+
+
+class Appender:
+    def __init__(self, store: Store, publisher: Publisher) -> None:
+        self._store = store
+        self._publisher = publisher
+        self._waiting: list[_Waiting] = []
+        self._bell = Bell()
+
+    async def append(self, table: Table, step: Step) -> bool:
+        """True once the step is on disk; False if the log has gone on without it."""
+        landed: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
+        self._waiting.append(_Waiting(table, Append(step, table.log.last_hash), landed))
+        self._bell.ring()
+        return await landed
+
+    async def run(self) -> None:
+        while True:
+            await self._bell.wait()
+            while batch := self._next_batch():
+                await self._commit(batch)
+
+    def _next_batch(self) -> list[_Waiting]:
+        """Holds no game twice: a table's lock is held for as long as its step is wanted."""
+        wanted = [waiting for waiting in self._waiting if not waiting.landed.cancelled()]
+        self._waiting = wanted[_STEPS_PER_COMMIT:]
+        return wanted[:_STEPS_PER_COMMIT]
+
+    async def _commit(self, batch: list[_Waiting]) -> None:
+        try:
+            games = await self._store.append([waiting.append for waiting in batch])
+        except Exception as error:
+            # It may have committed all the same. A retry will find it, and the outbox will publish it.
+            for waiting in batch:
+                if not waiting.landed.cancelled():
+                    waiting.landed.set_exception(error)
+            return
+        for table, (step, _), landed in batch:
+            if table.game_id in games:
+                table.add(step)
+                self._publisher.publish(step, table.view(step))
+            if not landed.cancelled():
+                landed.set_result(table.game_id in games)

@@ -1,0 +1,103 @@
+"""GameService."""
+
+from collections.abc import AsyncGenerator, AsyncIterator, Sequence
+from contextlib import aclosing
+
+from t3hex.ids import checked_player_id, derive_id
+from t3hex.log.codec import SIDES_BY_CODE
+from t3hex.log.seals import PublicKey
+from t3hex.log.views import latest_views
+from t3hex.refusals import Reason, Refusal
+from t3hex.rules import Zen
+from t3hex.setups import Setup
+from t3hex.v1 import game_pb2 as pb
+from t3hex_game.play_stream import PlayStream
+from t3hex_game.referee import Referee
+from t3hex_game.relay import Relay
+from t3hex_game.store import Store
+from t3hex_game.tables import Tables
+from t3hex_game.watching import updates
+from t3hex_runtime.callers import Caller
+from t3hex_runtime.paging import Page
+from t3hex_runtime.request_ids import request_id_or_new
+
+_LEVELS = {pb.ZEN_LEVEL_CALM: Zen.CALM, pb.ZEN_LEVEL_MASTER: Zen.MASTER}
+
+
+class Handlers:
+    def __init__(
+        self, referee: Referee, tables: Tables, relay: Relay, store: Store, keys: Sequence[PublicKey]
+    ) -> None:
+        self._referee = referee
+        self._tables = tables
+        self._relay = relay
+        self._store = store
+        self._keys = keys
+
+    async def start_zen_game(
+        self, request: pb.StartZenGameRequest, caller: Caller
+    ) -> pb.StartZenGameResponse:
+        setup = Setup.offered(request.setup, against_zen=True)
+        if request.level not in _LEVELS:
+            raise Refusal(Reason.BAD_REQUEST, "Choose a level: Zen Calm or Zen Master.")
+        if request.side and request.side not in SIDES_BY_CODE:
+            raise Refusal(Reason.BAD_REQUEST, f"There is no side {request.side}.")
+        game_id = derive_id("zen game", caller.player_id, request_id_or_new(request.request_id))
+        players = (caller.player_id, _LEVELS[request.level].player_id)
+        game = await self._referee.start(game_id, setup, players, SIDES_BY_CODE.get(request.side))
+        return pb.StartZenGameResponse(game=game)
+
+    async def make_move(self, request: pb.MakeMoveRequest, caller: Caller) -> pb.MakeMoveResponse:
+        if request.ply < 1:
+            raise Refusal(
+                Reason.BAD_REQUEST, "A move must name its ply: the game's next_ply, which counts from 1."
+            )
+        game, receipt = await self._referee.move(caller, request.game_id, request.ply, request.move)
+        return pb.MakeMoveResponse(game=game, receipt=receipt)
+
+    async def resign(self, request: pb.ResignRequest, caller: Caller) -> pb.ResignResponse:
+        game, receipt = await self._referee.resign(caller, request.game_id)
+        return pb.ResignResponse(game=game, receipt=receipt)
+
+    async def get_game(self, request: pb.GetGameRequest, caller: Caller) -> pb.GetGameResponse:
+        return pb.GetGameResponse(game=(await self._tables.current(request.game_id)).view())
+
+    async def list_games(self, request: pb.ListGamesRequest, caller: Caller) -> pb.ListGamesResponse:
+        page = Page.asked(request.page_size, request.page_token)
+        logs, token = await self._store.games_of(caller.player_or_self(request.player_id), page)
+        return pb.ListGamesResponse(games=latest_views(logs), next_page_token=token)
+
+    async def list_live_games(
+        self, request: pb.ListLiveGamesRequest, caller: Caller
+    ) -> pb.ListLiveGamesResponse:
+        page = Page.asked(request.page_size, request.page_token)
+        logs, token = await self._store.live_games(
+            request.player_id and checked_player_id(request.player_id), page
+        )
+        return pb.ListLiveGamesResponse(
+            games=latest_views(log for log in logs if not log.over), next_page_token=token
+        )
+
+    async def watch_game(
+        self, request: pb.WatchGameRequest, caller: Caller
+    ) -> AsyncGenerator[pb.WatchGameResponse]:
+        async with aclosing(
+            updates(self._tables, self._relay, request.game_id, request.from_event_number)
+        ) as watch:
+            async for update in watch:
+                yield pb.WatchGameResponse(update=update)
+
+    async def read_log(self, request: pb.ReadLogRequest, caller: Caller) -> pb.ReadLogResponse:
+        return pb.ReadLogResponse(
+            entries=[entry.message() for entry in await self._tables.stored(request.game_id)]
+        )
+
+    async def list_log_keys(self, request: pb.ListLogKeysRequest, caller: Caller) -> pb.ListLogKeysResponse:
+        return pb.ListLogKeysResponse(
+            keys=[pb.LogKey(key_id=key.key_id, public_key=key.raw) for key in self._keys]
+        )
+
+    def play(
+        self, requests: AsyncIterator[pb.PlayRequest], caller: Caller
+    ) -> AsyncGenerator[pb.PlayResponse]:
+        return PlayStream(self, caller).responses(requests)

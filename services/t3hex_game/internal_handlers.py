@@ -1,0 +1,36 @@
+"""GameInternalService."""
+
+from t3hex.ids import checked_id, derive_id
+from t3hex.log.views import latest_views
+from t3hex.refusals import Reason, Refusal
+from t3hex.setups import Setup
+from t3hex.v1 import game_internal_pb2 as pb
+from t3hex_game.referee import Referee
+from t3hex_game.store import Store
+from t3hex_runtime.callers import Caller
+from t3hex_runtime.paging import page_size
+from t3hex_runtime.request_ids import request_id_or_new
+
+
+class InternalHandlers:
+    def __init__(self, referee: Referee, store: Store) -> None:
+        self._referee = referee
+        self._store = store
+
+    async def create_game(self, request: pb.CreateGameRequest, caller: Caller) -> pb.CreateGameResponse:
+        setup = Setup.offered(request.setup, against_zen=False)
+        if len(request.player_ids) != 2:
+            raise Refusal(Reason.BAD_REQUEST, "A game needs two players.")
+        first, second = (checked_id(player_id, "player") for player_id in request.player_ids)
+        game_id = derive_id("match", request_id_or_new(request.request_id))
+        game = await self._referee.start(game_id, setup, (first, second), rated=request.rated and setup.rated)
+        return pb.CreateGameResponse(game=game)
+
+    async def claim_timeout(self, request: pb.ClaimTimeoutRequest, caller: Caller) -> pb.ClaimTimeoutResponse:
+        return pb.ClaimTimeoutResponse(game=await self._referee.claim_timeout(request.game_id))
+
+    async def read_finished_games(
+        self, request: pb.ReadFinishedGamesRequest, caller: Caller
+    ) -> pb.ReadFinishedGamesResponse:
+        logs, cursor = await self._store.finished_games(request.cursor, page_size(request.page_size))
+        return pb.ReadFinishedGamesResponse(games=latest_views(logs), cursor=cursor)

@@ -1,0 +1,107 @@
+"""The games that this replica has in memory. A table may be behind its log, but is never ahead of it."""
+
+import asyncio
+from collections.abc import Iterable
+from weakref import WeakValueDictionary
+
+from cachetools import LRUCache
+
+from t3hex.ids import checked_id
+from t3hex.log.entries import Entry
+from t3hex.log.game_log import GameLog, Step
+from t3hex.log.state import State
+from t3hex.log.views import game_view
+from t3hex.refusals import Reason, Refusal
+from t3hex.v1 import game_pb2
+from t3hex_game.store import Store
+
+
+class Table:
+    def __init__(self, game_id: str) -> None:
+        self.game_id = game_id
+        self.log = GameLog(game_id)
+        # Only keeps this replica from racing itself. The log's primary key is what decides.
+        self.one_at_a_time = asyncio.Lock()
+        self._changed = asyncio.Event()
+        self._last_view: tuple[Step, game_pb2.Game] | None = None
+
+    @property
+    def state(self) -> State:
+        return self.log.steps[-1].state
+
+    def add(self, step: Step) -> None:
+        self.log.add(step)
+        self._wake_watchers()
+
+    def extend(self, entries: Iterable[Entry]) -> None:
+        self.log.extend(entries)
+        self._wake_watchers()
+
+    def view(self, step: Step | None = None) -> game_pb2.Game:
+        """The answer, the fact and each watcher's update all show the same step, so it is drawn once."""
+        step = step or self.log.steps[-1]
+        if self._last_view is None or self._last_view[0] is not step:
+            self._last_view = step, game_view(step)
+        return self._last_view[1]
+
+    async def changed(self) -> None:
+        await self._changed.wait()
+
+    def _wake_watchers(self) -> None:
+        self._changed.set()
+        self._changed.clear()
+
+
+class Tables:
+    def __init__(self, store: Store, capacity: int) -> None:
+        self._store = store
+        self._in_use: WeakValueDictionary[str, Table] = WeakValueDictionary()
+        self._recent: LRUCache[str, Table] = LRUCache(capacity)
+
+    def get(self, game_id: str) -> Table:
+        """Whatever is known of the game, which may be nothing."""
+        table = self._recent.get(game_id) or self._in_use.get(game_id)
+        if table is None:
+            table = self._in_use[checked_id(game_id, "game")] = Table(game_id)
+        return table
+
+    def keep(self, table: Table) -> Table:
+        self._recent[table.game_id] = table
+        return table
+
+    async def known(self, game_id: str) -> Table:
+        table = self.get(game_id)
+        return table if table.log.steps else await self.current(game_id)
+
+    async def current(self, game_id: str) -> Table:
+        """With every event that was committed before this call."""
+        table = self.get(game_id)
+        if not table.log.over:
+            await self.read_on([table])
+        if not table.log.steps:
+            raise _not_found(game_id)
+        return self.keep(table)
+
+    async def read_on(self, tables: Iterable[Table]) -> None:
+        behind = {table.game_id: table for table in tables}
+        tails = await self._store.tails({game_id: table.log.last_number for game_id, table in behind.items()})
+        for game_id, entries in tails.items():
+            behind[game_id].extend(entries)
+
+    async def reload(self, table: Table) -> None:
+        """For a table that the stored log does not continue, as after a restore from a backup."""
+        entries = await self.stored(table.game_id)
+        table.log = GameLog(table.game_id)
+        table.extend(entries)
+        if table.log.last_number != len(entries):
+            raise Refusal(Reason.SERVER_FAULT, f"The log of game {table.game_id} is damaged. Audit it.")
+
+    async def stored(self, game_id: str) -> list[Entry]:
+        """The rows as they are in the database, sound or not."""
+        if entries := (await self._store.tails({checked_id(game_id, "game"): 0}))[game_id]:
+            return entries
+        raise _not_found(game_id)
+
+
+def _not_found(game_id: str) -> Refusal:
+    return Refusal(Reason.GAME_NOT_FOUND, f"There is no game {game_id}.")

@@ -1,0 +1,1 @@
+"""The matchmaker service: pools, challenges and rematches."""

@@ -1,0 +1,75 @@
+"""MatchmakerService."""
+
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+
+from t3hex.ids import checked_id, derive_id
+from t3hex.refusals import Reason, Refusal
+from t3hex.setups import Setup
+from t3hex.v1 import matchmaker_pb2 as pb
+from t3hex_matchmaker.matchmaker import Matchmaker
+from t3hex_matchmaker.seeks import pool_of, setup_of
+from t3hex_matchmaker.store import Store
+from t3hex_runtime.callers import Caller
+from t3hex_runtime.request_ids import request_id_or_new
+
+
+class Handlers:
+    def __init__(self, matchmaker: Matchmaker, store: Store) -> None:
+        self._matchmaker = matchmaker
+        self._store = store
+
+    async def seek(self, request: pb.SeekRequest, caller: Caller) -> AsyncGenerator[pb.SeekResponse]:
+        setups = [Setup.offered(setup, against_zen=False) for setup in request.setups]
+        if not setups:
+            raise Refusal(Reason.BAD_REQUEST, "A seek needs at least one setup to stand in.")
+        seek = await self._matchmaker.pool_seek(
+            _seek_id(request.request_id, caller), caller.player_id, setups
+        )
+        async with aclosing(self._matchmaker.stand(seek)) as statuses:
+            async for status in statuses:
+                yield pb.SeekResponse(status=status)
+
+    async def challenge(
+        self, request: pb.ChallengeRequest, caller: Caller
+    ) -> AsyncGenerator[pb.ChallengeResponse]:
+        setup = Setup.offered(request.setup, against_zen=False)
+        seek = self._matchmaker.challenge_seek(_seek_id(request.request_id, caller), caller.player_id, setup)
+        async with aclosing(self._matchmaker.stand(seek)) as statuses:
+            async for status in statuses:
+                yield pb.ChallengeResponse(status=status)
+
+    async def rematch(self, request: pb.RematchRequest, caller: Caller) -> AsyncGenerator[pb.RematchResponse]:
+        game_id = checked_id(request.game_id, "game")
+        seek = await self._matchmaker.rematch_seek(
+            _seek_id(request.request_id, caller), caller.player_id, game_id
+        )
+        async with aclosing(self._matchmaker.stand(seek)) as statuses:
+            async for status in statuses:
+                yield pb.RematchResponse(status=status)
+
+    async def cancel_seek(self, request: pb.CancelSeekRequest, caller: Caller) -> pb.CancelSeekResponse:
+        await self._matchmaker.cancel(checked_id(request.seek_id, "seek"), caller.player_id)
+        return pb.CancelSeekResponse()
+
+    async def get_challenge(self, request: pb.GetChallengeRequest, caller: Caller) -> pb.GetChallengeResponse:
+        seek = await self._matchmaker.challenge_for(caller.player_id, request.code)
+        return pb.GetChallengeResponse(player_id=seek.player_id, setup=setup_of(seek.pools[0]).message())
+
+    async def accept_challenge(
+        self, request: pb.AcceptChallengeRequest, caller: Caller
+    ) -> pb.AcceptChallengeResponse:
+        return pb.AcceptChallengeResponse(game=await self._matchmaker.accept(caller.player_id, request.code))
+
+    async def list_pools(self, request: pb.ListPoolsRequest, caller: Caller) -> pb.ListPoolsResponse:
+        sizes = await self._store.pool_sizes()
+        return pb.ListPoolsResponse(
+            pools=[
+                pb.Pool(setup=setup.message(), seek_count=sizes.get(pool_of(setup), 0), rated=setup.rated)
+                for setup in Setup.between_people()
+            ]
+        )
+
+
+def _seek_id(request_id: str, caller: Caller) -> str:
+    return derive_id("seek", caller.player_id, request_id_or_new(request_id))

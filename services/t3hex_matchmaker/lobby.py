@@ -1,0 +1,55 @@
+"""The callers who are waiting on this replica: vouches for them, pairs them, and tells them the result."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from t3hex_matchmaker.pairing import pair_up
+from t3hex_matchmaker.seeks import Seek
+from t3hex_matchmaker.store import Store
+from t3hex_runtime.loops import Bell, forever
+
+_ROUND_SECONDS = 0.2
+_SHORTEST_PAUSE = 0.02
+
+
+class Lobby:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._callers: dict[str, set[asyncio.Future[Seek]]] = {}
+        self._gone: set[str] = set()
+        self._bell = Bell()
+
+    @contextmanager
+    def waiting(self, seek_id: str) -> Iterator[asyncio.Future[Seek]]:
+        """The seek stands for as long as this block lasts. The future gets it once it is settled."""
+        settled: asyncio.Future[Seek] = asyncio.get_running_loop().create_future()
+        callers = self._callers.setdefault(seek_id, set())
+        callers.add(settled)
+        self._bell.ring()
+        try:
+            yield settled
+        finally:
+            callers.remove(settled)
+            if not callers:
+                del self._callers[seek_id]
+                self._gone.add(seek_id)
+                self._bell.ring()
+
+    async def run(self) -> None:
+        await forever(self._round, pause=_SHORTEST_PAUSE)
+
+    async def _round(self) -> None:
+        await self._bell.wait(_ROUND_SECONDS if self._callers else None)
+        gone, self._gone = self._gone, set()
+        await self._store.vouch(self._callers, gone)
+        if not self._callers:
+            return
+        seeks = await self._store.pairable()
+        for pair in pair_up(seeks, now=max((seek.seen_time for seek in seeks), default=0)):
+            if self._gone.isdisjoint((pair.first.seek_id, pair.second.seek_id)):
+                await self._store.match(pair)
+        for seek in await self._store.settled(self._callers):
+            for settled in self._callers.get(seek.seek_id, ()):
+                if not settled.done():
+                    settled.set_result(seek)

@@ -1,0 +1,121 @@
+"""The life of a seek, from the asking to its game."""
+
+import asyncio
+import re
+import secrets
+from collections.abc import AsyncGenerator, Sequence
+
+from t3hex.ids import derive_id
+from t3hex.refusals import Reason, Refusal, quoted
+from t3hex.rules import Zen, variant_named
+from t3hex.rules.rating import START
+from t3hex.setups import Setup
+from t3hex.times import millis
+from t3hex.v1.game_internal_pb2 import CreateGameRequest
+from t3hex.v1.game_internal_pb2_grpc import GameInternalServiceStub
+from t3hex.v1.game_pb2 import GAME_STATUS_PLAYING, Game, GetGameRequest
+from t3hex.v1.game_pb2_grpc import GameServiceStub
+from t3hex.v1.matchmaker_pb2 import SeekStatus, Waiting
+from t3hex.v1.rating_pb2 import GetRatingsRequest
+from t3hex.v1.rating_pb2_grpc import RatingServiceStub
+from t3hex_matchmaker.lobby import Lobby
+from t3hex_matchmaker.seeks import Seek, pool_of, setup_of
+from t3hex_matchmaker.store import Store
+from t3hex_runtime.errors import Outage
+from t3hex_runtime.logs import log
+from t3hex_runtime.peers import Peer
+
+_CODE = re.compile(r"[a-z2-7]{8}")
+
+
+class Matchmaker:
+    def __init__(self, store: Store, lobby: Lobby, game: Peer, rating: Peer) -> None:
+        self._store = store
+        self._lobby = lobby
+        self._game = game
+        self._rating = rating
+        self._get_game = GameServiceStub(game.channel).GetGame
+        self._create_game = GameInternalServiceStub(game.channel).CreateGame
+        self._get_ratings = RatingServiceStub(rating.channel).GetRatings
+
+    async def pool_seek(self, seek_id: str, player_id: str, setups: Sequence[Setup]) -> Seek:
+        ratings = await self._ratings_of(player_id)
+        pools = {pool_of(setup): ratings.get(setup.size, START) if setup.rated else START for setup in setups}
+        return Seek(seek_id, player_id, list(pools), list(pools.values()))
+
+    def challenge_seek(self, seek_id: str, player_id: str, setup: Setup) -> Seek:
+        return Seek(seek_id, player_id, [pool_of(setup)], [START], code=derive_id(secrets.token_hex())[:8])
+
+    async def rematch_seek(self, seek_id: str, player_id: str, game_id: str) -> Seek:
+        game = (await self._game.call(self._get_game, GetGameRequest(game_id=game_id))).game
+        players = (game.top_bottom.player_id, game.left_right.player_id)
+        if player_id not in players:
+            raise Refusal(Reason.NOT_A_PLAYER, "Only a game's players may ask for a rematch.")
+        if any(map(Zen.of, players)):
+            raise Refusal(Reason.REMATCH_NOT_ALLOWED, "Zen needs no asking: start a new game against it.")
+        if game.status == GAME_STATUS_PLAYING:
+            raise Refusal(Reason.REMATCH_NOT_ALLOWED, "That game is still being played.")
+        setup = Setup(variant_named(game.variant), game.size, millis(game.bank))
+        return Seek(seek_id, player_id, [pool_of(setup)], [START], rematch_of=game_id)
+
+    async def stand(self, seek: Seek) -> AsyncGenerator[SeekStatus]:
+        seek = await self._store.open(seek)
+        if seek.state == "waiting":
+            with self._lobby.waiting(seek.seek_id) as settled:
+                await self._store.vouch([seek.seek_id], gone=())
+                yield SeekStatus(waiting=Waiting(seek_id=seek.seek_id, code=seek.code or ""))
+                seek = await settled
+        if seek.state == "cancelled":
+            raise Refusal(Reason.SEEK_CANCELLED, "The seek was cancelled.")
+        if seek.state == "replaced":
+            raise Refusal(Reason.SEEK_REPLACED, "You began another seek, which has replaced this one.")
+        yield SeekStatus(matched=await self._game_of(seek))
+
+    async def cancel(self, seek_id: str, player_id: str) -> None:
+        if (seek := await self._store.cancel(seek_id, player_id)) is None:
+            raise Refusal(Reason.SEEK_NOT_FOUND, f"You have no seek {seek_id}.")
+        if seek.state == "matched":
+            game_id = (await self._game_of(seek)).game_id
+            raise Refusal(
+                Reason.ALREADY_MATCHED, f"Too late: game {game_id} has begun.", {"game_id": game_id}
+            )
+
+    async def challenge_for(self, player_id: str, code: str) -> Seek:
+        """The challenge, if it is standing or this player has accepted it."""
+        folded = code.strip().lower()
+        seek = await self._store.challenge(folded) if _CODE.fullmatch(folded) else None
+        if seek is None or seek.opponent_id not in ("", player_id):
+            raise Refusal(Reason.CHALLENGE_NOT_FOUND, f"Nobody is waiting behind the code {quoted(code)}.")
+        return seek
+
+    async def accept(self, player_id: str, code: str) -> Game:
+        seek = first_look = await self.challenge_for(player_id, code)
+        if seek.player_id == player_id:
+            raise Refusal(Reason.OWN_CHALLENGE, "That is your own challenge. Give the code to a friend.")
+        while seek.state != "matched":
+            # Only a new sighting shows that the challenger's replica is alive, and so the challenger.
+            if seek.seen_time > first_look.seen_time:
+                await self._store.accept(seek.seek_id, player_id)
+            else:
+                await asyncio.sleep(0.05)
+            seek = await self.challenge_for(player_id, code)
+        return await self._game_of(seek)
+
+    async def _game_of(self, seek: Seek) -> Game:
+        """Whoever learns of a match asks for its game. The match id makes that one game."""
+        request = CreateGameRequest(
+            request_id=seek.match_id,
+            setup=setup_of(seek.match_pool).message(),
+            player_ids=[seek.player_id, seek.opponent_id],
+            rated=seek.open_to_pools,
+        )
+        return (await self._game.call(self._create_game, request)).game
+
+    async def _ratings_of(self, player_id: str) -> dict[int, int]:
+        """While `rating` is down people can still play, though they are paired as newcomers."""
+        try:
+            answer = await self._rating.call(self._get_ratings, GetRatingsRequest(player_id=player_id))
+        except Outage as outage:
+            log.warning("a seek stands without its ratings", player_id=player_id, cause=repr(outage.cause))
+            return {}
+        return {rating.size: rating.rating for rating in answer.ratings}

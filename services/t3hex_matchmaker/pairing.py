@@ -1,0 +1,63 @@
+"""Who plays whom: the closest ratings first, within a range that widens with the wait."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from t3hex.ids import derive_id
+from t3hex_matchmaker.seeks import Seek
+
+_FIRST_RANGE = 15
+_WIDENING_PER_SECOND = 3
+_ANYONE_AFTER_SECONDS = 4
+
+
+class Pair(NamedTuple):
+    gap: int
+    since: float
+    pool: str
+    first: Seek
+    second: Seek
+
+    @property
+    def match_id(self) -> str:
+        """Names the game. All the rematches of one game have the same id, and so are one game."""
+        if self.first.rematch_of:
+            return derive_id("rematch", self.first.rematch_of)
+        return derive_id("pair", *sorted([self.first.seek_id, self.second.seek_id]))
+
+    def in_range_at(self, time: float) -> bool:
+        wait = time - self.since
+        return wait >= _ANYONE_AFTER_SECONDS or self.gap <= _FIRST_RANGE * _WIDENING_PER_SECOND**wait
+
+    @property
+    def both_present(self) -> bool:
+        """Whether both callers have been seen since the pair became possible.
+
+        A seek whose replica has died looks fresh for a moment more, but it is never seen again.
+        """
+        seen = min(self.first.seen_time, self.second.seen_time)
+        return seen >= max(self.first.create_time, self.second.create_time) and self.in_range_at(seen)
+
+
+def pair_up(seeks: Iterable[Seek], now: float) -> list[Pair]:
+    """No seek is in two pairs. A closer pair that awaits a sighting keeps its seeks from any other."""
+    taken: set[str] = set()
+    pairs = []
+    for pair in sorted(_neighbours(seeks), key=lambda pair: (pair.gap, pair.since, pair.pool)):
+        players = {pair.first.player_id, pair.second.player_id}
+        if len(players) == 2 and taken.isdisjoint(players) and pair.in_range_at(now):
+            taken |= players
+            pairs.append(pair)
+    return [pair for pair in pairs if pair.both_present]
+
+
+def _neighbours(seeks: Iterable[Seek]) -> Iterator[Pair]:
+    lines = defaultdict(list)
+    for seek in seeks:
+        for pool, rating in zip(seek.pools, seek.ratings, strict=True):
+            lines[pool, seek.rematch_of].append((rating, seek.create_time, seek))
+    for (pool, _), line in lines.items():
+        for (low, first_since, first), (high, second_since, second) in pairwise(sorted(line)):
+            yield Pair(high - low, min(first_since, second_since), pool, first, second)

@@ -1,0 +1,46 @@
+"""A seek, and the pools that it stands in."""
+
+from typing import Literal, NamedTuple
+
+from t3hex.rules import variant_named
+from t3hex.setups import Setup
+
+
+class Seek(NamedTuple):
+    """It is a challenge if it has a code, a rematch if it names a game, and otherwise open to its pools.
+
+    Times are seconds on the database's clock.
+    """
+
+    seek_id: str
+    player_id: str
+    pools: list[str]
+    ratings: list[int]
+    code: str | None = None
+    rematch_of: str | None = None
+    state: Literal["waiting", "matched", "cancelled", "replaced"] = "waiting"
+    create_time: float = 0
+    seen_time: float = 0
+    match_id: str = ""
+    match_pool: str = ""
+    opponent_id: str = ""
+
+    @property
+    def open_to_pools(self) -> bool:
+        return self.code is None and self.rematch_of is None
+
+    def asks_the_same(self, other: "Seek") -> bool:
+        return (self.pools, self.rematch_of, self.open_to_pools) == (
+            other.pools,
+            other.rematch_of,
+            other.open_to_pools,
+        )
+
+
+def pool_of(setup: Setup) -> str:
+    return f"{setup.variant.name}/{setup.size}/{setup.bank}"
+
+
+def setup_of(pool: str) -> Setup:
+    variant, size, bank = pool.split("/")
+    return Setup(variant_named(variant), int(size), int(bank))

@@ -1,0 +1,101 @@
+"""The matchmaker's queries. A seek leaves `waiting` once, by whichever statement locks its row first."""
+
+from collections.abc import Collection
+
+from t3hex.refusals import Reason, Refusal
+from t3hex_matchmaker.pairing import Pair
+from t3hex_matchmaker.seeks import Seek
+from t3hex_runtime.postgres import Database
+
+_SEEK = """
+seek_id, player_id, pools, ratings, code, rematch_of, state,
+date_part('epoch', create_time), coalesce(date_part('epoch', seen_time), 0),
+coalesce(match_id, ''), coalesce(match_pool, ''), coalesce(opponent_id, '')
+"""
+_SELECT = f"SELECT {_SEEK} FROM matchmaker.seeks WHERE "
+_STANDING = "state = 'waiting' AND seen_time > now() - interval '1.5 seconds'"
+
+_EARLIER = _SELECT + "seek_id = $1 OR (state = 'matched' AND rematch_of = $3 AND player_id = $2)"
+_REPLACE = "UPDATE matchmaker.seeks SET state = 'replaced' WHERE player_id = $1 AND state = 'waiting'"
+_INSERT = f"INSERT INTO matchmaker.seeks VALUES ($1, $2, $3, $4, $5, $6) RETURNING {_SEEK}"
+_VOUCH = """
+UPDATE matchmaker.seeks SET seen_time = CASE WHEN seek_id = ANY($1) THEN now() END
+WHERE seek_id IN (
+    SELECT seek_id FROM matchmaker.seeks
+    WHERE seek_id = ANY($1::text[] || $2::text[]) AND state = 'waiting' ORDER BY seek_id FOR UPDATE
+)
+"""
+_MATCH = f"""
+WITH pair AS MATERIALIZED (
+    SELECT seek_id, player_id FROM matchmaker.seeks
+    WHERE seek_id IN ($1, $2) AND {_STANDING} ORDER BY seek_id FOR UPDATE
+)
+UPDATE matchmaker.seeks SET state = 'matched', match_id = $3, match_pool = $4, opponent_id = other.player_id
+FROM pair AS own, pair AS other WHERE seeks.seek_id = own.seek_id AND other.seek_id <> own.seek_id
+"""
+_ACCEPT = f"""
+UPDATE matchmaker.seeks SET state = 'matched', match_id = seek_id, match_pool = pools[1], opponent_id = $2
+WHERE seek_id = $1 AND {_STANDING}
+"""
+_CANCEL = """
+UPDATE matchmaker.seeks SET state = 'cancelled' WHERE seek_id = $1 AND player_id = $2 AND state = 'waiting'
+"""
+_POOL_SIZES = f"""
+SELECT pool, count(*) FROM matchmaker.seeks, unnest(pools) AS pool
+WHERE {_STANDING} AND code IS NULL AND rematch_of IS NULL GROUP BY pool
+"""
+_FORGET = (
+    f"DELETE FROM matchmaker.seeks WHERE create_time < now() - interval '1 day' AND ({_STANDING}) IS NOT TRUE"
+)
+
+
+class Store:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def open(self, seek: Seek) -> Seek:
+        """The seek as it stands: new, resumed, or already settled."""
+        async with self._database.transaction() as connection:
+            await connection.execute("SELECT pg_advisory_xact_lock(hashtext('seek ' || $1))", seek.player_id)
+            row = await connection.fetchrow(_EARLIER, seek.seek_id, seek.player_id, seek.rematch_of)
+            if row is None:
+                await connection.execute(_REPLACE, seek.player_id)
+                # The seek that was to be replaced may have been this same rematch, matched a moment ago.
+                row = await connection.fetchrow(_EARLIER, seek.seek_id, seek.player_id, seek.rematch_of)
+            stored = Seek(*(row or (await connection.fetch(_INSERT, *seek[:6]))[0]))
+        if not stored.asks_the_same(seek):
+            raise Refusal(Reason.REQUEST_ID_REUSED, "That request id has already made a different seek.")
+        return stored
+
+    async def vouch(self, present: Collection[str], gone: Collection[str]) -> None:
+        await self._database.rows(_VOUCH, list(present), list(gone))
+
+    async def pairable(self) -> list[Seek]:
+        return await self._seeks(f"{_STANDING} AND code IS NULL")
+
+    async def match(self, pair: Pair) -> None:
+        """Takes both seeks or neither."""
+        await self._database.rows(_MATCH, pair.first.seek_id, pair.second.seek_id, pair.match_id, pair.pool)
+
+    async def settled(self, seek_ids: Collection[str]) -> list[Seek]:
+        return await self._seeks("seek_id = ANY($1) AND state <> 'waiting'", list(seek_ids))
+
+    async def challenge(self, code: str) -> Seek | None:
+        """Unless it is withdrawn or its caller has gone."""
+        return next(iter(await self._seeks(f"code = $1 AND (state = 'matched' OR {_STANDING})", code)), None)
+
+    async def accept(self, seek_id: str, player_id: str) -> None:
+        await self._database.rows(_ACCEPT, seek_id, player_id)
+
+    async def cancel(self, seek_id: str, player_id: str) -> Seek | None:
+        await self._database.rows(_CANCEL, seek_id, player_id)
+        return next(iter(await self._seeks("seek_id = $1 AND player_id = $2", seek_id, player_id)), None)
+
+    async def pool_sizes(self) -> dict[str, int]:
+        return {row[0]: row[1] for row in await self._database.rows(_POOL_SIZES)}
+
+    async def forget_old_seeks(self) -> None:
+        await self._database.rows(_FORGET)
+
+    async def _seeks(self, condition: str, *arguments: object) -> list[Seek]:
+        return [Seek(*row) for row in await self._database.rows(_SELECT + condition, *arguments)]

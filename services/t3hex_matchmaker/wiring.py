@@ -1,0 +1,29 @@
+"""The matchmaker's settings, and how its parts fit together."""
+
+from functools import partial
+
+from t3hex.v1 import matchmaker_pb2
+from t3hex_matchmaker.handlers import Handlers
+from t3hex_matchmaker.lobby import Lobby
+from t3hex_matchmaker.matchmaker import Matchmaker
+from t3hex_matchmaker.store import Store
+from t3hex_runtime.host import Host, Service
+from t3hex_runtime.loops import forever
+from t3hex_runtime.peers import Peer
+from t3hex_runtime.settings import Address, GameCallerSettings, GuardSettings, PostgresSettings
+
+
+class Settings(GuardSettings, PostgresSettings, GameCallerSettings):
+    rating_address: Address
+
+
+async def wire(settings: Settings, host: Host) -> None:
+    store = Store(await host.database(settings))
+    lobby = Lobby(store)
+    game = Peer("game", host.channel(settings.game_address), settings.credential)
+    rating = Peer("rating", host.channel(settings.rating_address), settings.credential)
+    host.offer(matchmaker_pb2, Handlers(Matchmaker(store, lobby, game, rating), store), settings)
+    host.run(lobby.run, partial(forever, store.forget_old_seeks, pause=60))
+
+
+SERVICE = Service("matchmaker", Settings, wire)

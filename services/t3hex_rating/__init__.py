@@ -1,0 +1,1 @@
+"""The rating service: ratings, their history and the leaderboards."""

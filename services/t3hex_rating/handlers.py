@@ -1,0 +1,47 @@
+"""RatingService."""
+
+from t3hex.refusals import Reason, Refusal
+from t3hex.rules.offers import either
+from t3hex.rules.rating import START
+from t3hex.setups import Setup
+from t3hex.v1 import rating_pb2 as pb
+from t3hex_rating.store import Store
+from t3hex_runtime.callers import Caller
+from t3hex_runtime.paging import Page
+
+_RATED_SIZES = sorted({setup.size for setup in Setup.between_people() if setup.rated})
+
+
+class Handlers:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    async def get_ratings(self, request: pb.GetRatingsRequest, caller: Caller) -> pb.GetRatingsResponse:
+        played = await self._store.ratings(caller.player_or_self(request.player_id))
+        return pb.GetRatingsResponse(
+            ratings=[played.get(size, pb.Rating(size=size, rating=START)) for size in _RATED_SIZES]
+        )
+
+    async def list_rating_changes(
+        self, request: pb.ListRatingChangesRequest, caller: Caller
+    ) -> pb.ListRatingChangesResponse:
+        page = Page.asked(request.page_size, request.page_token)
+        changes, token = await self._store.history(
+            caller.player_or_self(request.player_id), _rated(request.size), page
+        )
+        return pb.ListRatingChangesResponse(changes=changes, next_page_token=token)
+
+    async def list_standings(
+        self, request: pb.ListStandingsRequest, caller: Caller
+    ) -> pb.ListStandingsResponse:
+        size = _rated(request.size)
+        standings, token = await self._store.leaders(size, Page.asked(request.page_size, request.page_token))
+        own = await self._store.standing(size, caller.player_id)
+        return pb.ListStandingsResponse(standings=standings, next_page_token=token, own_standing=own)
+
+
+def _rated(size: int) -> int:
+    if size not in _RATED_SIZES:
+        sizes = either([str(size) for size in _RATED_SIZES])
+        raise Refusal(Reason.BOARD_NOT_OFFERED, f"Size {size} has no ratings. Choose {sizes}.")
+    return size
