@@ -1,0 +1,1 @@
+"""The subcommands. Each reads its options, delegates, and prints."""

@@ -1,0 +1,133 @@
+"""The commands that sit down at a game."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import click
+
+from t3hex.client import Client, Game
+from t3hex.refusals import Reason, Refusal
+from t3hex.rules import VARIANTS, Zen, variant_named
+from t3hex.v1.matchmaker_pb2 import Waiting
+from t3hex_cli.options import json_option, with_client
+from t3hex_cli.output import emit, note, say
+from t3hex_cli.terminal.screens import JsonScreen, TextScreen
+from t3hex_cli.terminal.sitting import Sitting
+
+
+def _setup_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    for option in (
+        click.option("--minutes", type=int, help="Each player's bank: 10, 15, 30 or 60."),
+        click.option("--variant", type=click.Choice(list(VARIANTS), case_sensitive=False), default="t3"),
+        click.option("--size", type=int, help="The board: 4 (against Zen), 6 or 8. Default: 6."),
+    ):
+        command = option(command)
+    return command
+
+
+@click.command()
+@click.option(
+    "--vs", type=click.Choice(["calm", "master", "player"], case_sensitive=False), help="The opponent."
+)
+@_setup_options
+@click.option("--side", help="Against Zen: soldiers or t3rminators, or red or blue. Default: at random.")
+@click.option("--resume", metavar="GAME_ID", help="Rejoin a game.")
+@json_option
+@with_client
+async def play(
+    client: Client, /, vs: str | None, side: str | None, resume: str | None, as_json: bool, **setup: Any
+) -> None:
+    """Play one game, against Zen or a person.
+
+    Type a cell such as c3, or swap, or resign.
+    """
+    if (vs is None) == (resume is None):
+        raise click.UsageError("Give either --vs calm|master|player, or --resume GAME_ID.")
+    if resume is not None:
+        game = await client.game(resume)
+        if game.you is None:
+            raise Refusal(Reason.NOT_A_PLAYER, f"You are not playing in that game. Try: t3hex watch {resume}")
+    elif vs == "player":
+        if side is not None:
+            raise click.UsageError("Between two people the sides are drawn at random, so leave out --side.")
+        game = await client.seek(
+            **setup, on_waiting=lambda _: note("Looking for an opponent. Ctrl-C gives up.")
+        )
+    else:
+        game = await client.play_zen(Zen(vs), side=side, **setup)
+    await _sit(client, game, as_json)
+
+
+@click.command()
+@_setup_options
+@json_option
+@with_client
+async def challenge(client: Client, /, as_json: bool, **setup: Any) -> None:
+    """Get a code for a friend, and play them, unrated."""
+
+    def share(waiting: Waiting) -> None:
+        if as_json:
+            emit({"code": waiting.code})
+        else:
+            say(f"Waiting for your friend to run: t3hex accept {waiting.code}")
+
+    await _sit(client, await client.challenge(share, **setup), as_json)
+
+
+@click.command()
+@click.argument("code")
+@json_option
+@with_client
+async def accept(client: Client, code: str, as_json: bool) -> None:
+    """Take up a friend's challenge."""
+    await _sit(client, await client.accept(code), as_json)
+
+
+@click.command()
+@click.argument("game_id")
+@json_option
+@with_client
+async def rematch(client: Client, game_id: str, as_json: bool) -> None:
+    """Play the same person again, unrated, once they ask too."""
+    game = await client.rematch(game_id, on_waiting=lambda _: note("Waiting for your opponent to ask too."))
+    await _sit(client, game, as_json)
+
+
+@click.command()
+@click.argument("game_id")
+@json_option
+@with_client
+async def watch(client: Client, game_id: str, as_json: bool) -> None:
+    """Follow a game until it ends."""
+    await _sit(client, await client.game(game_id), as_json, playing=False)
+
+
+async def _sit(client: Client, game: Game, as_json: bool, *, playing: bool = True) -> None:
+    if as_json:
+        await Sitting(client, game, JsonScreen()).run(playing=playing)
+        return
+    message = game.message
+    kind = "rated" if message.rated else "unrated"
+    say(
+        f"Game {game.game_id}: {variant_named(message.variant).title}, {message.size}x{message.size}, {kind}."
+    )
+    if playing and not game.over:
+        say(f"You play {str(game.you).capitalize()}. Type a cell such as b2, or resign.")
+    sitting = Sitting(client, game, await TextScreen.open(client, game, prompts=playing))
+    try:
+        await sitting.run(playing=playing)
+    finally:
+        if playing and not sitting.game.over:
+            note(f"\nThe clocks are still running. To rejoin: t3hex play --resume {game.game_id}")
+    if playing and message.rated and sitting.game.winner:
+        await _show_rating_change(client, sitting.game)
+
+
+async def _show_rating_change(client: Client, game: Game) -> None:
+    size = game.message.size
+    with suppress(TimeoutError, Refusal):
+        async with asyncio.timeout(3):
+            change = await client.rating_change(game)
+            say(f"Your {size}x{size} rating: {change.rating} ({change.change:+}).")

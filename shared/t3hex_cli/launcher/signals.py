@@ -1,0 +1,20 @@
+"""Ctrl-C, SIGTERM and a closed terminal, as one orderly stop."""
+
+import asyncio
+import signal
+from collections.abc import Coroutine
+from typing import Any
+
+_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+
+async def unless_stopped(work: Coroutine[Any, Any, None]) -> bool:
+    """False if a signal cancelled the work. Later signals are ignored, so that its clean-up can finish."""
+    task = asyncio.create_task(work)
+    for number in _SIGNALS:
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup
+            asyncio.get_running_loop().add_signal_handler(number, lambda: task.cancelling() or task.cancel())
+    await asyncio.wait([task])
+    if not task.cancelled():
+        task.result()
+    return not task.cancelled()

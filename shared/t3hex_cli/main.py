@@ -1,0 +1,75 @@
+"""The command's entry point: finds each subcommand, and turns errors into a sentence and an exit status."""
+
+import importlib
+import io
+import os
+import sys
+
+import click
+
+from t3hex.refusals import Refusal
+from t3hex_cli.options import server_option
+from t3hex_cli.output import EXIT_UNUSABLE, complain, report_refusal
+from t3hex_runtime.errors import StartError
+
+# A command's module is imported when it runs, so that a player's command loads nothing of the server.
+_MODULES = {
+    "play": "play",
+    "challenge": "play",
+    "accept": "play",
+    "rematch": "play",
+    "watch": "play",
+    "games": "lists",
+    "pools": "lists",
+    "rating": "lists",
+    "leaderboard": "lists",
+    "register": "account",
+    "sign-in": "account",
+    "sign-out": "account",
+    "whoami": "account",
+    "token": "account",
+    "export": "export",
+    "replay": "replay",
+    "demo": "demo",
+    "up": "up",
+    "serve": "serve",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        module = importlib.import_module(f"t3hex_cli.commands.{_MODULES[cmd_name]}")
+        command: click.Command = getattr(module, cmd_name.replace("-", "_"))
+        return command
+
+
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+)
+@click.version_option(package_name="t3hex")
+@server_option
+def t3hex() -> None:
+    """Play Hex online, or run the server."""
+
+
+def main() -> None:
+    # gRPC's own log lines would only confuse. What matters of them reaches us as errors.
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        for argument in sys.argv[1:]:
+            argument.encode()
+        t3hex(prog_name="t3hex", color=False if os.environ.get("NO_COLOR") else None)
+    except Refusal as refusal:
+        report_refusal(refusal, as_json="--json" in sys.argv)
+    except UnicodeEncodeError:
+        complain("An argument is not valid text in this terminal's encoding.")
+    except (StartError, OSError) as error:
+        complain(str(error))
+    sys.exit(EXIT_UNUSABLE)

@@ -1,0 +1,67 @@
+"""What commands print: sentences for people, JSON lines for scripts."""
+
+import json
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+
+import click
+
+from t3hex.refusals import Refusal
+
+EXIT_WRONG = 1
+EXIT_UNUSABLE = 2
+
+
+def say(text: str = "") -> None:
+    click.echo(text)
+
+
+def note(text: str) -> None:
+    """For the person, on standard error, so that a script's output stays clean."""
+    click.echo(text, err=True)
+
+
+def complain(text: str) -> None:
+    note(f"t3hex: {text}")
+
+
+def emit(value: object) -> None:
+    click.echo(json.dumps(value))
+
+
+def report_refusal(refusal: Refusal, *, as_json: bool, about: str = "") -> None:
+    message = f"{printable(about)}: {refusal.message}" if about else refusal.message
+    if as_json:
+        emit({"error": refusal.reason, "message": message})
+    elif "cause" in refusal.details:
+        complain(f"{message} Start one with 't3hex up', or name another with --server.")
+    else:
+        complain(printable(message))
+
+
+def printable(text: str) -> str:
+    """Text from a file or a server, with nothing in it that a terminal would obey."""
+    return "".join(letter if letter.isprintable() else "?" for letter in text)
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Numbers are set to the right, and all else to the left."""
+    lines = [headings, *rows]
+    widths = [max(len(str(line[column])) for line in lines) for column in range(len(headings))]
+    numeric = [isinstance(cell, int) for cell in lines[-1]]
+    for line in lines:
+        cells = zip(line, widths, numeric, strict=True)
+        say(
+            "  ".join(
+                f"{printable(str(cell)):{'>' if right else '<'}{width}}" for cell, width, right in cells
+            ).rstrip()
+        )
+
+
+def local_time(instant: int) -> str:
+    return f"{datetime.fromtimestamp(instant / 1000):%Y-%m-%d %H:%M}"
+
+
+def minutes_and_seconds(millis: int) -> str:
+    seconds = -(-max(0, millis) // 1000)
+    return f"{seconds // 60}:{seconds % 60:02}"

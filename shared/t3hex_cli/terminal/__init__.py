@@ -1,0 +1,1 @@
+"""Games in a terminal: drawn, typed into, and printed as JSON."""

@@ -1,0 +1,32 @@
+"""A game as the JSON object that scripts rely on."""
+
+from t3hex.client import Game
+from t3hex.log.events import Outcome
+from t3hex.rules import Position, Side
+
+
+def summary(game_id: str | None, position: Position, outcome: Outcome | None) -> dict[str, object]:
+    names = position.variant.side_names
+
+    def name(side: Side | None) -> str | None:
+        return None if side is None else names[side]
+
+    fields: dict[str, object] = {
+        "game_id": game_id,
+        "variant": position.variant.name,
+        "size": position.size,
+        "moves": position.moves,
+        "to_move": None if outcome else name(position.to_move),
+        "status": "playing" if outcome is None else "aborted" if outcome.winner is None else "finished",
+        "winner": outcome and name(outcome.winner),
+        "reason": outcome and outcome.reason,
+    }
+    if position.variant.has_dice:
+        fields["rolls"] = [
+            [dict(zip(names, throw, strict=True)) for throw in roll] for roll in position.rolls
+        ]
+    return fields
+
+
+def game_summary(game: Game) -> dict[str, object]:
+    return summary(game.game_id, game.position, game.outcome) | {"you": game.you}
