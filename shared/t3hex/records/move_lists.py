@@ -1,6 +1,5 @@
 """Move lists as people type them: where each game starts and ends, and how we write one."""
 
-import re
 from collections.abc import Iterator
 
 from t3hex.log.events import EndReason
@@ -8,18 +7,14 @@ from t3hex.records.limits import at, bad_record, check_length
 from t3hex.records.record import Record
 from t3hex.records.referee import CONCESSIONS, Referee
 from t3hex.records.rolls import read_throw, write_roll
-from t3hex.records.typed_lines import COLOURS, NUMBER, RESULTS, Line, read_line
+from t3hex.records.typed_lines import COLOURS, NUMBER, RESULTS, Line, read_lines
 from t3hex.refusals import Refusal, quoted
 from t3hex.rules import DICE, T3, Side
-
-_HEADING = re.compile(r"(?:game|round|match)[0-9]*+")
 
 
 def read_lists(text: str, size: int | None, first_line: int = 1) -> Iterator[Record | Refusal]:
     """Yields nothing for text that holds no moves."""
-    typed = enumerate(text.split("\n"), first_line)
-    lines = [read_line(number, line) for number, line in typed if line and not line.isspace()]
-    lines = [line for line in lines if line.words or line.size or line.dice]
+    lines = list(read_lines(text, first_line))
     # A size holds until the next one, and a file's only size holds wherever it stands.
     sizes = {line.size for line in lines if line.size}
     stated = sizes.pop() if len(sizes) == 1 else None
@@ -27,7 +22,7 @@ def read_lists(text: str, size: int | None, first_line: int = 1) -> Iterator[Rec
     titles: list[Line] = []
     for line in lines:
         stated = line.size or stated
-        if not line.moves:
+        if not line.moves or (line.is_result and (titles or not game)):
             titles.append(line)
             continue
         if game is None or game.ends_before(titles, line):
@@ -39,12 +34,8 @@ def read_lists(text: str, size: int | None, first_line: int = 1) -> Iterator[Rec
         game.take(line)
         titles = []
     if game:
-        if (
-            titles
-            and len(titles[0].words) == 1
-            and not game.over
-            and not NUMBER.fullmatch(titles[0].words[0])
-        ):
+        # A lone word after the last move is more likely a mistyped move than a remark.
+        if titles and len(titles[0].words) == 1 and not NUMBER.fullmatch(titles[0].words[0]):
             game.refuse_remark(titles[0])
         yield game.result()
     elif titles and not any(line.words for line in titles):
@@ -64,7 +55,6 @@ class _Game:
         self._colour: Side | None = None
         dice = any(line.dice for line in opening)
         try:
-            check_length(self._length + opening[-1].length)
             self._referee = Referee(DICE if dice else T3, *(stated or (None if dice else size, None)))
         except Refusal as refusal:
             self._refusal = at(f"Line {opening[-1].number}", refusal)
@@ -77,15 +67,13 @@ class _Game:
         return self._moves >= 2 * self._referee.position.size - 1 if self._refusal else self._referee.over
 
     def ends_before(self, titles: list[Line], line: Line) -> bool:
-        if line.moves == 1 and (line.words[-1] in CONCESSIONS or line.words[-1] in RESULTS):
+        if line.is_result or (line.moves == 1 and line.words[-1] in CONCESSIONS):
             return False
+        if line.heading or any(title.heading or title.dice for title in titles):
+            return True
         if self._numbered and NUMBER.fullmatch(line.words[0]):
             number, last = int(line.words[0]), self._numbered[0]
             return number == 1 and (last > 1 or self._moves > 1 or bool(titles))
-        if line.size or any(
-            title.size or title.dice or any(map(_HEADING.fullmatch, title.words)) for title in titles
-        ):
-            return True
         gap = (titles[0] if titles else line).number - self._last_line
         if titles:
             return self.over or (gap > (self._spacing or 1) and len(titles[0].words) > 1)
@@ -108,17 +96,17 @@ class _Game:
                 self._numbered = (int(line.words[0]), 0)
             return
         try:
-            check_length(self._length)
             for word in line.words:
                 self._take_word(self._referee, word)
         except Refusal as refusal:
             self._refusal = at(f"Line {line.number}, {self._referee.place}", refusal)
 
     def result(self) -> Record | Refusal:
-        if self._refusal:
-            return self._refusal
-        assert self._referee, "only a refused game has none"
         try:
+            check_length(self._length)
+            if self._refusal:
+                return self._refusal
+            assert self._referee, "only a refused game has none"
             return self._referee.record()
         except Refusal as refusal:
             return at(f"Line {self._last_line}", refusal)

@@ -16,7 +16,7 @@ _VALUE = re.compile(r"((?:[^\\\]]++|\\.)*+)(\])?", re.DOTALL)
 _ESCAPE = re.compile(r"\\(?:\n|(.))")
 _STRAY_NODE = re.compile(r"\s*+;\s*+[BW]\[")
 _GOLEM_ROOT = re.compile(
-    r"(?:(?!GM\[|\(\s*+;\s*+[A-Z]{2}\[).){0,1000}?SO\[[^\]]{0,20}littlegolem", re.I | re.S
+    r"(?:(?!GM\[|\(\s*+;\s*+(?:[A-Z]++\[|[();])).){0,1000}?SO\[[^\]]{0,20}littlegolem", re.I | re.S
 )
 _GOLEM_NAME = re.compile(r"(.{0,200}?)(\])(?=\s*+(?:[A-Z]{2}\[|;\s*+[BW]\[))", re.IGNORECASE)
 
@@ -30,13 +30,14 @@ def main_lines(text: str) -> Iterator[list[Property] | Refusal]:
     scanner, line, counted = _Scanner(text), 1, 0
     start = GAME_START.search(text)
     while start:
+        opening = start.start()
         try:
-            yield scanner.game(start.start())
+            yield scanner.game(opening)
             start = GAME_START.search(text, scanner.offset)
         except Refusal as refusal:
             line, counted = line + text.count("\n", counted, scanner.offset), scanner.offset
             yield at(f"Line {line}", refusal)
-            start = _ROOT.search(text, max(scanner.offset, start.start() + 1))
+            start = _ROOT.search(text, max(scanner.offset, opening + 1))
 
 
 class _Scanner:

@@ -48,6 +48,7 @@ def draw_svg(record: Record, ply: int | None = None) -> str:
         f'<rect width="100%" height="100%" rx="12" fill="{_PAPER}"/>',
         *_players(record),
         f'<g transform="translate({(width - span) / 2:.1f} {_BOARD_TOP})">',
+        *_edges(position),
         *_board(position),
         *_pieces(position),
         "</g>",
@@ -84,8 +85,9 @@ def _players(record: Record) -> Iterator[str]:
         yield _text((_MARGIN + 22, y), role.capitalize() + (f": {name}" if name else ""), 15, _INK, "start")
 
 
-def _board(position: Position) -> Iterator[str]:
+def _edges(position: Position) -> Iterator[str]:
     cells, size = position.board.cells, position.size
+    colours = [_COLOURS[name] for name in position.variant.side_names]
     top, bottom, left, right = cells[:size], cells[-size:], cells[::size], cells[size - 1 :: size]
     edges = [
         [_corner(cell, angle) for cell in row for angle in angles]
@@ -100,20 +102,30 @@ def _board(position: Position) -> Iterator[str]:
     edges[0][-1] = edges[3][0] = _midway(edges[0][-1], edges[3][0])
     edges[1][0] = edges[2][-1] = _midway(edges[1][0], edges[2][-1])
     for index, edge in enumerate(edges):
-        colour = _COLOURS[position.variant.side_names[index // 2]]
-        yield _line(edge, f'class="edge" stroke="{colour}" stroke-width="14" stroke-linecap="butt"')
-    chain = position.chain
+        yield _line(
+            edge, f'class="edge" stroke="{colours[index // 2]}" stroke-width="14" stroke-linecap="butt"'
+        )
+    for side in SIDES:
+        for cell, angle in ((cells[0], 210), (cells[-1], 30)):
+            x, y = _corner(cell, angle)
+            outward = radians(angle + (-30 if side else 30))
+            mitre = [(x, y), _corner(cell, angle, _RADIUS + 8), (x + 7 * cos(outward), y + 7 * sin(outward))]
+            yield f'<polygon points="{_points(mitre)}" fill="{colours[side]}" stroke="{colours[side]}"/>'
+
+
+def _board(position: Position) -> Iterator[str]:
+    cells, size, chain = position.board.cells, position.size, position.chain
     for cell in cells:
         points = _points(_corner(cell, angle) for angle in range(30, 390, 60))
         yield f'<polygon points="{points}" fill="{"#ffe9a3" if cell in chain else _CELL}" stroke="{_GRID}"/>'
-    for column, row in zip(top, left, strict=True):
+    for column, row in zip(cells[:size], cells[::size], strict=True):
         (x, _), (row_x, y) = _centre(column), _centre(row)
         yield _text((x, -_RADIUS - 20), column[0], 14, _FAINT)
         yield _text((row_x - _STEP / 2 - 22, y), row[1:], 14, _FAINT)
     if position.variant.has_dice:
         centre = cells[len(cells) // 2]
         guard = _points(_corner(centre, angle, _RADIUS - 4) for angle in range(30, 390, 60))
-        yield f'<polygon class="guarded" points="{guard}" fill="#ddd0b0" stroke="{_FAINT}" stroke-width="1.5"/>'
+        yield f'<polygon class="guarded" points="{guard}" fill="#ddd0b0" stroke="{_FAINT}"/>'
         star = _points(_corner(centre, 270 + 36 * tip, 5 if tip % 2 else 12) for tip in range(10))
         yield f'<polygon points="{star}" fill="{_FAINT}"/>'
 

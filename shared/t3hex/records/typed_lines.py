@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from t3hex.records.limits import MAX_BYTES, byte_length
@@ -26,6 +28,9 @@ _SIZE = re.compile(
 )
 _DICE = re.compile(r"\bdice[ -]hex\b")
 _COMMENT = re.compile(r"#(?![0-9]).*|//.*|\{[^{}]*+\}|\((?=[^()]*?\b(?!swap|resign)[a-z]{3})[^()]*+\)")
+_HEADING = re.compile(r"\W*+(?:game|match)\W*+[0-9]")
+_DECIMAL_POINT = re.compile(r"(?<=[0-9])\.0++\b")
+_LABELS_OF_ONE = {"move", "moves", "result"}
 _LABEL = re.compile(r"\A[^:]*+:")
 _WORD = re.compile(
     r"swap[ _-]?(?:pieces|sides)|[0-9]\+[0-9]/[0-9]\+[0-9]|(?<![\w-])(?:1-0|0-1)(?![\w-])"
@@ -45,22 +50,45 @@ class Line(NamedTuple):
     moves: int = 0
     size: tuple[int, int] | None = None
     dice: bool = False
+    heading: bool = False
+
+    @property
+    def is_result(self) -> bool:
+        return len(self.words) == 1 and self.words[0] in RESULTS
 
 
-def read_line(number: int, typed: str) -> Line:
+def read_lines(text: str, first_number: int) -> Iterator[Line]:
+    """The lines that say anything."""
+    # Short lines repeat, and only they can come by the million.
+    read = cache(_read_line)
+    for number, typed in enumerate(text.split("\n"), first_number):
+        if (line := read(typed)).words or line.heading or line.dice:
+            yield Line(number, *line[1:])
+
+
+def _read_line(typed: str) -> Line:
     if (length := byte_length(typed) + 1) > MAX_BYTES:
-        return Line(number, length, ["…"], moves=1)
-    text = _DASH.sub("-", _INVISIBLE.sub("", unicodedata.normalize("NFKC", typed))).lower()
-    stated = _SIZE.search(text)
+        return Line(0, length, ["…"], moves=1)
+    whole = _DASH.sub("-", _INVISIBLE.sub("", unicodedata.normalize("NFKC", typed))).lower()
+    text = _DECIMAL_POINT.sub("", _COMMENT.sub(" ", whole))
+    words = _unlabelled(_DICE.sub(" ", _SIZE.sub(" ", text)))
+    moves = _moves(words)
+    # A remark on a move may well speak of another board.
+    statements = text if moves else whole
+    stated = _SIZE.search(statements)
     size = (int(stated[1] or stated[3]), int(stated[2] or stated[3])) if stated else None
-    dice = _DICE.search(text) is not None
-    text = _COMMENT.sub(" ", _DICE.sub(" ", _SIZE.sub(" ", text)))
-    words = _words(text)
+    dice = bool(_DICE.search(statements) or THROW.search(text))
+    return Line(0, length, words, moves, size, dice, heading=bool(size or _HEADING.match(whole)))
+
+
+def _unlabelled(text: str) -> list[str]:
+    """Drops the label of `Moves: b3 swap`. That of `Group: B2` stays, and makes its line a title."""
     if label := _LABEL.match(text):
         head, rest = _words(label[0]), _words(text[label.end() :])
-        if _strangers(head) and not _moves(head) and _moves(rest) and not _strangers(rest):
-            words = rest
-    return Line(number, length, words, _moves(words), size, dice or any(map(THROW.fullmatch, words)))
+        enough = 1 if _LABELS_OF_ONE.intersection(head) else 2
+        if _strangers(head) and not _moves(head) and _moves(rest) >= enough and not _strangers(rest):
+            return rest
+    return _words(text)
 
 
 def _words(text: str) -> list[str]:
@@ -89,8 +117,8 @@ def _moves(words: list[str]) -> int:
     moves, strangers = sum(map(_is_move, words)), _strangers(words)
     if not moves:
         return int(_SLIP.fullmatch(" ".join(words)) is not None)
-    first = next(word for word in words if _is_move(word) or word == strangers[0]) if strangers else ""
-    opens_with_cell = _CELL.fullmatch(first) is not None
-    return (
-        moves if moves > len(strangers) or opens_with_cell or all(len(word) < 4 for word in strangers) else 0
-    )
+    if moves > len(strangers):
+        return moves
+    first = next(word for word in words if _is_move(word) or word == strangers[0])
+    only_slips = any(map(_CELL.fullmatch, words)) and all(len(word) < 4 for word in strangers)
+    return moves if _CELL.fullmatch(first) or only_slips else 0
