@@ -72,8 +72,9 @@ def _caption(record: Record, position: Position) -> list[str]:
         state = f"After move {ply} of {total}. {turn}." if ply else f"{turn}."
     if SWAP not in position.moves:
         return [state]
-    opening = position.moves[0]
-    return [state, f"Move 2 swapped the opening at {opening} for {position.board.mirrored(opening)}."]
+    opening, mirrored = position.moves[0], position.board.mirrored(position.moves[0])
+    moved = "" if mirrored == opening else f" for {mirrored}"
+    return [state, f"Move 2 swapped the opening at {opening}{moved}."]
 
 
 def _players(record: Record) -> Iterator[str]:
@@ -110,7 +111,7 @@ def _edges(position: Position) -> Iterator[str]:
             x, y = _corner(cell, angle)
             outward = radians(angle + (-30 if side else 30))
             mitre = [(x, y), _corner(cell, angle, _RADIUS + 8), (x + 7 * cos(outward), y + 7 * sin(outward))]
-            yield f'<polygon points="{_points(mitre)}" fill="{colours[side]}" stroke="{colours[side]}"/>'
+            yield f'<polygon points="{_points(mitre)}" fill="{colours[side]}"/>'
 
 
 def _board(position: Position) -> Iterator[str]:

@@ -150,7 +150,7 @@ def test_throws_make_a_list_a_game_of_dice_hex_whatever_size_is_given():
         ("\n" + SITE + "5,a1:p", "BAD_RECORD", "Line 2, move 2: Nobody passes"),
         (SITE + "5,a1:q", "BAD_MOVE", "move 2: ':q'"),
         (SITE + "5," + "a1" * 2**19, "BAD_RECORD", "over 1 MiB"),
-        ("5x5\n" + ("a1 " * 300 + "\n") * 1200, "BAD_RECORD", "over 1 MiB"),
+        ("5x5\n" + ("a1" + " " * 900 + "\n") * 1200, "BAD_RECORD", "over 1 MiB"),
         ("5x5\n" + "a1 " * 2**19, "BAD_RECORD", "over 1 MiB"),
         ("5x5\n" + ("word " * 200 + "\n") * 1100 + "a1", "BAD_RECORD", "over 1 MiB"),
     ],
