@@ -12,8 +12,8 @@ from t3hex_zen.openings import book_move
 from t3hex_zen.search import Search
 from t3hex_zen.tactics import blocks, wins_in_one
 
-CALM_PLAYOUTS = 24
-"""Enough to head for its edges, and too few to see a trap."""
+_CALM_PLAYOUTS = 24
+"""Enough to head for its edges, and too few to see a trap. Small boards need fewer still."""
 
 
 class Plan(NamedTuple):
@@ -63,7 +63,7 @@ def follow(
     if level is Zen.MASTER:
         search.think(keep_thinking)
     else:
-        search.run(CALM_PLAYOUTS)
+        search.run(min(_CALM_PLAYOUTS, len(position.board.cells) // 2))
     return search.best_move()
 
 
