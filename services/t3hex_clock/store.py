@@ -64,3 +64,11 @@ class Store:
         """Puts off the games that it returns, so that they come due again if this replica dies."""
         with redis_outages():
             return [game_id.decode() for game_id in await self._take_due(_KEYS, [due_by, put_off_to, count])]
+
+    async def count(self) -> int:
+        with redis_outages():
+            return int(await self._redis.zcard(DEADLINES))
+
+    async def drop_all(self) -> None:
+        with redis_outages():
+            await self._redis.unlink(*_KEYS)

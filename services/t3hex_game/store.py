@@ -67,18 +67,18 @@ class Store:
             for step, previous_hash in appends
             for index, entry in enumerate(step.entries)
         ]
-        listed = [_listing(step) for step, _ in appends if step.first_number == 1 or step.state.outcome]
+        listed = [listing(step) for step, _ in appends if step.first_number == 1 or step.state.outcome]
         rows = await self._database.rows(
             "SELECT game.append($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)",
-            *_columns(events, 7),
-            *_columns(listed, 5),
+            *columns(events, 7),
+            *columns(listed, 5),
         )
         return {row[0] for row in rows}
 
     async def tails(self, last_numbers: Mapping[str, int]) -> dict[str, list[Entry]]:
         """The entries that each game has past the given number."""
         tails = defaultdict(list)
-        for game_id, *entry in await self._database.rows(_TAILS, *_columns(last_numbers.items(), 2)):
+        for game_id, *entry in await self._database.rows(_TAILS, *columns(last_numbers.items(), 2)):
             tails[game_id].append(Entry(*entry))
         return tails
 
@@ -107,7 +107,7 @@ class Store:
         return [(game_id, number) for game_id, number in await self._database.rows(_OVERDUE, count)]
 
     async def mark_published(self, commits: Sequence[tuple[str, int]]) -> None:
-        await self._database.rows(_PUBLISHED, *_columns(commits, 2))
+        await self._database.rows(_PUBLISHED, *columns(commits, 2))
 
     async def _page(self, query: str, player_id: str, page: Page) -> tuple[list[GameLog], str]:
         rows = await self._database.rows(query, page.number, page.id, page.limit, player_id)
@@ -115,10 +115,10 @@ class Store:
         return await self.logs(row[1] for row in shown), token
 
 
-def _listing(step: Step) -> tuple[object, ...]:
+def listing(step: Step) -> tuple[object, ...]:
     state = step.state
     return step.game_id, *state.terms.players, state.start_time, state.time if state.outcome else None
 
 
-def _columns(rows: Iterable[Sequence[object]], width: int) -> list[Sequence[object]]:
+def columns(rows: Iterable[Sequence[object]], width: int) -> list[Sequence[object]]:
     return list(zip(*rows, strict=True)) or [()] * width

@@ -3,8 +3,10 @@
 from pydantic import Field
 
 from t3hex.log.seals import PrivateKey, PublicKey
-from t3hex.v1 import game_internal_pb2, game_pb2
+from t3hex.v1 import game_admin_pb2, game_internal_pb2, game_pb2
+from t3hex_game.admin_handlers import AdminHandlers
 from t3hex_game.appender import Appender
+from t3hex_game.archive import Archive
 from t3hex_game.dice_secrets import DiceSecrets
 from t3hex_game.handlers import Handlers
 from t3hex_game.internal_handlers import InternalHandlers
@@ -28,7 +30,8 @@ class Settings(GuardSettings, PostgresSettings, RedisSettings):
 
 
 async def wire(settings: Settings, host: Host) -> None:
-    store = Store(await host.database(settings))
+    database = await host.database(settings)
+    store = Store(database)
     await store.require_durable_commits()
     redis = await host.redis(settings, vital=False)
     seal_key = PrivateKey(settings.seal_key)
@@ -43,6 +46,11 @@ async def wire(settings: Settings, host: Host) -> None:
 
     host.offer(game_pb2, Handlers(referee, tables, relay, store, public_keys), settings)
     host.offer(game_internal_pb2, InternalHandlers(referee, store), settings)
+    host.offer(
+        game_admin_pb2,
+        AdminHandlers(Archive(database, store, public_keys), seal_key, wall_clock.now),
+        settings,
+    )
     host.run(appender.run, publisher.run, relay.run)
 
 

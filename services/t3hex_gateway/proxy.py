@@ -13,7 +13,7 @@ from t3hex_runtime.methods import Behaviour, authorization
 from t3hex_runtime.statuses import Context, as_refusal, refuse, require_small
 from t3hex_runtime.streams import OpenStreams
 
-_LONGEST_CALL_SECONDS = 30
+_CALL_SECONDS = 30
 
 
 def forwarding(
@@ -30,8 +30,7 @@ def forwarding(
         request = request if method.client_streaming else require_small(request)
         if method.server_streaming:
             return await streams.send(context, _responses(upstream(request, metadata=metadata)))
-        seconds = min(context.time_remaining() or _LONGEST_CALL_SECONDS, _LONGEST_CALL_SECONDS)
-        return await upstream(request, metadata=metadata, timeout=seconds)
+        return await upstream(request, metadata=metadata, timeout=context.time_remaining() or _CALL_SECONDS)
 
     async def behaviour(request: Any, context: Context) -> Any:
         try:

@@ -2,7 +2,16 @@
 
 import asyncio
 
-from t3hex.v1 import account_pb2, clock_pb2, game_pb2, matchmaker_pb2, rating_pb2
+from t3hex.v1 import (
+    account_pb2,
+    clock_admin_pb2,
+    clock_pb2,
+    game_admin_pb2,
+    game_pb2,
+    matchmaker_pb2,
+    rating_admin_pb2,
+    rating_pb2,
+)
 from t3hex_gateway.proxy import forwarding
 from t3hex_runtime.host import Host, Service
 from t3hex_runtime.methods import service_of
@@ -19,26 +28,33 @@ class Settings(ServiceSettings):
 
 
 async def wire(settings: Settings, host: Host) -> None:
-    channels = {}
-    for name, proto, address in (
-        ("account", account_pb2, settings.account_address),
-        ("clock", clock_pb2, settings.clock_address),
-        ("game", game_pb2, settings.game_address),
-        ("matchmaker", matchmaker_pb2, settings.matchmaker_address),
-        ("rating", rating_pb2, settings.rating_address),
+    routes = []
+    for name, address, protos in (
+        ("account", settings.account_address, [account_pb2]),
+        ("clock", settings.clock_address, [clock_pb2, clock_admin_pb2]),
+        ("game", settings.game_address, [game_pb2, game_admin_pb2]),
+        ("matchmaker", settings.matchmaker_address, [matchmaker_pb2]),
+        ("rating", settings.rating_address, [rating_pb2, rating_admin_pb2]),
     ):
-        service = service_of(proto)
-        channel = channels[service.full_name] = host.channel(address)
-        streams = host.server.streams
-        host.server.add(
-            service, {method.name: forwarding(method, name, channel, streams) for method in service.methods}
-        )
+        channel, services = host.channel(address), list(map(service_of, protos))
+        routes.append((channel, services))
+        for service in services:
+            methods = {
+                method.name: forwarding(method, name, channel, host.server.streams)
+                for method in service.methods
+            }
+            host.server.add(service, methods)
 
     async def report_health() -> bool:
         """Each service is as healthy as what is behind it. The gateway is ready while any of them is."""
-        serving = dict(zip(channels, await asyncio.gather(*map(is_serving, channels.values())), strict=True))
-        await host.server.report(ready=any(serving.values()), each=serving)
-        return all(serving.values())
+        answers = await asyncio.gather(*(is_serving(channel) for channel, _ in routes))
+        each = {
+            service.full_name: up
+            for (_, services), up in zip(routes, answers, strict=True)
+            for service in services
+        }
+        await host.server.report(ready=any(answers), each=each)
+        return all(answers)
 
     host.report_health = report_health
 

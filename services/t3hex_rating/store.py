@@ -8,6 +8,7 @@ from asyncpg import Record
 from t3hex.rules.rating import START
 from t3hex.times import timestamp
 from t3hex.v1 import rating_pb2 as pb
+from t3hex.v1.rating_admin_pb2 import PlayerRating
 from t3hex_runtime.paging import Page
 from t3hex_runtime.postgres import Database
 
@@ -41,6 +42,18 @@ FROM rating.ratings WHERE size = $1 AND
 """
 _LEADERS = _STANDINGS + "(rating, player_id) < ($2, $3) ORDER BY rating DESC, player_id DESC LIMIT $4"
 _ONE_STANDING = _STANDINGS + "player_id = $2"
+_PLAYERS_PER_PAGE = 2_000
+_AS_OF = """
+SELECT player_id, size, rating - later.change AS rating,
+    wins - later.won AS wins, losses - later.lost AS losses
+FROM rating.ratings, LATERAL (
+    SELECT coalesce(sum(change), 0) AS change,
+        count(*) FILTER (WHERE change > 0) AS won, count(*) FILTER (WHERE change < 0) AS lost
+    FROM rating.changes WHERE player_id = ratings.player_id AND size = ratings.size AND end_ms > $1
+) AS later
+WHERE player_id > $2 AND player_id <= coalesce($3, chr(1114111)) ORDER BY player_id, size
+"""
+_PAGE_END = "SELECT player_id FROM rating.ratings WHERE player_id > $1 ORDER BY player_id OFFSET $2 LIMIT 1"
 
 
 class Change(NamedTuple):
@@ -83,6 +96,16 @@ class Store:
     async def standing(self, size: int, player_id: str) -> pb.Standing | None:
         row = await self._database.row(_ONE_STANDING, size, player_id)
         return None if row is None else _standing(row)
+
+    async def all_ratings(self, as_of: int, after: str) -> tuple[list[PlayerRating], str]:
+        last = await self._database.value(_PAGE_END, after, _PLAYERS_PER_PAGE)
+        rows = await self._database.rows(_AS_OF, as_of, after, last)
+        return [PlayerRating(player_id=row["player_id"], rating=_rating(row)) for row in rows], last or ""
+
+    async def drop_all(self) -> None:
+        async with self._database.transaction() as connection:
+            await connection.execute("UPDATE rating.progress SET cursor = ''")
+            await connection.execute("TRUNCATE rating.ratings, rating.changes, rating.holders")
 
 
 def _rating(row: Record) -> pb.Rating:

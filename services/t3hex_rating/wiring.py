@@ -1,6 +1,7 @@
 """The rating service's settings, and how its parts fit together."""
 
-from t3hex.v1 import rating_pb2
+from t3hex.v1 import rating_admin_pb2, rating_pb2
+from t3hex_rating.admin_handlers import AdminHandlers
 from t3hex_rating.handlers import Handlers
 from t3hex_rating.scorer import Scorer
 from t3hex_rating.store import Store
@@ -18,8 +19,10 @@ class Settings(GuardSettings, PostgresSettings, RedisSettings, GameCallerSetting
 async def wire(settings: Settings, host: Host) -> None:
     store = Store(await host.database(settings))
     scorer = Scorer(store, Peer("game", host.channel(settings.game_address), settings.credential))
+    consumer = Consumer(await host.redis(settings, vital=False), facts.RESULTS, "rating", scorer)
     host.offer(rating_pb2, Handlers(store), settings)
-    host.run(Consumer(await host.redis(settings, vital=False), facts.RESULTS, "rating", scorer).run)
+    host.offer(rating_admin_pb2, AdminHandlers(store, scorer, consumer.catch_up_soon), settings)
+    host.run(consumer.run)
 
 
 SERVICE = Service("rating", Settings, wire)

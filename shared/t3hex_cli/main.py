@@ -30,9 +30,13 @@ _MODULES = {
     "token": "account",
     "export": "export",
     "replay": "replay",
+    "audit": "audit",
+    "keys": "export",
     "demo": "demo",
     "up": "up",
     "serve": "serve",
+    "restore": "restore",
+    "rebuild": "restore",
 }
 
 

@@ -63,6 +63,9 @@ class Consumer:
             self._tasks.create_task(forever(self._catch_up))
             await forever(self._read)
 
+    def catch_up_soon(self) -> None:
+        self._gap.ring()
+
     async def _catch_up(self) -> None:
         await self._follower.catch_up()
         await self._gap.wait(_CATCH_UP_ANYWAY_SECONDS)

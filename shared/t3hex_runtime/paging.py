@@ -36,7 +36,7 @@ class Page(NamedTuple):
         except ValueError:
             match = None
         if match is None:
-            raise Refusal(Reason.BAD_PAGE_TOKEN, "That page token did not come from this server.")
+            raise _bad_token()
         return Page(page_size(size), int(match[1]), match[2].decode())
 
     @property
@@ -50,3 +50,14 @@ class Page(NamedTuple):
             return rows, ""
         number, id = key(rows[self.size - 1])
         return rows[: self.size], base64.urlsafe_b64encode(f"{number} {id}".encode()).decode()
+
+
+def last_id_in(token: str) -> str:
+    """For a list in order of id, whose page token is the last id of the page before."""
+    if "\0" in token:
+        raise _bad_token()
+    return token
+
+
+def _bad_token() -> Refusal:
+    return Refusal(Reason.BAD_PAGE_TOKEN, "That page token did not come from this server.")

@@ -51,10 +51,10 @@ async def live_games(game: Peer, player_id: str = "") -> AsyncIterator[list[game
         request.page_token = page.next_page_token
 
 
-async def is_serving(channel: grpc.aio.Channel) -> bool:
+async def is_serving(channel: grpc.aio.Channel, service: str = "") -> bool:
     health: Any = health_pb2_grpc.HealthStub(channel)
     try:
-        answer = await health.Check(health_pb2.HealthCheckRequest(), timeout=1)
+        answer = await health.Check(health_pb2.HealthCheckRequest(service=service), timeout=1)
     except grpc.aio.AioRpcError:
         return False
     return bool(answer.status == health_pb2.HealthCheckResponse.SERVING)

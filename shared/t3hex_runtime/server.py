@@ -13,6 +13,7 @@ from t3hex_runtime.methods import Behaviour, rpc_handler
 from t3hex_runtime.streams import OpenStreams
 
 LIVENESS = "liveness"
+EVERYTHING = "everything"
 _FINISH_SECONDS = 5
 _OPTIONS = (
     *KEEPALIVE,
@@ -59,8 +60,8 @@ class Server:
     async def report(self, *, ready: bool, each: Mapping[str, bool] | None = None) -> None:
         """Sets the health of the whole server, and of each of its gRPC services unless `each` differs."""
         statuses = health_pb2.HealthCheckResponse
-        for name in ("", *self._names):
-            serving = (each or {}).get(name, ready)
+        serving_by_name = {name: (each or {}).get(name, ready) for name in ("", *self._names)}
+        for name, serving in {**serving_by_name, EVERYTHING: all(serving_by_name.values())}.items():
             await self._health.set(name, statuses.SERVING if serving else statuses.NOT_SERVING)
 
     async def stop(self) -> None:

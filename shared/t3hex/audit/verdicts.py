@@ -10,7 +10,7 @@ from t3hex.audit.rulings import Rulings
 from t3hex.log import codec
 from t3hex.log.entries import NO_HASH, Entry, chained
 from t3hex.log.events import Ended
-from t3hex.log.seals import LOG_SEAL, PublicKey
+from t3hex.log.seals import LOG_SEAL, PublicKey, require_signed
 from t3hex.log.state import State
 from t3hex.refusals import Reason, Refusal, quoted
 from t3hex.v1 import events_pb2
@@ -32,6 +32,13 @@ class Verdict(NamedTuple):
     event_number: int
     why: str = ""
     state: State | None = None
+
+    def __str__(self) -> str:
+        if self.finding is Finding.BROKEN:
+            return f"BROKEN at event {self.event_number}. {self.why}"
+        if self.state is None or self.state.outcome is None:
+            return f"sound so far ({self.event_number} events), but not sealed. {self.why}"
+        return f"sound ({self.event_number} events). {self.state.outcome.describe(self.state.terms.variant)}"
 
 
 def audit_log(
@@ -96,13 +103,8 @@ def _misplaced(message: events_pb2.Event, game_id: str, number: int) -> Refusal:
 def _check_seal(key_id: str, signature: bytes, head: bytes, keys: Collection[PublicKey] | None) -> None:
     if not key_id:
         raise _broken("It ends the game, but has no seal.")
-    if keys is None:
-        return
-    key = next((key for key in keys if key.key_id == key_id), None)
-    if key is None:
-        raise _broken(f"It is sealed with an unknown key, {quoted(key_id)}.")
-    if not key.signed(LOG_SEAL + head, signature):
-        raise _broken("Its signature is false.")
+    if keys is not None:
+        require_signed(LOG_SEAL + head, key_id, signature, keys)
 
 
 def _broken(why: str) -> Refusal:

@@ -2,5 +2,6 @@
 
 from t3hex.client.client import Client
 from t3hex.client.games import Game
+from t3hex.client.operator import Operator
 
-__all__ = ["Client", "Game"]
+__all__ = ["Client", "Game", "Operator"]

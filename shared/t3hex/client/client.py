@@ -1,7 +1,6 @@
 """Everything that a player can do, as methods of one object."""
 
 import asyncio
-import os
 from collections.abc import AsyncGenerator, Callable, Iterable, Sequence
 from contextlib import aclosing
 from itertools import product
@@ -16,7 +15,7 @@ from t3hex.client.identity import Identity
 from t3hex.client.keychain import Keychain
 from t3hex.client.play_stream import PlayStream
 from t3hex.client.receipts import Receipts
-from t3hex.client.transport import DEFAULT_SERVER
+from t3hex.client.transport import chosen_server
 from t3hex.ids import is_id
 from t3hex.log.codec import SIDE_CODES
 from t3hex.log.entries import Entry
@@ -46,7 +45,7 @@ class Client:
     """
 
     def __init__(self, server: str | None = None, *, home: Path | None = None, patience: float = 60) -> None:
-        self.server = server or os.environ.get("T3HEX_SERVER") or DEFAULT_SERVER
+        self.server = chosen_server(server)
         self.receipts = Receipts(home)
         self._connection = Connection(self.server, patience)
         self._identity = Identity(self._connection, Keychain(home, self.server))

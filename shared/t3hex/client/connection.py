@@ -13,13 +13,13 @@ T = TypeVar("T")
 Request = TypeVar("Request")
 Response = TypeVar("Response")
 
-_CALL_SECONDS = 10
 # A server that has never answered is more likely a wrong address than an outage.
 _FIRST_CONTACT_SECONDS = 2
 
 
 class Connection:
-    def __init__(self, server: str, patience: float) -> None:
+    def __init__(self, server: str, patience: float, call_seconds: float = 10) -> None:
+        self._call_seconds = call_seconds
         self.server = server
         self.channel = open_channel(server)
         self.patience = patience
@@ -32,7 +32,7 @@ class Connection:
         metadata: Metadata = (),
     ) -> Response:
         try:
-            response = await method(request, metadata=metadata, timeout=_CALL_SECONDS)
+            response = await method(request, metadata=metadata, timeout=self._call_seconds)
         except grpc.aio.AioRpcError as error:
             refusal = refusal_from(error)
             if "cause" in refusal.details:

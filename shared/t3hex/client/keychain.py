@@ -10,10 +10,8 @@ from typing import NamedTuple
 
 from filelock import AsyncFileLock
 
-from t3hex.client.transport import split_address
+from t3hex.client.transport import is_loopback, split_address
 from t3hex.refusals import Reason, Refusal
-
-_LOOPBACK = {"localhost", "127.0.0.1", "[::1]"}
 
 
 class Saved(NamedTuple):
@@ -34,7 +32,7 @@ class Keychain:
 
     def __init__(self, folder: Path | None, server: str) -> None:
         host = split_address(server.split(",")[0])[0].lower()
-        name = "localhost" if host in _LOOPBACK else re.sub(r"[^\w.-]", "_", host)
+        name = "localhost" if is_loopback(host) else re.sub(r"[^\w.-]", "_", host)
         self._file = folder and folder / "sign-ins" / f"{name}.json"
         self._in_memory: list[Saved] = []
 

@@ -1,19 +1,14 @@
 """The receipts that a player has been given, which hold the server to its logs."""
 
-import json
 from pathlib import Path
 
+from t3hex.exports.receipts import write_receipt
 from t3hex.ids import is_id
 from t3hex.v1.game_pb2 import Receipt
 
 
 def receipts_file(home: Path, game_id: str) -> Path:
     return home / "receipts" / f"{game_id}.jsonl"
-
-
-def receipt_line(receipt: Receipt) -> str:
-    fields = {"game_id": receipt.game_id, "event_number": receipt.event_number, "hash": receipt.hash.hex()}
-    return json.dumps(fields) + "\n"
 
 
 class Receipts:
@@ -30,4 +25,4 @@ class Receipts:
             file = receipts_file(self._home, receipt.game_id)
             file.parent.mkdir(parents=True, exist_ok=True)
             with file.open("a") as out:
-                out.write(receipt_line(receipt))
+                out.write(write_receipt(receipt))

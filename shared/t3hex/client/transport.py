@@ -1,5 +1,6 @@
 """Channels to a server, and failed calls as refusals."""
 
+import os
 import re
 import socket
 
@@ -33,6 +34,14 @@ _OPTIONS = (
 )
 _HOST_AND_PORT = re.compile(r"([\w.-]+|\[[0-9a-fA-F:.]+\]):([0-9]{1,5})", re.ASCII)
 _PASSING = {grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED, grpc.StatusCode.CANCELLED}
+
+
+def chosen_server(server: str | None) -> str:
+    return server or os.environ.get("T3HEX_SERVER") or DEFAULT_SERVER
+
+
+def is_loopback(host: str) -> bool:
+    return host.lower() in {"localhost", "127.0.0.1", "[::1]"}
 
 
 def split_address(address: str) -> tuple[str, int]:

@@ -1,11 +1,16 @@
 """The Ed25519 signature that closes a log."""
 
 import hashlib
+from collections.abc import Iterable
 
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
+from t3hex.refusals import Reason, Refusal, quoted
+
+# What is signed starts with one of these, so that no signature can pass for another kind.
 LOG_SEAL = b"t3hex log seal v1\n"
+STATEMENT = b"t3hex statement v1\n"
 
 
 class PublicKey:
@@ -29,3 +34,11 @@ class PrivateKey:
 
     def sign(self, message: bytes) -> bytes:
         return self.ed25519.sign(message)
+
+
+def require_signed(message: bytes, key_id: str, signature: bytes, keys: Iterable[PublicKey]) -> None:
+    key = next((key for key in keys if key.key_id == key_id), None)
+    if key is None:
+        raise Refusal(Reason.BAD_RECORD, f"It is signed with an unknown key, {quoted(key_id)}.")
+    if not key.signed(message, signature):
+        raise Refusal(Reason.BAD_RECORD, "Its signature is false.")

@@ -130,9 +130,9 @@ class Position(NamedTuple):
         if not self.roll_due:
             raise IllegalMove(Reason.NOT_YOUR_TURN, "No roll is due.")
         decisive = [leader(throw) is not None for throw in roll]
-        faces = {face for throw in roll for dice in throw for face in dice}
-        if decisive != [False] * (len(roll) - 1) + [True] or not faces <= {1, 2, 3, 4, 5, 6}:
-            raise UnreadableMove("A roll is throws of dice from 1 to 6, all tied but the last.")
+        real = all(len(dice) == 2 and set(dice) <= {1, 2, 3, 4, 5, 6} for throw in roll for dice in throw)
+        if decisive != [False] * (len(roll) - 1) + [True] or not real:
+            raise UnreadableMove("A roll is throws of two dice each, from 1 to 6, all tied but the last.")
         return self.after_roll(roll)
 
     def replay(self, moves: Iterable[str], rolls: Iterable[Roll] = ()) -> "Position":

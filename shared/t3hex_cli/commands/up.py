@@ -9,6 +9,7 @@ from t3hex.client.transport import DEFAULT_PORT
 from t3hex_cli.launcher.folders import default_data_folder
 from t3hex_cli.launcher.signals import unless_stopped
 from t3hex_cli.launcher.stack import Stack
+from t3hex_cli.operators import credential_left_for
 from t3hex_cli.options import asynchronous
 from t3hex_cli.output import note, say
 
@@ -30,10 +31,11 @@ async def up(data: Path | None, port: int, replicas: int) -> None:
 
     async def run() -> None:
         async with Stack(data or default_data_folder(), port=port, replicas=replicas, say=note) as stack:
-            say(f"ready on {stack.address} (data and logs in {stack.folder})")
-            server = "" if port == DEFAULT_PORT else f" --server {stack.address}"
-            note(f"In another terminal: t3hex play --vs master{server}")
-            await asyncio.Future()
+            with credential_left_for(stack.address, stack.secrets.credentials["operator"]):
+                say(f"ready on {stack.address} (data and logs in {stack.folder})")
+                server = "" if port == DEFAULT_PORT else f" --server {stack.address}"
+                note(f"In another terminal: t3hex play --vs master{server}")
+                await asyncio.Future()
 
     await unless_stopped(run())
     note("stopped")

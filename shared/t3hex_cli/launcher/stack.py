@@ -18,6 +18,7 @@ from t3hex_cli.launcher.secrets import Secrets
 from t3hex_runtime.peers import is_serving
 from t3hex_runtime.postgres import Database
 from t3hex_runtime.redis_client import open_redis, require_redis
+from t3hex_runtime.server import EVERYTHING
 
 # In the order of stopping: those that take calls from outside first, and `game` last.
 _WAVES = (("gateway", "bot", "clock", "matchmaker"), ("account", "rating"), ("game",))
@@ -45,7 +46,7 @@ class Replica(Child):
 
     async def start_serving(self) -> None:
         async with open_channel(self.address) as channel:
-            await self.start(lambda: is_serving(channel))
+            await self.start(lambda: is_serving(channel, EVERYTHING))
         self.ready = True
 
 

@@ -1,0 +1,26 @@
+"""ClockAdminService."""
+
+from collections.abc import Callable
+
+from t3hex.v1 import clock_admin_pb2 as pb
+from t3hex_clock.store import Store
+from t3hex_clock.timekeeper import Timekeeper
+from t3hex_runtime.callers import Caller
+
+
+class AdminHandlers:
+    def __init__(self, store: Store, timekeeper: Timekeeper, catch_up_soon: Callable[[], None]) -> None:
+        self._store = store
+        self._timekeeper = timekeeper
+        self._catch_up_soon = catch_up_soon
+
+    async def rebuild_deadlines(
+        self, request: pb.RebuildDeadlinesRequest, caller: Caller
+    ) -> pb.RebuildDeadlinesResponse:
+        try:
+            await self._store.drop_all()
+            await self._timekeeper.catch_up()
+        except BaseException:
+            self._catch_up_soon()  # The deadlines must come back even if this call does not last.
+            raise
+        return pb.RebuildDeadlinesResponse(deadline_count=await self._store.count())

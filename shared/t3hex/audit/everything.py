@@ -1,0 +1,122 @@
+"""Audits a whole server while play goes on: every log, every rating, every deadline."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Collection, Sequence
+from contextlib import closing
+from typing import NamedTuple
+
+from t3hex.audit.checkpoints import Checkpoint
+from t3hex.audit.tally import Score, Tally
+from t3hex.audit.verdicts import Finding, Verdict, audit_log
+from t3hex.client.operator import Operator
+from t3hex.log.entries import Entry, entries_in
+from t3hex.log.seals import PublicKey
+from t3hex.times import instant
+
+# The clock service ends a game well within this.
+_OVERDUE_MS = 2_000
+_REREADS_AT_ONCE = 32
+_RATING_TRIES = 3
+
+
+class Problem(NamedTuple):
+    """`kind` is broken, overdue, rating or checkpoint. `about` is a game's id or a player's."""
+
+    kind: str
+    about: str
+    why: str
+
+
+class Summary(NamedTuple):
+    sealed: int
+    in_play: int
+    broken: int
+    ratings: int
+    checkpoint: Checkpoint
+
+
+class ServerAudit:
+    """Iterate over `problems()`; `summary` is set once that has ended."""
+
+    summary: Summary
+
+    def __init__(
+        self,
+        operator: Operator,
+        keys: Collection[PublicKey],
+        since: Checkpoint | None = None,
+        progress: Callable[[int, str], None] = lambda games, last_game_id: None,
+    ) -> None:
+        self._operator = operator
+        self._keys = keys
+        self._since = since
+        self._progress = progress
+
+    async def problems(self) -> AsyncIterator[Problem]:
+        """Ratings and the checkpoint are as of its start, so games that end meanwhile do not matter."""
+        with closing(Tally()) as tally:
+            began, games = None, 0
+            async for page in self._operator.logs():
+                began, latest = began or instant(page.read_time), instant(page.read_time)
+                for log in page.logs:
+                    if (
+                        verdict := self._judge(tally, log.game_id, entries_in(log))
+                    ).finding is Finding.BROKEN:
+                        yield Problem("broken", verdict.game_id, str(verdict))
+                games += len(page.logs)
+                self._progress(games, page.next_page_token)
+            assert began is not None
+
+            # A game that ended just before the start may have been committed after its log was read.
+            for attempt in range(_RATING_TRIES):
+                await asyncio.sleep(attempt / 2)
+                async for problem in self._reread(tally, latest):
+                    if attempt == 0 or problem.kind == "broken":
+                        yield problem
+                ratings = await self._read_ratings(tally, began)
+                if not any(tally.wrong_ratings(began)):
+                    break
+            for player_id, size, from_logs, served in tally.wrong_ratings(began):
+                why = f"On {size}x{size} the logs give {_spelt(from_logs)}, not {_spelt(served)}."
+                yield Problem("rating", player_id, why)
+            for change in self._since.changes_in(tally) if self._since else ():
+                yield Problem("checkpoint", *change)
+            sealed, in_play, broken = map(tally.count, (Finding.SOUND, Finding.UNSEALED, Finding.BROKEN))
+            self.summary = Summary(sealed, in_play, broken, ratings, Checkpoint.of(tally.marks(began), began))
+
+    def _judge(self, tally: Tally, game_id: str, entries: Sequence[Entry]) -> Verdict:
+        verdict = audit_log(game_id, entries, self._keys)
+        tally.add(verdict, entries)
+        return verdict
+
+    async def _reread(self, tally: Tally, now: int) -> AsyncIterator[Problem]:
+        """Reads again the games that were in play."""
+        game_ids = [""]
+        while game_ids := tally.unsealed(game_ids[-1], _REREADS_AT_ONCE):
+            for game_id, entries in zip(
+                game_ids, await asyncio.gather(*map(self._operator.log, game_ids)), strict=True
+            ):
+                verdict = self._judge(tally, game_id, entries)
+                if (state := verdict.state) is None:
+                    yield Problem("broken", game_id, str(verdict))
+                elif (
+                    state.to_move is not None and (late := now - state.deadline(state.to_move)) > _OVERDUE_MS
+                ):
+                    yield Problem(
+                        "overdue",
+                        game_id,
+                        f"It has not ended, though its deadline was {late // 1000:,} s ago.",
+                    )
+
+    async def _read_ratings(self, tally: Tally, as_of: int) -> int:
+        await self._operator.catch_up_ratings()
+        tally.forget_served()
+        count = 0
+        async for ratings in self._operator.ratings(as_of):
+            tally.add_served(ratings)
+            count += len(ratings)
+        return count
+
+
+def _spelt(score: Score) -> str:
+    return f"{score.rating} ({score.wins} won, {score.losses} lost)"

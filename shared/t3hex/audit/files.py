@@ -1,0 +1,59 @@
+"""Audits the logs in an exported file, and its manifest if it has one."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from typing import Any
+
+from t3hex.audit.verdicts import Finding, Verdict, audit_log
+from t3hex.exports.logs import FiledLog, read_logs
+from t3hex.exports.manifests import PROMISE, Manifest
+from t3hex.log.seals import PublicKey
+from t3hex.refusals import Reason, Refusal
+from t3hex.v1.game_pb2 import Receipt
+
+
+class FileAudit:
+    """Iterate over it for each log and its verdict. After that, its attributes tell of the whole file."""
+
+    def __init__(
+        self,
+        chunks: Iterable[bytes],
+        keys: Collection[PublicKey] | None,
+        receipts_for: Callable[[FiledLog], Collection[Receipt]] = lambda _: (),
+    ) -> None:
+        self._chunks = chunks
+        self._keys = keys
+        self._receipts_for = receipts_for
+        self.manifest_fault: str | None = None
+        self.vouched_for = False
+        """Whether a sound manifest covers every log in the file."""
+
+    def __iter__(self) -> Iterator[tuple[FiledLog, Verdict]]:
+        manifest, found, promised = Manifest(), False, False
+        for item in read_logs(self._chunks):
+            if isinstance(item, FiledLog):
+                manifest.add(item.entries)
+                if found := found or bool(item.entries):
+                    yield item, self._verdict(item)
+            elif not (promised := item == PROMISE):
+                self._check(manifest, item)
+                manifest, found = Manifest(), True
+        if promised:
+            self.manifest_fault = "It is missing: the file is cut off."
+        elif not found:
+            raise Refusal(Reason.BAD_RECORD, "It is not an exported log. Make one with: t3hex export GAME_ID")
+        self.vouched_for = not (manifest.games or self.manifest_fault or self._keys is None)
+
+    def _check(self, manifest: Manifest, stated: dict[str, Any]) -> None:
+        try:
+            if self._keys is not None:
+                manifest.require_same(stated, self._keys)
+        except Refusal as refusal:
+            self.manifest_fault = self.manifest_fault or refusal.message
+
+    def _verdict(self, log: FiledLog) -> Verdict:
+        verdict = audit_log(log.game_id, log.entries, self._keys, self._receipts_for(log))
+        if log.flaw and (
+            verdict.finding is not Finding.BROKEN or log.flaw.event_number <= verdict.event_number
+        ):
+            return Verdict(log.game_id, Finding.BROKEN, *log.flaw)
+        return verdict

@@ -1,0 +1,21 @@
+"""Receipts, one to a line."""
+
+import json
+
+from t3hex.exports.lines import read_each
+from t3hex.v1.game_pb2 import Receipt
+
+
+def write_receipt(receipt: Receipt) -> str:
+    fields = {"game_id": receipt.game_id, "event_number": receipt.event_number, "hash": receipt.hash.hex()}
+    return json.dumps(fields) + "\n"
+
+
+def read_receipts(data: bytes) -> list[Receipt]:
+    return read_each(
+        data,
+        "receipt",
+        lambda fields: Receipt(
+            game_id=fields["game_id"], event_number=fields["event_number"], hash=bytes.fromhex(fields["hash"])
+        ),
+    )

@@ -1,0 +1,61 @@
+from contextlib import AsyncExitStack
+
+import pytest
+from hypothesis import settings
+
+from t3hex.client import Client
+from tests.support import servers as real
+from tests.support.commands import Shell
+from tests.support.stacks import platform
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+HASTY_MOVE_SECONDS = 2
+
+
+@pytest.fixture(scope="session")
+async def servers():
+    async with real.servers() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+async def stack(servers):
+    """Two replicas of each service, with a move limit that no test reaches."""
+    async with platform(servers, redis_database=1, move_seconds=600, stall_seconds=1) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+async def hasty(servers):
+    """Two replicas of each service, with a short move limit and a cache of two games."""
+    async with platform(
+        servers, redis_database=2, move_seconds=HASTY_MOVE_SECONDS, cached_games=2
+    ) as running:
+        yield running
+
+
+@pytest.fixture
+async def guests():
+    """Signs in new guests, spread over a stack's gateways."""
+    async with AsyncExitStack() as clients:
+
+        async def sign_in(stack, count=2):
+            gateways = stack.addresses("gateway")
+            new = [
+                await clients.enter_async_context(Client(gateways[n % len(gateways)])) for n in range(count)
+            ]
+            for client in new:
+                await client.me()
+            return new
+
+        yield sign_in
+
+
+@pytest.fixture
+def shell(tmp_path):
+    def open_shell(stack=None, name="home", **env):
+        return Shell(tmp_path / name, stack and stack.address, **env)
+
+    return open_shell

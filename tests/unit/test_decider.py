@@ -1,0 +1,165 @@
+import random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from t3hex import DICE, T3, Refusal, Side
+from t3hex.log.commands import ClaimTimeout, Move, Resign, Start
+from t3hex.log.events import Ended, EndReason, Moved, Outcome
+from t3hex.log.game_log import GameLog
+from t3hex.log.views import game_view, position_in
+from t3hex.rules.rating import rating
+from tests.support.calls import refused
+from tests.support.games import FIRST, GAME_ID, MINUTE, PLAYERS, SECOND, SOLDIERS_WIN, Table, random_game
+
+CHAIN, RESIGN, TIME = EndReason
+
+
+def test_rule_11_a_move_may_arrive_at_the_last_millisecond_of_its_60_seconds():
+    table = Table().play("a1", "b1")
+    assert table.do(ClaimTimeout(), after=MINUTE) == ()
+    assert table.move("c1") == (Moved(table.now, FIRST, "c1"),)
+
+
+def test_rule_11_only_the_movers_bank_runs_and_nothing_is_added():
+    table = Table().play("a1", after=7_000).play("b1", after=2_000).play("c1", after=500)
+    assert table.state.banks == (10 * MINUTE - 7_500, 10 * MINUTE - 2_000)
+
+
+def test_rule_11_the_deadline_is_the_bank_when_that_is_less_than_the_move_limit():
+    table = Table(bank=70_000).play("a1", "b1", after=50_000)
+    assert table.state.deadline(FIRST) == table.now + 20_000
+    assert table.do(ClaimTimeout(), after=20_001) == (Ended(table.now, Outcome(SECOND, TIME, FIRST)),)
+    assert table.state.banks == (0, 20_000)
+
+
+def test_rule_11_with_no_bank_the_move_limit_still_holds():
+    table = Table(bank=None).play(*SOLDIERS_WIN[:-1], after=MINUTE)
+    assert table.do(ClaimTimeout(), after=MINUTE + 1)[0].outcome == Outcome(SECOND, TIME, FIRST)
+
+
+@pytest.mark.parametrize(("moves", "side"), [([], FIRST), (["a1"], SECOND)])
+def test_rule_12_missing_ones_own_first_deadline_aborts(moves, side):
+    table = Table().play(*moves)
+    assert table.do(ClaimTimeout(), after=MINUTE + 1)[0].outcome == Outcome(None, TIME, side)
+
+
+def test_rule_12_the_swap_counts_as_the_t3rminators_first_move():
+    table = Table().play("a1", "swap", "b1")
+    assert table.do(ClaimTimeout(), after=MINUTE + 1)[0].outcome == Outcome(FIRST, TIME, SECOND)
+
+
+def test_rule_13_a_late_move_ends_the_game_and_is_refused_even_if_it_would_have_won():
+    table = Table().play(*SOLDIERS_WIN[:-1])
+    late = Move(FIRST, table.state.next_ply, SOLDIERS_WIN[-1])
+    assert table.do(late, after=MINUTE + 1) == (Ended(table.now, Outcome(SECOND, TIME, FIRST)),)
+    with refused("GAME_OVER", "Soldiers ran out of time"):
+        table.do(late)
+
+
+def test_rule_13_resigning_after_the_opponent_has_run_out_of_time_does_not_lose():
+    table = Table().play("a1", "b1")
+    assert table.do(Resign(SECOND), after=MINUTE + 1)[0].outcome == Outcome(SECOND, TIME, FIRST)
+
+
+@pytest.mark.parametrize("side", Side)
+def test_rule_14_either_player_may_resign_on_turn_or_not(side):
+    assert Table().play("a1", "b1").do(Resign(side))[0].outcome == Outcome(side.other, RESIGN, side)
+
+
+@pytest.mark.parametrize(
+    ("moves", "side", "winner"),
+    [([], FIRST, None), ([], SECOND, None), (["a1"], SECOND, None), (["a1"], FIRST, SECOND)],
+)
+def test_rule_14_resigning_before_ones_own_first_move_aborts(moves, side, winner):
+    assert Table().play(*moves).do(Resign(side))[0].outcome.winner is winner
+
+
+def test_rule_17_a_rating_starts_at_1000_and_has_no_floor():
+    assert (rating(0, 0), rating(2, 1), rating(0, 400)) == (1000, 1009, -200)
+
+
+def test_rule_18_a_game_against_zen_cannot_be_rated():
+    with refused("BAD_REQUEST", "Zen"):
+        Table(players=(PLAYERS[0], "zen-calm"), rated=True)
+
+
+def test_nobody_plays_themselves():
+    with refused("BAD_REQUEST", "different players"):
+        Table(players=(PLAYERS[0], PLAYERS[0]))
+
+
+def test_a_winning_move_and_the_end_are_decided_together():
+    table = Table().play(*SOLDIERS_WIN[:-1])
+    moved, ended = table.move("a6")
+    assert (moved.move, ended.outcome) == (
+        "a6",
+        Outcome(FIRST, CHAIN, FIRST, ("a1", "a2", "a3", "a4", "a5", "a6")),
+    )
+
+
+def test_a_command_that_was_carried_out_causes_nothing_more_even_after_the_end():
+    table = Table().play("a1", "b1")
+    table.do(Resign(FIRST))
+    for again in (
+        Start(table.terms),
+        Move(FIRST, 1, " A1"),
+        Move(SECOND, 2, "b1"),
+        Resign(FIRST),
+        ClaimTimeout(),
+    ):
+        assert table.do(again, after=MINUTE * 2) == ()
+
+
+@pytest.mark.parametrize(
+    ("command", "reason"),
+    [
+        (Move(FIRST, 1, "c1"), "STALE_PLY"),
+        (Move(SECOND, 1, "a1"), "STALE_PLY"),
+        (Move(FIRST, 5, "c1"), "STALE_PLY"),
+        (Move(FIRST, -1, "a1"), "STALE_PLY"),
+        (Move(SECOND, 3, "c1"), "NOT_YOUR_TURN"),
+        (Move(FIRST, 3, "b1"), "CELL_OCCUPIED"),
+        (Move(FIRST, 3, "z9"), "BAD_MOVE"),
+    ],
+)
+def test_each_wrong_move_has_its_own_reason(command, reason):
+    with refused(reason):
+        Table().play("a1", "b1").do(command)
+
+
+def test_a_start_that_is_sent_again_with_other_terms_is_refused():
+    table = Table()
+    with refused("REQUEST_ID_REUSED"):
+        table.do(Start(table.terms._replace(size=8)))
+
+
+def test_time_never_runs_backwards_within_a_game():
+    table = Table().play("a1")
+    assert table.move("b1", after=-5_000)[0].time == table.now + 5_000
+
+
+@given(st.integers())
+def test_replay_equals_live_state_at_every_ply(seed):
+    live = random_game(seed).log
+    for step in live.steps:
+        assert GameLog(GAME_ID, live.entries[: step.last_number]).state == step.state
+        assert position_in(game_view(step)) == step.state.position
+
+
+@given(st.integers(), st.sampled_from([T3, DICE]))
+def test_a_refusal_changes_nothing_and_exactly_the_legal_moves_are_accepted(seed, variant):
+    rng, table = random.Random(seed), Table(variant)
+    while (state := table.state).outcome is None:
+        move = rng.choice([*state.position.board.cells, "swap", "?"])
+        command = Move(rng.choice(list(Side)), state.next_ply + (rng.random() < 0.1), move)
+        lawful = command[:2] == (state.to_move, state.next_ply) and move in state.position.legal_moves
+        entries = table.log.entries
+        try:
+            assert table.do(command)
+        except Refusal:
+            assert not lawful
+            assert (table.state, table.log.entries) == (state, entries)
+        else:
+            assert lawful
