@@ -26,7 +26,9 @@ async def opened(address, token, name, request=None, /, **fields):
     method = method_named(name)
     request_type, response_type = GetMessageClass(method.input_type), GetMessageClass(method.output_type)
     async with open_channel(address) as channel:
-        kind = "_".join("stream" if many else "unary" for many in (method.client_streaming, method.server_streaming))
+        kind = "_".join(
+            "stream" if many else "unary" for many in (method.client_streaming, method.server_streaming)
+        )
         rpc = getattr(channel, kind)(
             f"/{method.containing_service.full_name}/{method.name}",
             request_serializer=lambda value: value if isinstance(value, bytes) else value.SerializeToString(),

@@ -1,0 +1,146 @@
+import asyncio
+from uuid import uuid4
+
+import pytest
+
+from t3hex.client import Client
+from tests.support.calls import call, challenged, last_of, outcome_of, player_id, refused
+from tests.support.games import SOLDIERS_WIN
+from tests.support.stacks import eventually, platform
+
+PASSWORD = "correct horse é"
+
+
+@pytest.fixture
+def name():
+    return f"Ada_{uuid4().hex[:8]}"
+
+
+async def account(stack, method, token="", **fields):
+    return await call(stack.address, token, f"Account.{method}", **fields)
+
+
+async def test_a_guest_who_registers_keeps_their_games_and_can_sign_in_elsewhere(stack, guests, name):
+    guest, elsewhere = await guests(stack)
+    game, before = await guest.play_zen("calm"), await guest.me()
+    player = await guest.register(name, PASSWORD)
+    assert (before.guest, player.guest, player.player_id, player.display_name) == (
+        True,
+        False,
+        before.player_id,
+        name,
+    )
+    assert await elsewhere.sign_in(name.upper(), "correct horse e\u0301") == player
+    assert [listed.game_id async for listed in elsewhere.games()] == [game.game_id]
+    [(stored,)] = await stack.sql("SELECT password_hash FROM account.accounts WHERE name = $1", name)
+    assert stored.startswith("$argon2id$")
+
+
+async def test_names_are_found_by_id_and_players_by_name(stack, guests, name):
+    one, other = await guests(stack)
+    ada = await one.register(name, PASSWORD)
+    names = await other.names([ada.player_id, "zen-master", await player_id(other), "a" * 16])
+    assert list(names.values()) == [name, "Zen Master", (await other.me()).display_name, "a" * 16]
+    assert await other.player(name.lower()) == await other.player(ada.player_id) == ada
+    for unknown in ("nobody-at-all", "a" * 16, "\0"):
+        with refused("PLAYER_NOT_FOUND"):
+            await other.player(unknown)
+
+
+async def test_each_fault_in_registering_or_signing_in_has_its_reason(stack, guests, name):
+    one, other = await guests(stack)
+    for bad in (
+        "",
+        "ab",
+        "9lives",
+        "a b c",
+        "x" * 21,
+        "Zen_Master",
+        "guest42",
+        "Zoë",
+        "a\0b",
+        "abcdefghijklmnop",
+    ):
+        with refused("BAD_NAME"):
+            await one.register(bad, PASSWORD)
+    with refused("BAD_PASSWORD"):
+        await one.register(name, "short")
+    await one.register(name, PASSWORD)
+    with refused("NAME_TAKEN"):
+        await other.register(name.upper(), PASSWORD)
+    with refused("ALREADY_REGISTERED"):
+        await one.register(name + "2", PASSWORD)
+    for attempt in ((name, "wrong horse"), (name + "2", PASSWORD), ("\0", "")):
+        with refused("WRONG_NAME_OR_PASSWORD"):
+            await other.sign_in(*attempt)
+
+
+async def test_promise_2_a_sign_in_or_registration_sent_twice_makes_one_account(stack, name):
+    for method, fields in (("SignInAsGuest", {}), ("Register", {"name": name, "password": PASSWORD})):
+        request = {"request_id": str(uuid4()), **fields}
+        one, other = await asyncio.gather(
+            *(call(a, "", f"Account.{method}", **request) for a in stack.addresses("account"))
+        )
+        assert (one.tokens.player, one.tokens.refresh_token) == (
+            other.tokens.player,
+            other.tokens.refresh_token,
+        )
+
+
+async def test_a_request_id_that_could_be_guessed_or_is_old_fetches_no_tokens(stack):
+    with refused("BAD_REQUEST", "UUID"):
+        await account(stack, "SignInAsGuest", request_id="1")
+    request_id = str(uuid4())
+    player = (await account(stack, "SignInAsGuest", request_id=request_id)).tokens.player
+    await stack.sql(
+        "UPDATE account.sign_ins SET create_time = now() - interval '1 hour' WHERE player_id = $1",
+        player.player_id,
+    )
+    with refused("REQUEST_ID_REUSED"):
+        await account(stack, "SignInAsGuest", request_id=request_id)
+
+
+async def test_a_refresh_token_works_once_but_its_refresh_can_be_retried_and_sign_out_ends_it(stack):
+    first = (await account(stack, "SignInAsGuest")).tokens.refresh_token
+    request = {"request_id": str(uuid4()), "refresh_token": first}
+    second = (await account(stack, "RefreshTokens", **request)).tokens.refresh_token
+    assert (await account(stack, "RefreshTokens", **request)).tokens.refresh_token == second != first
+    await account(stack, "SignOut", refresh_token=second)
+    await account(stack, "SignOut", refresh_token=second)
+    for token in (first, second):
+        with refused("SIGNED_OUT"):
+            await account(stack, "RefreshTokens", refresh_token=token)
+    with refused("TOKEN_INVALID"):
+        await account(stack, "RefreshTokens", refresh_token="nonsense")
+
+
+async def test_clients_that_share_a_home_folder_are_one_player_even_at_once(stack, tmp_path):
+    async def who(server):
+        async with Client(server, home=tmp_path) as client:
+            return await player_id(client)
+
+    assert len(set(await asyncio.gather(*map(who, stack.addresses("gateway") * 4)))) == 1
+    assert (tmp_path / "sign-ins" / "localhost.json").stat().st_mode & 0o777 == 0o600
+
+
+async def test_with_guests_off_and_brief_tokens_registered_players_play_on_unaided(servers, name):
+    async with (
+        platform(servers, replicas=1, guests=False, token_seconds=1) as stack,
+        Client(stack.address) as one,
+        Client(stack.address) as other,
+    ):
+        with refused("GUESTS_DISABLED"):
+            await one.me()
+        await one.register(name, PASSWORD)
+        await other.register(name + "2", PASSWORD)
+        match = await challenged(one, other)
+        watching = asyncio.create_task(last_of(one.follow(match.game)))
+        await match.play("a1", "f1")
+        token = await other.access_token()
+
+        async def expired():
+            return await outcome_of(call(stack.address, token, "Rating.GetRatings")) == "TOKEN_EXPIRED"
+
+        await eventually(expired)
+        await match.finish()
+        assert (await watching).moves == SOLDIERS_WIN

@@ -1,0 +1,217 @@
+"""Pools, challenges and rematches, and promise 7."""
+
+import asyncio
+from contextlib import AsyncExitStack
+from uuid import uuid4
+
+from t3hex.setups import asked_setup
+from tests.support.calls import call, challenged, opened, outcome_of, paired, player_id, refused
+from tests.support.stacks import eventually
+
+SIX = [asked_setup("t3", 6, 10)]
+
+
+async def games_of(client):
+    return [game async for game in client.games()]
+
+
+async def waiting_in(client, size, minutes=10):
+    return next(
+        pool.seek_count for pool in await client.pools() if pool.setup == asked_setup("t3", size, minutes)
+    )
+
+
+async def pool_holds(client, count, size=6, minutes=10):
+    async def holds():
+        return await waiting_in(client, size, minutes) == count
+
+    await eventually(holds)
+
+
+async def test_rule_9_two_people_are_paired_in_a_rated_game_with_sides_drawn_at_random(stack, guests):
+    one, other = await guests(stack)
+    matches = [await paired(one, other, size=8, minutes=15) for _ in range(24)]
+    game = matches[0].game.message
+    assert (game.size, game.bank.seconds, game.rated) == (8, 900, True)
+    assert {match.first for match in matches} == {one, other}
+
+
+async def test_many_seekers_on_two_matchmakers_get_one_game_each(stack, guests):
+    clients = await guests(stack, 30)
+    games = await asyncio.gather(*(client.seek(size=(6, 8), minutes=(10, 30)) for client in clients))
+    assert all(game.you for game in games)
+    assert len({game.game_id for game in games}) == 15
+    assert [len(await games_of(client)) for client in clients] == [1] * 30
+
+
+async def test_a_seek_in_several_pools_yields_one_game_and_leaves_them_all(stack, guests):
+    one, other = await guests(stack)
+    wide = asyncio.create_task(one.seek(size=(6, 8), minutes=60))
+    await pool_holds(other, 1, 6, 60)
+    assert await waiting_in(other, 8, 60) == 1
+    assert (await other.seek(size=8, minutes=60)).game_id == (await wide).game_id
+    assert await waiting_in(other, 6, 60) == 0
+
+
+async def test_seekers_are_paired_by_their_ratings_and_any_two_in_the_end(stack, guests):
+    clients = await guests(stack, 4)
+    for client, rating in zip(clients, (500_000, 900_000, 500_006, 100_000), strict=True):
+        await stack.sql(
+            "INSERT INTO rating.ratings VALUES ($1, 8, $2, 0, 0)", await player_id(client), rating
+        )
+    games = [game.game_id for game in await asyncio.gather(*(client.seek(size=8) for client in clients))]
+    assert (games[0], games[1]) == (games[2], games[3])
+
+
+async def test_one_account_seeking_from_two_connections_is_never_paired_with_itself(stack, guests):
+    one, other = await guests(stack)
+    token = await one.access_token()
+    seeks = [
+        asyncio.create_task(outcome_of(call(address, token, "Matchmaker.Seek", setups=SIX)))
+        for address in stack.addresses("matchmaker")
+    ]
+    [replaced], [standing] = await asyncio.wait(seeks, return_when=asyncio.FIRST_COMPLETED)
+    assert replaced.result() == "SEEK_REPLACED"
+    game = await other.seek()
+    assert (await standing)[-1].status.matched.game_id == game.game_id
+    assert len(await games_of(one)) == 1
+
+
+async def test_promise_2_a_seek_sent_again_returns_its_game_and_makes_no_other(stack, guests):
+    one, other = await guests(stack)
+    token, request = await one.access_token(), {"request_id": "again", "setups": SIX}
+    first, game = await asyncio.gather(call(stack.address, token, "Matchmaker.Seek", **request), other.seek())
+    assert await call(stack.address, token, "Matchmaker.Seek", **request) == first[-1:]
+    assert first[-1].status.matched == game.message
+    with refused("REQUEST_ID_REUSED"):
+        await call(stack.address, token, "Matchmaker.Challenge", request_id="again")
+
+
+async def test_promise_7_a_seeker_whose_process_is_killed_is_not_paired(stack, guests, shell):
+    one, other = await guests(stack)
+    async with shell(stack).start("play", "--vs", "player", "--json") as ghost:
+        await pool_holds(one, 1)
+        ghost.kill()
+        await pool_holds(one, 0)
+    await paired(one, other)
+
+
+async def test_promise_7_a_seek_whose_matchmaker_is_killed_is_not_paired(stack, guests):
+    ghost, one, other = await guests(stack, 3)
+    doomed, survivor = stack.addresses("matchmaker")
+    async with AsyncExitStack() as held:
+        seek = await held.enter_async_context(
+            opened(doomed, await ghost.access_token(), "Matchmaker.Seek", setups=SIX)
+        )
+        await seek.read()
+        async with stack.without("matchmaker", only=0):
+            seeks = [
+                call(survivor, await client.access_token(), "Matchmaker.Seek", setups=SIX)
+                for client in (one, other)
+            ]
+            first, second = await asyncio.gather(*seeks)
+    assert first[-1] == second[-1]
+    assert await games_of(ghost) == []
+
+
+async def test_a_challenge_is_taken_up_by_its_code_once_and_rule_18_is_not_rated(stack, guests):
+    host, friend, latecomer = await guests(stack, 3)
+    setup = asked_setup("t3", 8, 30)
+    async with opened(
+        stack.address, await host.access_token(), "Matchmaker.Challenge", setup=setup
+    ) as challenge:
+        code = (await challenge.read()).status.waiting.code
+        shown = await call(stack.address, await friend.access_token(), "Matchmaker.GetChallenge", code=code)
+        assert (shown.player_id, shown.setup, await waiting_in(friend, 8, 30)) == (
+            await player_id(host),
+            setup,
+            0,
+        )
+        with refused("OWN_CHALLENGE"):
+            await host.accept(code)
+        game = await friend.accept(f" {code.upper()} ")
+        assert (await challenge.read()).status.matched == game.message
+    assert (game.message.rated, (await friend.accept(code)).message) == (False, game.message)
+    with refused("CHALLENGE_NOT_FOUND"):
+        await latecomer.accept(code)
+
+
+async def test_a_challenge_stands_only_while_its_caller_does_and_keeps_its_code_when_resumed(stack, guests):
+    host, friend = await guests(stack)
+    token = await host.access_token()
+    async with opened(stack.address, token, "Matchmaker.Challenge", request_id="mine") as challenge:
+        code = (await challenge.read()).status.waiting.code
+    await eventually(
+        lambda: stack.sql("SELECT FROM matchmaker.seeks WHERE code = $1 AND seen_time IS NULL", code)
+    )
+    with refused("CHALLENGE_NOT_FOUND"):
+        await friend.accept(code)
+    async with opened(stack.address, token, "Matchmaker.Challenge", request_id="mine") as challenge:
+        assert (await challenge.read()).status.waiting.code == code
+        assert (await friend.accept(code)).you
+
+
+async def test_when_cancel_races_accept_a_successful_cancel_means_no_game(stack, guests):
+    async def race(delay):
+        host, friend = await guests(stack)
+        waiting = asyncio.get_running_loop().create_future()
+        hosting = asyncio.create_task(outcome_of(host.challenge(waiting.set_result)))
+        seek = await waiting
+        accepting = asyncio.create_task(outcome_of(friend.accept(seek.code)))
+        await (asyncio.shield(accepting) if delay is None else asyncio.sleep(delay))
+        cancelled = await outcome_of(host.cancel_seek(seek.seek_id))
+        hosted, accepted = await hosting, await accepting
+        if cancelled is None:
+            assert (hosted, accepted, await games_of(host)) == ("SEEK_CANCELLED", "CHALLENGE_NOT_FOUND", [])
+        else:
+            assert (cancelled, hosted.game_id) == ("ALREADY_MATCHED", accepted.game_id)
+        return cancelled
+
+    outcomes = await asyncio.gather(*map(race, [*(n / 60 for n in range(20)), None]))
+    assert "ALREADY_MATCHED" in outcomes
+
+
+async def test_a_cancelled_seek_stays_cancelled_and_only_its_owner_can_cancel_it(stack, guests):
+    one, other = await guests(stack)
+    token, request = await one.access_token(), {"request_id": str(uuid4()), "setups": SIX}
+    with refused("SEEK_CANCELLED"):
+        async with opened(stack.address, token, "Matchmaker.Seek", **request) as seek:
+            seek_id = (await seek.read()).status.waiting.seek_id
+            with refused("SEEK_NOT_FOUND"):
+                await other.cancel_seek(seek_id)
+            await one.cancel_seek(seek_id)
+            await seek.read()
+    await one.cancel_seek(seek_id)
+    with refused("SEEK_CANCELLED"):
+        await call(stack.address, token, "Matchmaker.Seek", **request)
+
+
+async def test_both_players_asking_for_a_rematch_at_once_get_one_game_and_rule_18_it_is_not_rated(
+    stack, guests
+):
+    players = await guests(stack)
+    match = await paired(*players, size=8, minutes=30)
+    await match.first.resign(match.game)
+    asks = zip(
+        stack.addresses("matchmaker"), [await client.access_token() for client in players], strict=True
+    )
+    one, other = await asyncio.gather(
+        *(call(a, token, "Matchmaker.Rematch", game_id=match.game_id) for a, token in asks)
+    )
+    game = one[-1].status.matched
+    assert (game, game.size, game.bank.seconds, game.rated) == (other[-1].status.matched, 8, 1800, False)
+    assert (await match.first.rematch(match.game)).game_id == game.game_id
+    assert len(await games_of(match.first)) == 2
+
+
+async def test_a_rematch_is_only_for_the_players_of_a_game_between_people_that_is_over(stack, guests):
+    one, other, stranger = await guests(stack, 3)
+    match = await challenged(one, other)
+    with refused("REMATCH_NOT_ALLOWED", "still being played"):
+        await one.rematch(match.game)
+    with refused("NOT_A_PLAYER"):
+        await stranger.rematch(await one.resign(match.game))
+    with refused("REMATCH_NOT_ALLOWED", "Zen"):
+        await one.rematch(await one.resign(await one.play_zen("calm")))
+    with refused("GAME_NOT_FOUND"):
+        await one.rematch("a" * 16)

@@ -1,0 +1,104 @@
+"""Rules 16 to 18 on the running platform, and promise 6."""
+
+import asyncio
+
+from t3hex_runtime import facts
+from tests.support.calls import call, challenged, paired, player_id, refused
+from tests.support.stacks import eventually, platform
+
+
+async def record_of(client, size=6):
+    rating = (await client.ratings())[size]
+    return rating.rating, rating.wins, rating.losses
+
+
+async def beat(winner, loser, **setup):
+    match = await paired(winner, loser, **setup)
+    await match.play("a1", "b1")
+    await loser.rating_change(ended := await loser.resign(match.game))
+    return ended
+
+
+async def test_rule_16_a_win_is_worth_6_and_a_loss_3_however_won_and_each_board_apart(stack, guests):
+    match = await paired(*await guests(stack))
+    await match.first.rating_change(await match.finish())
+    await beat(match.second, match.first, size=8)
+    assert [await record_of(match.first, size) for size in (6, 8)] == [(1006, 1, 0), (997, 0, 1)]
+    assert [await record_of(match.second, size) for size in (6, 8)] == [(997, 0, 1), (1006, 1, 0)]
+
+
+async def test_rule_18_zen_games_aborted_games_challenges_and_dice_games_are_not_rated(stack, guests):
+    one, other = await guests(stack)
+    await (await challenged(one, other)).finish()
+    await one.resign((await paired(one, other)).game)
+    await one.resign(await one.move(await one.play_zen("calm", side="soldiers"), "a1"))
+    assert (await one.resign(await (await paired(one, other, variant="dice")).play("a1", "b1"))).winner
+    async with stack.operator() as operator:
+        await operator.catch_up_ratings()
+    assert [await record_of(client) for client in (one, other)] == [(1000, 0, 0)] * 2
+    assert await one.standing(6) is None
+
+
+async def test_promise_6_an_end_that_is_delivered_again_moves_ratings_once(stack, guests):
+    one, other = await guests(stack)
+    await beat(one, other)
+
+    async def published():
+        return await stack.redis_command("XREVRANGE", facts.RESULTS, "+", "-", "COUNT", 1)
+
+    [(_, fields)] = await eventually(published)
+    await stack.sql("UPDATE rating.progress SET cursor = ''")
+    for _ in range(3):
+        await stack.redis_command("XADD", facts.RESULTS, "*", facts.FIELD, fields[facts.FIELD])
+    await eventually(lambda: stack.sql("SELECT FROM rating.progress WHERE cursor <> ''"))
+    async with stack.operator() as operator:
+        await operator.catch_up_ratings()
+    assert [await record_of(client) for client in (one, other)] == [(1006, 1, 0), (997, 0, 1)]
+
+
+async def test_when_several_of_one_players_games_end_together_all_count_and_the_history_adds_up(
+    stack, guests
+):
+    busy, *opponents = await guests(stack, 7)
+    matches = [await paired(busy, opponent) for opponent in opponents]
+    for match in matches:
+        await match.play("a1", "b1")
+    losers = [busy, busy, *opponents[2:]]
+    await asyncio.gather(*(loser.resign(match.game) for loser, match in zip(losers, matches, strict=True)))
+    for match in matches:
+        await busy.rating_change(await busy.game(match.game_id))
+
+    history, page_token = [], ""
+    for _ in range(2):
+        page = await call(
+            stack.address,
+            await busy.access_token(),
+            "Rating.ListRatingChanges",
+            size=6,
+            page_size=4,
+            page_token=page_token,
+        )
+        history, page_token = [*history, *page.changes], page.next_page_token
+    assert {change.game_id for change in history} == {match.game_id for match in matches}
+    assert [change.rating - change.change for change in history] == [
+        change.rating for change in history[1:]
+    ] + [1000]
+    assert (history[0].rating, page_token, await record_of(busy)) == (1018, "", (1018, 4, 2))
+
+
+async def test_the_leaderboard_is_paged_with_shared_ranks_and_the_callers_own(servers, guests):
+    async with platform(servers, replicas=1) as stack:
+        best, second, also_second, worst = await guests(stack, 4)
+        for winner in (best, best, second, also_second):
+            await beat(winner, worst)
+        token = await worst.access_token()
+        top = await call(stack.address, token, "Rating.ListStandings", size=6, page_size=2)
+        rest = await call(
+            stack.address, token, "Rating.ListStandings", size=6, page_token=top.next_page_token
+        )
+        lines = [(line.rank, line.rating.rating) for line in (*top.standings, *rest.standings)]
+        assert lines == [(1, 1012), (2, 1006), (2, 1006), (4, 988)]
+        assert (top.standings[0].player_id, top.own_standing) == (await player_id(best), rest.standings[-1])
+        assert [line async for line in best.leaderboard(8)] == []
+        with refused("BOARD_NOT_OFFERED"):
+            await best.standing(4)

@@ -1,0 +1,167 @@
+"""Promise 4: services die, Redis loses things, and everything catches up from the logs."""
+
+import asyncio
+
+import asyncpg
+
+from t3hex_runtime import facts
+from t3hex_runtime.consumer import set_aside_stream
+from tests.support.calls import call, challenged, first_where, last_of, paired
+from tests.support.games import SOLDIERS_WIN
+from tests.support.stacks import eventually
+
+DEADLINES = "t3hex:{clock}:deadlines"
+
+
+def answered_by_zen(client, game):
+    return asyncio.wait_for(first_where(client.follow(game), lambda game: game.my_turn), 60)
+
+
+async def deadline_is_held(stack, game):
+    async def held():
+        return (
+            await stack.redis_command("ZSCORE", DEADLINES, game.game_id)
+            == game.message.deadline.ToMilliseconds()
+        )
+
+    await eventually(held)
+
+
+async def outbox_is_empty(stack):
+    async def empty():
+        return not await stack.sql("SELECT 1 FROM game.outbox")
+
+    await eventually(empty)
+
+
+async def test_games_that_finish_while_rating_is_down_are_counted_when_it_returns(stack, guests):
+    players = await guests(stack)
+    async with stack.without("rating"):
+        ends = [await (await paired(*players)).finish() for _ in range(3)]
+        await outbox_is_empty(stack)
+        await stack.redis_command("DEL", facts.RESULTS)
+    await players[0].rating_change(await players[0].game(ends[-1].game_id))
+    assert sum([(await client.ratings())[6].rating for client in players]) == 2009
+
+
+async def test_a_bot_that_restarts_with_20_games_waiting_answers_them_all(stack, guests):
+    [client] = await guests(stack, 1)
+    async with stack.without("bot"):
+        games = [await client.play_zen("master", size=8, side="t3rminators") for _ in range(20)]
+    assert [
+        len(game.moves) for game in await asyncio.gather(*(answered_by_zen(client, g) for g in games))
+    ] == [1] * 20
+
+
+async def test_after_a_flush_the_clock_the_bot_and_the_ratings_catch_up_unaided(stack, guests):
+    one, other = await guests(stack)
+    live, rated = await challenged(one, other), await paired(one, other)
+    with stack.frozen("clock"), stack.frozen("bot"), stack.frozen("rating"):
+        zen_game = await one.play_zen("calm", side="t3rminators")
+        await live.play("a1")
+        await rated.finish()
+        await outbox_is_empty(stack)
+        await stack.redis_command("FLUSHDB")
+        await stack.redis_command("CLIENT", "KILL", "TYPE", "normal")
+    await deadline_is_held(stack, live.game)
+    await answered_by_zen(one, zen_game)
+    assert (await rated.first.rating_change(rated.game)).rating == 1006
+
+
+async def test_entries_that_were_trimmed_unread_are_made_good_from_the_game_service(stack, guests):
+    [client] = await guests(stack, 1)
+    with stack.frozen("bot"):
+        games = []
+        for _ in range(4):  # Each frozen replica may still be handed one batch.
+            games.append(await client.play_zen("calm", side="t3rminators"))
+            await outbox_is_empty(stack)
+        await stack.redis_command("XTRIM", facts.ZEN_TURNS, "MAXLEN", 0)
+    await asyncio.gather(*(answered_by_zen(client, game) for game in games))
+
+
+async def test_a_dead_replicas_pending_entries_are_taken_over(stack, guests):
+    match = await challenged(*await guests(stack))
+    await deadline_is_held(stack, match.game)
+    entries = await stack.redis_command("XREVRANGE", facts.TURNS, "+", "-")
+    entry_id = next(id for id, fields in entries if match.game_id.encode() in fields[facts.FIELD])
+    await stack.redis_command("ZREM", DEADLINES, match.game_id)
+    await stack.redis_command("XCLAIM", facts.TURNS, "clock", "dead", 0, entry_id, "FORCE")
+    await deadline_is_held(stack, match.game)
+
+    async def acknowledged():
+        return not (await stack.redis_command("XPENDING", facts.TURNS, "clock"))["pending"]
+
+    await eventually(acknowledged)
+
+
+async def test_an_old_fact_that_arrives_late_does_not_turn_the_clock_back(stack, guests):
+    match = await challenged(*await guests(stack))
+    await deadline_is_held(stack, await match.play("a1", "b1"))
+    entries = await stack.redis_command("XRANGE", facts.TURNS, "-", "+")
+    oldest = next(
+        fields[facts.FIELD] for _, fields in entries if match.game_id.encode() in fields[facts.FIELD]
+    )
+    await stack.redis_command("XADD", facts.TURNS, "*", facts.FIELD, oldest)
+
+    async def all_handled():
+        [group] = await stack.redis_command("XINFO GROUPS", facts.TURNS)
+        return group["lag"] == group["pending"] == 0
+
+    await eventually(all_handled)
+    assert (await match.first.clock(match.game)).event_number == 3
+
+
+async def test_an_unreadable_entry_is_set_aside_and_the_stream_goes_on(stack, guests):
+    [client] = await guests(stack, 1)
+    await stack.redis_command("XADD", facts.ZEN_TURNS, "*", facts.FIELD, b"\xff\xff")
+    await answered_by_zen(client, await client.play_zen("calm", side="t3rminators"))
+    [(_, fields)] = await eventually(lambda: stack.redis_command("XRANGE", set_aside_stream("bot"), "-", "+"))
+    assert (fields[facts.FIELD], fields[b"stream"]) == (b"\xff\xff", facts.ZEN_TURNS.encode())
+
+
+async def test_a_commit_whose_writer_dies_before_publishing_still_reaches_its_consumers(stack, guests):
+    [client] = await guests(stack, 1)
+    game, token = await client.play_zen("calm", side="soldiers"), await client.access_token()
+    await outbox_is_empty(stack)
+    blocker = await asyncpg.connect(stack.postgres_url)
+    await blocker.execute("BEGIN; LOCK TABLE game.events IN SHARE MODE")
+    moving = asyncio.create_task(
+        call(stack.addresses("game")[0], token, "Game.MakeMove", game_id=game.game_id, ply=1, move="c3")
+    )
+    await eventually(lambda: stack.sql("SELECT 1 FROM pg_locks WHERE NOT granted"))
+    entries = await stack.redis_command("XRANGE", facts.ZEN_TURNS, "-", "+")
+    assert not any(game.game_id.encode() in fields[facts.FIELD] for _, fields in entries), (
+        "published before its commit"
+    )
+    moving.cancel()
+    async with stack.without("game", only=0):
+        await blocker.close()  # The dead writer's statement now runs, and commits.
+        game = await asyncio.wait_for(first_where(client.follow(game), lambda game: len(game.moves) == 2), 60)
+    assert game.moves[0] == "c3"
+
+
+async def test_the_client_plays_and_watches_on_while_every_game_replica_and_gateway_is_killed(stack, guests):
+    match = await challenged(*await guests(stack))
+
+    async def numbers():
+        return [
+            event.number
+            async for game in match.second.follow(match.game, from_event=1)
+            for event in game.events
+        ]
+
+    watching = asyncio.create_task(numbers())
+    await match.play(*SOLDIERS_WIN[:4])
+    async with stack.without("game", "gateway"):
+        finishing = asyncio.create_task(match.finish())
+    assert (await finishing).winner == "soldiers"
+    assert await watching == list(range(1, 14))
+
+
+async def test_a_clock_that_restarts_to_an_empty_redis_still_ends_the_game(hasty, guests):
+    players = await guests(hasty)
+    async with hasty.without("clock"):
+        game = await (await challenged(*players)).play("a1", "b1")
+        await outbox_is_empty(hasty)
+        await hasty.redis_command("FLUSHDB")
+    assert (await last_of(players[0].follow(game))).outcome.reason == "time"

@@ -1,0 +1,147 @@
+"""Promise 3, and the two-way stream."""
+
+import asyncio
+
+import grpc
+import pytest
+
+from t3hex.client.transport import bearer, refusal_from
+from t3hex.v1 import game_pb2 as pb
+from t3hex.v1.game_pb2_grpc import GameServiceStub
+from tests.support.calls import call, challenged, opened, refused
+from tests.support.games import SOLDIERS_WIN
+
+
+@pytest.fixture
+async def match(stack, guests):
+    return await challenged(*await guests(stack))
+
+
+async def watch_cut_after_each_update(stack, token, game_id):
+    """Every update comes from a new stream, on the other replica."""
+    updates = []
+    while not updates or updates[-1].game.status == pb.GAME_STATUS_PLAYING:
+        address = stack.addresses("game")[len(updates) % 2]
+        number = updates[-1].game.event_number + 1 if updates else 1
+        async with opened(
+            address, token, "Game.WatchGame", game_id=game_id, from_event_number=number
+        ) as watch:
+            updates.append((await watch.read()).update)
+    return updates
+
+
+@pytest.mark.parametrize(
+    ("plies", "resigns", "status"),
+    [
+        (11, False, "FINISHED"),
+        (4, True, "FINISHED"),
+        (0, True, "ABORTED"),
+        (4, False, "FINISHED"),
+        (1, False, "ABORTED"),
+    ],
+    ids=["chain", "resignation", "abort by resigning", "time", "abort on time"],
+)
+async def test_a_watch_cut_at_every_ply_has_no_gap_or_repeat_and_ends_with_the_end(
+    hasty, guests, plies, resigns, status
+):
+    match = await challenged(*await guests(hasty))
+    token = await match.first.access_token()
+    cut = asyncio.create_task(watch_cut_after_each_update(hasty, token, match.game_id))
+    whole = asyncio.create_task(
+        call(hasty.address, token, "Game.WatchGame", game_id=match.game_id, from_event_number=1)
+    )
+    await match.play(*SOLDIERS_WIN[:plies])
+    if resigns:
+        await match.first.resign(match.game)
+    updates = await cut
+    assert updates == [response.update for response in await whole]
+    events = [event for update in updates for event in update.events]
+    assert [event.number for event in events] == list(range(1, plies + 3))
+    assert (events[-1].WhichOneof("kind"), pb.GameStatus.Name(updates[-1].game.status)) == (
+        "ended",
+        f"GAME_STATUS_{status}",
+    )
+
+
+async def test_a_watch_can_start_at_any_event_number(stack, match):
+    await match.finish()
+    token = await match.first.access_token()
+
+    async def numbers_from(number):
+        responses = await call(
+            stack.address, token, "Game.WatchGame", game_id=match.game_id, from_event_number=number
+        )
+        return [event.number for response in responses for event in response.update.events]
+
+    for number in range(1, 15):
+        assert await numbers_from(number) == list(range(number, 14))
+    assert await numbers_from(0) == [12, 13]
+    for number in (-1, 15):
+        with refused("EVENT_NOT_FOUND"):
+            await numbers_from(number)
+
+
+async def test_a_watcher_on_one_replica_is_told_of_moves_on_the_other_through_redis(stack, match):
+    one, other = stack.addresses("game")
+    token = await match.first.access_token()
+    async with opened(one, token, "Game.WatchGame", game_id=match.game_id) as watch:
+        await watch.read()
+        await call(other, token, "Game.MakeMove", game_id=match.game_id, ply=1, move="c3")
+        assert (await watch.read()).update.game.moves == ["c3"]
+        assert (await stack.redis_command("PUBSUB", "NUMSUB", f"t3hex:game:{match.game_id}"))[1] == 1
+
+
+def move(tag, game_id, ply, cell):
+    return pb.PlayRequest(tag=tag, move=pb.MakeMoveRequest(game_id=game_id, ply=ply, move=cell))
+
+
+def watch(tag, game_id, number=0):
+    return pb.PlayRequest(tag=tag, watch=pb.WatchGameRequest(game_id=game_id, from_event_number=number))
+
+
+async def test_one_stream_carries_commands_and_watches_for_many_games_and_outlives_refusals(stack, guests):
+    [client] = await guests(stack, 1)
+    one, two = [(await client.play_zen("calm", size=4, side="soldiers")).game_id for _ in range(2)]
+    requests = [
+        watch(1, one, 1),
+        watch(2, two, 1),
+        move(3, one, 1, "zz"),
+        move(4, one, 1, "a1"),
+        pb.PlayRequest(tag=5, resign=pb.ResignRequest(game_id=one)),
+        pb.PlayRequest(tag=6),
+        watch(7, "a" * 16),
+        pb.PlayRequest(tag=2, stop_watch=pb.StopWatch()),
+    ]
+    responses = await call(stack.address, await client.access_token(), "Game.Play", iter(requests))
+    last = {response.tag: response for response in responses}
+    kinds = {tag: response.refused.reason or response.WhichOneof("answer") for tag, response in last.items()}
+    assert kinds == {
+        1: "watch_ended",
+        2: "watch_ended",
+        3: "BAD_MOVE",
+        4: "moved",
+        5: "resigned",
+        6: "BAD_REQUEST",
+        7: "GAME_NOT_FOUND",
+    }
+    assert last[3].refused.code == grpc.StatusCode.INVALID_ARGUMENT.value[0]
+    assert last[5].resigned.game.moves[0] == "a1"
+
+
+@pytest.mark.parametrize("service", ["game", "gateway"])
+async def test_a_watcher_that_stops_reading_is_dropped_without_slowing_the_game(stack, match, service):
+    await match.play(*SOLDIERS_WIN[:-1])
+    small_window = [("grpc.http2.bdp_probe", 0), ("grpc.http2.lookahead_bytes", 1024)]
+    async with grpc.aio.insecure_channel(stack.addresses(service)[0], small_window) as channel:
+        requests = iter([watch(tag, match.game_id, 1) for tag in range(500)])
+        stalled = GameServiceStub(channel).Play(requests, metadata=bearer(await match.first.access_token()))
+        await stalled.read()
+        assert (await match.finish()).over
+        await asyncio.sleep(
+            2.5
+        )  # Not reading for longer than the stack's stall limit is the fault under test.
+        with pytest.raises(grpc.aio.AioRpcError) as dropped:
+            while await stalled.read() is not grpc.aio.EOF:
+                pass
+    assert refusal_from(dropped.value).reason == "WATCHER_TOO_SLOW"
+    assert len([game async for game in match.first.follow(match.game, from_event=2)]) == 11
