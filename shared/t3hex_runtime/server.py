@@ -1,8 +1,10 @@
 """A gRPC server with health and reflection."""
 
 from collections.abc import Mapping
+from typing import Any, cast
 
 import grpc
+from google.protobuf import descriptor_pool
 from google.protobuf.descriptor import ServiceDescriptor
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
@@ -29,6 +31,20 @@ _OPTIONS = (
 )
 
 
+class _PoolWithMethods:
+    """protobuf's pool cannot find a file by a method's name, which `grpcurl describe` asks for."""
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(descriptor_pool.Default(), name)
+
+    def FindFileContainingSymbol(self, symbol: str) -> Any:
+        pool = descriptor_pool.Default()
+        try:
+            return pool.FindFileContainingSymbol(symbol)
+        except KeyError:
+            return pool.FindMethodByName(symbol).containing_service.file
+
+
 class Server:
     def __init__(self, address: str, stall_seconds: float) -> None:
         self.streams = OpenStreams(stall_seconds)
@@ -47,7 +63,7 @@ class Server:
     async def start(self) -> None:
         health_pb2_grpc.add_HealthServicer_to_server(self._health, self._grpc)
         names = [*self._names, health.SERVICE_NAME, reflection.SERVICE_NAME]
-        reflection.enable_server_reflection(names, self._grpc)
+        reflection.enable_server_reflection(names, self._grpc, cast(Any, _PoolWithMethods()))
         try:
             self._grpc.add_insecure_port(self._address)
         except RuntimeError:

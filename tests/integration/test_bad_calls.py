@@ -133,27 +133,24 @@ async def test_promise_8_logs_hold_no_password_token_or_key(stack, guests):
 
 async def test_the_gateway_offers_health_and_reflection_for_all_but_the_internal_service(stack):
     async with open_channel(stack.address) as channel:
-        ask = reflection_pb2_grpc.ServerReflectionStub(channel).ServerReflectionInfo
-        [listing] = [
-            answer async for answer in ask(iter([reflection_pb2.ServerReflectionRequest(list_services="")]))
-        ]
-        ours = [
-            service.name
-            for service in listing.list_services_response.service
-            if service.name.startswith("t3hex")
-        ]
+
+        async def reflect(**question):
+            request = reflection_pb2.ServerReflectionRequest(**question)
+            return (
+                await reflection_pb2_grpc.ServerReflectionStub(channel)
+                .ServerReflectionInfo(iter([request]))
+                .read()
+            )
+
+        listed = (await reflect(list_services="")).list_services_response.service
+        ours = {service.name for service in listed if service.name.startswith("t3hex")}
         assert {
             f"t3hex.v1.{name}Service" for name in ("Account", "Clock", "Game", "Matchmaker", "Rating")
-        } <= set(ours)
+        } <= ours
         assert not any("Internal" in name for name in ours)
+        for symbol in (*ours, "t3hex.v1.GameService.MakeMove", "google.rpc.ErrorInfo"):
+            assert (await reflect(file_containing_symbol=symbol)).HasField("file_descriptor_response")
         for name in ours:
-            [answer] = [
-                a
-                async for a in ask(
-                    iter([reflection_pb2.ServerReflectionRequest(file_containing_symbol=name)])
-                )
-            ]
-            assert answer.file_descriptor_response.file_descriptor_proto
             health = await health_pb2_grpc.HealthStub(channel).Check(
                 health_pb2.HealthCheckRequest(service=name)
             )

@@ -1,0 +1,240 @@
+"""The auditor's and the operator's commands, on a server of their own, whose rows these tests tamper with."""
+
+import asyncio
+import json
+
+import pytest
+
+from t3hex.client import Client
+from t3hex.log.commands import Resign
+from t3hex.log.decider import decide
+from t3hex.log.entries import stored_log
+from t3hex.log.events import Moved
+from t3hex.log.game_log import GameLog
+from t3hex.log.seals import PrivateKey
+from tests.support.calls import challenged, paired, play_out, player_id, refused
+from tests.support.games import FIRST, Table
+from tests.support.stacks import eventually, platform
+
+PROJECTIONS = (
+    "SELECT game_id, top_bottom_id, left_right_id, start_ms, end_ms FROM game.games ORDER BY 1",
+    "SELECT * FROM rating.ratings ORDER BY 1, 2",
+    "SELECT * FROM rating.changes ORDER BY 1, 2",
+    "SELECT * FROM rating.holders WHERE players > 0 ORDER BY 1, 2",
+)
+
+
+@pytest.fixture(scope="module")
+async def own(servers):
+    """A server with every kind of game on it."""
+    async with (
+        platform(servers, replicas=1, move_seconds=600) as stack,
+        Client(stack.address) as one,
+        Client(stack.address) as other,
+    ):
+        for _ in range(3):
+            await (await paired(one, other)).finish()
+        await one.resign(await (await paired(one, other, size=8)).play("c3", "swap"))
+        await one.resign((await paired(one, other)).game)
+        await play_out(one, await one.play_zen("calm", variant="dice"))
+        await (await paired(one, other)).play("a1", "f1")
+        yield stack
+
+
+@pytest.fixture
+def operator(own, shell):
+    return shell(own, "operator", T3HEX_OPERATOR_CREDENTIAL=own.secrets.credentials["operator"])
+
+
+@pytest.fixture
+async def rated(own, guests):
+    """A finished game, which is put back as it was after the test."""
+    match = await paired(*await guests(own))
+    await match.first.rating_change(await match.finish())
+    await own.sql(f"CREATE TABLE kept AS SELECT * FROM game.events WHERE game_id = '{match.game_id}'")
+    yield match
+    await own.tamper(
+        f"DELETE FROM game.events WHERE game_id = '{match.game_id}';"
+        "INSERT INTO game.events TABLE kept; DROP TABLE kept"
+    )
+
+
+async def projections(stack):
+    async with stack.operator() as operator:
+        await operator.catch_up_ratings()
+    deadlines = await stack.redis_command("ZRANGE", "t3hex:{clock}:deadlines", 0, -1, "WITHSCORES")
+    return [*[await stack.sql(query) for query in PROJECTIONS], deadlines]
+
+
+async def problems(operator, *arguments):
+    result = await operator.run("audit", "--all", "--json", *arguments)
+    *found, summary = result.objects
+    assert (result.status, summary["problems"]) == (1 if found else 0, len(found))
+    return {(item["problem"], item.get("game_id") or item.get("player_id")): item["why"] for item in found}
+
+
+async def rewrite(stack, match):
+    """As the holder of the key could: the Soldiers now resign after two moves."""
+    log = GameLog(match.game_id, (await match.first.log(match.game))[:3])
+    key = PrivateKey(bytes.fromhex(stack.replicas["game"][0].env["T3HEX_SEAL_KEY"]))
+    [entry] = log.draft(decide(log.state, Resign(FIRST), log.state.time), key).entries
+    await stack.tamper(f"DELETE FROM game.events WHERE game_id = '{match.game_id}' AND number > 3")
+    await stack.sql("INSERT INTO game.events VALUES ($1, 4, $2, $3, $4, $5)", match.game_id, *entry)
+
+
+async def test_a_log_is_audited_with_no_server_and_an_edit_is_named(own, rated, shell, tmp_path):
+    user, log, keys = shell(own), tmp_path / "log", tmp_path / "keys"
+    log.write_text(text := (await user.succeed("export", rated.game_id)).out)
+    keys.write_text((await user.succeed("keys")).out)
+    offline = shell(name="offline", T3HEX_SERVER="127.0.0.1:1")
+    assert "sound (13 events). Soldiers won" in (await offline.succeed("audit", log, "--keys", keys)).out
+    for edited, status, saying in (
+        (text.replace('"move": "a3"', '"move": "b3"'), 1, "BROKEN at event 6"),
+        ("".join(text.splitlines(keepends=True)[:5]), 1, "sound so far (5 events), but not sealed"),
+        ("a1 f1", 2, "not an exported log"),
+    ):
+        log.write_text(edited)
+        result = await offline.run("audit", log, "--keys", keys)
+        assert (result.status, saying in result.out + result.err) == (status, True), result
+    assert "--keys" in (await offline.run("audit", log)).err
+
+
+async def test_a_players_receipts_expose_a_rewrite_by_the_holder_of_the_key(own, guests, shell):
+    player, [opponent] = shell(own, "player"), await guests(own, 1)
+    async with Client(own.address, home=player.home) as client:
+        match = await challenged(client, opponent)
+        await match.finish()
+        assert "agrees with" in (await player.succeed("audit", match.game_id)).out
+        await rewrite(own, match)
+    stranger = shell(own, "stranger")
+    await stranger.succeed("audit", match.game_id)
+    receipts = player.home / "receipts" / f"{match.game_id}.jsonl"
+    for result in (
+        await player.run("audit", match.game_id),
+        await stranger.run("audit", match.game_id, "--receipts", receipts),
+    ):
+        assert (result.status, "receipt" in result.out) == (1, True)
+    await own.tamper(f"DELETE FROM game.events WHERE game_id = '{match.game_id}'")
+    await own.sql("DELETE FROM game.games WHERE game_id = $1", match.game_id)
+    assert "no such game, but there is a receipt" in (await player.run("audit", match.game_id)).out
+
+
+async def test_audit_all_is_for_operators_only(own, guests, shell):
+    [client] = await guests(own, 1)
+    assert (await shell(own).run("audit", "--all")).status == 2
+    result = await shell(own, T3HEX_OPERATOR_CREDENTIAL=await client.access_token()).run(
+        "audit", "--all", "--json"
+    )
+    assert (result.status, result.objects[0]["error"]) == (2, "NOT_ALLOWED")
+
+
+async def test_audit_all_finds_nothing_wrong_while_play_goes_on(own, guests, operator, tmp_path):
+    players, done = await guests(own), asyncio.Event()
+
+    async def play_on():
+        while not done.is_set():
+            await (await paired(*players)).finish()
+
+    playing, checkpoint = asyncio.create_task(play_on()), tmp_path / "checkpoint"
+    assert await problems(operator, "--checkpoint", checkpoint) == {}
+    for _ in range(3):
+        assert await problems(operator, "--since", checkpoint, "--checkpoint", checkpoint) == {}
+    done.set()
+    await playing
+
+
+async def test_audit_all_names_an_edited_row(own, rated, operator):
+    await own.tamper(
+        f"UPDATE game.events SET event = event || '\\x1001' WHERE game_id = '{rated.game_id}' AND number = 5"
+    )
+    assert "BROKEN at event 5" in (await problems(operator))["broken", rated.game_id]
+
+
+async def test_audit_all_works_out_every_rating_again(own, rated, operator):
+    winner = await player_id(rated.first)
+    await own.sql(
+        "UPDATE rating.ratings SET rating = rating + 6, wins = wins + 1 WHERE player_id = $1", winner
+    )
+    assert await problems(operator) == {
+        ("rating", winner): "On 6x6 the logs give 1006 (1 won, 0 lost), not 1012 (2 won, 0 lost)."
+    }
+    await operator.succeed("rebuild")
+    assert await problems(operator) == {}
+
+
+async def test_a_checkpoint_finds_a_game_that_was_replaced_or_removed(own, rated, operator, tmp_path):
+    checkpoint = tmp_path / "checkpoint"
+    assert await problems(operator, "--checkpoint", checkpoint) == {}
+    await rewrite(own, rated)
+    assert "replaced" in (await problems(operator, "--since", checkpoint))["checkpoint", rated.game_id]
+    await own.tamper(f"DELETE FROM game.events WHERE game_id = '{rated.game_id}'")
+    assert "removed" in (await problems(operator, "--since", checkpoint))["checkpoint", rated.game_id]
+    fields = json.loads(checkpoint.read_text())
+    checkpoint.write_text(json.dumps(fields | {"games": fields["games"] - 1}))
+    forged = await operator.run("audit", "--all", "--since", checkpoint)
+    assert (forged.status, "signature is false" in forged.err) == (2, True)
+
+
+async def test_audit_all_lists_a_game_that_is_past_its_deadline(own, operator):
+    log = Table(now=1_700_000_000_000).play("a1").log
+    async with own.without("clock"), own.operator() as client:
+        await client.restore([stored_log(log.game_id, log.entries)])
+        assert (await problems(operator)).keys() == {("overdue", log.game_id)}
+    await eventually(
+        lambda: own.sql("SELECT 1 FROM game.games WHERE game_id = $1 AND end_ms > 0", log.game_id)
+    )
+
+
+async def test_rebuild_makes_every_projection_again_just_as_it_was(own, operator):
+    await operator.succeed("rebuild")
+    before = await projections(own)
+    assert all(before)
+    await own.sql("DELETE FROM game.games WHERE end_ms IS NULL")
+    await own.sql("UPDATE game.games SET start_ms = 0, end_ms = NULL")
+    await own.sql("INSERT INTO game.games VALUES ('zzzzzzzzzzzzzzzz', 'a', 'b', 1)")
+    await own.sql("UPDATE rating.ratings SET rating = 5")
+    await own.sql("DELETE FROM rating.changes WHERE change > 0")
+    await own.redis_command("DEL", "t3hex:{clock}:deadlines")
+    await operator.succeed("rebuild")
+    assert await projections(own) == before
+
+
+async def test_all_games_are_exported_and_restored_into_an_empty_database(
+    servers, own, operator, shell, tmp_path
+):
+    export, checkpoint = tmp_path / "all.jsonl", tmp_path / "checkpoint"
+    assert await problems(operator, "--checkpoint", checkpoint) == {}
+    text = (await operator.succeed("export", "--all")).out
+    old_key = (await operator.succeed("keys")).objects[0]["ed25519"]
+    async with platform(servers, replicas=1, seal_public_keys=old_key) as new:
+        restorer = shell(new, "restorer", T3HEX_OPERATOR_CREDENTIAL=new.secrets.credentials["operator"])
+        assert [key["ed25519"] for key in (await restorer.succeed("keys")).objects][1:] == [old_key]
+        for damaged in (
+            text.replace('"move": "a3"', '"move": "a4"', 1),
+            text.rpartition('{"manifest": 1')[0],
+        ):
+            export.write_text(damaged)
+            assert (await restorer.run("restore", export)).status == 1
+        assert await new.sql("SELECT 1 FROM game.events") == []
+
+        export.write_text(text)
+        assert "; 0 were here already" in (await restorer.succeed("restore", export)).out
+        assert "Restored 0 games" in (await restorer.succeed("restore", export)).out
+        assert await problems(restorer, "--since", checkpoint) == {}
+        expected = await projections(own)
+
+        async def same():
+            return await projections(new) == expected
+
+        await eventually(same)
+
+
+async def test_the_server_audits_what_it_is_asked_to_restore(own, rated):
+    illegal = Table(game_id="e" * 16).play("a1")
+    illegal.record(Moved(illegal.now, FIRST.other, "a1"))
+    other = Table(game_id=rated.game_id)
+    async with own.operator() as operator:
+        with refused("BAD_RECORD", "CELL_OCCUPIED"):
+            await operator.restore([stored_log("e" * 16, illegal.log.entries)])
+        with refused("LOG_CONFLICT"):
+            await operator.restore([stored_log(rated.game_id, other.log.entries)])
