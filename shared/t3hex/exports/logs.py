@@ -83,7 +83,12 @@ def _entry_in(line: Line) -> Entry | None:
     fields = line.fields or {}
     try:
         signature = base64.b64decode(fields.get("signature", ""))
-        return Entry(base64.b64decode(fields["bytes"]), bytes.fromhex(fields["hash"]), str(fields.get("key_id", "")), signature)
+        return Entry(
+            base64.b64decode(fields["bytes"]),
+            bytes.fromhex(fields["hash"]),
+            str(fields.get("key_id", "")),
+            signature,
+        )
     except (KeyError, TypeError, ValueError):
         return None
 
@@ -100,14 +105,18 @@ def _add(log: FiledLog, line: Line, entry: Entry | None, true_fields: dict[str, 
         raise Refusal(Reason.BAD_RECORD, f"The game at line {line.number} is over 1 MiB long.")
     number = len(log.entries) + 1
     if entry is None or line.fields is None:
-        log.flaw = log.flaw or Flaw(number, f"Line {line.number} is not an event in JSON, with its bytes and hash.")
+        log.flaw = log.flaw or Flaw(
+            number, f"Line {line.number} is not an event in JSON, with its bytes and hash."
+        )
         return
     log.entries.append(entry)
     if "game_id" in true_fields:
         log.game_ids[true_fields["game_id"]] += 1
     for name in sorted(line.fields.keys() | true_fields.keys()):
         if _spelt(line.fields, name) != _spelt(true_fields, name):
-            log.flaw = log.flaw or Flaw(number, f"On line {line.number}, {quoted(name)} is not what the bytes hold.")
+            log.flaw = log.flaw or Flaw(
+                number, f"On line {line.number}, {quoted(name)} is not what the bytes hold."
+            )
 
 
 def _spelt(fields: dict[str, Any], name: str) -> str | None:

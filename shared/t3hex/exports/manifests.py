@@ -29,6 +29,8 @@ class Manifest:
     def require_same(self, stated: dict[str, Any], keys: Iterable[PublicKey]) -> None:
         require_genuine(stated, keys)
         if stated.get("games") != self.games:
-            raise Refusal(Reason.BAD_RECORD, f"It lists {stated.get('games')} games, but {self.games} stand above it.")
+            raise Refusal(
+                Reason.BAD_RECORD, f"It lists {stated.get('games')} games, but {self.games} stand above it."
+            )
         if not self.fields().items() <= stated.items():
             raise Refusal(Reason.BAD_RECORD, "A log above it was cut short, replaced or moved.")

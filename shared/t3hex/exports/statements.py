@@ -17,7 +17,10 @@ def statement_of(fields: dict[str, Any]) -> str:
 
 
 def signed_line(fields: dict[str, Any], seal: Seal) -> str:
-    return json.dumps({**fields, "key_id": seal.key_id, "signature": base64.b64encode(seal.signature).decode()}) + "\n"
+    return (
+        json.dumps({**fields, "key_id": seal.key_id, "signature": base64.b64encode(seal.signature).decode()})
+        + "\n"
+    )
 
 
 def require_genuine(fields: dict[str, Any], keys: Iterable[PublicKey]) -> None:
