@@ -6,6 +6,7 @@ from t3hex.log.events import Ended, EndReason, Event, Moved, Rolled, Started, Te
 from t3hex.log.state import State
 from t3hex.refusals import Reason, Refusal
 from t3hex.rules import dice
+from t3hex.rules.tuples import built
 
 
 class Rulings:
@@ -30,7 +31,7 @@ class Rulings:
             self._object(event, due[0] if due else None)
         self._due = due[1:]
         self.state = evolve(state, event)
-        if isinstance(event, Ended):
+        if type(event) is Ended:
             self._check_secret(self.state.terms, event.dice_secret)
 
     def require_complete(self) -> None:
@@ -49,9 +50,9 @@ class Rulings:
             raise _wrong("It comes after the end of the game.")
         if event.time < state.time:
             raise _wrong("Its time is earlier than that of the event before it.")
+        if type(event) is Moved:
+            return built(Move, (event.side, len(state.position.moves) + 1, event.move))
         match event:
-            case Moved():
-                return Move(event.side, state.next_ply, event.move)
             case Ended() if event.outcome.reason is EndReason.RESIGN:
                 return Resign(event.outcome.ended_by)
             case Ended() if event.outcome.reason is EndReason.TIME:

@@ -50,17 +50,17 @@ def audit_log(
     """With `keys` of None everything is checked but the signature."""
     rulings = Rulings(_revealed_secret(entries))
     promised = {receipt.event_number: receipt.hash for receipt in receipts if receipt.game_id == game_id}
-    head, number = NO_HASH, 0
+    head, number, parse = NO_HASH, 0, events_pb2.Event.FromString
     try:
         for number, (stored, hash, key_id, signature) in enumerate(entries, 1):
-            message = events_pb2.Event.FromString(stored)
+            message = parse(stored)
             if message.number != number or message.game_id != game_id:
                 raise _misplaced(message, game_id, number)
             if hash != (head := chained(head, stored)):
                 raise _broken("Its hash does not match its bytes and the event before it.")
             event = codec.decode(message)
             rulings.check(event)
-            if isinstance(event, Ended):
+            if type(event) is Ended:
                 _check_seal(key_id, signature, head, keys)
             elif key_id or signature:
                 raise _broken("It is sealed, but does not end the game.")

@@ -5,6 +5,7 @@ from typing import cast
 from t3hex.log.events import Ended, EndReason, Event, Moved, Outcome, Rolled, Started, Terms
 from t3hex.refusals import Reason, Refusal
 from t3hex.rules import Roll, Side, variant_named
+from t3hex.rules.tuples import built
 from t3hex.times import duration, instant, millis, timestamp
 from t3hex.v1 import events_pb2 as pb
 
@@ -43,7 +44,7 @@ def decode(message: pb.Event) -> Event:
         match message.WhichOneof("kind"):
             case "moved":
                 moved = message.moved
-                return Moved(time, SIDES_BY_CODE[moved.side], moved.move)
+                return built(Moved, (time, SIDES_BY_CODE[moved.side], moved.move))
             case "rolled":
                 return Rolled(time, decode_roll(message.rolled))
             case "started":

@@ -1,15 +1,17 @@
 """What can be asked of a game."""
 
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, final
 
 from t3hex.log.events import Terms
 from t3hex.rules import Side
 
 
+@final
 class Start(NamedTuple):
     terms: Terms
 
 
+@final
 class Move(NamedTuple):
     """`ply` counts from 1, and `move` is as the player typed it."""
 
@@ -18,10 +20,12 @@ class Move(NamedTuple):
     move: str
 
 
+@final
 class Resign(NamedTuple):
     side: Side
 
 
+@final
 class ClaimTimeout(NamedTuple):
     pass
 

@@ -5,6 +5,7 @@ from t3hex.log.events import Ended, EndReason, Event, Instant, Moved, Outcome, R
 from t3hex.log.state import State
 from t3hex.refusals import Reason, Refusal
 from t3hex.rules import Position, Side, Zen, dice
+from t3hex.rules.tuples import built
 
 
 def decide(
@@ -15,47 +16,48 @@ def decide(
     Once the deadline has passed, any command ends the game on time. Decided again after that, a move or
     resignation is refused as too late.
     """
-    if isinstance(command, Start):
+    if type(command) is Start:
         return _start(state, command.terms, now, dice_secret)
     if state is None:
         raise Refusal(Reason.GAME_NOT_FOUND, "The game has not started.")
-    if _already_done(state, command):
+    terms, position, _, _, time, outcome = state
+    if type(command) is Move and command.ply <= len(position.moves) and _was_played(position, command):
         return ()
-    if state.outcome is not None:
-        raise Refusal(Reason.GAME_OVER, f"The game is over. {state.outcome.describe(state.terms.variant)}")
-    mover = state.position.to_move
-    assert mover is not None, "commands are decided only on a settled state"
-    now = max(now, state.time)
-    if now > state.deadline(mover):
-        return (Ended(now, _forfeit(state, mover, EndReason.TIME), dice_secret),)
-    match command:
-        case Move():
-            return _move(state, mover, command, now, dice_secret)
-        case Resign():
-            return (Ended(now, _forfeit(state, command.side, EndReason.RESIGN), dice_secret),)
-        case ClaimTimeout():
+    if outcome is not None:
+        if _led_to(outcome, command):
             return ()
+        raise Refusal(Reason.GAME_OVER, f"The game is over. {outcome.describe(terms.variant)}")
+    mover = terms.variant.next_side(position)
+    assert mover is not None, "commands are decided only on a settled state"
+    if now < time:
+        now = time
+    if now > state.deadline(mover):
+        return (Ended(now, _forfeit(position, mover, EndReason.TIME), dice_secret),)
+    if type(command) is Move:
+        return _move(position, mover, command, now, dice_secret)
+    if type(command) is Resign:
+        return (Ended(now, _forfeit(position, command.side, EndReason.RESIGN), dice_secret),)
+    return ()
 
 
 def evolve(state: State | None, event: Event) -> State:
     """The state after an event that `decide` gave."""
-    if isinstance(event, Started):
+    if type(event) is Started:
         terms = event.terms
         banks = None if terms.bank is None else (terms.bank, terms.bank)
         return State(terms, terms.variant.start(terms.size), banks, event.time, event.time)
     assert state is not None, "a log begins with its start"
-    match event:
-        case Moved():
-            time, side, move = event
-            position = state.position.after(side, move)
-            return State(state.terms, position, state.banks_at(time, side), state.start_time, time)
-        case Rolled():
-            return state._replace(position=state.position.after_roll(event.roll))
-        case Ended():
-            mover, banks = state.to_move, state.banks
-            if mover is not None:
-                banks = state.banks_at(min(event.time, state.deadline(mover)), mover)
-            return state._replace(banks=banks, time=event.time, outcome=event.outcome)
+    terms, position, banks, start_time, time, _ = state
+    if type(event) is Moved:
+        time, side, move = event
+        return built(
+            State, (terms, position.after(side, move), state.banks_at(time, side), start_time, time, None)
+        )
+    if type(event) is Rolled:
+        return State(terms, position.after_roll(event.roll), banks, start_time, time)
+    if (mover := position.to_move) is not None:
+        banks = state.banks_at(min(event.time, state.deadline(mover)), mover)
+    return State(terms, position, banks, start_time, event.time, event.outcome)
 
 
 def _start(state: State | None, terms: Terms, now: Instant, dice_secret: bytes) -> tuple[Event, ...]:
@@ -75,36 +77,34 @@ def _request_behind(terms: Terms) -> object:
     return terms.variant, terms.size, set(terms.players), terms.bank, terms.rated
 
 
-def _already_done(state: State, command: Move | Resign | ClaimTimeout) -> bool:
-    position, outcome = state.position, state.outcome
-    match command:
-        case Move():
-            side, ply, move = command
-            return (
-                0 < ply <= len(position.moves)
-                and position.movers[ply - 1] is side
-                and position.moves[ply - 1] == move.strip().lower()
-            )
-        case Resign():
-            return outcome is not None and (outcome.reason, outcome.ended_by) == (
-                EndReason.RESIGN,
-                command.side,
-            )
-        case ClaimTimeout():
-            return outcome is not None
+def _was_played(position: Position, command: Move) -> bool:
+    side, ply, move = command
+    return ply > 0 and position.movers[ply - 1] is side and position.moves[ply - 1] == move.strip().lower()
 
 
-def _move(state: State, mover: Side, command: Move, now: Instant, dice_secret: bytes) -> tuple[Event, ...]:
-    position = state.position
-    if command.ply != state.next_ply:
-        message = f"That move was meant for ply {command.ply}, but the game is at ply {state.next_ply}."
-        raise Refusal(Reason.STALE_PLY, message)
-    if command.side is not mover:
-        position.board.read_move(command.move)
+def _led_to(outcome: Outcome, command: Command) -> bool:
+    """Whether the game's end is all that the command asks for."""
+    resigned = Resign(outcome.ended_by) if outcome.reason is EndReason.RESIGN else None
+    return type(command) is ClaimTimeout or command == resigned
+
+
+def _move(
+    position: Position, mover: Side, command: Move, now: Instant, dice_secret: bytes
+) -> tuple[Event, ...]:
+    side, ply, text = command
+    if ply != (next_ply := len(position.moves) + 1):
+        raise Refusal(
+            Reason.STALE_PLY, f"That move was meant for ply {ply}, but the game is at ply {next_ply}."
+        )
+    if side is not mover:
+        position.board.read_move(text)
         name = position.variant.side_names[mover].capitalize()
         raise Refusal(Reason.NOT_YOUR_TURN, f"It is not your turn: {name} to move.")
-    move = position.checked(mover, command.move)
-    return (Moved(now, mover, move), *_due(position.after(mover, move), now, dice_secret))
+    move = position.checked(mover, text)
+    moved = built(Moved, (now, mover, move))
+    if position.variant.has_dice or position.wins(mover, move):
+        return (moved, *_due(position.after(mover, move), now, dice_secret))
+    return (moved,)
 
 
 def _due(position: Position, now: Instant, dice_secret: bytes) -> tuple[Event, ...]:
@@ -116,6 +116,6 @@ def _due(position: Position, now: Instant, dice_secret: bytes) -> tuple[Event, .
     return ()
 
 
-def _forfeit(state: State, side: Side, reason: EndReason) -> Outcome:
+def _forfeit(position: Position, side: Side, reason: EndReason) -> Outcome:
     """A side that gives up before its own first move aborts the game."""
-    return Outcome(side.other if side in state.position.movers else None, reason, side)
+    return Outcome(side.other if side in position.movers else None, reason, side)

@@ -1,7 +1,7 @@
 """What can happen in a game. Spans of time are in milliseconds."""
 
 from enum import StrEnum
-from typing import NamedTuple, NewType, TypeAlias
+from typing import NamedTuple, NewType, TypeAlias, final
 
 from t3hex.rules import BySide, Roll, Side, Variant
 
@@ -48,22 +48,26 @@ class Outcome(NamedTuple):
         return f"{variant.side_names[self.winner].capitalize()} won{joint} {cause}."
 
 
+@final
 class Started(NamedTuple):
     time: Instant
     terms: Terms
 
 
+@final
 class Rolled(NamedTuple):
     time: Instant
     roll: Roll
 
 
+@final
 class Moved(NamedTuple):
     time: Instant
     side: Side
     move: str
 
 
+@final
 class Ended(NamedTuple):
     time: Instant
     outcome: Outcome

@@ -3,8 +3,9 @@
 import hashlib
 from collections.abc import Iterable
 
-from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
+from nacl.bindings import crypto_sign_open
+from nacl.exceptions import BadSignatureError
 
 from t3hex.refusals import Reason, Refusal, quoted
 
@@ -20,11 +21,11 @@ class PublicKey:
         self.ed25519 = Ed25519PublicKey.from_public_bytes(raw)
 
     def signed(self, message: bytes, signature: bytes) -> bool:
+        """libsodium takes half of OpenSSL's time, and this is the dearest step of an audit."""
         try:
-            self.ed25519.verify(signature, message)
-        except InvalidSignature:
+            return crypto_sign_open(signature + message, self.raw) == message
+        except BadSignatureError:
             return False
-        return True
 
 
 class PrivateKey:

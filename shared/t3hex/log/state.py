@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from t3hex.log.events import Instant, Outcome, Terms
 from t3hex.rules import BySide, Position, Side
-from t3hex.rules.sides import replaced
 
 
 class State(NamedTuple):
@@ -32,11 +31,12 @@ class State(NamedTuple):
 
     def deadline(self, mover: Side) -> int:
         """The last instant at which the mover's move may arrive."""
-        limit = self.terms.move_limit
-        return self.time + (limit if self.banks is None else min(limit, self.banks[mover]))
+        limit, banks = self.terms.move_limit, self.banks
+        return self.time + (limit if banks is None or limit < banks[mover] else banks[mover])
 
     def banks_at(self, time: int, mover: Side) -> BySide[int] | None:
         """The banks once the mover has thought until `time`."""
-        if self.banks is None:
+        banks, spent = self.banks, time - self.time
+        if banks is None:
             return None
-        return replaced(self.banks, mover, self.banks[mover] - (time - self.time))
+        return (banks[0], banks[1] - spent) if mover else (banks[0] - spent, banks[1])

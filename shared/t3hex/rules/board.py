@@ -44,8 +44,6 @@ class Board:
 
     def read_move(self, text: str) -> str:
         """The move as the log spells it, `c3` or `swap`, however it was typed."""
-        if text in self.bits:
-            return text
         move = text.strip().lower() if text.strip().isascii() else ""
         if move in self.bits or move == SWAP:
             return move
@@ -74,7 +72,7 @@ class Board:
     def joins(self, pieces: int, side: Side) -> bool:
         """Whether these pieces hold a chain between the side's edges."""
         near, far = self.edges[side]
-        if not pieces & far:
+        if not pieces & far or pieces.bit_count() < self.size:
             return False
         reached, before = pieces & near, 0
         while reached != before:

@@ -9,6 +9,7 @@ from t3hex.rules.board import SWAP, Board
 from t3hex.rules.dice import Roll, leader
 from t3hex.rules.offers import Offer, either
 from t3hex.rules.sides import SIDES, BySide, Side, replaced
+from t3hex.rules.tuples import built
 
 
 class Variant(ABC):
@@ -146,8 +147,9 @@ class Position(NamedTuple):
 
     def checked(self, side: Side, text: str) -> str:
         """The move as the log spells it, if the side on turn may play it."""
-        move = self.board.read_move(text)
-        if move != SWAP and self.board.bits[move] & (self.pieces[0] | self.pieces[1]):
+        bits, (some, others) = self.board.bits, self.pieces
+        move = text if text in bits else self.board.read_move(text)
+        if bits.get(move, 0) & (some | others):
             raise IllegalMove(Reason.CELL_OCCUPIED, f"{move} is already taken.")
         if objection := self.variant.objection(self, side, move):
             raise objection
@@ -158,10 +160,12 @@ class Position(NamedTuple):
         variant, board, pieces, moves, movers, rolls, _ = self
         if move == SWAP:
             pieces = replaced((0, 0), side, board.bits[board.mirrored(moves[-1])])
+        elif side:
+            pieces = pieces[0], pieces[1] | board.bits[move]
         else:
-            pieces = replaced(pieces, side, pieces[side] | board.bits[move])
+            pieces = pieces[0] | board.bits[move], pieces[1]
         winner = side if board.joins(pieces[side], side) else None
-        return Position(variant, board, pieces, (*moves, move), (*movers, side), rolls, winner)
+        return built(Position, (variant, board, pieces, moves + (move,), movers + (side,), rolls, winner))  # noqa: RUF005
 
     def after_roll(self, roll: Roll) -> "Position":
         """The unchecked step, for a roll that is known to be due."""
