@@ -1,0 +1,49 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: rating
+  labels:
+    app.kubernetes.io/name: rating
+    app.kubernetes.io/component: service
+spec:
+  replicas: 2
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: rating
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/name: rating
+    spec:
+      containers:
+        - name: service
+          args: [t3hex, serve, rating]
+          envFrom:
+            - configMapRef: {name: t3hex-settings}
+            - secretRef: {name: t3hex-trusted}
+            - secretRef: {name: t3hex-rating}
+          resources:
+            requests: {cpu: 100m, memory: 128Mi}
+            limits: {cpu: "2", memory: 256Mi}
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: rating
+spec:
+  clusterIP: None
+  selector:
+    app.kubernetes.io/name: rating
+  ports:
+    - {name: grpc, port: 7733, targetPort: grpc}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: rating
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: rating
