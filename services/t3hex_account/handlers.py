@@ -4,7 +4,10 @@ from t3hex.ids import checked_player_id
 from t3hex.refusals import Reason, Refusal
 from t3hex.v1 import account_pb2 as pb
 from t3hex_account.accounts import Accounts
+from t3hex_account.open_id import Issuer
+from t3hex_account.players import Players
 from t3hex_account.refresh_tokens import RefreshToken
+from t3hex_account.sign_ins import SignIns
 from t3hex_runtime.callers import Caller
 from t3hex_runtime.request_ids import request_id_or_new
 
@@ -12,12 +15,20 @@ _MOST_PLAYERS = 500
 
 
 class Handlers:
-    def __init__(self, accounts: Accounts) -> None:
+    def __init__(
+        self, accounts: Accounts, sign_ins: SignIns, players: Players, issuer: Issuer | None, *, guests: bool
+    ) -> None:
         self._accounts = accounts
+        self._sign_ins = sign_ins
+        self._players = players
+        self._issuer = issuer
+        self._guests = guests
 
     async def sign_in_as_guest(
         self, request: pb.SignInAsGuestRequest, caller: Caller
     ) -> pb.SignInAsGuestResponse:
+        if not self._guests:
+            raise Refusal(Reason.GUESTS_DISABLED, "This server takes no guests. Register, or sign in.")
         return pb.SignInAsGuestResponse(
             tokens=await self._accounts.sign_in_as_guest(_secret(request.request_id))
         )
@@ -31,6 +42,24 @@ class Handlers:
         tokens = await self._accounts.sign_in(_secret(request.request_id), request.name, request.password)
         return pb.SignInResponse(tokens=tokens)
 
+    async def sign_in_with_open_id(
+        self, request: pb.SignInWithOpenIdRequest, caller: Caller
+    ) -> pb.SignInWithOpenIdResponse:
+        if self._issuer is None:
+            raise Refusal(Reason.OPEN_ID_DISABLED, "This server takes no sign-ins from elsewhere.")
+        identity = await self._issuer.identify(request.id_token)
+        tokens = await self._accounts.sign_in_as(_secret(request.request_id), identity, caller.player_id)
+        return pb.SignInWithOpenIdResponse(tokens=tokens)
+
+    async def change_password(
+        self, request: pb.ChangePasswordRequest, caller: Caller
+    ) -> pb.ChangePasswordResponse:
+        request_id = _secret(request.request_id)
+        tokens = await self._accounts.change_password(
+            request_id, request.name, request.password, request.new_password
+        )
+        return pb.ChangePasswordResponse(tokens=tokens)
+
     async def refresh_tokens(
         self, request: pb.RefreshTokensRequest, caller: Caller
     ) -> pb.RefreshTokensResponse:
@@ -40,14 +69,14 @@ class Handlers:
         return pb.RefreshTokensResponse(tokens=tokens)
 
     async def sign_out(self, request: pb.SignOutRequest, caller: Caller) -> pb.SignOutResponse:
-        await self._accounts.sign_out(RefreshToken.read(request.refresh_token))
+        await self._sign_ins.end(RefreshToken.read(request.refresh_token).stored)
         return pb.SignOutResponse()
 
     async def get_player(self, request: pb.GetPlayerRequest, caller: Caller) -> pb.GetPlayerResponse:
         if request.HasField("name"):
-            return pb.GetPlayerResponse(player=await self._accounts.player_named(request.name))
+            return pb.GetPlayerResponse(player=await self._players.named(request.name))
         return pb.GetPlayerResponse(
-            player=await self._accounts.player(caller.player_or_self(request.player_id))
+            player=await self._players.with_id(caller.player_or_self(request.player_id))
         )
 
     async def batch_get_players(
@@ -56,7 +85,7 @@ class Handlers:
         if len(request.player_ids) > _MOST_PLAYERS:
             raise Refusal(Reason.BAD_REQUEST, f"Ask for at most {_MOST_PLAYERS} players at a time.")
         player_ids = [checked_player_id(player_id) for player_id in request.player_ids]
-        return pb.BatchGetPlayersResponse(players=await self._accounts.players(player_ids))
+        return pb.BatchGetPlayersResponse(players=await self._players.with_ids(player_ids))
 
 
 def _secret(request_id: str) -> str:

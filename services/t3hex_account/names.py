@@ -6,7 +6,7 @@ from t3hex.ids import is_id
 from t3hex.refusals import Reason, Refusal, quoted
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]{2,19}")
-_RESERVED = re.compile(r"zen(calm|master)?|guest.*")
+_RESERVED = re.compile(r"zen(calm|master)?|guest.*|erased.*")
 
 
 def checked_name(text: str) -> str:
@@ -29,7 +29,3 @@ def checked_name(text: str) -> str:
 def folded(name: str) -> str:
     """Two names are the same if they fold the same. Text that cannot be a name folds to nothing."""
     return name.strip().lower() if _NAME.fullmatch(name.strip()) else ""
-
-
-def guest_name(player_id: str) -> str:
-    return f"Guest {player_id[:6]}"

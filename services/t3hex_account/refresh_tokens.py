@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from t3hex.ids import derive_id
 from t3hex.refusals import Reason, Refusal
-from t3hex_account.store import SignIn
+from t3hex_account.sign_ins import SignIn
 
 _TOKEN = re.compile(r"([a-z2-7]{16})\.([0-9a-f]{64})")
 

@@ -1,4 +1,4 @@
-"""The account service's queries."""
+"""The account service's queries on accounts."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,102 +6,109 @@ from typing import NamedTuple
 import asyncpg
 
 from t3hex.refusals import Reason, Refusal
+from t3hex_account import sign_ins
 from t3hex_account.names import folded
-from t3hex_runtime.postgres import Database
+from t3hex_account.sign_ins import SignIn
+from t3hex_runtime.postgres import Connection, Database
 
-_IDLE_LIFETIME = "interval '400 days'"
-_RETRY_WINDOW = "interval '5 minutes'"
-
-_BEGIN_SIGN_IN = f"""
-INSERT INTO account.sign_ins VALUES ($1, $2, $3, now(), now() + {_IDLE_LIFETIME})
-ON CONFLICT (sign_in_id) DO UPDATE SET expire_time = excluded.expire_time
-WHERE (sign_ins.player_id, sign_ins.refresh_hash) = ($2, $3)
-    AND sign_ins.create_time > now() - {_RETRY_WINDOW} AND sign_ins.expire_time > now()
-RETURNING true
+_ACCOUNTS = "SELECT player_id, name, password_hash, open_id, banned, erased FROM account.accounts WHERE "
+_CREATE = "INSERT INTO account.accounts VALUES ($1) ON CONFLICT DO NOTHING"
+_CLAIM = """
+UPDATE account.accounts SET name = $2, folded_name = $3, password_hash = $4, open_id = $5
+WHERE player_id = $1 AND password_hash IS NULL AND open_id IS NULL RETURNING true
 """
-_REFRESH = f"""
-UPDATE account.sign_ins SET refresh_hash = $3, expire_time = now() + {_IDLE_LIFETIME}
-FROM account.accounts
-WHERE sign_in_id = $1 AND refresh_hash IN ($2, $3) AND expire_time > now()
-    AND accounts.player_id = sign_ins.player_id
-RETURNING accounts.player_id, name, password_hash
+_ERASE = """
+UPDATE account.accounts SET name = NULL, folded_name = NULL, password_hash = NULL, open_id = NULL, erased = true
+WHERE player_id = $1 RETURNING true
 """
-_NAME_ACCOUNT = """
-INSERT INTO account.accounts VALUES ($1, $2, $3, $4)
-ON CONFLICT (player_id) DO UPDATE SET name = $2, folded_name = $3, password_hash = $4
-WHERE accounts.name IS NULL
-RETURNING true
-"""
-_ACCOUNTS = "SELECT player_id, name, password_hash FROM account.accounts WHERE "
+_BAN = "UPDATE account.accounts SET banned = $2 WHERE player_id = $1 RETURNING true"
+_SET_PASSWORD = "UPDATE account.accounts SET password_hash = $2 WHERE player_id = $1"
 
 
 class Account(NamedTuple):
     player_id: str
     name: str | None = None
     password_hash: str | None = None
+    open_id: str | None = None
+    banned: bool = False
+    erased: bool = False
 
-
-class SignIn(NamedTuple):
-    sign_in_id: str
-    refresh_hash: bytes
+    @property
+    def guest(self) -> bool:
+        return not (self.password_hash or self.open_id or self.erased)
 
 
 class Store:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def accounts(self, player_ids: Sequence[str]) -> dict[str, Account]:
-        rows = await self._database.rows(_ACCOUNTS + "player_id = ANY($1)", player_ids)
-        return {row[0]: Account(*row) for row in rows}
+    async def accounts(self, player_ids: Sequence[str]) -> list[Account]:
+        return [
+            Account(*row) for row in await self._database.rows(_ACCOUNTS + "player_id = ANY($1)", player_ids)
+        ]
 
     async def account_named(self, name: str) -> Account | None:
         row = await self._database.row(_ACCOUNTS + "folded_name = $1", folded(name))
         return None if row is None else Account(*row)
 
-    async def holder_of(self, sign_in: SignIn) -> str | None:
-        query = "SELECT player_id FROM account.sign_ins WHERE sign_in_id = $1"
-        player_id: str | None = await self._database.value(query, sign_in.sign_in_id)
-        return player_id
-
-    async def sign_in(self, player_id: str, sign_in: SignIn, *, create_guest: bool = False) -> None:
-        async with self._database.transaction() as connection:
-            if create_guest:
-                await connection.execute(
-                    "INSERT INTO account.accounts VALUES ($1) ON CONFLICT DO NOTHING", player_id
-                )
-            if not await connection.fetchval(
-                _BEGIN_SIGN_IN, sign_in.sign_in_id, player_id, sign_in.refresh_hash
-            ):
-                raise _request_id_reused()
-
-    async def register(self, player_id: str, name: str, password_hash: str, sign_in: SignIn) -> None:
-        """Names a guest, or makes a new account with that name."""
-        async with self._database.transaction() as connection:
-            try:
-                named = await connection.fetchval(_NAME_ACCOUNT, player_id, name, folded(name), password_hash)
-            except asyncpg.UniqueViolationError:
-                raise Refusal(Reason.NAME_TAKEN, f"The name {name} is taken. Choose another.") from None
-            if not named:
-                raise Refusal(
-                    Reason.ALREADY_REGISTERED, "This account has a name already. Sign out to make another."
-                )
-            if not await connection.fetchval(
-                _BEGIN_SIGN_IN, sign_in.sign_in_id, player_id, sign_in.refresh_hash
-            ):
-                raise _request_id_reused()
-
-    async def refresh(self, old: SignIn, new: SignIn) -> Account | None:
-        """Also succeeds when `new` is in place already, which is a retry."""
-        row = await self._database.row(_REFRESH, old.sign_in_id, old.refresh_hash, new.refresh_hash)
+    async def account_known_as(self, open_id: str) -> Account | None:
+        row = await self._database.row(_ACCOUNTS + "open_id = $1", open_id)
         return None if row is None else Account(*row)
 
-    async def sign_out(self, sign_in: SignIn) -> None:
-        query = "UPDATE account.sign_ins SET expire_time = now() WHERE sign_in_id = $1 AND refresh_hash = $2"
-        await self._database.rows(query, *sign_in)
+    async def sign_in(
+        self, account: Account, sign_in: SignIn, *, new_password_hash: str | None = None
+    ) -> None:
+        """Makes the account if it is a new guest's. A new password ends every other sign-in."""
+        async with self._database.transaction() as connection:
+            held = await _held(connection, account.player_id)
+            if held.password_hash != account.password_hash:
+                raise Refusal(Reason.WRONG_NAME_OR_PASSWORD, "The name or the password is wrong.")
+            if new_password_hash:
+                await connection.execute(_SET_PASSWORD, account.player_id, new_password_hash)
+                await sign_ins.end_all(connection, account.player_id, but=sign_in.sign_in_id)
+            await sign_ins.begin(connection, account.player_id, sign_in)
 
-    async def forget_old_sign_ins(self) -> None:
-        await self._database.rows("DELETE FROM account.sign_ins WHERE expire_time < now() - interval '1 day'")
+    async def register(self, account: Account, sign_in: SignIn) -> None:
+        """Gives a guest, or a new account, its way in."""
+        player_id, name, password_hash, open_id, *_ = account
+        async with self._database.transaction() as connection:
+            await _held(connection, player_id)
+            try:
+                claimed = await connection.fetchval(
+                    _CLAIM, player_id, name, name and folded(name), password_hash, open_id
+                )
+            except asyncpg.UniqueViolationError:
+                raise Refusal(Reason.NAME_TAKEN, f"The name {name} is taken. Choose another.") from None
+            if not claimed:
+                raise Refusal(
+                    Reason.ALREADY_REGISTERED, "This account is registered. Sign out to make another."
+                )
+            await sign_ins.begin(connection, player_id, sign_in)
+
+    async def set_ban(self, player_id: str, *, banned: bool) -> None:
+        await self._shut_out(player_id, _BAN, banned, end_sign_ins=banned)
+
+    async def erase(self, player_id: str) -> None:
+        await self._shut_out(player_id, _ERASE, end_sign_ins=True)
+
+    async def _shut_out(self, player_id: str, query: str, *arguments: object, end_sign_ins: bool) -> None:
+        async with self._database.transaction() as connection:
+            if not await connection.fetchval(query, player_id, *arguments):
+                raise Refusal(Reason.PLAYER_NOT_FOUND, f"There is no account {player_id}.")
+            if end_sign_ins:
+                await sign_ins.end_all(connection, player_id)
 
 
-def _request_id_reused() -> Refusal:
-    return Refusal(Reason.REQUEST_ID_REUSED, "That request id has been used. Send a fresh UUID.")
+def require_welcome(account: Account) -> Account:
+    if account.banned:
+        raise Refusal(Reason.BANNED, "This account is banned.")
+    if account.erased:
+        raise Refusal(Reason.SIGNED_OUT, "This account has been erased.")
+    return account
+
+
+async def _held(connection: Connection, player_id: str) -> Account:
+    """Locked, so that a sign-in cannot slip past a ban or a change of password."""
+    await connection.execute(_CREATE, player_id)
+    [row] = await connection.fetch(_ACCOUNTS + "player_id = $1 FOR UPDATE", player_id)
+    return require_welcome(Account(*row))

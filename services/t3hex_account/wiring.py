@@ -1,30 +1,52 @@
 """The account service's settings, and how its parts fit together."""
 
 from functools import partial
+from typing import Annotated
 
-from t3hex.v1 import account_pb2
+from pydantic import Field
+
+from t3hex.v1 import account_admin_pb2, account_internal_pb2, account_pb2
 from t3hex_account.accounts import Accounts
+from t3hex_account.admin_handlers import AdminHandlers
 from t3hex_account.handlers import Handlers
-from t3hex_account.passwords import Passwords
+from t3hex_account.internal_handlers import InternalHandlers
+from t3hex_account.open_id import Issuer
+from t3hex_account.players import Players
+from t3hex_account.sign_ins import SignIns
 from t3hex_account.store import Store
-from t3hex_runtime.host import Host, Service
+from t3hex_runtime.callers import LONGEST_TOKEN_SECONDS
+from t3hex_runtime.errors import StartError
+from t3hex_runtime.host import Host
 from t3hex_runtime.loops import forever
-from t3hex_runtime.settings import GuardSettings, Key, PostgresSettings, Seconds
+from t3hex_runtime.service import Service
+from t3hex_runtime.settings import KeyringSettings, OwnKeys
+
+_HTTPS_OR_LOOPBACK = r"^(https://.+|http://(127\.0\.0\.1|localhost)(:\d+)?(/.*)?)$"
 
 
-class Settings(GuardSettings, PostgresSettings):
-    token_key: Key
-    token_seconds: Seconds = 600
+class Settings(KeyringSettings):
+    token_keys: OwnKeys
+    token_seconds: Annotated[float, Field(ge=1, le=LONGEST_TOKEN_SECONDS)] = 600
     guests: bool = True
+    oidc_issuer: Annotated[str, Field(pattern=_HTTPS_OR_LOOPBACK)] | None = None
+    oidc_audience: str = ""
 
 
 async def wire(settings: Settings, host: Host) -> None:
-    store = Store(await host.database(settings))
-    accounts = Accounts(
-        store, Passwords(), settings.token_key, settings.token_seconds, guests=settings.guests
-    )
-    host.offer(account_pb2, Handlers(accounts), settings)
-    host.run(partial(forever, store.forget_old_sign_ins, pause=3600))
+    if bool(settings.oidc_issuer) != bool(settings.oidc_audience):
+        raise StartError("T3HEX_OIDC_ISSUER and T3HEX_OIDC_AUDIENCE go together. Set both, or neither.")
+    issuer = Issuer(settings.oidc_issuer, settings.oidc_audience) if settings.oidc_issuer else None
+    database = await host.database(settings)
+    store, sign_ins = Store(database), SignIns(database)
+    keys = await host.keyring(database, "token", settings.token_keys, settings)
+    accounts = Accounts(store, sign_ins, keys, settings.token_keys[0], settings.token_seconds)
+    internal = InternalHandlers(sign_ins, keys, settings.token_seconds)
+
+    host.admit_players(internal.get_access_rules)
+    host.offer(account_pb2, Handlers(accounts, sign_ins, Players(store), issuer, guests=settings.guests))
+    host.offer(account_admin_pb2, AdminHandlers(store, keys))
+    host.offer(account_internal_pb2, internal)
+    host.run(partial(forever, sign_ins.forget_old, pause=3600))
 
 
 SERVICE = Service("account", Settings, wire)

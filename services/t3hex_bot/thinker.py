@@ -7,10 +7,14 @@ from concurrent.futures import ThreadPoolExecutor
 
 from t3hex.log.events import Instant
 from t3hex.rules import Position, Zen
+from t3hex_runtime.metrics import Measure
 from t3hex_zen import choose_move
 
 # The rest of the time before a deadline is for the queue, the commit and a retry.
 _SHARE_OF_TIME_LEFT = 0.25
+_QUEUE = Measure(
+    "zen_queue", "Turns that this replica is thinking about.", 50, "Zen has {:,.0f} turns waiting."
+)
 
 
 class Thinker:
@@ -27,6 +31,9 @@ class Thinker:
             return await asyncio.wrap_future(self._pool.submit(self._think, position, level))
         finally:
             self._deadlines.remove(deadline)
+
+    async def measure(self) -> dict[Measure, float]:
+        return {_QUEUE: len(self._deadlines)}
 
     def _think(self, position: Position, level: Zen) -> str:
         start = self._now()

@@ -10,11 +10,14 @@ from t3hex.log.views import position_in
 from t3hex.refusals import Reason, Refusal
 from t3hex.rules import Zen
 from t3hex.times import instant
+from t3hex.v1.game_internal_pb2 import Fact
 from t3hex.v1.game_pb2 import Game, MakeMoveRequest, PlayRequest
 from t3hex.v1.game_pb2_grpc import GameServiceStub
 from t3hex_bot.thinker import Thinker
+from t3hex_runtime import tracing
 from t3hex_runtime.errors import Outage
 from t3hex_runtime.facts import zen_to_move
+from t3hex_runtime.logs import subject
 from t3hex_runtime.peers import Peer, live_games
 
 _PATIENCE_SECONDS = 5
@@ -29,24 +32,30 @@ class Turns:
         self._stream = PlayStream(GameServiceStub(game.channel), self._authorise)
         self._in_hand: dict[tuple[str, int], asyncio.Task[None]] = {}
 
-    async def follow(self, games: Sequence[Game]) -> None:
-        await asyncio.gather(*(self._turn(game, level) for game in games if (level := zen_to_move(game))))
-
-    async def catch_up(self) -> None:
-        await self.follow(
-            [game for level in Zen async for page in live_games(self._game, level.player_id) for game in page]
+    async def follow(self, facts: Sequence[Fact]) -> None:
+        await asyncio.gather(
+            *(self._turn(fact, level) for fact in facts if (level := zen_to_move(fact.game)))
         )
 
-    def _turn(self, game: Game, level: Zen) -> asyncio.Task[None]:
-        turn = (game.game_id, game.next_ply)
+    async def catch_up(self) -> None:
+        pages = [page for level in Zen async for page in live_games(self._game, level.player_id)]
+        await self.follow([Fact(game=game) for page in pages for game in page])
+
+    def _turn(self, fact: Fact, level: Zen) -> asyncio.Task[None]:
+        turn = (fact.game.game_id, fact.game.next_ply)
         if turn not in self._in_hand:
-            self._in_hand[turn] = asyncio.create_task(self._take(game, level))
+            self._in_hand[turn] = asyncio.create_task(self._take(fact.game, level, fact.traceparent))
             self._in_hand[turn].add_done_callback(lambda _: self._in_hand.pop(turn))
         return self._in_hand[turn]
 
-    async def _take(self, game: Game, level: Zen) -> None:
-        move = await self._thinker.choose(position_in(game), level, instant(game.deadline))
-        request = PlayRequest(move=MakeMoveRequest(game_id=game.game_id, ply=game.next_ply, move=move))
+    async def _take(self, game: Game, level: Zen, traceparent: str) -> None:
+        subject.set((level.player_id, game))
+        with tracing.span("Zen thinks", traceparent):
+            move = await self._thinker.choose(position_in(game), level, instant(game.deadline))
+            request = PlayRequest(
+                move=MakeMoveRequest(game_id=game.game_id, ply=game.next_ply, move=move),
+                traceparent=tracing.traceparent(),
+            )
         try:
             await Retries(_PATIENCE_SECONDS).of(lambda: self._stream.command(request))
         except Refusal as refusal:

@@ -5,11 +5,15 @@ from pydantic import Field
 from t3hex_bot.thinker import Thinker
 from t3hex_bot.turns import Turns
 from t3hex_runtime import facts, wall_clock
-from t3hex_runtime.consumer import Consumer
-from t3hex_runtime.host import Host, Service
+from t3hex_runtime.host import Host
 from t3hex_runtime.logs import log
 from t3hex_runtime.peers import Peer
-from t3hex_runtime.settings import GameCallerSettings, RedisSettings, Seconds
+from t3hex_runtime.service import Service
+from t3hex_runtime.settings import (
+    GameCallerSettings,
+    RedisSettings,
+    Seconds,
+)
 from t3hex_zen import warm_up
 
 
@@ -23,7 +27,8 @@ async def wire(settings: Settings, host: Host) -> None:
     warm_up()
     thinker = Thinker(settings.zen_threads, round(settings.zen_seconds * 1000), wall_clock.now)
     turns = Turns(thinker, Peer("game", host.channel(settings.game_address), settings.credential))
-    host.run(Consumer(await host.redis(settings, vital=True), facts.ZEN_TURNS, "bot", turns).run)
+    host.consume(await host.bus(settings, vital=True), facts.ZEN_TURNS, turns)
+    host.gauges.add(thinker.measure)
 
 
 SERVICE = Service("bot", Settings, wire)

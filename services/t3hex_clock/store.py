@@ -1,19 +1,13 @@
 """The deadlines in Redis: a sorted set of when each game is due, and a hash of how each clock stands."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
-
-from redis.asyncio import Redis
 
 from t3hex.times import instant
 from t3hex.v1.clock_pb2 import Clock
-from t3hex_runtime.redis_client import redis_outages
+from t3hex_runtime.bus import Bus, Partition, redis_outages
 
-# The braces keep the keys in one Redis Cluster slot.
-DEADLINES = "t3hex:{clock}:deadlines"
-_CLOCKS = "t3hex:{clock}:clocks"
-_NUMBERS = "t3hex:{clock}:numbers"
-_KEYS = [DEADLINES, _CLOCKS, _NUMBERS]
+DEADLINES, _CLOCKS, _NUMBERS = "clock:deadlines", "clock:readings", "clock:numbers"
 
 # Facts arrive in any order, so an older one never replaces a newer. One that arrives after its game has been
 # forgotten brings the deadline back, and the claim that follows removes it again.
@@ -31,44 +25,67 @@ for i = 1, #ARGV, 4 do
     end
 end
 """
+# A game that is taken is marked for a while, so that no other replica claims it too, unless this one dies.
 _TAKE_DUE = """
-local due = redis.call('ZRANGEBYSCORE', KEYS[1], '-inf', ARGV[1], 'LIMIT', 0, ARGV[3])
-for _, game in ipairs(due) do
-    redis.call('ZADD', KEYS[1], ARGV[2], game)
+local taken = {}
+for _, game in ipairs(redis.call('ZRANGEBYSCORE', KEYS[1], '-inf', ARGV[1], 'LIMIT', 0, ARGV[3] * 8)) do
+    if #taken < tonumber(ARGV[3]) and redis.call('SET', KEYS[1] .. ':' .. game, 1, 'NX', 'PX', ARGV[2]) then
+        taken[#taken + 1] = game
+    end
 end
-return due
+return taken
 """
 
 
 class Store:
-    def __init__(self, redis: Redis) -> None:
-        self._redis: Any = redis
-        self._set = redis.register_script(_SET)
-        self._take_due = redis.register_script(_TAKE_DUE)
+    def __init__(self, bus: Bus) -> None:
+        self._bus = bus
+        self._redis = bus.redis
 
     async def set(self, clocks: Sequence[Clock]) -> None:
         """A clock with no deadline is forgotten."""
-        arguments: list[str | int | bytes] = []
+        arguments: dict[Partition, list[str | int | bytes]] = defaultdict(list)
         for clock in clocks:
             deadline = instant(clock.deadline) if clock.HasField("deadline") else ""
-            arguments += [clock.game_id, clock.event_number, deadline, clock.SerializeToString()]
+            arguments[self._bus.partition_of(clock.game_id)] += [
+                clock.game_id,
+                clock.event_number,
+                deadline,
+                clock.SerializeToString(),
+            ]
         with redis_outages():
-            await self._set(_KEYS, arguments)
+            for partition, values in arguments.items():
+                await self._redis.eval(_SET, 3, *_keys(partition), *values)
 
     async def get(self, game_id: str) -> Clock | None:
         with redis_outages():
-            stored = await self._redis.hget(_CLOCKS, game_id)
+            stored = await self._redis.hget(self._bus.partition_of(game_id).key(_CLOCKS), game_id)
         return None if stored is None else Clock.FromString(stored)
 
-    async def take_due(self, due_by: int, put_off_to: int, count: int) -> list[str]:
-        """Puts off the games that it returns, so that they come due again if this replica dies."""
+    async def take_due(self, partition: Partition, due_by: int, hold_ms: int, count: int) -> list[str]:
         with redis_outages():
-            return [game_id.decode() for game_id in await self._take_due(_KEYS, [due_by, put_off_to, count])]
+            taken = await self._redis.eval(_TAKE_DUE, 1, partition.key(DEADLINES), due_by, hold_ms, count)
+        return [game_id.decode() for game_id in taken]
 
-    async def count(self) -> int:
+    async def release(self, game_id: str) -> None:
+        """A game that is still in play after its claim may come due again at once."""
         with redis_outages():
-            return int(await self._redis.zcard(DEADLINES))
+            await self._redis.pexpire(self._bus.partition_of(game_id).key(f"{DEADLINES}:{game_id}"), 100)
+
+    async def count(self, due_by: float = float("inf")) -> int:
+        with redis_outages():
+            return sum(
+                [
+                    await self._redis.zcount(each.key(DEADLINES), "-inf", due_by)
+                    for each in self._bus.partitions
+                ]
+            )
 
     async def drop_all(self) -> None:
         with redis_outages():
-            await self._redis.unlink(*_KEYS)
+            for partition in self._bus.partitions:
+                await self._redis.unlink(*_keys(partition))
+
+
+def _keys(partition: Partition) -> list[str]:
+    return [partition.key(name) for name in (DEADLINES, _CLOCKS, _NUMBERS)]

@@ -4,17 +4,23 @@ import asyncio
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
+from prometheus_client import Histogram
+
 from t3hex.log.events import Instant
 from t3hex.refusals import Reason, Refusal
+from t3hex.times import instant
 from t3hex.v1.clock_pb2 import Clock
-from t3hex.v1.game_internal_pb2 import ClaimTimeoutRequest
+from t3hex.v1.events_pb2 import END_REASON_TIME
+from t3hex.v1.game_internal_pb2 import ClaimTimeoutRequest, Fact
 from t3hex.v1.game_internal_pb2_grpc import GameInternalServiceStub
-from t3hex.v1.game_pb2 import Game, GetGameRequest
+from t3hex.v1.game_pb2 import GetGameRequest
 from t3hex.v1.game_pb2_grpc import GameServiceStub
 from t3hex_clock.readings import clock_of, run_to
 from t3hex_clock.store import Store
+from t3hex_runtime.bus import Partition
 from t3hex_runtime.errors import Outage
 from t3hex_runtime.loops import forever, log_failure
+from t3hex_runtime.metrics import Measure
 from t3hex_runtime.peers import Peer, live_games
 
 # A move that arrived in time may still be on its way to the disk.
@@ -22,6 +28,16 @@ _GRACE_MS = 150
 _LOOK_SECONDS = 0.1
 _CLAIM_AGAIN_MS = 1_000
 _CLAIMS_AT_ONCE = 256
+_OVERDUE_MS = 2_000
+
+_OVERDUE = Measure(
+    "overdue_games", "Games over 2 s past their deadline.", 0, "Games past their deadline: {:,.0f}."
+)
+_LATENESS = Histogram(
+    "t3hex_timeout_lateness_seconds",
+    "From a deadline until the game ended.",
+    buckets=(0.2, 0.3, 0.5, 1, 2, 5, 10, 30),
+)
 
 
 class Timekeeper:
@@ -31,14 +47,16 @@ class Timekeeper:
         self._get_game = GameServiceStub(game.channel).GetGame
         self._claim_timeout = GameInternalServiceStub(game.channel).ClaimTimeout
         self._now = now
-        self._claims: set[asyncio.Task[None]] = set()
 
-    async def follow(self, games: Sequence[Game]) -> None:
-        await self._store.set([clock_of(game) for game in games])
+    async def follow(self, facts: Sequence[Fact]) -> None:
+        await self._store.set([clock_of(fact.game) for fact in facts])
 
     async def catch_up(self) -> None:
         async for games in live_games(self._game):
-            await self.follow(games)
+            await self._store.set([clock_of(game) for game in games])
+
+    async def measure(self) -> dict[Measure, float]:
+        return {_OVERDUE: await self._store.count(due_by=self._now() - _OVERDUE_MS)}
 
     async def read(self, game_id: str) -> Clock:
         clock = None
@@ -48,29 +66,39 @@ class Timekeeper:
             clock = clock_of((await self._game.call(self._get_game, GetGameRequest(game_id=game_id))).game)
         return run_to(clock, self._now())
 
-    async def run(self) -> None:
-        await forever(self._claim_due)
+    async def run(self, partition: Partition) -> None:
+        claims: set[asyncio.Task[None]] = set()
 
-    async def _claim_due(self) -> None:
-        """Each claim is its own task, so that a slow one holds up no other."""
-        now, room = self._now(), _CLAIMS_AT_ONCE - len(self._claims)
-        due = await self._store.take_due(now - _GRACE_MS, now + _CLAIM_AGAIN_MS, room)
-        for game_id in due:
-            self._claims.add(task := asyncio.create_task(self._claim(game_id)))
-            task.add_done_callback(self._claims.discard)
-        await asyncio.sleep(_LOOK_SECONDS if len(due) < room else _LOOK_SECONDS / 10)
+        async def claim_due() -> None:
+            """Each claim is its own task, so that a slow one holds up no other."""
+            room = _CLAIMS_AT_ONCE - len(claims)
+            due = await self._store.take_due(partition, self._now() - _GRACE_MS, _CLAIM_AGAIN_MS, room)
+            for game_id in due:
+                claims.add(task := asyncio.create_task(self._claim(game_id)))
+                task.add_done_callback(claims.discard)
+            await asyncio.sleep(_LOOK_SECONDS if len(due) < room else _LOOK_SECONDS / 10)
+
+        await forever(claim_due)
 
     async def _claim(self, game_id: str) -> None:
         try:
             await self._store.set([await self._clock_after_claim(game_id)])
+            await self._store.release(game_id)
         except Exception as error:
             log_failure("claiming a timeout", error)
 
     async def _clock_after_claim(self, game_id: str) -> Clock:
+        held = await self._store.get(game_id)
         try:
             answer = await self._game.call(self._claim_timeout, ClaimTimeoutRequest(game_id=game_id))
         except Refusal as refusal:
             if refusal.reason != Reason.GAME_NOT_FOUND:
                 raise
             return Clock(game_id=game_id)
+        if (
+            held
+            and answer.game.outcome.reason == END_REASON_TIME
+            and answer.game.event_number == held.event_number + 1
+        ):
+            _LATENESS.observe((instant(answer.game.end_time) - instant(held.deadline)) / 1000)
         return clock_of(answer.game)

@@ -4,9 +4,10 @@ import asyncio
 from typing import NamedTuple
 
 from t3hex.log.game_log import Step
-from t3hex_game.publisher import Publisher
+from t3hex_game.publisher import Commit, Publisher
 from t3hex_game.store import Append, Store
 from t3hex_game.tables import Table
+from t3hex_runtime import tracing
 from t3hex_runtime.loops import Bell
 
 _STEPS_PER_COMMIT = 512
@@ -16,6 +17,7 @@ class _Waiting(NamedTuple):
     table: Table
     append: Append
     landed: asyncio.Future[bool]
+    traceparent: str
 
 
 class Appender:
@@ -28,7 +30,9 @@ class Appender:
     async def append(self, table: Table, step: Step) -> bool:
         """True once the step is on disk; False if the log has gone on without it."""
         landed: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
-        self._waiting.append(_Waiting(table, Append(step, table.log.last_hash), landed))
+        self._waiting.append(
+            _Waiting(table, Append(step, table.log.last_hash), landed, tracing.traceparent())
+        )
         self._bell.ring()
         return await landed
 
@@ -53,9 +57,9 @@ class Appender:
                 if not waiting.landed.cancelled():
                     waiting.landed.set_exception(error)
             return
-        for table, (step, _), landed in batch:
+        for table, (step, _), landed, traceparent in batch:
             if table.game_id in games:
                 table.add(step)
-                self._publisher.publish(step, table.view(step))
+                self._publisher.publish(Commit(step, table.view(step), traceparent))
             if not landed.cancelled():
                 landed.set_result(table.game_id in games)

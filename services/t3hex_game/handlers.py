@@ -1,11 +1,10 @@
 """GameService."""
 
-from collections.abc import AsyncGenerator, AsyncIterator, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing
 
 from t3hex.ids import checked_player_id, derive_id
 from t3hex.log.codec import SIDES_BY_CODE
-from t3hex.log.seals import PublicKey
 from t3hex.log.views import latest_views
 from t3hex.refusals import Reason, Refusal
 from t3hex.rules import Zen
@@ -14,6 +13,7 @@ from t3hex.v1 import game_pb2 as pb
 from t3hex_game.play_stream import PlayStream
 from t3hex_game.referee import Referee
 from t3hex_game.relay import Relay
+from t3hex_game.seal_keys import SealKeys
 from t3hex_game.store import Store
 from t3hex_game.tables import Tables
 from t3hex_game.watching import updates
@@ -25,9 +25,7 @@ _LEVELS = {pb.ZEN_LEVEL_CALM: Zen.CALM, pb.ZEN_LEVEL_MASTER: Zen.MASTER}
 
 
 class Handlers:
-    def __init__(
-        self, referee: Referee, tables: Tables, relay: Relay, store: Store, keys: Sequence[PublicKey]
-    ) -> None:
+    def __init__(self, referee: Referee, tables: Tables, relay: Relay, store: Store, keys: SealKeys) -> None:
         self._referee = referee
         self._tables = tables
         self._relay = relay
@@ -94,7 +92,7 @@ class Handlers:
 
     async def list_log_keys(self, request: pb.ListLogKeysRequest, caller: Caller) -> pb.ListLogKeysResponse:
         return pb.ListLogKeysResponse(
-            keys=[pb.LogKey(key_id=key.key_id, public_key=key.raw) for key in self._keys]
+            keys=[pb.LogKey(key_id=key.key_id, public_key=key.raw) for key in self._keys.public]
         )
 
     def play(

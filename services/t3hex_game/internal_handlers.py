@@ -1,21 +1,21 @@
 """GameInternalService."""
 
 from t3hex.ids import checked_id, derive_id
-from t3hex.log.views import latest_views
+from t3hex.log.commands import ClaimTimeout
 from t3hex.refusals import Reason, Refusal
 from t3hex.setups import Setup
 from t3hex.v1 import game_internal_pb2 as pb
+from t3hex_game.archive import Archive
 from t3hex_game.referee import Referee
-from t3hex_game.store import Store
 from t3hex_runtime.callers import Caller
 from t3hex_runtime.paging import page_size
 from t3hex_runtime.request_ids import request_id_or_new
 
 
 class InternalHandlers:
-    def __init__(self, referee: Referee, store: Store) -> None:
+    def __init__(self, referee: Referee, archive: Archive) -> None:
         self._referee = referee
-        self._store = store
+        self._archive = archive
 
     async def create_game(self, request: pb.CreateGameRequest, caller: Caller) -> pb.CreateGameResponse:
         setup = Setup.offered(request.setup, against_zen=False)
@@ -27,10 +27,10 @@ class InternalHandlers:
         return pb.CreateGameResponse(game=game)
 
     async def claim_timeout(self, request: pb.ClaimTimeoutRequest, caller: Caller) -> pb.ClaimTimeoutResponse:
-        return pb.ClaimTimeoutResponse(game=await self._referee.claim_timeout(request.game_id))
+        return pb.ClaimTimeoutResponse(game=await self._referee.end(request.game_id, ClaimTimeout()))
 
     async def read_finished_games(
         self, request: pb.ReadFinishedGamesRequest, caller: Caller
     ) -> pb.ReadFinishedGamesResponse:
-        logs, cursor = await self._store.finished_games(request.cursor, page_size(request.page_size))
-        return pb.ReadFinishedGamesResponse(games=latest_views(logs), cursor=cursor)
+        games, cursor = await self._archive.finished_games(request.cursor, page_size(request.page_size))
+        return pb.ReadFinishedGamesResponse(games=games, cursor=cursor)

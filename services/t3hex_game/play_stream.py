@@ -7,8 +7,12 @@ from typing import Any, Protocol
 
 from t3hex.refusals import Reason, Refusal
 from t3hex.v1 import game_pb2 as pb
+from t3hex_runtime import tracing
 from t3hex_runtime.callers import Caller
-from t3hex_runtime.statuses import as_refusal, status_code
+from t3hex_runtime.logs import subject
+from t3hex_runtime.methods import counted
+from t3hex_runtime.metrics import CALLS
+from t3hex_runtime.statuses import status_code
 
 _COMMANDS_AT_ONCE = 512
 _WATCHES_AT_ONCE = 10_000
@@ -99,21 +103,30 @@ class PlayStream:
     ) -> None:
         if earlier is not None:
             await earlier
-        try:
-            if request.HasField("move"):
-                answer = pb.PlayResponse(
-                    tag=request.tag, moved=await self._calls.make_move(request.move, self._caller)
-                )
-            else:
-                answer = pb.PlayResponse(
-                    tag=request.tag, resigned=await self._calls.resign(request.resign, self._caller)
-                )
-        except Exception as error:
-            answer = _refused(request.tag, as_refusal(error))
+        answer = await self._answer(request)
         await self._answers.put(answer)
         if self._latest_command[game_id] is asyncio.current_task():
             del self._latest_command[game_id]
         self._room.release()
+
+    async def _answer(self, request: pb.PlayRequest) -> pb.PlayResponse:
+        moving, caller = request.HasField("move"), self._caller
+        method = "MakeMove" if moving else "Resign"
+        subject.set((caller.player_id, request.move if moving else request.resign))
+        with tracing.span(method, request.traceparent):
+            try:
+                if moving:
+                    answer = pb.PlayResponse(
+                        tag=request.tag, moved=await self._calls.make_move(request.move, caller)
+                    )
+                else:
+                    answer = pb.PlayResponse(
+                        tag=request.tag, resigned=await self._calls.resign(request.resign, caller)
+                    )
+            except Exception as error:
+                return _refused(request.tag, counted(method, error))
+        CALLS.labels(method, "OK").inc()
+        return answer
 
     async def _watch(self, request: pb.PlayRequest) -> None:
         last = pb.PlayResponse(tag=request.tag, watch_ended=pb.WatchEnded())
@@ -122,7 +135,7 @@ class PlayStream:
                 async for response in responses:
                     await self._answers.put(pb.PlayResponse(tag=request.tag, update=response.update))
         except Exception as error:
-            last = _refused(request.tag, as_refusal(error))
+            last = _refused(request.tag, counted("WatchGame", error))
         await self._answers.put(last)
         del self._watches[request.tag]
 

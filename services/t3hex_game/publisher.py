@@ -3,8 +3,7 @@
 import asyncio
 from collections import deque
 from collections.abc import Sequence
-
-from redis.asyncio import Redis
+from typing import NamedTuple
 
 from t3hex.log.game_log import Step
 from t3hex.log.views import game_view
@@ -12,8 +11,8 @@ from t3hex.v1.game_internal_pb2 import Fact
 from t3hex.v1.game_pb2 import Game
 from t3hex_game.store import Store
 from t3hex_runtime import facts
+from t3hex_runtime.bus import Bus, redis_outages
 from t3hex_runtime.loops import Bell, forever
-from t3hex_runtime.redis_client import redis_outages
 
 # Whatever overflows these queues is still in the outbox.
 _QUEUE_LENGTH = 20_000
@@ -22,18 +21,24 @@ _SWEEP_SECONDS = 0.5
 _MARK_SECONDS = 0.1
 
 
+class Commit(NamedTuple):
+    step: Step
+    game: Game
+    traceparent: str = ""
+
+
 class Publisher:
-    def __init__(self, store: Store, redis: Redis, stream_length: int) -> None:
+    def __init__(self, store: Store, bus: Bus, stream_length: int) -> None:
         self._store = store
-        self._redis = redis
+        self._bus = bus
         self._stream_length = stream_length
-        self._unsent: deque[tuple[Step, Game]] = deque(maxlen=_QUEUE_LENGTH)
+        self._unsent: deque[Commit] = deque(maxlen=_QUEUE_LENGTH)
         self._unmarked: deque[tuple[str, int]] = deque(maxlen=_QUEUE_LENGTH)
         self._to_send = Bell()
         self._to_mark = Bell()
 
-    def publish(self, step: Step, game: Game) -> None:
-        self._unsent.append((step, game))
+    def publish(self, commit: Commit) -> None:
+        self._unsent.append(commit)
         self._to_send.ring()
 
     async def run(self) -> None:
@@ -47,7 +52,7 @@ class Publisher:
         await self._to_send.wait()
         batch = [self._unsent.popleft() for _ in range(len(self._unsent))]
         await self._send(batch)
-        self._unmarked.extend((step.game_id, step.last_number) for step, _ in batch)
+        self._unmarked.extend((step.game_id, step.last_number) for step, *_ in batch)
         self._to_mark.ring()
 
     async def _mark_published(self) -> None:
@@ -58,15 +63,17 @@ class Publisher:
         while commits := await self._store.overdue_commits(_SWEEP_SIZE):
             logs = {log.game_id: log for log in await self._store.logs(game_id for game_id, _ in commits)}
             steps = [logs[game_id].step_holding(number) for game_id, number in commits if game_id in logs]
-            await self._send([(step, game_view(step)) for step in steps])
+            await self._send([Commit(step, game_view(step)) for step in steps])
             await self._store.mark_published(commits)
 
-    async def _send(self, batch: Sequence[tuple[Step, Game]]) -> None:
-        pipeline = self._redis.pipeline(transaction=False)
-        for step, game in batch:
-            fact = Fact(entries=[entry.message() for entry in step.entries], game=game).SerializeToString()
-            pipeline.publish(facts.game_channel(step.game_id), fact)
+    async def _send(self, batch: Sequence[Commit]) -> None:
+        pipeline = self._bus.redis.pipeline(transaction=False)
+        for step, game, traceparent in batch:
+            entries = [entry.message() for entry in step.entries]
+            fact = Fact(entries=entries, game=game, traceparent=traceparent).SerializeToString()
+            partition = self._bus.partition_of(step.game_id)
+            pipeline.spublish(partition.channel(step.game_id), fact)
             for stream in facts.streams_for(game):
-                pipeline.xadd(stream, {facts.FIELD: fact}, maxlen=self._stream_length)
+                pipeline.xadd(partition.key(stream), {facts.FIELD: fact}, maxlen=self._stream_length)
         with redis_outages():
             await pipeline.execute()

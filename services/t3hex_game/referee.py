@@ -1,13 +1,14 @@
 """Carries out commands: decides each against the log, appends what it causes, and decides again on a race."""
 
 import secrets
-from collections.abc import Callable
+import time
 
-from t3hex.log.commands import ClaimTimeout, Command, Move, Resign, Start
+from prometheus_client import Histogram
+
+from t3hex.log.commands import Abort, ClaimTimeout, Command, Move, Resign, Start
 from t3hex.log.decider import decide
-from t3hex.log.events import Event, Instant, Terms
+from t3hex.log.events import Credited, Event, Instant, Terms
 from t3hex.log.game_log import Step
-from t3hex.log.seals import PrivateKey
 from t3hex.log.views import game_view, receipt
 from t3hex.refusals import Reason, Refusal
 from t3hex.rules import BySide, Side, Zen
@@ -15,8 +16,17 @@ from t3hex.setups import Setup
 from t3hex.v1 import access_pb2, game_pb2
 from t3hex_game.appender import Appender
 from t3hex_game.dice_secrets import DiceSecrets
+from t3hex_game.pulse import Pulse, credit_for
+from t3hex_game.seal_keys import SealKeys
 from t3hex_game.tables import Table, Tables
 from t3hex_runtime.callers import Caller
+from t3hex_runtime.logs import log
+
+_MOVE_SECONDS = Histogram(
+    "t3hex_move_seconds",
+    "From a move's arrival until it is on disk.",
+    buckets=(0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5),
+)
 
 
 class Referee:
@@ -24,17 +34,18 @@ class Referee:
         self,
         tables: Tables,
         appender: Appender,
-        seal_key: PrivateKey,
+        pulse: Pulse,
+        seals: SealKeys,
         dice: DiceSecrets,
         move_limit: int,
-        now: Callable[[], Instant],
     ) -> None:
         self._tables = tables
         self._appender = appender
-        self._seal_key = seal_key
+        self._pulse = pulse
+        self._seals = seals
         self._dice = dice
         self._move_limit = move_limit
-        self._now = now
+        self._now = pulse.now
 
     async def start(
         self,
@@ -58,9 +69,10 @@ class Referee:
     async def move(
         self, caller: Caller, game_id: str, ply: int, move: str
     ) -> tuple[game_pb2.Game, game_pb2.Receipt]:
-        arrival = self._now()
+        arrival, began = self._now(), time.perf_counter()
         table = await self._tables.known(game_id)
         await self._carry_out(table, Move(_side_of(caller, table), ply, move), arrival)
+        _MOVE_SECONDS.observe(time.perf_counter() - began)
         return _answer(table, table.log.step_of_ply(ply))
 
     async def resign(self, caller: Caller, game_id: str) -> tuple[game_pb2.Game, game_pb2.Receipt]:
@@ -69,14 +81,15 @@ class Referee:
         await self._carry_out(table, Resign(_side_of(caller, table)), arrival)
         return _answer(table, table.log.steps[-1])
 
-    async def claim_timeout(self, game_id: str) -> game_pb2.Game:
+    async def end(self, game_id: str, command: ClaimTimeout | Abort) -> game_pb2.Game:
         arrival = self._now()
         table = await self._tables.known(game_id)
-        await self._carry_out(table, ClaimTimeout(), arrival)
+        await self._carry_out(table, command, arrival)
         return table.view()
 
     async def _carry_out(self, table: Table, command: Command, arrival: Instant) -> None:
         """Returns once the log holds what the command asks for, or raises why it never will."""
+        await self._pulse.require_recent()
         async with table.one_at_a_time:
             try:
                 events = self._decide(table, command, arrival)
@@ -84,21 +97,38 @@ class Referee:
                 events = ()
             if not events:
                 # A table that is behind may not be the reason to refuse, or to do nothing.
-                await self._tables.current(table.game_id)
+                if not table.log.over:
+                    await self._tables.read_on([table])
                 events = self._decide(table, command, arrival)
             while events:
-                step = table.log.draft(events, self._seal_key)
-                if not await self._appender.append(table, step):
+                step = table.log.draft(events, self._seals.current)
+                if await self._appender.append(table, step):
+                    _log(step, events)
+                else:
                     await self._tables.read_on([table])
                     if table.log.last_number < step.first_number:
                         await self._tables.reload(table)
                 events = self._decide(table, command, arrival)
 
     def _decide(self, table: Table, command: Command, arrival: Instant) -> tuple[Event, ...]:
+        """Any time that is owed to the mover is given back first, whatever the command."""
         state = table.log.state
+        if state is not None:
+            for start, end in self._pulse.outages_after(state.time):
+                if credit := decide(state, credit_for(start, end), Instant(end)):
+                    return credit
         terms = command.terms if isinstance(command, Start) else table.state.terms
         secret = b"" if table.log.over else self._dice.behind(terms.dice_commitment, table.game_id)
         return decide(state, command, arrival, secret)
+
+
+def _log(step: Step, events: tuple[Event, ...]) -> None:
+    if step.first_number == 1:
+        log.info("a game began", game_id=step.game_id, players=step.state.terms.players)
+    elif outcome := step.state.outcome:
+        log.info("a game ended", game_id=step.game_id, result=outcome.describe(step.state.terms.variant))
+    elif isinstance(credit := events[0], Credited):
+        log.info("time was given back", game_id=step.game_id, seconds=(credit.end - credit.start) / 1000)
 
 
 def _side_of(caller: Caller, table: Table) -> Side:

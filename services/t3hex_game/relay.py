@@ -5,17 +5,15 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
 
 from google.protobuf.message import DecodeError
-from redis.asyncio import Redis
 
 from t3hex.log.entries import Entry
 from t3hex.v1.game_internal_pb2 import Fact
+from t3hex_game.subscription import Subscription
 from t3hex_game.tables import Table, Tables
-from t3hex_runtime.facts import game_channel
+from t3hex_runtime.bus import Bus
 from t3hex_runtime.loops import Bell, forever
-from t3hex_runtime.redis_client import redis_outages
 
 # Pub/sub promises nothing, so every watched log is also read now and then; often, while Redis is away.
 _REREAD_SECONDS = 5
@@ -23,80 +21,50 @@ _REREAD_SECONDS_WITHOUT_REDIS = 0.25
 
 
 class Relay:
-    def __init__(self, tables: Tables, redis: Redis) -> None:
+    def __init__(self, tables: Tables, bus: Bus) -> None:
         self._tables = tables
-        self._redis = redis
-        self._watched: dict[bytes, Table] = {}
-        self._watchers: Counter[bytes] = Counter()
-        self._to_update: set[bytes] = set()
+        self._bus = bus
+        self._subscriptions = {
+            partition: Subscription(bus, partition, self._deliver) for partition in bus.partitions
+        }
+        self._watched: dict[str, Table] = {}
+        self._watchers: Counter[str] = Counter()
         self._doubtful: set[Table] = set()
-        self._watches_changed = Bell()
         self._in_doubt = Bell()
-        self._listening = False
         self._last_reread = 0.0
 
     @contextmanager
     def watching(self, table: Table) -> Iterator[None]:
-        channel = game_channel(table.game_id).encode()
-        self._count(channel, table, +1)
+        game_id = table.game_id
+        subscription = self._subscriptions[self._bus.partition_of(game_id)]
+        self._watchers[game_id] += 1
+        if game_id not in self._watched:
+            self._watched[game_id] = table
+            subscription.want(game_id, wanted=True)
         try:
             yield
         finally:
-            self._count(channel, table, -1)
+            self._watchers[game_id] -= 1
+            if not self._watchers[game_id]:
+                del self._watchers[game_id], self._watched[game_id]
+                subscription.want(game_id, wanted=False)
 
     async def run(self) -> None:
-        await asyncio.gather(forever(self._listen), forever(self._reread))
+        await asyncio.gather(forever(self._reread), *(each.run() for each in self._subscriptions.values()))
 
-    def _count(self, channel: bytes, table: Table, change: int) -> None:
-        self._watchers[channel] += change
-        if self._watchers[channel] == 0:
-            del self._watchers[channel], self._watched[channel]
-        elif channel not in self._watched:
-            self._watched[channel] = table
-        else:
-            return
-        if self._listening:
-            self._to_update.add(channel)
-            self._watches_changed.ring()
-
-    async def _listen(self) -> None:
-        with redis_outages():
-            async with self._redis.pubsub() as pubsub:
-                await pubsub.ping()
-                self._listening, self._to_update = True, set(self._watched)
-                tasks = [asyncio.create_task(work(pubsub)) for work in (self._subscribe, self._receive)]
-                try:
-                    await asyncio.gather(*tasks)
-                finally:
-                    self._listening = False
-                    self._in_doubt.ring()
-                    for task in tasks:
-                        task.cancel()
-
-    async def _subscribe(self, pubsub: Any) -> None:
-        while True:
-            channels, self._to_update = self._to_update, set()
-            wanted = channels & self._watched.keys()
-            if wanted:
-                await pubsub.subscribe(*wanted)
-            if unwanted := channels - wanted:
-                await pubsub.unsubscribe(*unwanted)
-            await self._watches_changed.wait()
-
-    async def _receive(self, pubsub: Any) -> None:
-        while True:
-            message = await pubsub.get_message(timeout=None)
-            table = message and self._watched.get(message["channel"])
-            # Once a subscription is confirmed, the log is read for what came before it.
-            if table and not (message["type"] == "message" and _absorbed(table, message["data"])):
-                self._doubtful.add(table)
-                self._in_doubt.ring()
+    def _deliver(self, game_id: str, fact: bytes | None) -> None:
+        table = self._watched[game_id]
+        if fact is None or not _absorbed(table, fact):
+            self._doubtful.add(table)
+            self._in_doubt.ring()
 
     async def _reread(self) -> None:
-        period = _REREAD_SECONDS if self._listening else _REREAD_SECONDS_WITHOUT_REDIS
-        await self._in_doubt.wait(max(0, self._last_reread + period - time.monotonic()))
+        await self._in_doubt.wait(_REREAD_SECONDS_WITHOUT_REDIS)
         tables, self._doubtful = self._doubtful, set()
-        if time.monotonic() >= self._last_reread + period:
+        listening = all(each.listening for each in self._subscriptions.values())
+        if time.monotonic() >= self._last_reread + (
+            _REREAD_SECONDS if listening else _REREAD_SECONDS_WITHOUT_REDIS
+        ):
             self._last_reread = time.monotonic()
             tables.update(self._watched.values())
         if tables:

@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from t3hex.log.entries import Entry
 from t3hex.log.game_log import GameLog, Step
+from t3hex.log.state import State
 from t3hex_runtime.errors import StartError
+from t3hex_runtime.metrics import Measure
 from t3hex_runtime.paging import Page
 from t3hex_runtime.postgres import Database
 
@@ -44,6 +46,19 @@ DELETE FROM game.outbox WHERE (game_id, number) IN (
     USING (game_id, number) FOR UPDATE OF outbox SKIP LOCKED
 )
 """
+_MEASURES = """
+SELECT (SELECT count(*) FROM game.games WHERE end_ms IS NULL), count(*),
+    coalesce(date_part('epoch', now() - min(commit_time)), 0)
+FROM game.outbox
+"""
+_LIVE = Measure("live_games", "Games in play.")
+_UNPUBLISHED = Measure("unpublished_commits", "Commits that Redis is not yet known to have.")
+_OLDEST = Measure(
+    "oldest_unpublished_seconds",
+    "The age of the oldest of them.",
+    5,
+    "A commit has been unpublished for {:,.0f} s.",
+)
 
 
 class Append(NamedTuple):
@@ -67,7 +82,11 @@ class Store:
             for step, previous_hash in appends
             for index, entry in enumerate(step.entries)
         ]
-        listed = [listing(step) for step, _ in appends if step.first_number == 1 or step.state.outcome]
+        listed = [
+            listing(step.game_id, step.state)
+            for step, _ in appends
+            if step.first_number == 1 or step.state.outcome
+        ]
         rows = await self._database.rows(
             "SELECT game.append($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)",
             *columns(events, 7),
@@ -93,14 +112,18 @@ class Store:
     async def live_games(self, player_id: str, page: Page) -> tuple[list[GameLog], str]:
         return await self._page(_LIVE_GAMES, player_id, page)
 
-    async def finished_games(self, cursor: str, count: int) -> tuple[list[GameLog], str]:
+    async def finished_games(self, cursor: str, count: int) -> tuple[list[str], str]:
         [(series, last)] = await self._database.rows(
             "SELECT series::text, last FROM game.order_finished_games()"
         )
         match = re.fullmatch(f"{series} ([0-9]{{1,18}})", cursor)
         after = int(match[1]) if match and int(match[1]) <= last else 0
         rows = await self._database.rows(_FINISHED_GAMES, after, count)
-        return await self.logs(row[1] for row in rows), f"{series} {rows[-1][0] if rows else after}"
+        return [row[1] for row in rows], f"{series} {rows[-1][0] if rows else after}"
+
+    async def measure(self) -> dict[Measure, float]:
+        [row] = await self._database.rows(_MEASURES)
+        return dict(zip((_LIVE, _UNPUBLISHED, _OLDEST), row, strict=True))
 
     async def overdue_commits(self, count: int) -> list[tuple[str, int]]:
         """Commits whose writer should have published them by now."""
@@ -115,9 +138,8 @@ class Store:
         return await self.logs(row[1] for row in shown), token
 
 
-def listing(step: Step) -> tuple[object, ...]:
-    state = step.state
-    return step.game_id, *state.terms.players, state.start_time, state.time if state.outcome else None
+def listing(game_id: str, state: State) -> tuple[object, ...]:
+    return game_id, *state.terms.players, state.start_time, state.time if state.outcome else None
 
 
 def columns(rows: Iterable[Sequence[object]], width: int) -> list[Sequence[object]]:

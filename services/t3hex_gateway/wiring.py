@@ -3,6 +3,7 @@
 import asyncio
 
 from t3hex.v1 import (
+    account_admin_pb2,
     account_pb2,
     clock_admin_pb2,
     clock_pb2,
@@ -12,15 +13,18 @@ from t3hex.v1 import (
     rating_admin_pb2,
     rating_pb2,
 )
+from t3hex_gateway.overview import Overview
 from t3hex_gateway.proxy import forwarding
-from t3hex_runtime.host import Host, Service
+from t3hex_runtime.host import Host
 from t3hex_runtime.methods import service_of
 from t3hex_runtime.peers import is_serving
+from t3hex_runtime.service import Service
 from t3hex_runtime.settings import Address, ServiceSettings
 
 
 class Settings(ServiceSettings):
     account_address: Address
+    bot_address: Address
     clock_address: Address
     game_address: Address
     matchmaker_address: Address
@@ -30,7 +34,7 @@ class Settings(ServiceSettings):
 async def wire(settings: Settings, host: Host) -> None:
     routes = []
     for name, address, protos in (
-        ("account", settings.account_address, [account_pb2]),
+        ("account", settings.account_address, [account_pb2, account_admin_pb2]),
         ("clock", settings.clock_address, [clock_pb2, clock_admin_pb2]),
         ("game", settings.game_address, [game_pb2, game_admin_pb2]),
         ("matchmaker", settings.matchmaker_address, [matchmaker_pb2]),
@@ -57,6 +61,10 @@ async def wire(settings: Settings, host: Host) -> None:
         return all(answers)
 
     host.report_health = report_health
+    addresses = {
+        name.removesuffix("_address"): value for name, value in settings if name.endswith("_address")
+    }
+    host.operations_handlers = Overview(host.operations, settings.listen, addresses)
 
 
 SERVICE = Service("gateway", Settings, wire)

@@ -8,13 +8,15 @@ from t3hex_matchmaker.pairing import pair_up
 from t3hex_matchmaker.seeks import Seek
 from t3hex_matchmaker.store import Store
 from t3hex_runtime.loops import Bell, forever
+from t3hex_runtime.peers import Peer, is_serving
 
 _ROUND_SECONDS = 0.2
 _SHORTEST_PAUSE = 0.02
 
 
 class Lobby:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, game: Peer) -> None:
+        self._game = game
         self._store = store
         self._callers: dict[str, set[asyncio.Future[Seek]]] = {}
         self._gone: set[str] = set()
@@ -46,7 +48,9 @@ class Lobby:
         if not self._callers:
             return
         seeks = await self._store.pairable()
-        for pair in pair_up(seeks, now=max((seek.seen_time for seek in seeks), default=0)):
+        pairs = pair_up(seeks, now=max((seek.seen_time for seek in seeks), default=0))
+        # A match whose game had to wait might outlast one of its players.
+        for pair in pairs if pairs and await is_serving(self._game.channel) else ():
             if self._gone.isdisjoint((pair.first.seek_id, pair.second.seek_id)):
                 await self._store.match(pair)
         for seek in await self._store.settled(self._callers):

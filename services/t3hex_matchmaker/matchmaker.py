@@ -3,7 +3,10 @@
 import asyncio
 import re
 import secrets
+import time
 from collections.abc import AsyncGenerator, Sequence
+
+from prometheus_client import Histogram
 
 from t3hex.ids import derive_id
 from t3hex.refusals import Reason, Refusal, quoted
@@ -23,9 +26,14 @@ from t3hex_matchmaker.seeks import Seek, pool_of, setup_of
 from t3hex_matchmaker.store import Store
 from t3hex_runtime.errors import Outage
 from t3hex_runtime.logs import log
-from t3hex_runtime.peers import Peer
+from t3hex_runtime.peers import Peer, is_serving
 
 _CODE = re.compile(r"[a-z2-7]{8}")
+_WAIT = Histogram(
+    "t3hex_seek_wait_seconds",
+    "How long a seek in a pool waited for its opponent.",
+    buckets=(0.25, 1, 2, 5, 15, 60, 300),
+)
 
 
 class Matchmaker:
@@ -59,16 +67,20 @@ class Matchmaker:
         return Seek(seek_id, player_id, [pool_of(setup)], [START], rematch_of=game_id)
 
     async def stand(self, seek: Seek) -> AsyncGenerator[SeekStatus]:
-        seek = await self._store.open(seek)
+        asked, seek, began = seek, await self._store.open(seek), time.monotonic()
+        if seek.seek_id != asked.seek_id:
+            await self._require_in_play(await self._game_of(seek))
         if seek.state == "waiting":
             with self._lobby.waiting(seek.seek_id) as settled:
                 await self._store.vouch([seek.seek_id], gone=())
                 yield SeekStatus(waiting=Waiting(seek_id=seek.seek_id, code=seek.code or ""))
                 seek = await settled
+            if seek.state == "matched" and seek.open_to_pools:
+                _WAIT.observe(time.monotonic() - began)
         if seek.state == "cancelled":
             raise Refusal(Reason.SEEK_CANCELLED, "The seek was cancelled.")
         if seek.state == "replaced":
-            raise Refusal(Reason.SEEK_REPLACED, "You began another seek, which has replaced this one.")
+            raise Refusal(Reason.SEEK_REPLACED, "Another seek or game of yours has replaced this one.")
         yield SeekStatus(matched=await self._game_of(seek))
 
     async def cancel(self, seek_id: str, player_id: str) -> None:
@@ -95,11 +107,21 @@ class Matchmaker:
         while seek.state != "matched":
             # Only a new sighting shows that the challenger's replica is alive, and so the challenger.
             if seek.seen_time > first_look.seen_time:
+                if not await is_serving(self._game.channel):
+                    raise Outage("its game service", "it is not serving")
                 await self._store.accept(seek.seek_id, player_id)
             else:
                 await asyncio.sleep(0.05)
             seek = await self.challenge_for(player_id, code)
         return await self._game_of(seek)
+
+    async def _require_in_play(self, rematch: Game) -> None:
+        game_id = rematch.game_id
+        if (
+            await self._game.call(self._get_game, GetGameRequest(game_id=game_id))
+        ).game.status != GAME_STATUS_PLAYING:
+            message = f"That game has had its rematch, {game_id}. Ask for a rematch of that one."
+            raise Refusal(Reason.REMATCH_NOT_ALLOWED, message, {"game_id": game_id})
 
     async def _game_of(self, seek: Seek) -> Game:
         """Whoever learns of a match asks for its game. The match id makes that one game."""

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from t3hex.refusals import Reason, Refusal
 from t3hex_matchmaker.pairing import Pair
 from t3hex_matchmaker.seeks import Seek
+from t3hex_runtime.metrics import Measure
 from t3hex_runtime.postgres import Database
 
 _SEEK = """
@@ -34,8 +35,12 @@ UPDATE matchmaker.seeks SET state = 'matched', match_id = $3, match_pool = $4, o
 FROM pair AS own, pair AS other WHERE seeks.seek_id = own.seek_id AND other.seek_id <> own.seek_id
 """
 _ACCEPT = f"""
-UPDATE matchmaker.seeks SET state = 'matched', match_id = seek_id, match_pool = pools[1], opponent_id = $2
-WHERE seek_id = $1 AND {_STANDING}
+WITH accepted AS (
+    UPDATE matchmaker.seeks SET state = 'matched', match_id = seek_id, match_pool = pools[1], opponent_id = $2
+    WHERE seek_id = $1 AND {_STANDING} RETURNING true
+)
+UPDATE matchmaker.seeks SET state = 'replaced'
+WHERE player_id = $2 AND state = 'waiting' AND EXISTS (TABLE accepted)
 """
 _CANCEL = """
 UPDATE matchmaker.seeks SET state = 'cancelled' WHERE seek_id = $1 AND player_id = $2 AND state = 'waiting'
@@ -47,6 +52,7 @@ WHERE {_STANDING} AND code IS NULL AND rematch_of IS NULL GROUP BY pool
 _FORGET = (
     f"DELETE FROM matchmaker.seeks WHERE create_time < now() - interval '1 day' AND ({_STANDING}) IS NOT TRUE"
 )
+_WAITING = Measure("waiting_seeks", "Seeks, challenges and rematches that are standing.")
 
 
 class Store:
@@ -93,6 +99,11 @@ class Store:
 
     async def pool_sizes(self) -> dict[str, int]:
         return {row[0]: row[1] for row in await self._database.rows(_POOL_SIZES)}
+
+    async def measure(self) -> dict[Measure, float]:
+        return {
+            _WAITING: await self._database.value(f"SELECT count(*) FROM matchmaker.seeks WHERE {_STANDING}")
+        }
 
     async def forget_old_seeks(self) -> None:
         await self._database.rows(_FORGET)

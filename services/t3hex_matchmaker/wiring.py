@@ -7,22 +7,30 @@ from t3hex_matchmaker.handlers import Handlers
 from t3hex_matchmaker.lobby import Lobby
 from t3hex_matchmaker.matchmaker import Matchmaker
 from t3hex_matchmaker.store import Store
-from t3hex_runtime.host import Host, Service
+from t3hex_runtime.host import Host
 from t3hex_runtime.loops import forever
 from t3hex_runtime.peers import Peer
-from t3hex_runtime.settings import Address, GameCallerSettings, GuardSettings, PostgresSettings
+from t3hex_runtime.service import Service
+from t3hex_runtime.settings import (
+    Address,
+    GameCallerSettings,
+    PlayerFacingSettings,
+    PostgresSettings,
+)
 
 
-class Settings(GuardSettings, PostgresSettings, GameCallerSettings):
+class Settings(PlayerFacingSettings, PostgresSettings, GameCallerSettings):
     rating_address: Address
 
 
 async def wire(settings: Settings, host: Host) -> None:
     store = Store(await host.database(settings))
-    lobby = Lobby(store)
     game = Peer("game", host.channel(settings.game_address), settings.credential)
     rating = Peer("rating", host.channel(settings.rating_address), settings.credential)
-    host.offer(matchmaker_pb2, Handlers(Matchmaker(store, lobby, game, rating), store), settings)
+    lobby = Lobby(store, game)
+    host.admit_players(settings)
+    host.gauges.add(store.measure)
+    host.offer(matchmaker_pb2, Handlers(Matchmaker(store, lobby, game, rating), store))
     host.run(lobby.run, partial(forever, store.forget_old_seeks, pause=60))
 
 

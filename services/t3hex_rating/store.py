@@ -43,14 +43,15 @@ FROM rating.ratings WHERE size = $1 AND
 _LEADERS = _STANDINGS + "(rating, player_id) < ($2, $3) ORDER BY rating DESC, player_id DESC LIMIT $4"
 _ONE_STANDING = _STANDINGS + "player_id = $2"
 _PLAYERS_PER_PAGE = 2_000
-_AS_OF = """
-SELECT player_id, size, rating - later.change AS rating,
-    wins - later.won AS wins, losses - later.lost AS losses
+_AS_OF = f"""
+SELECT player_id, size, rating - later AS rating, wins - won AS wins, losses - lost AS losses,
+    {START} + total - later AS history_rating
 FROM rating.ratings, LATERAL (
-    SELECT coalesce(sum(change), 0) AS change,
-        count(*) FILTER (WHERE change > 0) AS won, count(*) FILTER (WHERE change < 0) AS lost
-    FROM rating.changes WHERE player_id = ratings.player_id AND size = ratings.size AND end_ms > $1
-) AS later
+    SELECT coalesce(sum(change), 0) AS total, coalesce(sum(change) FILTER (WHERE end_ms > $1), 0) AS later,
+        count(*) FILTER (WHERE end_ms > $1 AND change > 0) AS won,
+        count(*) FILTER (WHERE end_ms > $1 AND change < 0) AS lost
+    FROM rating.changes WHERE player_id = ratings.player_id AND size = ratings.size
+) AS history
 WHERE player_id > $2 AND player_id <= coalesce($3, chr(1114111)) ORDER BY player_id, size
 """
 _PAGE_END = "SELECT player_id FROM rating.ratings WHERE player_id > $1 ORDER BY player_id OFFSET $2 LIMIT 1"
@@ -100,7 +101,12 @@ class Store:
     async def all_ratings(self, as_of: int, after: str) -> tuple[list[PlayerRating], str]:
         last = await self._database.value(_PAGE_END, after, _PLAYERS_PER_PAGE)
         rows = await self._database.rows(_AS_OF, as_of, after, last)
-        return [PlayerRating(player_id=row["player_id"], rating=_rating(row)) for row in rows], last or ""
+        return [
+            PlayerRating(
+                player_id=row["player_id"], rating=_rating(row), history_rating=row["history_rating"]
+            )
+            for row in rows
+        ], last or ""
 
     async def drop_all(self) -> None:
         async with self._database.transaction() as connection:

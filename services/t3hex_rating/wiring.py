@@ -6,23 +6,28 @@ from t3hex_rating.handlers import Handlers
 from t3hex_rating.scorer import Scorer
 from t3hex_rating.store import Store
 from t3hex_runtime import facts
-from t3hex_runtime.consumer import Consumer
-from t3hex_runtime.host import Host, Service
+from t3hex_runtime.host import Host
 from t3hex_runtime.peers import Peer
-from t3hex_runtime.settings import GameCallerSettings, GuardSettings, PostgresSettings, RedisSettings
+from t3hex_runtime.service import Service
+from t3hex_runtime.settings import (
+    GameCallerSettings,
+    PlayerFacingSettings,
+    PostgresSettings,
+    RedisSettings,
+)
 
 
-class Settings(GuardSettings, PostgresSettings, RedisSettings, GameCallerSettings):
+class Settings(PlayerFacingSettings, PostgresSettings, RedisSettings, GameCallerSettings):
     pass
 
 
 async def wire(settings: Settings, host: Host) -> None:
     store = Store(await host.database(settings))
     scorer = Scorer(store, Peer("game", host.channel(settings.game_address), settings.credential))
-    consumer = Consumer(await host.redis(settings, vital=False), facts.RESULTS, "rating", scorer)
-    host.offer(rating_pb2, Handlers(store), settings)
-    host.offer(rating_admin_pb2, AdminHandlers(store, scorer, consumer.catch_up_soon), settings)
-    host.run(consumer.run)
+    consumer = host.consume(await host.bus(settings, vital=False), facts.RESULTS, scorer)
+    host.admit_players(settings)
+    host.offer(rating_pb2, Handlers(store))
+    host.offer(rating_admin_pb2, AdminHandlers(store, scorer, consumer.catch_up_soon))
 
 
 SERVICE = Service("rating", Settings, wire)

@@ -46,6 +46,8 @@ class Reason(StrEnum):
     WRONG_NAME_OR_PASSWORD = "WRONG_NAME_OR_PASSWORD", "UNAUTHENTICATED"
     NOT_ALLOWED = "NOT_ALLOWED", "PERMISSION_DENIED"
     GUESTS_DISABLED = "GUESTS_DISABLED", "PERMISSION_DENIED"
+    BANNED = "BANNED", "PERMISSION_DENIED"
+    OPEN_ID_DISABLED = "OPEN_ID_DISABLED", "FAILED_PRECONDITION"
     BAD_NAME = "BAD_NAME", "INVALID_ARGUMENT"
     BAD_PASSWORD = "BAD_PASSWORD", "INVALID_ARGUMENT"
     NAME_TAKEN = "NAME_TAKEN", "ALREADY_EXISTS"
@@ -56,15 +58,18 @@ class Reason(StrEnum):
     BAD_PAGE_TOKEN = "BAD_PAGE_TOKEN", "INVALID_ARGUMENT"
     BAD_REQUEST = "BAD_REQUEST", "INVALID_ARGUMENT"
     BAD_RECORD = "BAD_RECORD", "INVALID_ARGUMENT"
-    LOG_CONFLICT = "LOG_CONFLICT", "ALREADY_EXISTS"
     REQUEST_ID_REUSED = "REQUEST_ID_REUSED", "ALREADY_EXISTS"
     MESSAGE_TOO_LARGE = "MESSAGE_TOO_LARGE", "RESOURCE_EXHAUSTED"
     UNAVAILABLE = "UNAVAILABLE", "UNAVAILABLE"
+    CLIENT_CLOSED = "CLIENT_CLOSED", "CANCELLED"
     SERVER_FAULT = "SERVER_FAULT", "INTERNAL"
 
 
 class Refusal(Exception):
     """A request that was turned down. `reason` is a plain string, as a newer server may have new ones."""
+
+    status = ""
+    """The name of the gRPC status code that it arrived with, if it did."""
 
     def __init__(self, reason: str, message: str, details: Mapping[str, str] | None = None) -> None:
         super().__init__(message)

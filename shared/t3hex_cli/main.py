@@ -26,6 +26,7 @@ _MODULES = {
     "register": "account",
     "sign-in": "account",
     "sign-out": "account",
+    "change-password": "account",
     "whoami": "account",
     "token": "account",
     "export": "export",
@@ -35,6 +36,9 @@ _MODULES = {
     "demo": "demo",
     "up": "up",
     "serve": "serve",
+    "status": "status",
+    "admin": "admin",
+    "secrets": "secrets",
     "restore": "restore",
     "rebuild": "restore",
 }

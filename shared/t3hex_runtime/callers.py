@@ -7,13 +7,17 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import jwt
-from cachetools import LRUCache
+from cachetools import LRUCache, TTLCache
 
 from t3hex.ids import checked_player_id
 from t3hex.log.seals import PrivateKey, PublicKey
 from t3hex.refusals import Reason, Refusal
 from t3hex.v1 import access_pb2
+from t3hex_runtime.errors import Outage
 
+LONGEST_TOKEN_SECONDS = 3600
+
+_STALE_SECONDS = 5
 _AUDIENCE = "t3hex"
 _ALGORITHM = "EdDSA"
 
@@ -22,6 +26,9 @@ class Caller(NamedTuple):
     role: "access_pb2.Role.ValueType"
     player_id: str = ""
     expires: float = math.inf
+    sign_in_id: str = ""
+    operator: str = ""
+    credential: str = ""
 
     def require_unexpired(self) -> None:
         if time.time() >= self.expires:
@@ -46,19 +53,42 @@ def fingerprint(credential: str) -> str:
 
 
 class Guard:
-    def __init__(self, token_keys: Iterable[bytes], trusted_credentials: Iterable[str]) -> None:
-        self._keys = {key.key_id: key for key in map(PublicKey, token_keys)}
-        self._trusted = {
-            digest: Caller(access_pb2.Role.Value(f"ROLE_{role.upper()}"))
-            for role, digest in (item.split(":") for item in trusted_credentials)
-        }
+    """Knows the credentials from the start, and players' tokens once it has been told the rules."""
+
+    def __init__(self, trusted_credentials: Iterable[str]) -> None:
+        self._trusted = {}
+        for name, digest in (item.split(":") for item in trusted_credentials):
+            role, _, operator = name.partition(".")
+            self._trusted[digest] = Caller(
+                access_pb2.Role.Value(f"ROLE_{role.upper()}"), operator=operator or role
+            )
+        self._keys: dict[str, PublicKey] = {}
         self._verified: LRUCache[str, Caller] = LRUCache(20_000)
+        self._ended: TTLCache[str, bool] = TTLCache(1_000_000, LONGEST_TOKEN_SECONDS)
+        self.takes_players = False
+        self._last_told = -math.inf
+
+    def learn(self, token_keys: Iterable[bytes], ended_sign_in_ids: Iterable[str]) -> set[str]:
+        """Returns the sign-ins that it did not know had ended."""
+        keys = {key.key_id: key for key in map(PublicKey, token_keys)}
+        if self._keys.keys() - keys.keys():
+            self._verified.clear()
+        self._keys, self._last_told = keys, time.monotonic()
+        news = {sign_in_id for sign_in_id in ended_sign_in_ids if sign_in_id not in self._ended}
+        self._ended.update(dict.fromkeys(news, True))
+        return news
+
+    async def require_keys(self) -> None:
+        if not self._keys:
+            raise Outage("its account service", "no token keys have been fetched yet")
 
     def admit(self, authorization: str, allowed: frozenset[int]) -> Caller:
         if access_pb2.ROLE_ANYONE in allowed and not (authorization and len(allowed) > 1):
             return STRANGER
         caller = self._identify(authorization)
         caller.require_unexpired()
+        if caller.sign_in_id in self._ended:
+            raise Refusal(Reason.SIGNED_OUT, "That sign-in has ended. Sign in again.")
         if caller.role not in allowed:
             raise Refusal(Reason.NOT_ALLOWED, "This call is not open to you.")
         return caller
@@ -69,23 +99,32 @@ class Guard:
         scheme, _, token = authorization.partition(" ")
         if scheme.lower() != "bearer":
             raise Refusal(Reason.TOKEN_INVALID, "The authorization header must be 'Bearer TOKEN'.")
-        caller = self._verified.get(token) or self._trusted.get(fingerprint(token))
+        caller = self._verified.get(token)
+        if caller is None and (trusted := self._trusted.get(fingerprint(token))):
+            return trusted._replace(credential=token)
         if caller is None:
             caller = self._verified[token] = self._verify(token)
         return caller
 
     def _verify(self, token: str) -> Caller:
         try:
-            key = self._keys[jwt.get_unverified_header(token)["kid"]]
+            key_id = jwt.get_unverified_header(token)["kid"]
+            if (
+                key_id not in self._keys
+                and self.takes_players
+                and time.monotonic() - self._last_told > _STALE_SECONDS
+            ):
+                raise Outage("its account service", "a token has a key that may be new")
+            key = self._keys[key_id]
             claims = jwt.decode(
                 token,
                 key.ed25519,
                 [_ALGORITHM],
                 audience=_AUDIENCE,
-                options={"verify_exp": False, "require": ["exp", "sub"]},
+                options={"verify_exp": False, "require": ["exp", "sub", "sid"]},
             )
         except (jwt.PyJWTError, KeyError):
             raise Refusal(
                 Reason.TOKEN_INVALID, "This server did not issue that token. Sign in again."
             ) from None
-        return Caller(access_pb2.ROLE_PLAYER, claims["sub"], claims["exp"])
+        return Caller(access_pb2.ROLE_PLAYER, claims["sub"], claims["exp"], claims["sid"])

@@ -12,4 +12,5 @@ class Outage(Refusal):
 
     def __init__(self, dependency: str, cause: object) -> None:
         super().__init__(Reason.UNAVAILABLE, f"The server cannot reach {dependency} just now. Try again.")
+        self.dependency = dependency
         self.cause = cause

@@ -5,19 +5,14 @@ from t3hex.v1 import events_pb2, game_pb2
 
 FIELD = b"fact"
 
-TURNS = "t3hex:facts:turns"
+TURNS = "turns"
 """Every commit: each one moves or ends a deadline."""
 
-ZEN_TURNS = "t3hex:facts:zen-turns"
+ZEN_TURNS = "zen-turns"
 """The commits that put Zen on turn."""
 
-RESULTS = "t3hex:facts:results"
+RESULTS = "results"
 """The commits that finish a rated game."""
-
-
-def game_channel(game_id: str) -> str:
-    """The pub/sub channel that carries one game's facts to the replicas that have watchers of it."""
-    return f"t3hex:game:{game_id}"
 
 
 def streams_for(game: game_pb2.Game) -> list[str]:

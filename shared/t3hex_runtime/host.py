@@ -1,91 +1,144 @@
-"""The process around one service: what it opens, what it runs, and how it starts and stops."""
+"""What a service's wiring is handed: ways to open what it needs, offer its API and run its jobs."""
 
 import asyncio
-import signal
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import AsyncExitStack
-from dataclasses import dataclass
+from functools import partial
 from types import ModuleType
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import grpc
-import uvloop
-from redis.asyncio import Redis
 
 from t3hex.client.transport import open_channel
-from t3hex.refusals import Refusal
+from t3hex.v1 import operations_pb2
+from t3hex.v1.account_internal_pb2_grpc import AccountInternalServiceStub
+from t3hex_runtime.access_feed import AccessFeed, Source
+from t3hex_runtime.bus import Bus
 from t3hex_runtime.callers import Guard
-from t3hex_runtime.errors import StartError
-from t3hex_runtime.logs import log, start_logging
+from t3hex_runtime.consumer import Consumer, Follower
+from t3hex_runtime.errors import Outage
+from t3hex_runtime.journal import Journal, PostgresShelf, RedisShelf
+from t3hex_runtime.keyring import Keyring
+from t3hex_runtime.logs import log
 from t3hex_runtime.loops import forever
-from t3hex_runtime.methods import guarded, service_of
+from t3hex_runtime.methods import Methods, service_of
+from t3hex_runtime.metrics import Gauges, Measure, serve_metrics
 from t3hex_runtime.migrations import migrate
+from t3hex_runtime.operations import Operations
+from t3hex_runtime.peers import Peer
 from t3hex_runtime.postgres import Database
-from t3hex_runtime.redis_client import open_redis, ping, require_redis
 from t3hex_runtime.server import Server
 from t3hex_runtime.settings import (
-    GuardSettings,
+    KeyringSettings,
+    PlayerFacingSettings,
     PostgresSettings,
     RedisSettings,
     ServiceSettings,
-    read_settings,
 )
 
-S = TypeVar("S", bound=ServiceSettings)
-
 _CHECK_SECONDS = 2
+_EXPORT_SECONDS = 5
+_OPEN_STREAMS = Measure("open_streams", "Response streams that this replica has open.")
 
 
 class Host:
-    """Handed to a service's wiring. Whatever is opened through it is closed when the service stops."""
+    """Whatever is opened through it is closed when the service stops."""
 
     def __init__(self, name: str, settings: ServiceSettings, closing: AsyncExitStack) -> None:
-        self.server = Server(settings.listen, settings.stall_seconds)
-        self.closing = closing
+        self.server = Server(settings)
+        self.gauges = Gauges()
+        self.gauges.add(self._measure)
         self.report_health: Callable[[], Awaitable[bool]] = self._report_own_health
         self._name = name
+        self._settings = settings
+        self._closing = closing
+        self._guard = Guard(settings.trusted_credentials)
+        self._has_been_ready = asyncio.Event()
+        self._journal = Journal(name)
         self._checks: list[Callable[[], Awaitable[None]]] = []
         self._jobs: list[Callable[[], Coroutine[Any, Any, None]]] = []
+        self.operations = Operations(name, self.require_ready, self.gauges, self._journal)
+        self.operations_handlers: object = self.operations
 
     async def database(self, settings: PostgresSettings) -> Database:
         """The service's own schema, migrated. The service is not ready while it is out of reach."""
         database = await Database.open(
             settings.postgres_url, settings.postgres_connections, f"t3hex {self._name}"
         )
-        self.closing.callback(database.close)
+        self._closing.callback(database.close)
         await migrate(database, self._name)
         self._checks.append(database.ping)
+        self._journal.shelf = PostgresShelf(database, self._name)
         return database
 
-    async def redis(self, settings: RedisSettings, *, vital: bool) -> Redis:
+    async def keyring(
+        self, database: Database, kind: str, configured: list[bytes], settings: KeyringSettings
+    ) -> Keyring:
+        keyring = await Keyring(database, self._name, kind, configured, settings.key_notice_seconds).open()
+        self.run(keyring.run)
+        return keyring
+
+    async def bus(self, settings: RedisSettings, *, vital: bool) -> Bus:
         """A service to which Redis is vital does not start, and is not ready, while it is out of reach."""
-        redis = open_redis(settings.redis_url)
-        self.closing.push_async_callback(redis.aclose)
+        bus = Bus(
+            settings.redis_url,
+            cluster=settings.redis_cluster,
+            prefix=settings.redis_prefix,
+            partitions=settings.redis_partitions,
+        )
+        self._closing.push_async_callback(bus.aclose)
+        self._journal.shelf = self._journal.shelf or RedisShelf(bus, self._name)
         if vital:
-            await require_redis(redis, settings.redis_url)
-            self._checks.append(lambda: ping(redis))
-        return redis
+            await bus.require_answer()
+            self._checks.append(bus.ping)
+        return bus
 
     def channel(self, address: str) -> grpc.aio.Channel:
         channel = open_channel(address)
-        self.closing.push_async_callback(channel.close, None)
+        self._closing.push_async_callback(channel.close, None)
         return channel
 
-    def offer(self, proto: ModuleType, handlers: object, settings: GuardSettings) -> None:
+    def consume(self, bus: Bus, stream: str, follower: Follower) -> Consumer:
+        consumer = self.operations.consumer = Consumer(bus, stream, self._name, follower)
+        self.gauges.add(consumer.measure)
+        self.run(consumer.run)
+        return consumer
+
+    def admit_players(self, rules: PlayerFacingSettings | Source) -> None:
+        """The service is not ready until it has once been told which tokens to accept."""
+        if isinstance(rules, PlayerFacingSettings):
+            account = Peer("account", self.channel(rules.account_address), rules.credential)
+            rules = partial(account.call, AccountInternalServiceStub(account.channel).GetAccessRules)
+        self._checks.append(self._guard.require_keys)
+        self.run(AccessFeed(rules, self._guard, self.server.streams).run)
+
+    def offer(self, proto: ModuleType, handlers: object) -> None:
         """Serves the one service of a generated `_pb2` module."""
         service = service_of(proto)
-        guard = Guard(settings.token_public_keys, settings.trusted_credentials)
-        self.server.add(service, guarded(service, handlers, guard, self.server.streams))
+        self.server.add(
+            service, Methods(self._guard, self.server.streams, self._journal).of(service, handlers)
+        )
 
     def run(self, *jobs: Callable[[], Coroutine[Any, Any, None]]) -> None:
         """Jobs that run for as long as the service does. If one fails, the process exits."""
         self._jobs.extend(jobs)
 
+    async def require_ready(self) -> None:
+        for check in self._checks:
+            await check()
+
+    async def until_ready(self) -> None:
+        await self._has_been_ready.wait()
+
     async def serve(self, stop: asyncio.Event) -> None:
+        self.offer(operations_pb2, self.operations_handlers)
+        self.run(partial(forever, self._watch_health))
+        if self._settings.metrics_listen:
+            serve_metrics(self._settings.metrics_listen)
+            self.run(partial(forever, self.gauges.export, pause=_EXPORT_SECONDS))
         await self.server.start()
         async with asyncio.TaskGroup() as group:
             tasks = [group.create_task(job()) for job in self._jobs]
-            tasks.append(group.create_task(forever(self._watch_health)))
             log.info("serving")
             await stop.wait()
             await self.server.stop()
@@ -94,40 +147,18 @@ class Host:
                 await asyncio.wait(tasks, timeout=0.5)
         log.info("stopped")
 
+    async def _measure(self) -> dict[Measure, float]:
+        return {_OPEN_STREAMS: len(self.server.streams)}
+
     async def _watch_health(self) -> None:
         await asyncio.sleep(_CHECK_SECONDS if await self.report_health() else 0.1)
 
     async def _report_own_health(self) -> bool:
         try:
-            for check in self._checks:
-                await check()
-        except Exception:
+            await self.require_ready()
+        except Outage:
             await self.server.report(ready=False)
-            raise
+            return False
+        self._has_been_ready.set()
         await self.server.report(ready=True)
         return True
-
-
-@dataclass(frozen=True)
-class Service(Generic[S]):
-    name: str
-    settings: type[S]
-    wire: Callable[[S, Host], Awaitable[None]]
-
-    def run(self) -> None:
-        """Serves until SIGTERM or SIGINT."""
-        settings = read_settings(self.settings)
-        start_logging(self.name, settings.log_level)
-        uvloop.run(self._run(settings))
-
-    async def _run(self, settings: S) -> None:
-        async with AsyncExitStack() as closing:
-            host = Host(self.name, settings, closing)
-            try:
-                await self.wire(settings, host)
-            except Refusal as refusal:
-                raise StartError(refusal.message) from refusal
-            stop = asyncio.Event()
-            for number in (signal.SIGTERM, signal.SIGINT):
-                asyncio.get_running_loop().add_signal_handler(number, stop.set)
-            await host.serve(stop)

@@ -1,6 +1,7 @@
 """Background work that outlasts failures."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
@@ -9,23 +10,34 @@ from t3hex_runtime.logs import log
 
 _PAUSE_AFTER_FAILURE = 0.25
 
+_LAST_FAILURES: dict[object, tuple[float, str]] = {}
+_RECENT_SECONDS = 5
+
 
 async def forever(work: Callable[[], Awaitable[None]], *, pause: float = 0) -> None:
     """Repeats the work. A run of failures is logged once, at its start."""
-    failing = False
+    name, failing = work.__qualname__, False
     while True:
         try:
             await work()
         except Exception as error:
             if not failing:
-                log_failure(work.__qualname__, error)
+                log_failure(name, error)
+            _LAST_FAILURES[work] = time.monotonic(), f"{name} is failing: {error}"
             failing = True
             await asyncio.sleep(max(pause, _PAUSE_AFTER_FAILURE))
         else:
             if failing:
-                log.info("background work has recovered", work=work.__qualname__)
+                log.info("background work has recovered", work=name)
             failing = False
             await asyncio.sleep(pause)
+
+
+def failing_loops() -> list[str]:
+    """A loop that has recovered may simply be waiting for work, so only a recent failure counts."""
+    return sorted(
+        {text for when, text in _LAST_FAILURES.values() if time.monotonic() - when < _RECENT_SECONDS}
+    )
 
 
 def log_failure(work: str, error: Exception) -> None:

@@ -12,7 +12,11 @@ from google.protobuf.message_factory import GetMessageClass
 
 from t3hex.refusals import Reason, Refusal
 from t3hex.v1 import access_pb2
+from t3hex_runtime import tracing
 from t3hex_runtime.callers import Guard
+from t3hex_runtime.journal import Journal
+from t3hex_runtime.logs import log, subject
+from t3hex_runtime.metrics import CALLS
 from t3hex_runtime.statuses import Context, as_refusal, refuse, require_small
 from t3hex_runtime.streams import OpenStreams
 
@@ -25,20 +29,8 @@ def service_of(proto: ModuleType) -> ServiceDescriptor:
     return service
 
 
-def guarded(
-    service: ServiceDescriptor, handlers: object, guard: Guard, streams: OpenStreams
-) -> dict[str, Behaviour]:
-    """`GetGame` is served by `handlers.get_game(request, caller)`, which returns or yields its responses."""
-    return {
-        method.name: _guarded(method, getattr(handlers, _snake_case(method.name)), guard, streams)
-        for method in service.methods
-    }
-
-
-def authorization(context: Context) -> str:
-    return next(
-        (str(value) for key, value in context.invocation_metadata() or () if key == "authorization"), ""
-    )
+def header(context: Context, name: str) -> str:
+    return next((str(value) for key, value in context.invocation_metadata() or () if key == name), "")
 
 
 def rpc_handler(method: MethodDescriptor, behaviour: Behaviour) -> "grpc.RpcMethodHandler[Any, Any]":
@@ -50,16 +42,69 @@ def rpc_handler(method: MethodDescriptor, behaviour: Behaviour) -> "grpc.RpcMeth
     return grpc.unary_unary_rpc_method_handler(behaviour, response_serializer=_encoded)
 
 
-def _guarded(
-    method: MethodDescriptor, handler: Callable[..., Any], guard: Guard, streams: OpenStreams
-) -> Behaviour:
-    options: Any = method.GetOptions()
-    allowed = frozenset(options.Extensions[access_pb2.allow])
-    if not allowed:
-        raise TypeError(f"{method.full_name} does not say who may call it")
+class Methods:
+    def __init__(self, guard: Guard, streams: OpenStreams, journal: Journal) -> None:
+        self._guard = guard
+        self._streams = streams
+        self._journal = journal
+
+    def of(self, service: ServiceDescriptor, handlers: object) -> dict[str, Behaviour]:
+        """`GetGame` is served by `handlers.get_game(request, caller)`, which returns or yields its responses."""
+        return {
+            method.name: self._guarded(method, getattr(handlers, _snake_case(method.name)))
+            for method in service.methods
+        }
+
+    def _guarded(self, method: MethodDescriptor, handler: Callable[..., Any]) -> Behaviour:
+        options: Any = method.GetOptions()
+        allowed = frozenset(options.Extensions[access_pb2.allow])
+        if not allowed:
+            raise TypeError(f"{method.full_name} does not say who may call it")
+        if options.Extensions[access_pb2.recorded]:
+            handler = self._journal.recording(method.name, handler)
+        decode = _decoder(method)
+
+        async def serve(request: Any, context: Context) -> Any:
+            caller = self._guard.admit(header(context, "authorization"), allowed)
+            request = _each(decode, request) if method.client_streaming else decode(request)
+            subject.set((caller.player_id, request))
+            if method.server_streaming:
+                return await self._streams.send(context, handler(request, caller), caller.sign_in_id)
+            return await handler(request, caller)
+
+        return observed(method, serve)
+
+
+def observed(method: MethodDescriptor, serve: Behaviour) -> Behaviour:
+    """Counts, traces and logs each call, and turns whatever it raises into a refusal."""
+    name, count_success = method.name, CALLS.labels(method.name, "OK").inc
+
+    async def behaviour(request: Any, context: Context) -> Any:
+        with tracing.span(name, header(context, "traceparent")) if tracing.is_on() else tracing.NO_SPAN:
+            try:
+                response = await serve(request, context)
+            except Exception as error:
+                if not context.done():
+                    await refuse(context, counted(name, error))
+            else:
+                count_success()
+                log.debug("answered", method=name)
+                return response
+
+    return behaviour
+
+
+def counted(method: str, error: Exception) -> Refusal:
+    refusal = as_refusal(error)
+    CALLS.labels(method, refusal.reason).inc()
+    log.debug("refused", method=method, reason=refusal.reason)
+    return refusal
+
+
+def _decoder(method: MethodDescriptor) -> Callable[[bytes], Message]:
     request_type = GetMessageClass(method.input_type)
 
-    def decoded(request: bytes) -> Message:
+    def decode(request: bytes) -> Message:
         try:
             return request_type.FromString(require_small(request))
         except DecodeError:
@@ -67,20 +112,12 @@ def _guarded(
                 Reason.BAD_REQUEST, f"The request is not a valid {method.input_type.name}."
             ) from None
 
-    async def each_decoded(requests: AsyncIterator[bytes]) -> AsyncIterator[Message]:
-        async for request in requests:
-            yield decoded(request)
+    return decode
 
-    async def behaviour(request: Any, context: Context) -> Any:
-        try:
-            caller = guard.admit(authorization(context), allowed)
-            answer = handler(each_decoded(request) if method.client_streaming else decoded(request), caller)
-            return await (streams.send(context, answer) if method.server_streaming else answer)
-        except Exception as error:
-            if not context.done():
-                await refuse(context, as_refusal(error))
 
-    return behaviour
+async def _each(decode: Callable[[bytes], Message], requests: AsyncIterator[bytes]) -> AsyncIterator[Message]:
+    async for request in requests:
+        yield decode(request)
 
 
 def _encoded(response: Message | bytes) -> bytes:

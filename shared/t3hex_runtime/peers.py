@@ -10,6 +10,7 @@ from t3hex.client.transport import bearer, refusal_from
 from t3hex.refusals import Reason
 from t3hex.v1 import game_pb2
 from t3hex.v1.game_pb2_grpc import GameServiceStub
+from t3hex_runtime import tracing
 from t3hex_runtime.errors import Outage
 from t3hex_runtime.paging import MAX_PAGE_SIZE
 
@@ -31,7 +32,7 @@ class Peer:
         self, method: "grpc.aio.UnaryUnaryMultiCallable[Request, Response]", request: Request
     ) -> Response:
         try:
-            return await method(request, metadata=self.metadata, timeout=_CALL_SECONDS)
+            return await method(request, metadata=self.metadata + tracing.headers(), timeout=_CALL_SECONDS)
         except grpc.aio.AioRpcError as error:
             refusal = refusal_from(error)
             if refusal.reason in _OUT_OF_REACH:

@@ -1,5 +1,6 @@
 """A gRPC server with health and reflection."""
 
+import ssl
 from collections.abc import Mapping
 from typing import Any, cast
 
@@ -12,6 +13,8 @@ from grpc_reflection.v1alpha import reflection
 from t3hex.client.transport import KEEPALIVE
 from t3hex_runtime.errors import StartError
 from t3hex_runtime.methods import Behaviour, rpc_handler
+from t3hex_runtime.metrics import READY
+from t3hex_runtime.settings import ServiceSettings
 from t3hex_runtime.streams import OpenStreams
 
 LIVENESS = "liveness"
@@ -21,6 +24,8 @@ _OPTIONS = (
     *KEEPALIVE,
     ("grpc.http2.min_ping_interval_without_data_ms", 2_000),
     ("grpc.keepalive_permit_without_calls", 1),
+    # Clients look up replicas again only when they reconnect. Open streams stay on the old connection.
+    ("grpc.max_connection_age_ms", 300_000),
     # Otherwise a second server could share the port without a word.
     ("grpc.so_reuseport", 0),
     # The defaults cancel part of a burst of new streams.
@@ -46,9 +51,10 @@ class _PoolWithMethods:
 
 
 class Server:
-    def __init__(self, address: str, stall_seconds: float) -> None:
-        self.streams = OpenStreams(stall_seconds)
-        self._address = address
+    def __init__(self, settings: ServiceSettings) -> None:
+        self.streams = OpenStreams(settings.stall_seconds)
+        self._settings = settings
+        self._probes: grpc.aio.Server | None = None
         self._grpc = grpc.aio.server(options=_OPTIONS)
         self._health = health.aio.HealthServicer()
         self._names: list[str] = []
@@ -64,18 +70,20 @@ class Server:
         health_pb2_grpc.add_HealthServicer_to_server(self._health, self._grpc)
         names = [*self._names, health.SERVICE_NAME, reflection.SERVICE_NAME]
         reflection.enable_server_reflection(names, self._grpc, cast(Any, _PoolWithMethods()))
-        try:
-            self._grpc.add_insecure_port(self._address)
-        except RuntimeError:
-            message = f"Cannot listen on {self._address}. Stop what is using it, or change T3HEX_LISTEN."
-            raise StartError(message) from None
+        _listen(self._grpc, "T3HEX_LISTEN", self._settings.listen, _tls(self._settings))
         await self.report(ready=False)
         await self._health.set(LIVENESS, health_pb2.HealthCheckResponse.SERVING)
         await self._grpc.start()
+        if self._settings.health_listen:
+            self._probes = grpc.aio.server(options=_OPTIONS)
+            health_pb2_grpc.add_HealthServicer_to_server(self._health, self._probes)
+            _listen(self._probes, "T3HEX_HEALTH_LISTEN", self._settings.health_listen, None)
+            await self._probes.start()
 
     async def report(self, *, ready: bool, each: Mapping[str, bool] | None = None) -> None:
         """Sets the health of the whole server, and of each of its gRPC services unless `each` differs."""
         statuses = health_pb2.HealthCheckResponse
+        READY.set(ready)
         serving_by_name = {name: (each or {}).get(name, ready) for name in ("", *self._names)}
         for name, serving in {**serving_by_name, EVERYTHING: all(serving_by_name.values())}.items():
             await self._health.set(name, statuses.SERVING if serving else statuses.NOT_SERVING)
@@ -85,3 +93,29 @@ class Server:
         await self._health.enter_graceful_shutdown()
         self.streams.end_all()
         await self._grpc.stop(_FINISH_SECONDS)
+        if self._probes is not None:
+            await self._probes.stop(None)
+
+
+def _listen(server: grpc.aio.Server, setting: str, address: str, tls: grpc.ServerCredentials | None) -> None:
+    try:
+        server.add_secure_port(address, tls) if tls else server.add_insecure_port(address)
+    except RuntimeError:
+        raise StartError(f"Cannot listen on {address}. Stop what is using it, or change {setting}.") from None
+
+
+def _tls(settings: ServiceSettings) -> grpc.ServerCredentials | None:
+    if settings.tls_cert is None and settings.tls_key is None:
+        return None
+    if settings.tls_cert is None or settings.tls_key is None:
+        raise StartError("T3HEX_TLS_CERT and T3HEX_TLS_KEY go together. Set both, or neither.")
+    try:
+        # gRPC would report a bad pair only as a port that it cannot open.
+        ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(
+            settings.tls_cert, settings.tls_key, password=""
+        )
+    except OSError as error:
+        raise StartError(
+            f"T3HEX_TLS_CERT and T3HEX_TLS_KEY must be a PEM certificate and its key: {error}."
+        ) from None
+    return grpc.ssl_server_credentials([(settings.tls_key.read_bytes(), settings.tls_cert.read_bytes())])

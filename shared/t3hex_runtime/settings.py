@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable
-from typing import Annotated, Literal, TypeVar
+from contextlib import suppress
+from typing import Annotated, Any, Literal, TypeVar
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field, FilePath, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from t3hex.client.transport import split_address
@@ -35,10 +36,17 @@ def _address(text: str) -> str:
 
 
 def _url(*schemes: str) -> Callable[[str], str]:
+    """A parser's own complaint is never passed on, since it may quote part of a password."""
+
     def check(text: str) -> str:
-        if urlsplit(text).scheme not in schemes:
-            raise ValueError(f"it must be a URL that starts with {schemes[0]}://")
-        return text
+        with suppress(ValueError):
+            url = urlsplit(text)
+            ports = [urlsplit(f"//{host}").port for host in url.netloc.rpartition("@")[2].split(",")]
+            if url.scheme in schemes and 0 not in ports and "@" not in url.path + url.fragment:
+                return text
+        raise ValueError(
+            f"it must be like {schemes[0]}://USER:PASSWORD@HOST:PORT/..., with any password %-encoded"
+        )
 
     return check
 
@@ -55,7 +63,9 @@ Address = Annotated[str, AfterValidator(_address)]
 PostgresUrl = Annotated[str, AfterValidator(_url("postgresql", "postgres"))]
 RedisUrl = Annotated[str, AfterValidator(_url("redis", "rediss", "unix"))]
 Seconds = Annotated[float, Field(ge=0.001, le=86_400)]
-TrustedCredential = Annotated[str, Field(pattern=r"^(operator|bot|clock|matchmaker|rating):[0-9a-f]{64}$")]
+OwnKeys = Annotated[Keys, Field(min_length=1)]
+_TRUSTED = r"^(operator(\.[A-Za-z0-9_-]+)?|bot|clock|game|matchmaker|rating):[0-9a-f]{64}$"
+TrustedCredential = Annotated[str, Field(pattern=_TRUSTED)]
 
 
 class Settings(BaseSettings):
@@ -63,18 +73,17 @@ class Settings(BaseSettings):
 
 
 class ServiceSettings(Settings):
-    """What every service has."""
+    """What every service has. docs/operations.md describes each setting."""
 
     listen: Address
+    health_listen: Address | None = None
+    metrics_listen: Address | None = None
+    tls_cert: FilePath | None = None
+    tls_key: FilePath | None = None
+    trusted_credentials: Annotated[list[TrustedCredential], NoDecode, CommaList] = Field(default_factory=list)
+    otlp_endpoint: Annotated[str, AfterValidator(_url("http", "https"))] | None = None
     log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)] = "info"
     stall_seconds: Seconds = 10
-
-
-class GuardSettings(ServiceSettings):
-    """How a service recognises its callers."""
-
-    token_public_keys: Annotated[Keys, Field(min_length=1)]
-    trusted_credentials: Annotated[list[TrustedCredential], NoDecode, CommaList] = Field(default_factory=list)
 
 
 class PostgresSettings(ServiceSettings):
@@ -82,24 +91,40 @@ class PostgresSettings(ServiceSettings):
     postgres_connections: Annotated[int, Field(ge=2, le=1000)] = 8
 
 
+class KeyringSettings(PostgresSettings):
+    key_notice_seconds: Annotated[float, Field(ge=3, le=86_400)] = 15
+
+
 class RedisSettings(ServiceSettings):
     redis_url: RedisUrl
+    redis_cluster: bool = False
+    redis_prefix: Annotated[str, Field(pattern=r"^[\w.:-]+$")] = "t3hex"
+    redis_partitions: Annotated[int, Field(ge=1, le=256)] = 1
 
 
-class GameCallerSettings(ServiceSettings):
-    """What a service needs to call `game`."""
+class CallerSettings(ServiceSettings):
+    """What a service needs to call another."""
 
-    game_address: Address
     credential: Annotated[str, Field(pattern=r"^[!-~]{32,}$")]
+
+
+class GameCallerSettings(CallerSettings):
+    game_address: Address
+
+
+class PlayerFacingSettings(CallerSettings):
+    """What a service needs to check players' tokens."""
+
+    account_address: Address
 
 
 S = TypeVar("S", bound=Settings)
 
 
-def read_settings(kind: type[S]) -> S:
+def read_settings(kind: type[S], **given: Any) -> S:
     """The message for a bad setting names it but does not repeat its value, which may be a secret."""
     try:
-        return kind()
+        return kind(**given)
     except ValidationError as error:
         faults = []
         for fault in error.errors():

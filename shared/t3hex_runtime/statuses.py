@@ -6,14 +6,12 @@ import grpc
 from google.rpc.error_details_pb2 import ErrorInfo
 from google.rpc.status_pb2 import Status
 
-from t3hex.client.transport import ERROR_DOMAIN, STATUS_DETAILS
+from t3hex.client.transport import ERROR_DOMAIN, MAX_REQUEST_BYTES, STATUS_DETAILS
 from t3hex.refusals import Reason, Refusal
 from t3hex_runtime.errors import Outage
 from t3hex_runtime.logs import log
 
 Context = grpc.aio.ServicerContext[Any, Any]
-
-MAX_REQUEST_BYTES = 64 * 1024
 
 
 def as_refusal(error: Exception) -> Refusal:
@@ -27,7 +25,9 @@ def as_refusal(error: Exception) -> Refusal:
 
 
 def status_code(refusal: Refusal) -> grpc.StatusCode:
-    return grpc.StatusCode[Reason(refusal.reason).status]
+    """A reason that is passed on from a newer service may be unknown here."""
+    known = Reason.__members__.get(refusal.reason)
+    return grpc.StatusCode[known.status if known else refusal.status or "UNKNOWN"]
 
 
 async def refuse(context: Context, refusal: Refusal) -> NoReturn:

@@ -12,7 +12,7 @@ CREATE INDEX games_of_top_bottom ON game.games (top_bottom_id, start_ms, game_id
 CREATE INDEX games_of_left_right ON game.games (left_right_id, start_ms, game_id);
 CREATE INDEX games_in_play ON game.games (start_ms, game_id) WHERE end_ms IS NULL;
 CREATE INDEX games_to_order ON game.games (end_ms) WHERE end_ms IS NOT NULL AND finish_order IS NULL;
-CREATE UNIQUE INDEX games_in_finish_order ON game.games (finish_order) WHERE finish_order IS NOT NULL;
+CREATE INDEX games_in_finish_order ON game.games (finish_order) WHERE finish_order IS NOT NULL;
 
 -- The last `finish_order` given out. `series` tells a cursor of this database from one of another.
 CREATE TABLE game.finish_counter (

@@ -1,7 +1,7 @@
 """Audits a whole server while play goes on: every log, every rating, every deadline."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Collection, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Iterator, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from t3hex.client.operator import Operator
 from t3hex.log.entries import Entry, entries_in
 from t3hex.log.seals import PublicKey
 from t3hex.times import instant
+from t3hex.v1.game_admin_pb2 import ListLogsResponse
 
 # The clock service ends a game well within this.
 _OVERDUE_MS = 2_000
@@ -20,7 +21,7 @@ _RATING_TRIES = 3
 
 
 class Problem(NamedTuple):
-    """`kind` is broken, overdue, rating or checkpoint. `about` is a game's id or a player's."""
+    """`kind` is broken, list, overdue, rating, history or checkpoint. `about` is a game's id or a player's."""
 
     kind: str
     about: str
@@ -58,11 +59,8 @@ class ServerAudit:
             began, games = None, 0
             async for page in self._operator.logs():
                 began, latest = began or instant(page.read_time), instant(page.read_time)
-                for log in page.logs:
-                    if (
-                        verdict := self._judge(tally, log.game_id, entries_in(log))
-                    ).finding is Finding.BROKEN:
-                        yield Problem("broken", verdict.game_id, str(verdict))
+                for problem in self._judge_page(tally, page):
+                    yield problem
                 games += len(page.logs)
                 self._progress(games, page.next_page_token)
             assert began is not None
@@ -79,10 +77,38 @@ class ServerAudit:
             for player_id, size, from_logs, served in tally.wrong_ratings(began):
                 why = f"On {size}x{size} the logs give {_spelt(from_logs)}, not {_spelt(served)}."
                 yield Problem("rating", player_id, why)
+            for player_id, size, total in tally.wrong_histories():
+                yield Problem(
+                    "history",
+                    player_id,
+                    f"On {size}x{size} the history adds up to {total}, not to the rating.",
+                )
             for change in self._since.changes_in(tally) if self._since else ():
                 yield Problem("checkpoint", *change)
             sealed, in_play, broken = map(tally.count, (Finding.SOUND, Finding.UNSEALED, Finding.BROKEN))
             self.summary = Summary(sealed, in_play, broken, ratings, Checkpoint.of(tally.marks(began), began))
+
+    def _judge_page(self, tally: Tally, page: ListLogsResponse) -> Iterator[Problem]:
+        listed = dict.fromkeys(page.listed_as_over, Finding.SOUND) | dict.fromkeys(
+            page.listed_as_live, Finding.UNSEALED
+        )
+        for log in page.logs:
+            verdict = self._judge(tally, log.game_id, entries_in(log))
+            expected = listed.pop(verdict.game_id, None)
+            if verdict.finding is Finding.BROKEN:
+                yield Problem("broken", verdict.game_id, str(verdict))
+            elif (verdict.finding, expected) == (Finding.UNSEALED, Finding.SOUND):
+                yield Problem(
+                    "broken",
+                    verdict.game_id,
+                    "It is listed as over, but its log has lost its end. Restore it.",
+                )
+            elif verdict.finding is not expected:
+                yield Problem(
+                    "list", verdict.game_id, "The game lists do not agree with its log. Rebuild them."
+                )
+        for game_id in listed:
+            yield Problem("broken", game_id, "It is listed, but its log is gone. Restore it.")
 
     def _judge(self, tally: Tally, game_id: str, entries: Sequence[Entry]) -> Verdict:
         verdict = audit_log(game_id, entries, self._keys)

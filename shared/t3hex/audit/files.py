@@ -28,7 +28,7 @@ class FileAudit:
         """Whether a sound manifest covers every log in the file."""
 
     def __iter__(self) -> Iterator[tuple[FiledLog, Verdict]]:
-        manifest, found, promised = Manifest(), False, False
+        manifest, found, promised, closed = Manifest(), False, False, False
         for item in read_logs(self._chunks):
             if isinstance(item, FiledLog):
                 manifest.add(item.entries)
@@ -36,11 +36,13 @@ class FileAudit:
                     yield item, self._verdict(item)
             elif not (promised := item == PROMISE):
                 self._check(manifest, item)
-                manifest, found = Manifest(), True
+                manifest, found, closed = Manifest(), True, True
+        if manifest.games and closed:
+            self.manifest_fault = self.manifest_fault or "Games that it does not cover follow it."
         if promised:
             self.manifest_fault = "It is missing: the file is cut off."
         elif not found:
-            raise Refusal(Reason.BAD_RECORD, "It is not an exported log. Make one with: t3hex export GAME_ID")
+            raise Refusal(Reason.BAD_RECORD, "It is not an exported log, with one whole event on each line.")
         self.vouched_for = not (manifest.games or self.manifest_fault or self._keys is None)
 
     def _check(self, manifest: Manifest, stated: dict[str, Any]) -> None:

@@ -1,8 +1,8 @@
 """Decides a log again: each event must be just what the live referee's `decide` gives."""
 
-from t3hex.log.commands import ClaimTimeout, Command, Move, Resign, Start
+from t3hex.log.commands import Abort, ClaimTimeout, Command, Credit, Move, Resign, Start
 from t3hex.log.decider import decide, evolve
-from t3hex.log.events import Ended, EndReason, Event, Moved, Rolled, Started, Terms
+from t3hex.log.events import Credited, Ended, EndReason, Event, Moved, Rolled, Started, Terms
 from t3hex.log.state import State
 from t3hex.refusals import Reason, Refusal
 from t3hex.rules import dice
@@ -53,12 +53,16 @@ class Rulings:
         if type(event) is Moved:
             return built(Move, (event.side, len(state.position.moves) + 1, event.move))
         match event:
-            case Ended() if event.outcome.reason is EndReason.RESIGN:
+            case Credited():
+                return Credit(event.start, event.end)
+            case Ended() if event.outcome.reason is EndReason.OPERATOR:
+                return Abort()
+            case Ended() if event.outcome.reason is EndReason.RESIGN and event.outcome.ended_by is not None:
                 return Resign(event.outcome.ended_by)
             case Ended() if event.outcome.reason is EndReason.TIME:
                 return ClaimTimeout()
             case Ended():
-                raise _wrong("It claims a chain, but no move has completed one.")
+                raise _wrong("Nobody has resigned, and no move has completed a chain.")
             case Rolled():
                 raise _wrong("No roll is due.")
             case Started():
@@ -70,6 +74,8 @@ class Rulings:
         assert state is not None, "`decide` gives back any start that it accepts"
         variant, mover = state.terms.variant, state.to_move
         overrun = 0 if mover is None else event.time - state.deadline(mover)
+        if isinstance(event, Credited) and not self._due:
+            raise _wrong("It gives back time that was not the mover's to use, or that was given back before.")
         if due is None:
             raise _wrong(f"It ends the game on time, but the deadline was {-overrun / 1000} s away.")
         if due.time != event.time:

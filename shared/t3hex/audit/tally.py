@@ -14,7 +14,7 @@ CREATE TABLE games (
     game_id TEXT PRIMARY KEY, finding TEXT, first_hash BLOB, start_ms INTEGER, last_hash BLOB, end_ms INTEGER,
     size INTEGER, winner TEXT, loser TEXT
 ) WITHOUT ROWID;
-CREATE TABLE served (player_id TEXT, size INTEGER, rating INTEGER, wins INTEGER, losses INTEGER);
+CREATE TABLE served (player_id TEXT, size INTEGER, rating INTEGER, wins INTEGER, losses INTEGER, total INTEGER);
 """
 _RECORDS = f"""
 SELECT player_id, size, sum(won), sum(lost), {START} + sum(points), sum(wins), sum(losses) FROM (
@@ -96,11 +96,15 @@ class Tally:
 
     def add_served(self, ratings: Iterable[PlayerRating]) -> None:
         rows = (
-            (item.player_id, (own := item.rating).size, own.rating, own.wins, own.losses) for item in ratings
+            (item.player_id, (own := item.rating).size, own.rating, own.wins, own.losses, item.history_rating)
+            for item in ratings
         )
-        self._database.executemany("INSERT INTO served VALUES (?, ?, ?, ?, ?)", rows)
+        self._database.executemany("INSERT INTO served VALUES (?, ?, ?, ?, ?, ?)", rows)
 
     def wrong_ratings(self, until: int) -> Iterator[WrongRating]:
         for player_id, size, wins, losses, *served in self._database.execute(_RECORDS, {"time": until}):
             if (from_logs := Score(rating(wins, losses), wins, losses)) != Score(*served):
                 yield WrongRating(player_id, size, from_logs, Score(*served))
+
+    def wrong_histories(self) -> Iterator[tuple[str, int, int]]:
+        return self._database.execute("SELECT player_id, size, total FROM served WHERE total <> rating")

@@ -49,7 +49,10 @@ def audit_log(
 ) -> Verdict:
     """With `keys` of None everything is checked but the signature."""
     rulings = Rulings(_revealed_secret(entries))
-    promised = {receipt.event_number: receipt.hash for receipt in receipts if receipt.game_id == game_id}
+    promised: dict[int, set[bytes]] = {}
+    for receipt in receipts:
+        if receipt.game_id == game_id:
+            promised.setdefault(receipt.event_number, set()).add(receipt.hash)
     head, number, parse = NO_HASH, 0, events_pb2.Event.FromString
     try:
         for number, (stored, hash, key_id, signature) in enumerate(entries, 1):
@@ -64,7 +67,7 @@ def audit_log(
                 _check_seal(key_id, signature, head, keys)
             elif key_id or signature:
                 raise _broken("It is sealed, but does not end the game.")
-            if promised and promised.pop(number, head) != head:
+            if promised and promised.pop(number, {head}) != {head}:
                 raise _broken(
                     "Its hash is not the one on the receipt: the log was rewritten at or before it."
                 )

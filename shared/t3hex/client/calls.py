@@ -1,5 +1,6 @@
 """Calls that carry a token: retried, resumed, paged, and given a new token when theirs expires."""
 
+import asyncio
 import time
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing
@@ -39,6 +40,7 @@ class Calls:
     def __init__(self, connection: Connection, authority: Authority) -> None:
         self._connection = connection
         self._authority = authority
+        self.last_outage = -float("inf")
 
     async def unary(
         self, method: "grpc.aio.UnaryUnaryMultiCallable[Request, Response]", request: Request
@@ -59,6 +61,7 @@ class Calls:
 
     async def retried(self, attempt: Callable[[], Awaitable[T]]) -> T:
         async def noting_expiry() -> T:
+            self._connection.require_open()
             try:
                 return await attempt()
             except Refusal as refusal:
@@ -72,6 +75,7 @@ class Calls:
         await self.retried(self._authority.authorise)
         retries = Retries(self._connection.patience)
         while True:
+            self._connection.require_open()
             began = time.monotonic()
             try:
                 async with aclosing(attempt()) as items:
@@ -95,9 +99,14 @@ class Calls:
                 yield response
         except grpc.aio.AioRpcError as error:
             raise refusal_from(error) from None
+        except asyncio.CancelledError:
+            self._connection.require_open()  # Closing a channel looks like a cancellation to its calls.
+            raise
         finally:
             call.cancel()
 
     def _note(self, refusal: Refusal) -> None:
         if refusal.reason == Reason.TOKEN_EXPIRED:
             self._authority.expire()
+        elif refusal.reason == Reason.UNAVAILABLE:
+            self.last_outage = time.monotonic()

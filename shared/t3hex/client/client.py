@@ -1,6 +1,7 @@
 """Everything that a player can do, as methods of one object."""
 
 import asyncio
+import time
 from collections.abc import AsyncGenerator, Callable, Iterable, Sequence
 from contextlib import aclosing
 from itertools import product
@@ -34,6 +35,7 @@ from t3hex.v1.rating_pb2_grpc import RatingServiceStub
 OnWaiting = Callable[[matchmaker_pb2.Waiting], object]
 
 _PAGE_SIZE = 50
+_RETRY_SECONDS = 1.5
 
 
 class Client:
@@ -48,7 +50,7 @@ class Client:
         self.server = chosen_server(server)
         self.receipts = Receipts(home)
         self._connection = Connection(self.server, patience)
-        self._identity = Identity(self._connection, Keychain(home, self.server))
+        self._identity = Identity(self._connection, Keychain(home, self.server), self._drop_stream)
         self._calls = Calls(self._connection, self._identity)
         channel = self._connection.channel
         self._accounts = AccountServiceStub(channel)
@@ -65,9 +67,16 @@ class Client:
         await self.close()
 
     async def close(self) -> None:
-        self._connection.patience = 0
         self._stream.close()
-        await self._connection.channel.close(None)
+        await self._connection.close()
+
+    def be_patient(self, seconds: float) -> None:
+        self._connection.patience = seconds
+
+    @property
+    def reconnecting(self) -> bool:
+        """Whether a call or a watch has just found the server away, and is trying again."""
+        return time.monotonic() - self._calls.last_outage < _RETRY_SECONDS
 
     # Accounts
 
@@ -80,24 +89,29 @@ class Client:
 
     async def register(self, name: str, password: str) -> account_pb2.Player:
         """A guest keeps their games and ratings."""
-        return await self._identity.register(name, password)
+        request = account_pb2.RegisterRequest(name=name, password=password)
+        return await self._identity.sign_in(self._accounts.Register, request)
 
     async def sign_in(self, name: str, password: str) -> account_pb2.Player:
-        player = await self._identity.sign_in(name, password)
-        self._stream.close()
-        return player
+        request = account_pb2.SignInRequest(name=name, password=password)
+        return await self._identity.sign_in(self._accounts.SignIn, request)
 
-    async def sign_out(self) -> account_pb2.Player | None:
-        """Returns who was signed in, if anyone was."""
-        player = await self._identity.sign_out()
-        self._stream.close()
-        return player
+    async def sign_in_with_open_id(self, id_token: str) -> account_pb2.Player:
+        """With an ID token from the issuer that the server trusts. The first time, a guest keeps their games."""
+        request = account_pb2.SignInWithOpenIdRequest(id_token=id_token)
+        return await self._identity.sign_in(self._accounts.SignInWithOpenId, request)
+
+    async def change_password(self, name: str, password: str, new_password: str) -> account_pb2.Player:
+        """Signs the account out everywhere else."""
+        request = account_pb2.ChangePasswordRequest(name=name, password=password, new_password=new_password)
+        return await self._identity.sign_in(self._accounts.ChangePassword, request)
+
+    async def sign_out(self, *, even_a_guest: bool = True) -> account_pb2.Player | None:
+        """Returns who was signed in, if anyone was. A guest can never sign in again."""
+        return await self._identity.sign_out(even_a_guest=even_a_guest)
 
     async def player(self, id_or_name: str) -> account_pb2.Player:
-        request = account_pb2.GetPlayerRequest(name=id_or_name)
-        if is_id(id_or_name) or Zen.of(id_or_name):
-            request.player_id = id_or_name
-        return (await self._calls.unary(self._accounts.GetPlayer, request)).player
+        return (await self._calls.unary(self._accounts.GetPlayer, player_request(id_or_name))).player
 
     async def names(self, player_ids: Iterable[str]) -> dict[str, str]:
         """Display names by id. An id with no account stands for itself."""
@@ -282,6 +296,10 @@ class Client:
         page = await self._calls.unary(self._ratings.ListStandings, request)
         return page.own_standing if page.HasField("own_standing") else None
 
+    def _drop_stream(self) -> None:
+        """It was opened under a sign-in that is being left. Its watches resume under the next."""
+        self._stream.close()
+
     def _seen(self, game: game_pb2.Game) -> Game:
         return Game(game, self._identity.player_id)
 
@@ -297,6 +315,12 @@ class Client:
                     on_waiting(response.status.waiting)
                     on_waiting = None
         raise Refusal(Reason.SERVER_FAULT, "The server ended the seek without a game.")
+
+
+def player_request(id_or_name: str) -> account_pb2.GetPlayerRequest:
+    if is_id(id_or_name) or Zen.of(id_or_name):
+        return account_pb2.GetPlayerRequest(player_id=id_or_name)
+    return account_pb2.GetPlayerRequest(name=id_or_name)
 
 
 def _id(game: Game | str) -> str:

@@ -1,5 +1,6 @@
 """The channel to one server, and calls over it that are retried while it is away."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
@@ -19,11 +20,24 @@ _FIRST_CONTACT_SECONDS = 2
 
 class Connection:
     def __init__(self, server: str, patience: float, call_seconds: float = 10) -> None:
+        try:
+            asyncio.get_running_loop()
+        except RuntimeError:
+            raise RuntimeError("Make the client inside the async function that uses it.") from None
         self._call_seconds = call_seconds
+        self.closed = False
         self.server = server
         self.channel = open_channel(server)
         self.patience = patience
         self._answered = False
+
+    async def close(self) -> None:
+        self.closed, self.patience = True, 0
+        await self.channel.close(None)
+
+    def require_open(self) -> None:
+        if self.closed:
+            raise Refusal(Reason.CLIENT_CLOSED, "The client has been closed.")
 
     async def once(
         self,
@@ -31,6 +45,7 @@ class Connection:
         request: Request,
         metadata: Metadata = (),
     ) -> Response:
+        self.require_open()
         try:
             response = await method(request, metadata=metadata, timeout=self._call_seconds)
         except grpc.aio.AioRpcError as error:

@@ -2,8 +2,9 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from typing import Any
 from uuid import uuid4
 
 from t3hex.client.connection import Connection
@@ -18,7 +19,8 @@ _REFRESH_AFTER = 0.8
 
 
 class Identity:
-    def __init__(self, connection: Connection, keychain: Keychain) -> None:
+    def __init__(self, connection: Connection, keychain: Keychain, on_change: Callable[[], None]) -> None:
+        self._on_change = on_change
         self._connection = connection
         self._keychain = keychain
         self._accounts = AccountServiceStub(connection.channel)
@@ -54,34 +56,49 @@ class Identity:
         """The server has said that the access token is too old, whatever the local clock thinks."""
         self._fresh_until = 0
 
-    async def register(self, name: str, password: str) -> pb.Player:
-        request = pb.RegisterRequest(request_id=str(uuid4()), name=name, password=password)
+    async def sign_in(self, method: Any, request: Any) -> pb.Player:
+        """By any call that answers with tokens. A guest's token goes with it, for the calls that adopt a guest.
+
+        A guest who is not adopted is kept behind the new sign-in, since nothing else leads back to that account.
+        """
+        request.request_id = str(uuid4())
         async with self._changing() as saved:
-
-            async def attempt() -> pb.RegisterResponse:
-                current = await self._resume(saved)
-                metadata = bearer(current.access_token) if current else ()
-                return await self._connection.once(self._accounts.Register, request, metadata)
-
-            return self._keep((await self._connection.retried(attempt)).tokens, saved).player
-
-    async def sign_in(self, name: str, password: str) -> pb.Player:
-        """A guest's sign-in is kept behind the new one, since nothing else leads back to that account."""
-        request = pb.SignInRequest(request_id=str(uuid4()), name=name, password=password)
-        async with self._changing() as saved:
-            tokens = (await self._connection.call(self._accounts.SignIn, request)).tokens
-            if (current := await self._resume(saved)) and not current.player.guest:
+            current = await self._welcome(saved)
+            # A player who has just registered must be told so, and not be given a second account.
+            offered = current and (current.player.guest or isinstance(request, pb.RegisterRequest))
+            metadata = bearer(current.access_token) if current and offered else ()
+            tokens = (
+                await self._connection.retried(lambda: self._connection.once(method, request, metadata))
+            ).tokens
+            self._on_change()
+            if current and (not current.player.guest or current.player.player_id == tokens.player.player_id):
                 await self._end(current.player.player_id, saved)
             return self._keep(tokens, saved).player
 
-    async def sign_out(self) -> pb.Player | None:
+    async def sign_out(self, *, even_a_guest: bool) -> pb.Player | None:
         async with self._changing() as saved:
-            if current := await self._resume(saved):
-                await self._end(current.player.player_id, saved)
-            else:
+            if (current := await self._welcome(saved)) is None:
                 saved[:] = [item for item in saved if item.guest or item.server != self._connection.server]
+            elif current.player.guest and not even_a_guest:
+                raise Refusal(
+                    Reason.BAD_REQUEST,
+                    "A guest cannot sign in again, and would lose their games. Register first.",
+                )
+            else:
+                self._on_change()
+                await self._end(current.player.player_id, saved)
             self._tokens = None
             return current.player if current else None
+
+    async def _welcome(self, saved: list[Saved]) -> pb.Tokens | None:
+        """The present sign-in, checked with the server, or None if it has ended in any way."""
+        self.expire()
+        try:
+            return await self._resume(saved)
+        except Refusal as refusal:
+            if refusal.reason != Reason.BANNED:
+                raise
+            return None
 
     @asynccontextmanager
     async def _changing(self) -> AsyncIterator[list[Saved]]:

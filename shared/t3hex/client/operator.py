@@ -1,19 +1,31 @@
 """What an operator can do, as methods of one object."""
 
 from collections.abc import AsyncGenerator, Sequence
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from t3hex.client.calls import Calls
+from t3hex.client.client import player_request
 from t3hex.client.connection import Connection
 from t3hex.client.transport import Metadata, bearer, chosen_server
 from t3hex.exports.statements import signed_line, statement_of
 from t3hex.log.entries import Entry
 from t3hex.log.seals import PublicKey
-from t3hex.times import timestamp
-from t3hex.v1 import clock_admin_pb2, game_admin_pb2, game_pb2, rating_admin_pb2
+from t3hex.times import instant, timestamp
+from t3hex.v1 import (
+    account_admin_pb2,
+    account_pb2,
+    clock_admin_pb2,
+    game_admin_pb2,
+    game_pb2,
+    operations_pb2,
+    rating_admin_pb2,
+)
+from t3hex.v1.account_admin_pb2_grpc import AccountAdminServiceStub
+from t3hex.v1.account_pb2_grpc import AccountServiceStub
 from t3hex.v1.clock_admin_pb2_grpc import ClockAdminServiceStub
 from t3hex.v1.game_admin_pb2_grpc import GameAdminServiceStub
 from t3hex.v1.game_pb2_grpc import GameServiceStub
+from t3hex.v1.operations_pb2_grpc import OperationsServiceStub
 from t3hex.v1.rating_admin_pb2_grpc import RatingAdminServiceStub
 
 _CALL_SECONDS = 600
@@ -40,13 +52,61 @@ class Operator:
         self._games = GameServiceStub(channel)
         self._game_admin = GameAdminServiceStub(channel)
         self._rating_admin = RatingAdminServiceStub(channel)
+        self._accounts = AccountServiceStub(channel)
+        self._account_admin = AccountAdminServiceStub(channel)
+        self._operations = OperationsServiceStub(channel)
         self._clock_admin = ClockAdminServiceStub(channel)
 
     async def __aenter__(self) -> Self:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        await self._connection.channel.close(None)
+        await self._connection.close()
+
+    async def status(self) -> Sequence[operations_pb2.ReplicaStatus]:
+        return (
+            await self._calls.unary(self._operations.GetStatus, operations_pb2.GetStatusRequest())
+        ).replicas
+
+    async def actions(self, count: int) -> Sequence[operations_pb2.Action]:
+        request = operations_pb2.ListActionsRequest(page_size=count)
+        return (await self._calls.unary(self._operations.ListActions, request)).actions
+
+    async def set_aside_entries(self) -> Sequence[operations_pb2.SetAsideEntry]:
+        request = operations_pb2.ListSetAsideEntriesRequest()
+        return (await self._calls.unary(self._operations.ListSetAsideEntries, request)).entries
+
+    async def retry_set_aside(
+        self, service: str, *, discard: bool = False
+    ) -> operations_pb2.RetrySetAsideEntriesResponse:
+        request = operations_pb2.RetrySetAsideEntriesRequest(service=service, discard=discard)
+        return await self._calls.unary(self._operations.RetrySetAsideEntries, request)
+
+    async def abort(self, game_id: str, note: str = "") -> game_pb2.Game:
+        request = game_admin_pb2.AbortGameRequest(game_id=game_id, note=note)
+        return (await self._calls.unary(self._game_admin.AbortGame, request)).game
+
+    async def player(self, id_or_name: str) -> account_pb2.Player:
+        return (await self._calls.unary(self._accounts.GetPlayer, player_request(id_or_name))).player
+
+    async def set_ban(self, player_id: str, *, banned: bool, note: str = "") -> None:
+        request = account_admin_pb2.SetBanRequest(player_id=player_id, banned=banned, note=note)
+        await self._calls.unary(self._account_admin.SetBan, request)
+
+    async def erase(self, player_id: str) -> None:
+        await self._calls.unary(
+            self._account_admin.EraseAccount, account_admin_pb2.EraseAccountRequest(player_id=player_id)
+        )
+
+    async def rotate_key(self, kind: Literal["seal", "dice", "token"]) -> tuple[str, int]:
+        """Returns the new key's id, and the instant at which it comes into use."""
+        calls: dict[str, tuple[Any, object]] = {
+            "seal": (self._game_admin.RotateSealKey, game_admin_pb2.RotateSealKeyRequest()),
+            "dice": (self._game_admin.RotateDiceKey, game_admin_pb2.RotateDiceKeyRequest()),
+            "token": (self._account_admin.RotateTokenKey, account_admin_pb2.RotateTokenKeyRequest()),
+        }
+        answer = await self._calls.unary(*calls[kind])
+        return answer.key_id, instant(answer.start_time)
 
     async def log_keys(self) -> list[PublicKey]:
         answer = await self._connection.call(self._games.ListLogKeys, game_pb2.ListLogKeysRequest())
@@ -60,10 +120,10 @@ class Operator:
         """Every log, a page at a time."""
         return self._calls.pages(self._game_admin.ListLogs, game_admin_pb2.ListLogsRequest())
 
-    async def restore(self, logs: Sequence[game_admin_pb2.StoredLog]) -> int:
-        """Returns how many were new."""
-        request = game_admin_pb2.RestoreLogsRequest(logs=logs)
-        return (await self._calls.unary(self._game_admin.RestoreLogs, request)).new_count
+    async def restore(self, logs: Sequence[game_admin_pb2.StoredLog]) -> game_admin_pb2.RestoreLogsResponse:
+        return await self._calls.unary(
+            self._game_admin.RestoreLogs, game_admin_pb2.RestoreLogsRequest(logs=logs)
+        )
 
     async def sign(self, fields: dict[str, Any]) -> str:
         """The fields as a signed line of JSON."""

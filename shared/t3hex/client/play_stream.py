@@ -7,7 +7,7 @@ from itertools import count
 
 import grpc
 
-from t3hex.client.transport import Metadata, refusal_from
+from t3hex.client.transport import MAX_REQUEST_BYTES, Metadata, refusal_from
 from t3hex.refusals import Reason, Refusal
 from t3hex.v1 import game_pb2 as pb
 from t3hex.v1.game_pb2_grpc import GameServiceStub
@@ -24,6 +24,8 @@ class PlayStream:
         self._call: _Call | None = None
 
     async def command(self, request: pb.PlayRequest) -> pb.PlayResponse:
+        if request.ByteSize() > MAX_REQUEST_BYTES - 64:  # The server would end the whole stream for it.
+            raise Refusal(Reason.MESSAGE_TOO_LARGE, "The command is far too long.")
         call = await self._open()
         try:
             async with asyncio.timeout(ANSWER_SECONDS), aclosing(call.exchange(request)) as answers:

@@ -3,6 +3,7 @@
 import os
 import re
 import socket
+from pathlib import Path
 
 import grpc
 from google.rpc.error_details_pb2 import ErrorInfo
@@ -12,6 +13,7 @@ from t3hex.refusals import Reason, Refusal, quoted
 
 DEFAULT_PORT = 7733
 DEFAULT_SERVER = f"127.0.0.1:{DEFAULT_PORT}"
+MAX_REQUEST_BYTES = 64 * 1024
 ERROR_DOMAIN = "t3hex"
 STATUS_DETAILS = "grpc-status-details-bin"
 
@@ -32,6 +34,7 @@ _OPTIONS = (
     ("grpc.dns_min_time_between_resolutions_ms", 1_000),
     ("grpc.use_local_subchannel_pool", 1),
 )
+_TLS = "tls://"
 _HOST_AND_PORT = re.compile(r"([\w.-]+|\[[0-9a-fA-F:.]+\]):([0-9]{1,5})", re.ASCII)
 _PASSING = {grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED, grpc.StatusCode.CANCELLED}
 
@@ -45,23 +48,41 @@ def is_loopback(host: str) -> bool:
 
 
 def split_address(address: str) -> tuple[str, int]:
-    match = _HOST_AND_PORT.fullmatch(address.strip())
+    match = _HOST_AND_PORT.fullmatch(address.strip().removeprefix(_TLS))
     if match is None or not 0 < int(match[2]) < 65536:
-        message = f"{quoted(address)} is not an address. Give HOST:PORT, like {DEFAULT_SERVER}."
+        message = (
+            f"{quoted(address)} is not an address. Give HOST:PORT or tls://HOST:PORT, like {DEFAULT_SERVER}."
+        )
         raise Refusal(Reason.BAD_REQUEST, message)
     return match[1], int(match[2])
 
 
-def open_channel(address: str) -> grpc.aio.Channel:
-    """To `HOST:PORT`, or several of them with commas between. Calls are spread over every address found."""
+def open_channel(address: str, *, only: str | None = None) -> grpc.aio.Channel:
+    """To `HOST:PORT`, or several of them with commas between. Calls are spread over every address found.
+
+    After `tls://` the first host is the name that the certificate must have. It is checked against the
+    authority in the file `T3HEX_TLS_CA`, or else the usual ones. `only` picks one replica, as `IP:PORT`.
+    """
     replicas = [split_address(part) for part in address.split(",")]
-    if len(replicas) == 1:
-        return grpc.aio.insecure_channel(f"dns:///{address.strip()}", _OPTIONS)
+    host, port = replicas[0]
+    target = f"dns:///{only or f'{host}:{port}'}"
+    if len(replicas) > 1 and only is None:
+        try:
+            target = "ipv4:" + ",".join(f"{socket.gethostbyname(host)}:{port}" for host, port in replicas)
+        except OSError as error:
+            raise Refusal(Reason.UNAVAILABLE, f"Cannot look up {address}: {error}.") from error
+    if not address.strip().startswith(_TLS):
+        return grpc.aio.insecure_channel(target, _OPTIONS)
+    options = (*_OPTIONS, ("grpc.ssl_target_name_override", host.strip("[]")))
+    return grpc.aio.secure_channel(target, grpc.ssl_channel_credentials(_authority()), options)
+
+
+def _authority() -> bytes | None:
+    file = os.environ.get("T3HEX_TLS_CA")
     try:
-        target = ",".join(f"{socket.gethostbyname(host)}:{port}" for host, port in replicas)
+        return Path(file).read_bytes() if file else None
     except OSError as error:
-        raise Refusal(Reason.UNAVAILABLE, f"Cannot look up {address}: {error}.") from error
-    return grpc.aio.insecure_channel(f"ipv4:{target}", _OPTIONS)
+        raise Refusal(Reason.BAD_REQUEST, f"T3HEX_TLS_CA is wrong: {file}: {error.strerror}.") from None
 
 
 def bearer(token: str) -> Metadata:
@@ -74,7 +95,9 @@ def refusal_from(error: grpc.aio.AioRpcError) -> Refusal:
     if isinstance(encoded, bytes):
         status, info = Status.FromString(encoded), ErrorInfo()
         if any(detail.Unpack(info) for detail in status.details):
-            return Refusal(info.reason, status.message, info.metadata)
+            refusal = Refusal(info.reason, status.message, info.metadata)
+            refusal.status = error.code().name
+            return refusal
     details = error.details() or ""
     if error.code() is grpc.StatusCode.RESOURCE_EXHAUSTED and "larger than max" in details:
         return Refusal(Reason.MESSAGE_TOO_LARGE, "The request is far too large.")

@@ -1,5 +1,7 @@
 """JSON lines, however a text editor or a mail program has saved them."""
 
+import codecs
+import io
 import json
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
@@ -22,18 +24,21 @@ class Line(NamedTuple):
 
 
 def json_lines(chunks: Iterable[bytes]) -> Iterator[Line]:
-    """From the first line that looks like JSON, so a title may stand above it. Blank lines are left out."""
+    """Leaves out blank lines, Markdown fences, and a title above the first line that could be JSON."""
     begun = False
     for number, text in enumerate(_text_lines(chunks), 1):
         text = text.strip().lstrip("\ufeff")
-        if text and (begun := begun or text.startswith("{")):
+        if text and not text.startswith("```") and (begun := begun or "{" in text):
             yield Line(number, len(text), _parsed(text))
 
 
 def read_each(data: bytes, what: str, build: Callable[[dict[str, Any]], T]) -> list[T]:
-    """One value from every line, or a refusal that names the first line that does not hold one."""
+    """One value from every line, or from one object that has been indented. A refusal names the bad line."""
+    lines = list(json_lines([data]))
+    if whole := _parsed(decode_text(data)):
+        lines = [Line(1, len(data), whole)]
     values = []
-    for line in json_lines([data]):
+    for line in lines:
         try:
             values.append(build(line.fields or {}))
         except (LookupError, TypeError, ValueError):
@@ -44,18 +49,19 @@ def read_each(data: bytes, what: str, build: Callable[[dict[str, Any]], T]) -> l
 
 
 def _text_lines(chunks: Iterable[bytes]) -> Iterator[str]:
-    """UTF-8 is read as it comes, so that a file of any size needs little memory."""
+    """Decoded as it comes, so that a file of any size needs little memory."""
     chunks = iter(chunks)
     head = next(chunks, b"")
-    if b"\0" in head[:4096]:
-        head, chunks = decode_text(b"".join([head, *chunks])).encode(errors="replace"), iter(())
-    unfinished = b""
+    decoder = io.IncrementalNewlineDecoder(
+        codecs.getincrementaldecoder(json.detect_encoding(head))("replace"), True
+    )
+    unfinished = ""
     for chunk in chain([head], chunks):
-        *lines, unfinished = (unfinished + chunk).splitlines(keepends=True) or [b""]
-        yield from (line.decode(errors="replace") for line in lines)
+        *lines, unfinished = (unfinished + decoder.decode(chunk)).split("\n")
+        yield from lines
         if len(unfinished) > MAX_BYTES:
             raise Refusal(Reason.BAD_RECORD, "A line is over 1 MiB long.")
-    yield unfinished.decode(errors="replace")
+    yield unfinished + decoder.decode(b"", final=True)
 
 
 def _parsed(text: str) -> dict[str, Any] | None:

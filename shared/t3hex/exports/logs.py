@@ -19,7 +19,7 @@ from t3hex.records.decoding import decode_text
 from t3hex.refusals import Reason, Refusal, quoted
 from t3hex.v1.events_pb2 import Event
 
-_LOG_FIELD = re.compile(r'^\s*\{.*"(bytes|hash|manifest)"\s*:', re.MULTILINE)
+_LOG_FIELD = re.compile(r'"(bytes|hash|manifest|game_id)"\s*:')
 
 
 class Flaw(NamedTuple):
@@ -47,7 +47,7 @@ def write_log(entries: Iterable[Entry]) -> str:
 
 
 def looks_like_log(head: bytes) -> bool:
-    return any(_LOG_FIELD.match(line) for line in decode_text(head[:8192]).split("\n"))
+    return _LOG_FIELD.search(decode_text(head[:8192])) is not None
 
 
 def read_logs(chunks: Iterable[bytes]) -> Iterator[FiledLog | dict[str, Any]]:

@@ -1,6 +1,7 @@
 """Receipts, one to a line."""
 
 import json
+from typing import Any
 
 from t3hex.exports.lines import read_each
 from t3hex.v1.game_pb2 import Receipt
@@ -12,10 +13,13 @@ def write_receipt(receipt: Receipt) -> str:
 
 
 def read_receipts(data: bytes) -> list[Receipt]:
-    return read_each(
-        data,
-        "receipt",
-        lambda fields: Receipt(
-            game_id=fields["game_id"], event_number=fields["event_number"], hash=bytes.fromhex(fields["hash"])
-        ),
+    return read_each(data, "receipt", receipt_from)
+
+
+def receipt_from(fields: dict[str, Any]) -> Receipt:
+    receipt = Receipt(
+        game_id=fields["game_id"], event_number=fields["event_number"], hash=bytes.fromhex(fields["hash"])
     )
+    if not (receipt.game_id and receipt.event_number > 0 and len(receipt.hash) == 32):
+        raise ValueError
+    return receipt

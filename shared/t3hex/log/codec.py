@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from t3hex.log.events import Ended, EndReason, Event, Moved, Outcome, Rolled, Started, Terms
+from t3hex.log.events import Credited, Ended, EndReason, Event, Moved, Outcome, Rolled, Started, Terms
 from t3hex.refusals import Reason, Refusal
 from t3hex.rules import Roll, Side, variant_named
 from t3hex.rules.tuples import built
@@ -10,6 +10,7 @@ from t3hex.times import duration, instant, millis, timestamp
 from t3hex.v1 import events_pb2 as pb
 
 FORMAT_VERSION = 1
+_YEAR_10000 = 253_402_300_800_000
 
 SIDE_CODES: dict[Side | None, "pb.Side.ValueType"] = {
     None: pb.SIDE_UNSPECIFIED,
@@ -30,6 +31,9 @@ def encode(game_id: str, number: int, event: Event) -> pb.Event:
             message.moved.move = event.move
         case Rolled():
             message.rolled.CopyFrom(encode_roll(event.roll))
+        case Credited():
+            message.credited.start_time.CopyFrom(timestamp(event.start))
+            message.credited.end_time.CopyFrom(timestamp(event.end))
         case Started():
             message.started.CopyFrom(_encode_terms(event.terms))
         case Ended():
@@ -40,6 +44,8 @@ def encode(game_id: str, number: int, event: Event) -> pb.Event:
 
 def decode(message: pb.Event) -> Event:
     time = instant(message.time)
+    if not 0 <= time < _YEAR_10000:
+        raise Refusal(Reason.BAD_RECORD, "Its time is not between the years 1970 and 9999.")
     try:
         match message.WhichOneof("kind"):
             case "moved":
@@ -47,6 +53,10 @@ def decode(message: pb.Event) -> Event:
                 return built(Moved, (time, SIDES_BY_CODE[moved.side], moved.move))
             case "rolled":
                 return Rolled(time, decode_roll(message.rolled))
+            case "credited":
+                return Credited(
+                    time, instant(message.credited.start_time), instant(message.credited.end_time)
+                )
             case "started":
                 return Started(time, _decode_terms(message.started))
             case "ended":
@@ -76,10 +86,8 @@ def encode_outcome(outcome: Outcome) -> pb.Outcome:
 
 
 def decode_outcome(outcome: pb.Outcome) -> Outcome:
-    winner = SIDES_BY_CODE[outcome.winner] if outcome.winner else None
-    return Outcome(
-        winner, _REASONS_BY_CODE[outcome.reason], SIDES_BY_CODE[outcome.ended_by], tuple(outcome.chain)
-    )
+    winner, ended_by = (SIDES_BY_CODE[side] if side else None for side in (outcome.winner, outcome.ended_by))
+    return Outcome(winner, _REASONS_BY_CODE[outcome.reason], ended_by, tuple(outcome.chain))
 
 
 def _encode_terms(terms: Terms) -> pb.GameStarted:

@@ -30,4 +30,17 @@ class ClaimTimeout(NamedTuple):
     pass
 
 
-Command: TypeAlias = Start | Move | Resign | ClaimTimeout
+@final
+class Credit(NamedTuple):
+    """The platform could not take moves from `start` to `end`, a time to reconnect included."""
+
+    start: int
+    end: int
+
+
+@final
+class Abort(NamedTuple):
+    pass
+
+
+Command: TypeAlias = Start | Move | Resign | ClaimTimeout | Credit | Abort

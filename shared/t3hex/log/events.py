@@ -25,6 +25,7 @@ class EndReason(StrEnum):
     CHAIN = "chain"
     RESIGN = "resign"
     TIME = "time"
+    OPERATOR = "operator"
 
 
 class Outcome(NamedTuple):
@@ -32,10 +33,12 @@ class Outcome(NamedTuple):
 
     winner: Side | None
     reason: EndReason
-    ended_by: Side
+    ended_by: Side | None
     chain: tuple[str, ...] = ()
 
     def describe(self, variant: Variant) -> str:
+        if self.ended_by is None:
+            return "Aborted by an operator."
         side = variant.side_names[self.ended_by].capitalize()
         cause = {
             EndReason.CHAIN: f"the chain {' '.join(self.chain)}",
@@ -43,7 +46,7 @@ class Outcome(NamedTuple):
             EndReason.TIME: f"{side} ran out of time",
         }[self.reason]
         if self.winner is None:
-            return f"Aborted: {cause} before making a move."
+            return f"Aborted, with no winner: {cause}."
         joint = " with" if self.reason is EndReason.CHAIN else ":"
         return f"{variant.side_names[self.winner].capitalize()} won{joint} {cause}."
 
@@ -68,10 +71,19 @@ class Moved(NamedTuple):
 
 
 @final
+class Credited(NamedTuple):
+    """The mover's clock did not run from `start` to `end`."""
+
+    time: Instant
+    start: int
+    end: int
+
+
+@final
 class Ended(NamedTuple):
     time: Instant
     outcome: Outcome
     dice_secret: bytes = b""
 
 
-Event: TypeAlias = Started | Rolled | Moved | Ended
+Event: TypeAlias = Started | Rolled | Moved | Credited | Ended

@@ -3,12 +3,15 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from google.protobuf.message import DecodeError
+
 from t3hex.log import codec
 from t3hex.log.decider import evolve
 from t3hex.log.entries import NO_HASH, Entry, chained
 from t3hex.log.events import Ended, Event
 from t3hex.log.seals import LOG_SEAL, PrivateKey
 from t3hex.log.state import State
+from t3hex.refusals import Refusal
 from t3hex.v1 import events_pb2
 
 
@@ -57,8 +60,7 @@ class GameLog:
         return next(step for step in reversed(self.steps) if step.first_number <= number)
 
     def step_of_ply(self, ply: int) -> Step:
-        """The start and each move are one step apiece, in order."""
-        return self.steps[ply]
+        return next(step for step in self.steps[ply:] if len(step.state.position.moves) == ply)
 
     def draft(self, events: Sequence[Event], key: PrivateKey) -> Step:
         """The step that would follow, ready to store. The log is unchanged until the step is added."""
@@ -86,7 +88,13 @@ class GameLog:
         for entry in entries:
             if entry.hash != chained(head, entry.event):
                 continue
-            state, head = evolve(state, codec.decode(events_pb2.Event.FromString(entry.event))), entry.hash
+            try:
+                state, head = (
+                    evolve(state, codec.decode(events_pb2.Event.FromString(entry.event))),
+                    entry.hash,
+                )
+            except (DecodeError, Refusal, LookupError, AssertionError):
+                return  # A row has been tampered with. The caller finds the log shorter than it should be.
             pending.append(entry)
             if state.settled:
                 self.steps.append(Step(self.game_id, self.last_number + 1, tuple(pending), state))

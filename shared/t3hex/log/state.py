@@ -7,13 +7,18 @@ from t3hex.rules import BySide, Position, Side
 
 
 class State(NamedTuple):
-    """`banks` stand as they did at `time`, the last event's, when the mover's clock began to run."""
+    """`time` is the last event's. The mover's clock runs from `clock_start`, when `banks` stood as they do.
+
+    A credit puts `clock_start` later. No time before `credited_to` can be credited, or credited again.
+    """
 
     terms: Terms
     position: Position
     banks: BySide[int] | None
     start_time: Instant
     time: Instant
+    clock_start: int
+    credited_to: int
     outcome: Outcome | None = None
 
     @property
@@ -32,11 +37,11 @@ class State(NamedTuple):
     def deadline(self, mover: Side) -> int:
         """The last instant at which the mover's move may arrive."""
         limit, banks = self.terms.move_limit, self.banks
-        return self.time + (limit if banks is None or limit < banks[mover] else banks[mover])
+        return self.clock_start + (limit if banks is None or limit < banks[mover] else banks[mover])
 
     def banks_at(self, time: int, mover: Side) -> BySide[int] | None:
         """The banks once the mover has thought until `time`."""
-        banks, spent = self.banks, time - self.time
-        if banks is None:
-            return None
+        banks, spent = self.banks, time - self.clock_start
+        if banks is None or spent < 0:
+            return banks
         return (banks[0], banks[1] - spent) if mover else (banks[0] - spent, banks[1])

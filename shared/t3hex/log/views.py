@@ -34,7 +34,7 @@ def game_view(step: Step) -> pb.Game:
         game.status = pb.GAME_STATUS_PLAYING
         game.to_move = SIDE_CODES[mover]
         game.legal_moves.extend(position.legal_moves)
-        game.move_start_time.CopyFrom(timestamp(state.time))
+        game.move_start_time.CopyFrom(timestamp(state.clock_start))
         game.deadline.CopyFrom(timestamp(state.deadline(mover)))
         game.other_has_moved = len(position.moves) % 2 == 1
     elif state.outcome is not None:

@@ -58,6 +58,6 @@ def write_hexworld(record: Record) -> str:
             "and its sides always alternate. Export the game as SGF or as a move list."
         )
     steps = [":s" if move == SWAP else move for move in position.moves]
-    if outcome and outcome.reason is not EndReason.CHAIN:
+    if outcome and outcome.reason is not EndReason.CHAIN and outcome.ended_by is not None:
         steps.append(f":{'f' if outcome.reason is EndReason.TIME else 'r'}{'bw'[outcome.ended_by]}")
     return f"https://hexworld.org/board/#{position.size}c1,{''.join(steps)}\n"

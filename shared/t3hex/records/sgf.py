@@ -116,9 +116,9 @@ def write_sgf(record: Record, *, swap_sides: bool = False) -> str:
         result = f"{colours[outcome.winner]}+{how}"
     elif outcome:
         result = "Void"
-        nodes.append(
-            f";{colours[outcome.ended_by]}[{'forfeit' if outcome.reason is EndReason.TIME else 'resign'}]"
-        )
+        if outcome.ended_by is not None:
+            word = "forfeit" if outcome.reason is EndReason.TIME else "resign"
+            nodes.append(f";{colours[outcome.ended_by]}[{word}]")
     header = {
         "RU": position.variant.title if position.variant.has_dice else "",
         "GN": record.game_id,

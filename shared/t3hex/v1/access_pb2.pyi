@@ -41,6 +41,8 @@ class _RoleEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Role.ValueType],
     """The matchmaker service."""
     ROLE_RATING: _Role.ValueType  # 7
     """The rating service."""
+    ROLE_GAME: _Role.ValueType  # 8
+    """The game service."""
 
 class Role(_Role, metaclass=_RoleEnumTypeWrapper):
     """Who may make a call. Callers send `authorization: Bearer TOKEN`."""
@@ -61,8 +63,13 @@ ROLE_MATCHMAKER: Role.ValueType  # 6
 """The matchmaker service."""
 ROLE_RATING: Role.ValueType  # 7
 """The rating service."""
+ROLE_GAME: Role.ValueType  # 8
+"""The game service."""
 Global___Role: _TypeAlias = Role  # noqa: Y015
 
 ALLOW_FIELD_NUMBER: _builtins.int
+RECORDED_FIELD_NUMBER: _builtins.int
 allow: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.MethodOptions, _containers.RepeatedScalarFieldContainer[Global___Role.ValueType]]
 """The roles that may call this method. The servers enforce it, and will not serve a method that has none."""
+recorded: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.MethodOptions, _builtins.bool]
+"""Whether each call goes into the record of operators' actions, before it is carried out."""

@@ -26,7 +26,7 @@ from google.protobuf import duration_pb2 as google_dot_protobuf_dot_duration__pb
 from t3hex.v1 import access_pb2 as t3hex_dot_v1_dot_access__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16t3hex/v1/account.proto\x12\x08t3hex.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x15t3hex/v1/access.proto\"@\n\x06Player\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x02 \x01(\t\x12\r\n\x05guest\x18\x03 \x01(\x08\"\x91\x01\n\x06Tokens\x12 \n\x06player\x18\x01 \x01(\x0b\x32\x10.t3hex.v1.Player\x12\x14\n\x0c\x61\x63\x63\x65ss_token\x18\x02 \x01(\t\x12\x38\n\x15\x61\x63\x63\x65ss_token_lifetime\x18\x03 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x15\n\rrefresh_token\x18\x04 \x01(\t\"*\n\x14SignInAsGuestRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\"9\n\x15SignInAsGuestResponse\x12 \n\x06tokens\x18\x01 \x01(\x0b\x32\x10.t3hex.v1.Tokens\"E\n\x0fRegisterRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x10\n\x08password\x18\x03 \x01(\t\"4\n\x10RegisterResponse\x12 \n\x06tokens\x18\x01 \x01(\x0b\x32\x10.t3hex.v1.Tokens\"C\n\rSignInRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x10\n\x08password\x18\x03 \x01(\t\"2\n\x0eSignInResponse\x12 \n\x06tokens\x18\x01 \x01(\x0b\x32\x10.t3hex.v1.Tokens\"A\n\x14RefreshTokensRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x15\n\rrefresh_token\x18\x02 \x01(\t\"9\n\x15RefreshTokensResponse\x12 \n\x06tokens\x18\x01 \x01(\x0b\x32\x10.t3hex.v1.Tokens\"\'\n\x0eSignOutRequest\x12\x15\n\rrefresh_token\x18\x01 \x01(\t\"\x11\n\x0fSignOutResponse\">\n\x10GetPlayerRequest\x12\x13\n\tplayer_id\x18\x01 \x01(\tH\x00\x12\x0e\n\x04name\x18\x02 \x01(\tH\x00\x42\x05\n\x03key\"5\n\x11GetPlayerResponse\x12 \n\x06player\x18\x01 \x01(\x0b\x32\x10.t3hex.v1.Player\",\n\x16\x42\x61tchGetPlayersRequest\x12\x12\n\nplayer_ids\x18\x01 \x03(\t\"<\n\x17\x42\x61tchGetPlayersResponse\x12!\n\x07players\x18\x01 \x03(\x0b\x32\x10.t3hex.v1.Player2\xc6\x04\n\x0e\x41\x63\x63ountService\x12W\n\rSignInAsGuest\x12\x1e.t3hex.v1.SignInAsGuestRequest\x1a\x1f.t3hex.v1.SignInAsGuestResponse\"\x05\xca\xf0\x19\x01\x01\x12I\n\x08Register\x12\x19.t3hex.v1.RegisterRequest\x1a\x1a.t3hex.v1.RegisterResponse\"\x06\xca\xf0\x19\x02\x01\x02\x12\x42\n\x06SignIn\x12\x17.t3hex.v1.SignInRequest\x1a\x18.t3hex.v1.SignInResponse\"\x05\xca\xf0\x19\x01\x01\x12W\n\rRefreshTokens\x12\x1e.t3hex.v1.RefreshTokensRequest\x1a\x1f.t3hex.v1.RefreshTokensResponse\"\x05\xca\xf0\x19\x01\x01\x12\x45\n\x07SignOut\x12\x18.t3hex.v1.SignOutRequest\x1a\x19.t3hex.v1.SignOutResponse\"\x05\xca\xf0\x19\x01\x01\x12L\n\tGetPlayer\x12\x1a.t3hex.v1.GetPlayerRequest\x1a\x1b.t3hex.v1.GetPlayerResponse\"\x06\xca\xf0\x19\x02\x02\x03\x12^\n\x0f\x42\x61tchGetPlayers\x12 .t3hex.v1.BatchGetPlayersRequest\x1a!.t3hex.v1.BatchGetPlayersResponse\"\x06\xca\xf0\x19\x02\x02\x03\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16t3hex/v1/account.proto\x12\x08t3hex.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x15t3hex/v1/access.proto\"@\n\x06Player\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x02 \x01(\t\x12\r\n\x05guest\x18\x03 \x01(\x08\"\x91\x01\n\x06Tokens\x12 \n\x06player\x18\x01 \x01(\x0b\x32\x10.t3hex.v1.Player\x12\x14\n\x0c\x61\x63\x63\x65ss_token\x18\x02 \x01(\t\x12\x38\n\x15\x61\x63\x63\x65ss_token_lifetime\x18\x03 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x15\n\rrefresh_token\x18\x04 \x01(\t\"*\n\x14SignInAsGuestRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\"9\n\x15SignInAsGuestResponse\x12 \n\x06tokens\x18\x01 \x01(\x0b\x32\x10.t3hex.v1.Tokens\"E\n\x0fRegisterRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x10\n\x08password\x18\x03 \x01(\t\"4\n\x10RegisterResponse\x12 \n\x06tokens\x18\x01 \x01(\x0b\x32\x10.t3hex.v1.Tokens\"C\n\rSignInRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x10\n\x08password\x18\x03 \x01(\t\"2\n\x0eSignInResponse\x12 \n\x06tokens\x18\x01 \x01(\x0b\x32\x10.t3hex.v1.Tokens\"?\n\x17SignInWithOpenIdRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x10\n\x08id_token\x18\x02 \x01(\t\"<\n\x18SignInWithOpenIdResponse\x12 \n\x06tokens\x18\x01 \x01(\x0b\x32\x10.t3hex.v1.Tokens\"a\n\x15\x43hangePasswordRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x10\n\x08password\x18\x03 \x01(\t\x12\x14\n\x0cnew_password\x18\x04 \x01(\t\":\n\x16\x43hangePasswordResponse\x12 \n\x06tokens\x18\x01 \x01(\x0b\x32\x10.t3hex.v1.Tokens\"A\n\x14RefreshTokensRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x15\n\rrefresh_token\x18\x02 \x01(\t\"9\n\x15RefreshTokensResponse\x12 \n\x06tokens\x18\x01 \x01(\x0b\x32\x10.t3hex.v1.Tokens\"\'\n\x0eSignOutRequest\x12\x15\n\rrefresh_token\x18\x01 \x01(\t\"\x11\n\x0fSignOutResponse\">\n\x10GetPlayerRequest\x12\x13\n\tplayer_id\x18\x01 \x01(\tH\x00\x12\x0e\n\x04name\x18\x02 \x01(\tH\x00\x42\x05\n\x03key\"5\n\x11GetPlayerResponse\x12 \n\x06player\x18\x01 \x01(\x0b\x32\x10.t3hex.v1.Player\",\n\x16\x42\x61tchGetPlayersRequest\x12\x12\n\nplayer_ids\x18\x01 \x03(\t\"<\n\x17\x42\x61tchGetPlayersResponse\x12!\n\x07players\x18\x01 \x03(\x0b\x32\x10.t3hex.v1.Player2\x85\x06\n\x0e\x41\x63\x63ountService\x12W\n\rSignInAsGuest\x12\x1e.t3hex.v1.SignInAsGuestRequest\x1a\x1f.t3hex.v1.SignInAsGuestResponse\"\x05\xca\xf0\x19\x01\x01\x12I\n\x08Register\x12\x19.t3hex.v1.RegisterRequest\x1a\x1a.t3hex.v1.RegisterResponse\"\x06\xca\xf0\x19\x02\x01\x02\x12\x42\n\x06SignIn\x12\x17.t3hex.v1.SignInRequest\x1a\x18.t3hex.v1.SignInResponse\"\x05\xca\xf0\x19\x01\x01\x12\x61\n\x10SignInWithOpenId\x12!.t3hex.v1.SignInWithOpenIdRequest\x1a\".t3hex.v1.SignInWithOpenIdResponse\"\x06\xca\xf0\x19\x02\x01\x02\x12Z\n\x0e\x43hangePassword\x12\x1f.t3hex.v1.ChangePasswordRequest\x1a .t3hex.v1.ChangePasswordResponse\"\x05\xca\xf0\x19\x01\x01\x12W\n\rRefreshTokens\x12\x1e.t3hex.v1.RefreshTokensRequest\x1a\x1f.t3hex.v1.RefreshTokensResponse\"\x05\xca\xf0\x19\x01\x01\x12\x45\n\x07SignOut\x12\x18.t3hex.v1.SignOutRequest\x1a\x19.t3hex.v1.SignOutResponse\"\x05\xca\xf0\x19\x01\x01\x12L\n\tGetPlayer\x12\x1a.t3hex.v1.GetPlayerRequest\x1a\x1b.t3hex.v1.GetPlayerResponse\"\x06\xca\xf0\x19\x02\x02\x03\x12^\n\x0f\x42\x61tchGetPlayers\x12 .t3hex.v1.BatchGetPlayersRequest\x1a!.t3hex.v1.BatchGetPlayersResponse\"\x06\xca\xf0\x19\x02\x02\x03\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -39,6 +39,10 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_ACCOUNTSERVICE'].methods_by_name['Register']._serialized_options = b'\312\360\031\002\001\002'
   _globals['_ACCOUNTSERVICE'].methods_by_name['SignIn']._loaded_options = None
   _globals['_ACCOUNTSERVICE'].methods_by_name['SignIn']._serialized_options = b'\312\360\031\001\001'
+  _globals['_ACCOUNTSERVICE'].methods_by_name['SignInWithOpenId']._loaded_options = None
+  _globals['_ACCOUNTSERVICE'].methods_by_name['SignInWithOpenId']._serialized_options = b'\312\360\031\002\001\002'
+  _globals['_ACCOUNTSERVICE'].methods_by_name['ChangePassword']._loaded_options = None
+  _globals['_ACCOUNTSERVICE'].methods_by_name['ChangePassword']._serialized_options = b'\312\360\031\001\001'
   _globals['_ACCOUNTSERVICE'].methods_by_name['RefreshTokens']._loaded_options = None
   _globals['_ACCOUNTSERVICE'].methods_by_name['RefreshTokens']._serialized_options = b'\312\360\031\001\001'
   _globals['_ACCOUNTSERVICE'].methods_by_name['SignOut']._loaded_options = None
@@ -63,22 +67,30 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SIGNINREQUEST']._serialized_end=600
   _globals['_SIGNINRESPONSE']._serialized_start=602
   _globals['_SIGNINRESPONSE']._serialized_end=652
-  _globals['_REFRESHTOKENSREQUEST']._serialized_start=654
-  _globals['_REFRESHTOKENSREQUEST']._serialized_end=719
-  _globals['_REFRESHTOKENSRESPONSE']._serialized_start=721
-  _globals['_REFRESHTOKENSRESPONSE']._serialized_end=778
-  _globals['_SIGNOUTREQUEST']._serialized_start=780
-  _globals['_SIGNOUTREQUEST']._serialized_end=819
-  _globals['_SIGNOUTRESPONSE']._serialized_start=821
-  _globals['_SIGNOUTRESPONSE']._serialized_end=838
-  _globals['_GETPLAYERREQUEST']._serialized_start=840
-  _globals['_GETPLAYERREQUEST']._serialized_end=902
-  _globals['_GETPLAYERRESPONSE']._serialized_start=904
-  _globals['_GETPLAYERRESPONSE']._serialized_end=957
-  _globals['_BATCHGETPLAYERSREQUEST']._serialized_start=959
-  _globals['_BATCHGETPLAYERSREQUEST']._serialized_end=1003
-  _globals['_BATCHGETPLAYERSRESPONSE']._serialized_start=1005
-  _globals['_BATCHGETPLAYERSRESPONSE']._serialized_end=1065
-  _globals['_ACCOUNTSERVICE']._serialized_start=1068
-  _globals['_ACCOUNTSERVICE']._serialized_end=1650
+  _globals['_SIGNINWITHOPENIDREQUEST']._serialized_start=654
+  _globals['_SIGNINWITHOPENIDREQUEST']._serialized_end=717
+  _globals['_SIGNINWITHOPENIDRESPONSE']._serialized_start=719
+  _globals['_SIGNINWITHOPENIDRESPONSE']._serialized_end=779
+  _globals['_CHANGEPASSWORDREQUEST']._serialized_start=781
+  _globals['_CHANGEPASSWORDREQUEST']._serialized_end=878
+  _globals['_CHANGEPASSWORDRESPONSE']._serialized_start=880
+  _globals['_CHANGEPASSWORDRESPONSE']._serialized_end=938
+  _globals['_REFRESHTOKENSREQUEST']._serialized_start=940
+  _globals['_REFRESHTOKENSREQUEST']._serialized_end=1005
+  _globals['_REFRESHTOKENSRESPONSE']._serialized_start=1007
+  _globals['_REFRESHTOKENSRESPONSE']._serialized_end=1064
+  _globals['_SIGNOUTREQUEST']._serialized_start=1066
+  _globals['_SIGNOUTREQUEST']._serialized_end=1105
+  _globals['_SIGNOUTRESPONSE']._serialized_start=1107
+  _globals['_SIGNOUTRESPONSE']._serialized_end=1124
+  _globals['_GETPLAYERREQUEST']._serialized_start=1126
+  _globals['_GETPLAYERREQUEST']._serialized_end=1188
+  _globals['_GETPLAYERRESPONSE']._serialized_start=1190
+  _globals['_GETPLAYERRESPONSE']._serialized_end=1243
+  _globals['_BATCHGETPLAYERSREQUEST']._serialized_start=1245
+  _globals['_BATCHGETPLAYERSREQUEST']._serialized_end=1289
+  _globals['_BATCHGETPLAYERSRESPONSE']._serialized_start=1291
+  _globals['_BATCHGETPLAYERSRESPONSE']._serialized_end=1351
+  _globals['_ACCOUNTSERVICE']._serialized_start=1354
+  _globals['_ACCOUNTSERVICE']._serialized_end=2127
 # @@protoc_insertion_point(module_scope)

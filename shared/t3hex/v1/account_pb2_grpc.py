@@ -53,6 +53,16 @@ class AccountServiceStub:
                 request_serializer=t3hex_dot_v1_dot_account__pb2.SignInRequest.SerializeToString,
                 response_deserializer=t3hex_dot_v1_dot_account__pb2.SignInResponse.FromString,
                 _registered_method=True)
+        self.SignInWithOpenId = channel.unary_unary(
+                '/t3hex.v1.AccountService/SignInWithOpenId',
+                request_serializer=t3hex_dot_v1_dot_account__pb2.SignInWithOpenIdRequest.SerializeToString,
+                response_deserializer=t3hex_dot_v1_dot_account__pb2.SignInWithOpenIdResponse.FromString,
+                _registered_method=True)
+        self.ChangePassword = channel.unary_unary(
+                '/t3hex.v1.AccountService/ChangePassword',
+                request_serializer=t3hex_dot_v1_dot_account__pb2.ChangePasswordRequest.SerializeToString,
+                response_deserializer=t3hex_dot_v1_dot_account__pb2.ChangePasswordResponse.FromString,
+                _registered_method=True)
         self.RefreshTokens = channel.unary_unary(
                 '/t3hex.v1.AccountService/RefreshTokens',
                 request_serializer=t3hex_dot_v1_dot_account__pb2.RefreshTokensRequest.SerializeToString,
@@ -103,15 +113,30 @@ class AccountServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def SignInWithOpenId(self, request, context):
+        """Signs in with an ID token from the OpenID Connect issuer that this server trusts. The first time, it makes
+        an account, or gives the calling guest that identity.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ChangePassword(self, request, context):
+        """Changes a password, ends all the account's sign-ins, and begins a new one.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def RefreshTokens(self, request, context):
-        """Exchanges a refresh token, which works once, for new tokens.
+        """Exchanges a refresh token, which works once, for new tokens. Using one again ends its sign-in.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def SignOut(self, request, context):
-        """Ends a sign-in, so that it cannot be refreshed.
+        """Ends a sign-in. Within a few seconds its access tokens are refused and its streams are ended.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -148,6 +173,16 @@ def add_AccountServiceServicer_to_server(servicer, server):
                     servicer.SignIn,
                     request_deserializer=t3hex_dot_v1_dot_account__pb2.SignInRequest.FromString,
                     response_serializer=t3hex_dot_v1_dot_account__pb2.SignInResponse.SerializeToString,
+            ),
+            'SignInWithOpenId': grpc.unary_unary_rpc_method_handler(
+                    servicer.SignInWithOpenId,
+                    request_deserializer=t3hex_dot_v1_dot_account__pb2.SignInWithOpenIdRequest.FromString,
+                    response_serializer=t3hex_dot_v1_dot_account__pb2.SignInWithOpenIdResponse.SerializeToString,
+            ),
+            'ChangePassword': grpc.unary_unary_rpc_method_handler(
+                    servicer.ChangePassword,
+                    request_deserializer=t3hex_dot_v1_dot_account__pb2.ChangePasswordRequest.FromString,
+                    response_serializer=t3hex_dot_v1_dot_account__pb2.ChangePasswordResponse.SerializeToString,
             ),
             'RefreshTokens': grpc.unary_unary_rpc_method_handler(
                     servicer.RefreshTokens,
@@ -255,6 +290,60 @@ class AccountService:
             '/t3hex.v1.AccountService/SignIn',
             t3hex_dot_v1_dot_account__pb2.SignInRequest.SerializeToString,
             t3hex_dot_v1_dot_account__pb2.SignInResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SignInWithOpenId(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/t3hex.v1.AccountService/SignInWithOpenId',
+            t3hex_dot_v1_dot_account__pb2.SignInWithOpenIdRequest.SerializeToString,
+            t3hex_dot_v1_dot_account__pb2.SignInWithOpenIdResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ChangePassword(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/t3hex.v1.AccountService/ChangePassword',
+            t3hex_dot_v1_dot_account__pb2.ChangePasswordRequest.SerializeToString,
+            t3hex_dot_v1_dot_account__pb2.ChangePasswordResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -26,10 +26,16 @@ class AccountServiceStub:
     """Makes a named account and signs it in. Called with a guest's token, it names that guest, who keeps their games."""
     SignIn: _aio.UnaryUnaryMultiCallable[_account_pb2.SignInRequest, _account_pb2.SignInResponse]
     """Signs in with a name and password."""
+    SignInWithOpenId: _aio.UnaryUnaryMultiCallable[_account_pb2.SignInWithOpenIdRequest, _account_pb2.SignInWithOpenIdResponse]
+    """Signs in with an ID token from the OpenID Connect issuer that this server trusts. The first time, it makes
+    an account, or gives the calling guest that identity.
+    """
+    ChangePassword: _aio.UnaryUnaryMultiCallable[_account_pb2.ChangePasswordRequest, _account_pb2.ChangePasswordResponse]
+    """Changes a password, ends all the account's sign-ins, and begins a new one."""
     RefreshTokens: _aio.UnaryUnaryMultiCallable[_account_pb2.RefreshTokensRequest, _account_pb2.RefreshTokensResponse]
-    """Exchanges a refresh token, which works once, for new tokens."""
+    """Exchanges a refresh token, which works once, for new tokens. Using one again ends its sign-in."""
     SignOut: _aio.UnaryUnaryMultiCallable[_account_pb2.SignOutRequest, _account_pb2.SignOutResponse]
-    """Ends a sign-in, so that it cannot be refreshed."""
+    """Ends a sign-in. Within a few seconds its access tokens are refused and its streams are ended."""
     GetPlayer: _aio.UnaryUnaryMultiCallable[_account_pb2.GetPlayerRequest, _account_pb2.GetPlayerResponse]
     """One player, by id or by name."""
     BatchGetPlayers: _aio.UnaryUnaryMultiCallable[_account_pb2.BatchGetPlayersRequest, _account_pb2.BatchGetPlayersResponse]
@@ -67,12 +73,30 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         """Signs in with a name and password."""
 
     @_abc_1.abstractmethod
+    def SignInWithOpenId(
+        self,
+        request: _account_pb2.SignInWithOpenIdRequest,
+        context: _aio.ServicerContext[_account_pb2.SignInWithOpenIdRequest, _abc.Awaitable[_account_pb2.SignInWithOpenIdResponse]],
+    ) -> _abc.Awaitable[_account_pb2.SignInWithOpenIdResponse]:
+        """Signs in with an ID token from the OpenID Connect issuer that this server trusts. The first time, it makes
+        an account, or gives the calling guest that identity.
+        """
+
+    @_abc_1.abstractmethod
+    def ChangePassword(
+        self,
+        request: _account_pb2.ChangePasswordRequest,
+        context: _aio.ServicerContext[_account_pb2.ChangePasswordRequest, _abc.Awaitable[_account_pb2.ChangePasswordResponse]],
+    ) -> _abc.Awaitable[_account_pb2.ChangePasswordResponse]:
+        """Changes a password, ends all the account's sign-ins, and begins a new one."""
+
+    @_abc_1.abstractmethod
     def RefreshTokens(
         self,
         request: _account_pb2.RefreshTokensRequest,
         context: _aio.ServicerContext[_account_pb2.RefreshTokensRequest, _abc.Awaitable[_account_pb2.RefreshTokensResponse]],
     ) -> _abc.Awaitable[_account_pb2.RefreshTokensResponse]:
-        """Exchanges a refresh token, which works once, for new tokens."""
+        """Exchanges a refresh token, which works once, for new tokens. Using one again ends its sign-in."""
 
     @_abc_1.abstractmethod
     def SignOut(
@@ -80,7 +104,7 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _account_pb2.SignOutRequest,
         context: _aio.ServicerContext[_account_pb2.SignOutRequest, _abc.Awaitable[_account_pb2.SignOutResponse]],
     ) -> _abc.Awaitable[_account_pb2.SignOutResponse]:
-        """Ends a sign-in, so that it cannot be refreshed."""
+        """Ends a sign-in. Within a few seconds its access tokens are refused and its streams are ended."""
 
     @_abc_1.abstractmethod
     def GetPlayer(

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from t3hex.v1 import access_pb2 as t3hex_dot_v1_dot_access__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1at3hex/v1/clock_admin.proto\x12\x08t3hex.v1\x1a\x15t3hex/v1/access.proto\"\x19\n\x17RebuildDeadlinesRequest\"2\n\x18RebuildDeadlinesResponse\x12\x16\n\x0e\x64\x65\x61\x64line_count\x18\x01 \x01(\x05\x32u\n\x11\x43lockAdminService\x12`\n\x10RebuildDeadlines\x12!.t3hex.v1.RebuildDeadlinesRequest\x1a\".t3hex.v1.RebuildDeadlinesResponse\"\x05\xca\xf0\x19\x01\x03\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1at3hex/v1/clock_admin.proto\x12\x08t3hex.v1\x1a\x15t3hex/v1/access.proto\"\x19\n\x17RebuildDeadlinesRequest\"2\n\x18RebuildDeadlinesResponse\x12\x16\n\x0e\x64\x65\x61\x64line_count\x18\x01 \x01(\x05\x32y\n\x11\x43lockAdminService\x12\x64\n\x10RebuildDeadlines\x12!.t3hex.v1.RebuildDeadlinesRequest\x1a\".t3hex.v1.RebuildDeadlinesResponse\"\t\xca\xf0\x19\x01\x03\xd0\xf0\x19\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,11 +33,11 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 't3hex.v1.clock_admin_pb2', 
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_CLOCKADMINSERVICE'].methods_by_name['RebuildDeadlines']._loaded_options = None
-  _globals['_CLOCKADMINSERVICE'].methods_by_name['RebuildDeadlines']._serialized_options = b'\312\360\031\001\003'
+  _globals['_CLOCKADMINSERVICE'].methods_by_name['RebuildDeadlines']._serialized_options = b'\312\360\031\001\003\320\360\031\001'
   _globals['_REBUILDDEADLINESREQUEST']._serialized_start=63
   _globals['_REBUILDDEADLINESREQUEST']._serialized_end=88
   _globals['_REBUILDDEADLINESRESPONSE']._serialized_start=90
   _globals['_REBUILDDEADLINESRESPONSE']._serialized_end=140
   _globals['_CLOCKADMINSERVICE']._serialized_start=142
-  _globals['_CLOCKADMINSERVICE']._serialized_end=259
+  _globals['_CLOCKADMINSERVICE']._serialized_end=263
 # @@protoc_insertion_point(module_scope)

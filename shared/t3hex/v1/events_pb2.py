@@ -26,33 +26,35 @@ from google.protobuf import duration_pb2 as google_dot_protobuf_dot_duration__pb
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15t3hex/v1/events.proto\x12\x08t3hex.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"E\n\x08LogEntry\x12\r\n\x05\x65vent\x18\x01 \x01(\x0c\x12\x0c\n\x04hash\x18\x02 \x01(\x0c\x12\x1c\n\x04seal\x18\x03 \x01(\x0b\x32\x0e.t3hex.v1.Seal\")\n\x04Seal\x12\x0e\n\x06key_id\x18\x01 \x01(\t\x12\x11\n\tsignature\x18\x02 \x01(\x0c\"\xf3\x01\n\x05\x45vent\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0e\n\x06number\x18\x02 \x01(\x05\x12(\n\x04time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12(\n\x07started\x18\x04 \x01(\x0b\x32\x15.t3hex.v1.GameStartedH\x00\x12%\n\x05moved\x18\x05 \x01(\x0b\x32\x14.t3hex.v1.MovePlayedH\x00\x12$\n\x05\x65nded\x18\x06 \x01(\x0b\x32\x13.t3hex.v1.GameEndedH\x00\x12 \n\x06rolled\x18\x07 \x01(\x0b\x32\x0e.t3hex.v1.RollH\x00\x42\x06\n\x04kind\"\x80\x02\n\x0bGameStarted\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\x05\x12\x0f\n\x07variant\x18\x02 \x01(\t\x12\x0c\n\x04size\x18\x03 \x01(\x05\x12\x1c\n\x14top_bottom_player_id\x18\x04 \x01(\t\x12\x1c\n\x14left_right_player_id\x18\x05 \x01(\t\x12\'\n\x04\x62\x61nk\x18\x06 \x01(\x0b\x32\x19.google.protobuf.Duration\x12-\n\nmove_limit\x18\x07 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\r\n\x05rated\x18\x08 \x01(\x08\x12\x17\n\x0f\x64ice_commitment\x18\t \x01(\x0c\"8\n\nMovePlayed\x12\x1c\n\x04side\x18\x01 \x01(\x0e\x32\x0e.t3hex.v1.Side\x12\x0c\n\x04move\x18\x02 \x01(\t\"D\n\tGameEnded\x12\"\n\x07outcome\x18\x01 \x01(\x0b\x32\x11.t3hex.v1.Outcome\x12\x13\n\x0b\x64ice_secret\x18\x02 \x01(\x0c\"\x7f\n\x07Outcome\x12\x1e\n\x06winner\x18\x01 \x01(\x0e\x32\x0e.t3hex.v1.Side\x12#\n\x06reason\x18\x02 \x01(\x0e\x32\x13.t3hex.v1.EndReason\x12 \n\x08\x65nded_by\x18\x03 \x01(\x0e\x32\x0e.t3hex.v1.Side\x12\r\n\x05\x63hain\x18\x04 \x03(\t\"\'\n\x04Roll\x12\x1f\n\x06throws\x18\x01 \x03(\x0b\x32\x0f.t3hex.v1.Throw\"/\n\x05Throw\x12\x12\n\ntop_bottom\x18\x01 \x03(\x05\x12\x12\n\nleft_right\x18\x02 \x03(\x05*F\n\x04Side\x12\x14\n\x10SIDE_UNSPECIFIED\x10\x00\x12\x13\n\x0fSIDE_TOP_BOTTOM\x10\x01\x12\x13\n\x0fSIDE_LEFT_RIGHT\x10\x02*i\n\tEndReason\x12\x1a\n\x16\x45ND_REASON_UNSPECIFIED\x10\x00\x12\x14\n\x10\x45ND_REASON_CHAIN\x10\x01\x12\x15\n\x11\x45ND_REASON_RESIGN\x10\x02\x12\x13\n\x0f\x45ND_REASON_TIME\x10\x03\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15t3hex/v1/events.proto\x12\x08t3hex.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"E\n\x08LogEntry\x12\r\n\x05\x65vent\x18\x01 \x01(\x0c\x12\x0c\n\x04hash\x18\x02 \x01(\x0c\x12\x1c\n\x04seal\x18\x03 \x01(\x0b\x32\x0e.t3hex.v1.Seal\")\n\x04Seal\x12\x0e\n\x06key_id\x18\x01 \x01(\t\x12\x11\n\tsignature\x18\x02 \x01(\x0c\"\x9f\x02\n\x05\x45vent\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0e\n\x06number\x18\x02 \x01(\x05\x12(\n\x04time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12(\n\x07started\x18\x04 \x01(\x0b\x32\x15.t3hex.v1.GameStartedH\x00\x12%\n\x05moved\x18\x05 \x01(\x0b\x32\x14.t3hex.v1.MovePlayedH\x00\x12$\n\x05\x65nded\x18\x06 \x01(\x0b\x32\x13.t3hex.v1.GameEndedH\x00\x12 \n\x06rolled\x18\x07 \x01(\x0b\x32\x0e.t3hex.v1.RollH\x00\x12*\n\x08\x63redited\x18\x08 \x01(\x0b\x32\x16.t3hex.v1.TimeCreditedH\x00\x42\x06\n\x04kind\"\x80\x02\n\x0bGameStarted\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\x05\x12\x0f\n\x07variant\x18\x02 \x01(\t\x12\x0c\n\x04size\x18\x03 \x01(\x05\x12\x1c\n\x14top_bottom_player_id\x18\x04 \x01(\t\x12\x1c\n\x14left_right_player_id\x18\x05 \x01(\t\x12\'\n\x04\x62\x61nk\x18\x06 \x01(\x0b\x32\x19.google.protobuf.Duration\x12-\n\nmove_limit\x18\x07 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\r\n\x05rated\x18\x08 \x01(\x08\x12\x17\n\x0f\x64ice_commitment\x18\t \x01(\x0c\"8\n\nMovePlayed\x12\x1c\n\x04side\x18\x01 \x01(\x0e\x32\x0e.t3hex.v1.Side\x12\x0c\n\x04move\x18\x02 \x01(\t\"l\n\x0cTimeCredited\x12.\n\nstart_time\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08\x65nd_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"D\n\tGameEnded\x12\"\n\x07outcome\x18\x01 \x01(\x0b\x32\x11.t3hex.v1.Outcome\x12\x13\n\x0b\x64ice_secret\x18\x02 \x01(\x0c\"\x7f\n\x07Outcome\x12\x1e\n\x06winner\x18\x01 \x01(\x0e\x32\x0e.t3hex.v1.Side\x12#\n\x06reason\x18\x02 \x01(\x0e\x32\x13.t3hex.v1.EndReason\x12 \n\x08\x65nded_by\x18\x03 \x01(\x0e\x32\x0e.t3hex.v1.Side\x12\r\n\x05\x63hain\x18\x04 \x03(\t\"\'\n\x04Roll\x12\x1f\n\x06throws\x18\x01 \x03(\x0b\x32\x0f.t3hex.v1.Throw\"/\n\x05Throw\x12\x12\n\ntop_bottom\x18\x01 \x03(\x05\x12\x12\n\nleft_right\x18\x02 \x03(\x05*F\n\x04Side\x12\x14\n\x10SIDE_UNSPECIFIED\x10\x00\x12\x13\n\x0fSIDE_TOP_BOTTOM\x10\x01\x12\x13\n\x0fSIDE_LEFT_RIGHT\x10\x02*\x82\x01\n\tEndReason\x12\x1a\n\x16\x45ND_REASON_UNSPECIFIED\x10\x00\x12\x14\n\x10\x45ND_REASON_CHAIN\x10\x01\x12\x15\n\x11\x45ND_REASON_RESIGN\x10\x02\x12\x13\n\x0f\x45ND_REASON_TIME\x10\x03\x12\x17\n\x13\x45ND_REASON_OPERATOR\x10\x04\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 't3hex.v1.events_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_SIDE']._serialized_start=1066
-  _globals['_SIDE']._serialized_end=1136
-  _globals['_ENDREASON']._serialized_start=1138
-  _globals['_ENDREASON']._serialized_end=1243
+  _globals['_SIDE']._serialized_start=1220
+  _globals['_SIDE']._serialized_end=1290
+  _globals['_ENDREASON']._serialized_start=1293
+  _globals['_ENDREASON']._serialized_end=1423
   _globals['_LOGENTRY']._serialized_start=100
   _globals['_LOGENTRY']._serialized_end=169
   _globals['_SEAL']._serialized_start=171
   _globals['_SEAL']._serialized_end=212
   _globals['_EVENT']._serialized_start=215
-  _globals['_EVENT']._serialized_end=458
-  _globals['_GAMESTARTED']._serialized_start=461
-  _globals['_GAMESTARTED']._serialized_end=717
-  _globals['_MOVEPLAYED']._serialized_start=719
-  _globals['_MOVEPLAYED']._serialized_end=775
-  _globals['_GAMEENDED']._serialized_start=777
-  _globals['_GAMEENDED']._serialized_end=845
-  _globals['_OUTCOME']._serialized_start=847
-  _globals['_OUTCOME']._serialized_end=974
-  _globals['_ROLL']._serialized_start=976
-  _globals['_ROLL']._serialized_end=1015
-  _globals['_THROW']._serialized_start=1017
-  _globals['_THROW']._serialized_end=1064
+  _globals['_EVENT']._serialized_end=502
+  _globals['_GAMESTARTED']._serialized_start=505
+  _globals['_GAMESTARTED']._serialized_end=761
+  _globals['_MOVEPLAYED']._serialized_start=763
+  _globals['_MOVEPLAYED']._serialized_end=819
+  _globals['_TIMECREDITED']._serialized_start=821
+  _globals['_TIMECREDITED']._serialized_end=929
+  _globals['_GAMEENDED']._serialized_start=931
+  _globals['_GAMEENDED']._serialized_end=999
+  _globals['_OUTCOME']._serialized_start=1001
+  _globals['_OUTCOME']._serialized_end=1128
+  _globals['_ROLL']._serialized_start=1130
+  _globals['_ROLL']._serialized_end=1169
+  _globals['_THROW']._serialized_start=1171
+  _globals['_THROW']._serialized_end=1218
 # @@protoc_insertion_point(module_scope)

@@ -59,6 +59,8 @@ class _EndReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_EndReason.V
     """A player resigned."""
     END_REASON_TIME: _EndReason.ValueType  # 3
     """A player missed a deadline."""
+    END_REASON_OPERATOR: _EndReason.ValueType  # 4
+    """An operator aborted the game."""
 
 class EndReason(_EndReason, metaclass=_EndReasonEnumTypeWrapper):
     """What ended a game."""
@@ -71,6 +73,8 @@ END_REASON_RESIGN: EndReason.ValueType  # 2
 """A player resigned."""
 END_REASON_TIME: EndReason.ValueType  # 3
 """A player missed a deadline."""
+END_REASON_OPERATOR: EndReason.ValueType  # 4
+"""An operator aborted the game."""
 Global___EndReason: _TypeAlias = EndReason  # noqa: Y015
 
 @_typing.final
@@ -144,6 +148,7 @@ class Event(_message.Message):
     MOVED_FIELD_NUMBER: _builtins.int
     ENDED_FIELD_NUMBER: _builtins.int
     ROLLED_FIELD_NUMBER: _builtins.int
+    CREDITED_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """The game."""
     number: _builtins.int
@@ -168,6 +173,10 @@ class Event(_message.Message):
     def rolled(self) -> Global___Roll:
         """The roll before a turn."""
 
+    @_builtins.property
+    def credited(self) -> Global___TimeCredited:
+        """Time given back to the side on turn."""
+
     def __init__(
         self,
         *,
@@ -178,12 +187,13 @@ class Event(_message.Message):
         moved: Global___MovePlayed | None = ...,
         ended: Global___GameEnded | None = ...,
         rolled: Global___Roll | None = ...,
+        credited: Global___TimeCredited | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["ended", b"ended", "kind", b"kind", "moved", b"moved", "rolled", b"rolled", "started", b"started", "time", b"time"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["credited", b"credited", "ended", b"ended", "kind", b"kind", "moved", b"moved", "rolled", b"rolled", "started", b"started", "time", b"time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ended", b"ended", "game_id", b"game_id", "kind", b"kind", "moved", b"moved", "number", b"number", "rolled", b"rolled", "started", b"started", "time", b"time"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["credited", b"credited", "ended", b"ended", "game_id", b"game_id", "kind", b"kind", "moved", b"moved", "number", b"number", "rolled", b"rolled", "started", b"started", "time", b"time"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["started", "moved", "ended", "rolled"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["started", "moved", "ended", "rolled", "credited"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -274,6 +284,36 @@ class MovePlayed(_message.Message):
 Global___MovePlayed: _TypeAlias = MovePlayed  # noqa: Y015
 
 @_typing.final
+class TimeCredited(_message.Message):
+    """The server could not take moves, so the mover's clock did not run between these times."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    START_TIME_FIELD_NUMBER: _builtins.int
+    END_TIME_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def start_time(self) -> _timestamp_pb2.Timestamp:
+        """When the outage began, or the move's clock did if that was later."""
+
+    @_builtins.property
+    def end_time(self) -> _timestamp_pb2.Timestamp:
+        """When the outage ended, plus up to 30 seconds in which to reconnect."""
+
+    def __init__(
+        self,
+        *,
+        start_time: _timestamp_pb2.Timestamp | None = ...,
+        end_time: _timestamp_pb2.Timestamp | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["end_time", b"end_time", "start_time", b"start_time"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["end_time", b"end_time", "start_time", b"start_time"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TimeCredited: _TypeAlias = TimeCredited  # noqa: Y015
+
+@_typing.final
 class GameEnded(_message.Message):
     """The game was won or aborted."""
 
@@ -316,7 +356,7 @@ class Outcome(_message.Message):
     reason: Global___EndReason.ValueType
     """What ended it."""
     ended_by: Global___Side.ValueType
-    """The side that completed the chain, resigned or ran out of time."""
+    """The side that completed the chain, resigned or ran out of time. Unspecified if an operator ended it."""
     @_builtins.property
     def chain(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """A shortest winning chain, from the top or left edge. Empty unless a chain ended the game."""

@@ -25,9 +25,10 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 from t3hex.v1 import access_pb2 as t3hex_dot_v1_dot_access__pb2
 from t3hex.v1 import events_pb2 as t3hex_dot_v1_dot_events__pb2
+from t3hex.v1 import game_pb2 as t3hex_dot_v1_dot_game__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19t3hex/v1/game_admin.proto\x12\x08t3hex.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15t3hex/v1/access.proto\x1a\x15t3hex/v1/events.proto\"\xa9\x01\n\tStoredLog\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0e\n\x06\x65vents\x18\x02 \x03(\x0c\x12\x0e\n\x06hashes\x18\x03 \x03(\x0c\x12-\n\x05seals\x18\x04 \x03(\x0b\x32\x1e.t3hex.v1.StoredLog.SealsEntry\x1a<\n\nSealsEntry\x12\x0b\n\x03key\x18\x01 \x01(\x05\x12\x1d\n\x05value\x18\x02 \x01(\x0b\x32\x0e.t3hex.v1.Seal:\x02\x38\x01\"%\n\x0fListLogsRequest\x12\x12\n\npage_token\x18\x01 \x01(\t\"}\n\x10ListLogsResponse\x12!\n\x04logs\x18\x01 \x03(\x0b\x32\x13.t3hex.v1.StoredLog\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12-\n\tread_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"7\n\x12RestoreLogsRequest\x12!\n\x04logs\x18\x01 \x03(\x0b\x32\x13.t3hex.v1.StoredLog\"(\n\x13RestoreLogsResponse\x12\x11\n\tnew_count\x18\x01 \x01(\x05\"-\n\x17RebuildGameListsRequest\x12\x12\n\npage_token\x18\x01 \x01(\t\"a\n\x18RebuildGameListsResponse\x12\x12\n\ngame_count\x18\x01 \x01(\x05\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x18\n\x10\x64\x61maged_game_ids\x18\x03 \x03(\t\")\n\x14SignStatementRequest\x12\x11\n\tstatement\x18\x01 \x01(\t\"5\n\x15SignStatementResponse\x12\x1c\n\x04seal\x18\x01 \x01(\x0b\x32\x0e.t3hex.v1.Seal2\xea\x02\n\x10GameAdminService\x12H\n\x08ListLogs\x12\x19.t3hex.v1.ListLogsRequest\x1a\x1a.t3hex.v1.ListLogsResponse\"\x05\xca\xf0\x19\x01\x03\x12Q\n\x0bRestoreLogs\x12\x1c.t3hex.v1.RestoreLogsRequest\x1a\x1d.t3hex.v1.RestoreLogsResponse\"\x05\xca\xf0\x19\x01\x03\x12`\n\x10RebuildGameLists\x12!.t3hex.v1.RebuildGameListsRequest\x1a\".t3hex.v1.RebuildGameListsResponse\"\x05\xca\xf0\x19\x01\x03\x12W\n\rSignStatement\x12\x1e.t3hex.v1.SignStatementRequest\x1a\x1f.t3hex.v1.SignStatementResponse\"\x05\xca\xf0\x19\x01\x03\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19t3hex/v1/game_admin.proto\x12\x08t3hex.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15t3hex/v1/access.proto\x1a\x15t3hex/v1/events.proto\x1a\x13t3hex/v1/game.proto\"\xa9\x01\n\tStoredLog\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0e\n\x06\x65vents\x18\x02 \x03(\x0c\x12\x0e\n\x06hashes\x18\x03 \x03(\x0c\x12-\n\x05seals\x18\x04 \x03(\x0b\x32\x1e.t3hex.v1.StoredLog.SealsEntry\x1a<\n\nSealsEntry\x12\x0b\n\x03key\x18\x01 \x01(\x05\x12\x1d\n\x05value\x18\x02 \x01(\x0b\x32\x0e.t3hex.v1.Seal:\x02\x38\x01\"%\n\x0fListLogsRequest\x12\x12\n\npage_token\x18\x01 \x01(\t\"\xad\x01\n\x10ListLogsResponse\x12!\n\x04logs\x18\x01 \x03(\x0b\x32\x13.t3hex.v1.StoredLog\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12-\n\tread_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x16\n\x0elisted_as_over\x18\x04 \x03(\t\x12\x16\n\x0elisted_as_live\x18\x05 \x03(\t\"7\n\x12RestoreLogsRequest\x12!\n\x04logs\x18\x01 \x03(\x0b\x32\x13.t3hex.v1.StoredLog\"\x95\x01\n\x13RestoreLogsResponse\x12\x11\n\tnew_count\x18\x01 \x01(\x05\x12;\n\x07skipped\x18\x02 \x03(\x0b\x32*.t3hex.v1.RestoreLogsResponse.SkippedEntry\x1a.\n\x0cSkippedEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"-\n\x17RebuildGameListsRequest\x12\x12\n\npage_token\x18\x01 \x01(\t\"a\n\x18RebuildGameListsResponse\x12\x12\n\ngame_count\x18\x01 \x01(\x05\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x18\n\x10\x64\x61maged_game_ids\x18\x03 \x03(\t\")\n\x14SignStatementRequest\x12\x11\n\tstatement\x18\x01 \x01(\t\"5\n\x15SignStatementResponse\x12\x1c\n\x04seal\x18\x01 \x01(\x0b\x32\x0e.t3hex.v1.Seal\"1\n\x10\x41\x62ortGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0c\n\x04note\x18\x02 \x01(\t\"1\n\x11\x41\x62ortGameResponse\x12\x1c\n\x04game\x18\x01 \x01(\x0b\x32\x0e.t3hex.v1.Game\"\x16\n\x14RotateSealKeyRequest\"W\n\x15RotateSealKeyResponse\x12\x0e\n\x06key_id\x18\x01 \x01(\t\x12.\n\nstart_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\x16\n\x14RotateDiceKeyRequest\"W\n\x15RotateDiceKeyResponse\x12\x0e\n\x06key_id\x18\x01 \x01(\t\x12.\n\nstart_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp2\xfd\x04\n\x10GameAdminService\x12O\n\tAbortGame\x12\x1a.t3hex.v1.AbortGameRequest\x1a\x1b.t3hex.v1.AbortGameResponse\"\t\xca\xf0\x19\x01\x03\xd0\xf0\x19\x01\x12[\n\rRotateSealKey\x12\x1e.t3hex.v1.RotateSealKeyRequest\x1a\x1f.t3hex.v1.RotateSealKeyResponse\"\t\xca\xf0\x19\x01\x03\xd0\xf0\x19\x01\x12[\n\rRotateDiceKey\x12\x1e.t3hex.v1.RotateDiceKeyRequest\x1a\x1f.t3hex.v1.RotateDiceKeyResponse\"\t\xca\xf0\x19\x01\x03\xd0\xf0\x19\x01\x12H\n\x08ListLogs\x12\x19.t3hex.v1.ListLogsRequest\x1a\x1a.t3hex.v1.ListLogsResponse\"\x05\xca\xf0\x19\x01\x03\x12U\n\x0bRestoreLogs\x12\x1c.t3hex.v1.RestoreLogsRequest\x1a\x1d.t3hex.v1.RestoreLogsResponse\"\t\xca\xf0\x19\x01\x03\xd0\xf0\x19\x01\x12\x64\n\x10RebuildGameLists\x12!.t3hex.v1.RebuildGameListsRequest\x1a\".t3hex.v1.RebuildGameListsResponse\"\t\xca\xf0\x19\x01\x03\xd0\xf0\x19\x01\x12W\n\rSignStatement\x12\x1e.t3hex.v1.SignStatementRequest\x1a\x1f.t3hex.v1.SignStatementResponse\"\x05\xca\xf0\x19\x01\x03\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,34 +37,56 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_STOREDLOG_SEALSENTRY']._loaded_options = None
   _globals['_STOREDLOG_SEALSENTRY']._serialized_options = b'8\001'
+  _globals['_RESTORELOGSRESPONSE_SKIPPEDENTRY']._loaded_options = None
+  _globals['_RESTORELOGSRESPONSE_SKIPPEDENTRY']._serialized_options = b'8\001'
+  _globals['_GAMEADMINSERVICE'].methods_by_name['AbortGame']._loaded_options = None
+  _globals['_GAMEADMINSERVICE'].methods_by_name['AbortGame']._serialized_options = b'\312\360\031\001\003\320\360\031\001'
+  _globals['_GAMEADMINSERVICE'].methods_by_name['RotateSealKey']._loaded_options = None
+  _globals['_GAMEADMINSERVICE'].methods_by_name['RotateSealKey']._serialized_options = b'\312\360\031\001\003\320\360\031\001'
+  _globals['_GAMEADMINSERVICE'].methods_by_name['RotateDiceKey']._loaded_options = None
+  _globals['_GAMEADMINSERVICE'].methods_by_name['RotateDiceKey']._serialized_options = b'\312\360\031\001\003\320\360\031\001'
   _globals['_GAMEADMINSERVICE'].methods_by_name['ListLogs']._loaded_options = None
   _globals['_GAMEADMINSERVICE'].methods_by_name['ListLogs']._serialized_options = b'\312\360\031\001\003'
   _globals['_GAMEADMINSERVICE'].methods_by_name['RestoreLogs']._loaded_options = None
-  _globals['_GAMEADMINSERVICE'].methods_by_name['RestoreLogs']._serialized_options = b'\312\360\031\001\003'
+  _globals['_GAMEADMINSERVICE'].methods_by_name['RestoreLogs']._serialized_options = b'\312\360\031\001\003\320\360\031\001'
   _globals['_GAMEADMINSERVICE'].methods_by_name['RebuildGameLists']._loaded_options = None
-  _globals['_GAMEADMINSERVICE'].methods_by_name['RebuildGameLists']._serialized_options = b'\312\360\031\001\003'
+  _globals['_GAMEADMINSERVICE'].methods_by_name['RebuildGameLists']._serialized_options = b'\312\360\031\001\003\320\360\031\001'
   _globals['_GAMEADMINSERVICE'].methods_by_name['SignStatement']._loaded_options = None
   _globals['_GAMEADMINSERVICE'].methods_by_name['SignStatement']._serialized_options = b'\312\360\031\001\003'
-  _globals['_STOREDLOG']._serialized_start=119
-  _globals['_STOREDLOG']._serialized_end=288
-  _globals['_STOREDLOG_SEALSENTRY']._serialized_start=228
-  _globals['_STOREDLOG_SEALSENTRY']._serialized_end=288
-  _globals['_LISTLOGSREQUEST']._serialized_start=290
-  _globals['_LISTLOGSREQUEST']._serialized_end=327
-  _globals['_LISTLOGSRESPONSE']._serialized_start=329
-  _globals['_LISTLOGSRESPONSE']._serialized_end=454
-  _globals['_RESTORELOGSREQUEST']._serialized_start=456
-  _globals['_RESTORELOGSREQUEST']._serialized_end=511
-  _globals['_RESTORELOGSRESPONSE']._serialized_start=513
-  _globals['_RESTORELOGSRESPONSE']._serialized_end=553
-  _globals['_REBUILDGAMELISTSREQUEST']._serialized_start=555
-  _globals['_REBUILDGAMELISTSREQUEST']._serialized_end=600
-  _globals['_REBUILDGAMELISTSRESPONSE']._serialized_start=602
-  _globals['_REBUILDGAMELISTSRESPONSE']._serialized_end=699
-  _globals['_SIGNSTATEMENTREQUEST']._serialized_start=701
-  _globals['_SIGNSTATEMENTREQUEST']._serialized_end=742
-  _globals['_SIGNSTATEMENTRESPONSE']._serialized_start=744
-  _globals['_SIGNSTATEMENTRESPONSE']._serialized_end=797
-  _globals['_GAMEADMINSERVICE']._serialized_start=800
-  _globals['_GAMEADMINSERVICE']._serialized_end=1162
+  _globals['_STOREDLOG']._serialized_start=140
+  _globals['_STOREDLOG']._serialized_end=309
+  _globals['_STOREDLOG_SEALSENTRY']._serialized_start=249
+  _globals['_STOREDLOG_SEALSENTRY']._serialized_end=309
+  _globals['_LISTLOGSREQUEST']._serialized_start=311
+  _globals['_LISTLOGSREQUEST']._serialized_end=348
+  _globals['_LISTLOGSRESPONSE']._serialized_start=351
+  _globals['_LISTLOGSRESPONSE']._serialized_end=524
+  _globals['_RESTORELOGSREQUEST']._serialized_start=526
+  _globals['_RESTORELOGSREQUEST']._serialized_end=581
+  _globals['_RESTORELOGSRESPONSE']._serialized_start=584
+  _globals['_RESTORELOGSRESPONSE']._serialized_end=733
+  _globals['_RESTORELOGSRESPONSE_SKIPPEDENTRY']._serialized_start=687
+  _globals['_RESTORELOGSRESPONSE_SKIPPEDENTRY']._serialized_end=733
+  _globals['_REBUILDGAMELISTSREQUEST']._serialized_start=735
+  _globals['_REBUILDGAMELISTSREQUEST']._serialized_end=780
+  _globals['_REBUILDGAMELISTSRESPONSE']._serialized_start=782
+  _globals['_REBUILDGAMELISTSRESPONSE']._serialized_end=879
+  _globals['_SIGNSTATEMENTREQUEST']._serialized_start=881
+  _globals['_SIGNSTATEMENTREQUEST']._serialized_end=922
+  _globals['_SIGNSTATEMENTRESPONSE']._serialized_start=924
+  _globals['_SIGNSTATEMENTRESPONSE']._serialized_end=977
+  _globals['_ABORTGAMEREQUEST']._serialized_start=979
+  _globals['_ABORTGAMEREQUEST']._serialized_end=1028
+  _globals['_ABORTGAMERESPONSE']._serialized_start=1030
+  _globals['_ABORTGAMERESPONSE']._serialized_end=1079
+  _globals['_ROTATESEALKEYREQUEST']._serialized_start=1081
+  _globals['_ROTATESEALKEYREQUEST']._serialized_end=1103
+  _globals['_ROTATESEALKEYRESPONSE']._serialized_start=1105
+  _globals['_ROTATESEALKEYRESPONSE']._serialized_end=1192
+  _globals['_ROTATEDICEKEYREQUEST']._serialized_start=1194
+  _globals['_ROTATEDICEKEYREQUEST']._serialized_end=1216
+  _globals['_ROTATEDICEKEYRESPONSE']._serialized_start=1218
+  _globals['_ROTATEDICEKEYRESPONSE']._serialized_end=1305
+  _globals['_GAMEADMINSERVICE']._serialized_start=1308
+  _globals['_GAMEADMINSERVICE']._serialized_end=1945
 # @@protoc_insertion_point(module_scope)

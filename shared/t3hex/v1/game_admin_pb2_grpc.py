@@ -35,6 +35,21 @@ class GameAdminServiceStub:
         Args:
             channel: A grpc.Channel.
         """
+        self.AbortGame = channel.unary_unary(
+                '/t3hex.v1.GameAdminService/AbortGame',
+                request_serializer=t3hex_dot_v1_dot_game__admin__pb2.AbortGameRequest.SerializeToString,
+                response_deserializer=t3hex_dot_v1_dot_game__admin__pb2.AbortGameResponse.FromString,
+                _registered_method=True)
+        self.RotateSealKey = channel.unary_unary(
+                '/t3hex.v1.GameAdminService/RotateSealKey',
+                request_serializer=t3hex_dot_v1_dot_game__admin__pb2.RotateSealKeyRequest.SerializeToString,
+                response_deserializer=t3hex_dot_v1_dot_game__admin__pb2.RotateSealKeyResponse.FromString,
+                _registered_method=True)
+        self.RotateDiceKey = channel.unary_unary(
+                '/t3hex.v1.GameAdminService/RotateDiceKey',
+                request_serializer=t3hex_dot_v1_dot_game__admin__pb2.RotateDiceKeyRequest.SerializeToString,
+                response_deserializer=t3hex_dot_v1_dot_game__admin__pb2.RotateDiceKeyResponse.FromString,
+                _registered_method=True)
         self.ListLogs = channel.unary_unary(
                 '/t3hex.v1.GameAdminService/ListLogs',
                 request_serializer=t3hex_dot_v1_dot_game__admin__pb2.ListLogsRequest.SerializeToString,
@@ -61,15 +76,36 @@ class GameAdminServiceServicer:
     """What an operator asks of `game`.
     """
 
+    def AbortGame(self, request, context):
+        """Ends a game with no winner, by adding an event to its log.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RotateSealKey(self, request, context):
+        """Makes a new key for sealing logs. Logs sealed with the old ones still verify.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RotateDiceKey(self, request, context):
+        """Makes a new key for the dice of new games. Games in play keep theirs.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ListLogs(self, request, context):
-        """Every log as stored, in order of game id. It reads the events alone, and no projection.
+        """Every log as stored, in order of game id. It finds them in the events, not in the game lists.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def RestoreLogs(self, request, context):
-        """Audits logs and stores them. If any is broken, or differs from a log that is here, none is stored.
+        """Audits logs, and stores whatever part of each is not here. A game in play gets back the time since its last event.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -92,6 +128,21 @@ class GameAdminServiceServicer:
 
 def add_GameAdminServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
+            'AbortGame': grpc.unary_unary_rpc_method_handler(
+                    servicer.AbortGame,
+                    request_deserializer=t3hex_dot_v1_dot_game__admin__pb2.AbortGameRequest.FromString,
+                    response_serializer=t3hex_dot_v1_dot_game__admin__pb2.AbortGameResponse.SerializeToString,
+            ),
+            'RotateSealKey': grpc.unary_unary_rpc_method_handler(
+                    servicer.RotateSealKey,
+                    request_deserializer=t3hex_dot_v1_dot_game__admin__pb2.RotateSealKeyRequest.FromString,
+                    response_serializer=t3hex_dot_v1_dot_game__admin__pb2.RotateSealKeyResponse.SerializeToString,
+            ),
+            'RotateDiceKey': grpc.unary_unary_rpc_method_handler(
+                    servicer.RotateDiceKey,
+                    request_deserializer=t3hex_dot_v1_dot_game__admin__pb2.RotateDiceKeyRequest.FromString,
+                    response_serializer=t3hex_dot_v1_dot_game__admin__pb2.RotateDiceKeyResponse.SerializeToString,
+            ),
             'ListLogs': grpc.unary_unary_rpc_method_handler(
                     servicer.ListLogs,
                     request_deserializer=t3hex_dot_v1_dot_game__admin__pb2.ListLogsRequest.FromString,
@@ -123,6 +174,87 @@ def add_GameAdminServiceServicer_to_server(servicer, server):
 class GameAdminService:
     """What an operator asks of `game`.
     """
+
+    @staticmethod
+    def AbortGame(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/t3hex.v1.GameAdminService/AbortGame',
+            t3hex_dot_v1_dot_game__admin__pb2.AbortGameRequest.SerializeToString,
+            t3hex_dot_v1_dot_game__admin__pb2.AbortGameResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RotateSealKey(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/t3hex.v1.GameAdminService/RotateSealKey',
+            t3hex_dot_v1_dot_game__admin__pb2.RotateSealKeyRequest.SerializeToString,
+            t3hex_dot_v1_dot_game__admin__pb2.RotateSealKeyResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RotateDiceKey(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/t3hex.v1.GameAdminService/RotateDiceKey',
+            t3hex_dot_v1_dot_game__admin__pb2.RotateDiceKeyRequest.SerializeToString,
+            t3hex_dot_v1_dot_game__admin__pb2.RotateDiceKeyResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
 
     @staticmethod
     def ListLogs(request,

@@ -16,10 +16,16 @@ class GameAdminServiceStub:
     """What an operator asks of `game`."""
 
     def __init__(self, channel: _aio.Channel) -> None: ...
+    AbortGame: _aio.UnaryUnaryMultiCallable[_game_admin_pb2.AbortGameRequest, _game_admin_pb2.AbortGameResponse]
+    """Ends a game with no winner, by adding an event to its log."""
+    RotateSealKey: _aio.UnaryUnaryMultiCallable[_game_admin_pb2.RotateSealKeyRequest, _game_admin_pb2.RotateSealKeyResponse]
+    """Makes a new key for sealing logs. Logs sealed with the old ones still verify."""
+    RotateDiceKey: _aio.UnaryUnaryMultiCallable[_game_admin_pb2.RotateDiceKeyRequest, _game_admin_pb2.RotateDiceKeyResponse]
+    """Makes a new key for the dice of new games. Games in play keep theirs."""
     ListLogs: _aio.UnaryUnaryMultiCallable[_game_admin_pb2.ListLogsRequest, _game_admin_pb2.ListLogsResponse]
-    """Every log as stored, in order of game id. It reads the events alone, and no projection."""
+    """Every log as stored, in order of game id. It finds them in the events, not in the game lists."""
     RestoreLogs: _aio.UnaryUnaryMultiCallable[_game_admin_pb2.RestoreLogsRequest, _game_admin_pb2.RestoreLogsResponse]
-    """Audits logs and stores them. If any is broken, or differs from a log that is here, none is stored."""
+    """Audits logs, and stores whatever part of each is not here. A game in play gets back the time since its last event."""
     RebuildGameLists: _aio.UnaryUnaryMultiCallable[_game_admin_pb2.RebuildGameListsRequest, _game_admin_pb2.RebuildGameListsResponse]
     """Drops one page of the game lists and makes it again from the logs. Play can go on meanwhile."""
     SignStatement: _aio.UnaryUnaryMultiCallable[_game_admin_pb2.SignStatementRequest, _game_admin_pb2.SignStatementResponse]
@@ -29,12 +35,36 @@ class GameAdminServiceServicer(metaclass=_abc_1.ABCMeta):
     """What an operator asks of `game`."""
 
     @_abc_1.abstractmethod
+    def AbortGame(
+        self,
+        request: _game_admin_pb2.AbortGameRequest,
+        context: _aio.ServicerContext[_game_admin_pb2.AbortGameRequest, _abc.Awaitable[_game_admin_pb2.AbortGameResponse]],
+    ) -> _abc.Awaitable[_game_admin_pb2.AbortGameResponse]:
+        """Ends a game with no winner, by adding an event to its log."""
+
+    @_abc_1.abstractmethod
+    def RotateSealKey(
+        self,
+        request: _game_admin_pb2.RotateSealKeyRequest,
+        context: _aio.ServicerContext[_game_admin_pb2.RotateSealKeyRequest, _abc.Awaitable[_game_admin_pb2.RotateSealKeyResponse]],
+    ) -> _abc.Awaitable[_game_admin_pb2.RotateSealKeyResponse]:
+        """Makes a new key for sealing logs. Logs sealed with the old ones still verify."""
+
+    @_abc_1.abstractmethod
+    def RotateDiceKey(
+        self,
+        request: _game_admin_pb2.RotateDiceKeyRequest,
+        context: _aio.ServicerContext[_game_admin_pb2.RotateDiceKeyRequest, _abc.Awaitable[_game_admin_pb2.RotateDiceKeyResponse]],
+    ) -> _abc.Awaitable[_game_admin_pb2.RotateDiceKeyResponse]:
+        """Makes a new key for the dice of new games. Games in play keep theirs."""
+
+    @_abc_1.abstractmethod
     def ListLogs(
         self,
         request: _game_admin_pb2.ListLogsRequest,
         context: _aio.ServicerContext[_game_admin_pb2.ListLogsRequest, _abc.Awaitable[_game_admin_pb2.ListLogsResponse]],
     ) -> _abc.Awaitable[_game_admin_pb2.ListLogsResponse]:
-        """Every log as stored, in order of game id. It reads the events alone, and no projection."""
+        """Every log as stored, in order of game id. It finds them in the events, not in the game lists."""
 
     @_abc_1.abstractmethod
     def RestoreLogs(
@@ -42,7 +72,7 @@ class GameAdminServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _game_admin_pb2.RestoreLogsRequest,
         context: _aio.ServicerContext[_game_admin_pb2.RestoreLogsRequest, _abc.Awaitable[_game_admin_pb2.RestoreLogsResponse]],
     ) -> _abc.Awaitable[_game_admin_pb2.RestoreLogsResponse]:
-        """Audits logs and stores them. If any is broken, or differs from a log that is here, none is stored."""
+        """Audits logs, and stores whatever part of each is not here. A game in play gets back the time since its last event."""
 
     @_abc_1.abstractmethod
     def RebuildGameLists(

@@ -28,6 +28,9 @@ class Fact(_message.Message):
 
     ENTRIES_FIELD_NUMBER: _builtins.int
     GAME_FIELD_NUMBER: _builtins.int
+    TRACEPARENT_FIELD_NUMBER: _builtins.int
+    traceparent: _builtins.str
+    """The W3C trace context of the command, if it was traced."""
     @_builtins.property
     def entries(self) -> _containers.RepeatedCompositeFieldContainer[_events_pb2.LogEntry]:
         """The entries that were committed together, as stored."""
@@ -41,10 +44,11 @@ class Fact(_message.Message):
         *,
         entries: _abc.Iterable[_events_pb2.LogEntry] | None = ...,
         game: _game_pb2.Game | None = ...,
+        traceparent: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "game", b"game"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "game", b"game", "traceparent", b"traceparent"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

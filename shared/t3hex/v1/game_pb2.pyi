@@ -152,7 +152,9 @@ class Game(_message.Message):
 
     @_builtins.property
     def move_start_time(self) -> _timestamp_pb2.Timestamp:
-        """When the mover's clock began to run. Unset once the game is over."""
+        """When the mover's clock began to run, put later by any time given back, so perhaps still to come.
+        Unset once the game is over.
+        """
 
     @_builtins.property
     def deadline(self) -> _timestamp_pb2.Timestamp:
@@ -842,8 +844,11 @@ class PlayRequest(_message.Message):
     RESIGN_FIELD_NUMBER: _builtins.int
     WATCH_FIELD_NUMBER: _builtins.int
     STOP_WATCH_FIELD_NUMBER: _builtins.int
+    TRACEPARENT_FIELD_NUMBER: _builtins.int
     tag: _builtins.int
     """Chosen by the client, and repeated on every response to this command."""
+    traceparent: _builtins.str
+    """Optional: the W3C trace context of this command, as a plain call would send in its metadata."""
     @_builtins.property
     def move(self) -> Global___MakeMoveRequest:
         """Answered by `moved` or `refused`."""
@@ -868,10 +873,11 @@ class PlayRequest(_message.Message):
         resign: Global___ResignRequest | None = ...,
         watch: Global___WatchGameRequest | None = ...,
         stop_watch: Global___StopWatch | None = ...,
+        traceparent: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["command", b"command", "move", b"move", "resign", b"resign", "stop_watch", b"stop_watch", "watch", b"watch"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["command", b"command", "move", b"move", "resign", b"resign", "stop_watch", b"stop_watch", "tag", b"tag", "watch", b"watch"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["command", b"command", "move", b"move", "resign", b"resign", "stop_watch", b"stop_watch", "tag", b"tag", "traceparent", b"traceparent", "watch", b"watch"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_command: _TypeAlias = _typing.Literal["move", "resign", "watch", "stop_watch"]  # noqa: Y015
     _WhichOneofArgType_command: _TypeAlias = _typing.Literal["command", b"command"]  # noqa: Y015

@@ -27,7 +27,7 @@ from t3hex.v1 import access_pb2 as t3hex_dot_v1_dot_access__pb2
 from t3hex.v1 import rating_pb2 as t3hex_dot_v1_dot_rating__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1bt3hex/v1/rating_admin.proto\x12\x08t3hex.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15t3hex/v1/access.proto\x1a\x15t3hex/v1/rating.proto\"C\n\x0cPlayerRating\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12 \n\x06rating\x18\x02 \x01(\x0b\x32\x10.t3hex.v1.Rating\"[\n\x15ListAllRatingsRequest\x12.\n\nas_of_time\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x12\n\npage_token\x18\x02 \x01(\t\"Z\n\x16ListAllRatingsResponse\x12\'\n\x07ratings\x18\x01 \x03(\x0b\x32\x16.t3hex.v1.PlayerRating\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x14\n\x12\x44ropRatingsRequest\"\x15\n\x13\x44ropRatingsResponse\"\x17\n\x15\x43\x61tchUpRatingsRequest\"+\n\x16\x43\x61tchUpRatingsResponse\x12\x11\n\tcaught_up\x18\x01 \x01(\x08\x32\x9f\x02\n\x12RatingAdminService\x12Z\n\x0eListAllRatings\x12\x1f.t3hex.v1.ListAllRatingsRequest\x1a .t3hex.v1.ListAllRatingsResponse\"\x05\xca\xf0\x19\x01\x03\x12Q\n\x0b\x44ropRatings\x12\x1c.t3hex.v1.DropRatingsRequest\x1a\x1d.t3hex.v1.DropRatingsResponse\"\x05\xca\xf0\x19\x01\x03\x12Z\n\x0e\x43\x61tchUpRatings\x12\x1f.t3hex.v1.CatchUpRatingsRequest\x1a .t3hex.v1.CatchUpRatingsResponse\"\x05\xca\xf0\x19\x01\x03\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1bt3hex/v1/rating_admin.proto\x12\x08t3hex.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15t3hex/v1/access.proto\x1a\x15t3hex/v1/rating.proto\"[\n\x0cPlayerRating\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12 \n\x06rating\x18\x02 \x01(\x0b\x32\x10.t3hex.v1.Rating\x12\x16\n\x0ehistory_rating\x18\x03 \x01(\x05\"[\n\x15ListAllRatingsRequest\x12.\n\nas_of_time\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x12\n\npage_token\x18\x02 \x01(\t\"Z\n\x16ListAllRatingsResponse\x12\'\n\x07ratings\x18\x01 \x03(\x0b\x32\x16.t3hex.v1.PlayerRating\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x14\n\x12\x44ropRatingsRequest\"\x15\n\x13\x44ropRatingsResponse\"\x17\n\x15\x43\x61tchUpRatingsRequest\"+\n\x16\x43\x61tchUpRatingsResponse\x12\x11\n\tcaught_up\x18\x01 \x01(\x08\x32\xa3\x02\n\x12RatingAdminService\x12Z\n\x0eListAllRatings\x12\x1f.t3hex.v1.ListAllRatingsRequest\x1a .t3hex.v1.ListAllRatingsResponse\"\x05\xca\xf0\x19\x01\x03\x12U\n\x0b\x44ropRatings\x12\x1c.t3hex.v1.DropRatingsRequest\x1a\x1d.t3hex.v1.DropRatingsResponse\"\t\xca\xf0\x19\x01\x03\xd0\xf0\x19\x01\x12Z\n\x0e\x43\x61tchUpRatings\x12\x1f.t3hex.v1.CatchUpRatingsRequest\x1a .t3hex.v1.CatchUpRatingsResponse\"\x05\xca\xf0\x19\x01\x03\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,23 +37,23 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_RATINGADMINSERVICE'].methods_by_name['ListAllRatings']._loaded_options = None
   _globals['_RATINGADMINSERVICE'].methods_by_name['ListAllRatings']._serialized_options = b'\312\360\031\001\003'
   _globals['_RATINGADMINSERVICE'].methods_by_name['DropRatings']._loaded_options = None
-  _globals['_RATINGADMINSERVICE'].methods_by_name['DropRatings']._serialized_options = b'\312\360\031\001\003'
+  _globals['_RATINGADMINSERVICE'].methods_by_name['DropRatings']._serialized_options = b'\312\360\031\001\003\320\360\031\001'
   _globals['_RATINGADMINSERVICE'].methods_by_name['CatchUpRatings']._loaded_options = None
   _globals['_RATINGADMINSERVICE'].methods_by_name['CatchUpRatings']._serialized_options = b'\312\360\031\001\003'
   _globals['_PLAYERRATING']._serialized_start=120
-  _globals['_PLAYERRATING']._serialized_end=187
-  _globals['_LISTALLRATINGSREQUEST']._serialized_start=189
-  _globals['_LISTALLRATINGSREQUEST']._serialized_end=280
-  _globals['_LISTALLRATINGSRESPONSE']._serialized_start=282
-  _globals['_LISTALLRATINGSRESPONSE']._serialized_end=372
-  _globals['_DROPRATINGSREQUEST']._serialized_start=374
-  _globals['_DROPRATINGSREQUEST']._serialized_end=394
-  _globals['_DROPRATINGSRESPONSE']._serialized_start=396
-  _globals['_DROPRATINGSRESPONSE']._serialized_end=417
-  _globals['_CATCHUPRATINGSREQUEST']._serialized_start=419
-  _globals['_CATCHUPRATINGSREQUEST']._serialized_end=442
-  _globals['_CATCHUPRATINGSRESPONSE']._serialized_start=444
-  _globals['_CATCHUPRATINGSRESPONSE']._serialized_end=487
-  _globals['_RATINGADMINSERVICE']._serialized_start=490
-  _globals['_RATINGADMINSERVICE']._serialized_end=777
+  _globals['_PLAYERRATING']._serialized_end=211
+  _globals['_LISTALLRATINGSREQUEST']._serialized_start=213
+  _globals['_LISTALLRATINGSREQUEST']._serialized_end=304
+  _globals['_LISTALLRATINGSRESPONSE']._serialized_start=306
+  _globals['_LISTALLRATINGSRESPONSE']._serialized_end=396
+  _globals['_DROPRATINGSREQUEST']._serialized_start=398
+  _globals['_DROPRATINGSREQUEST']._serialized_end=418
+  _globals['_DROPRATINGSRESPONSE']._serialized_start=420
+  _globals['_DROPRATINGSRESPONSE']._serialized_end=441
+  _globals['_CATCHUPRATINGSREQUEST']._serialized_start=443
+  _globals['_CATCHUPRATINGSREQUEST']._serialized_end=466
+  _globals['_CATCHUPRATINGSRESPONSE']._serialized_start=468
+  _globals['_CATCHUPRATINGSRESPONSE']._serialized_end=511
+  _globals['_RATINGADMINSERVICE']._serialized_start=514
+  _globals['_RATINGADMINSERVICE']._serialized_end=805
 # @@protoc_insertion_point(module_scope)

@@ -28,8 +28,11 @@ class PlayerRating(_message.Message):
 
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     RATING_FIELD_NUMBER: _builtins.int
+    HISTORY_RATING_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     """The player."""
+    history_rating: _builtins.int
+    """The rating that their history adds up to."""
     @_builtins.property
     def rating(self) -> _rating_pb2.Rating:
         """Their rating and record."""
@@ -39,10 +42,11 @@ class PlayerRating(_message.Message):
         *,
         player_id: _builtins.str = ...,
         rating: _rating_pb2.Rating | None = ...,
+        history_rating: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["rating", b"rating"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id", "rating", b"rating"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["history_rating", b"history_rating", "player_id", b"player_id", "rating", b"rating"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

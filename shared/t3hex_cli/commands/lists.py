@@ -5,6 +5,7 @@ from contextlib import aclosing
 from typing import TypeVar
 
 import click
+from click.core import ParameterSource
 
 from t3hex.client import Client, Game
 from t3hex.rules import variant_named
@@ -110,6 +111,11 @@ async def rating(
     client: Client, player: str | None, history: bool, size: int, limit: int, as_json: bool
 ) -> None:
     """Show your ratings, or a player's."""
+    if (
+        not history
+        and click.get_current_context().get_parameter_source("size") is not ParameterSource.DEFAULT
+    ):
+        raise click.UsageError("--size goes with --history.")
     player_id = await _id_of(client, player)
     if history:
         await _history(client, player_id, size, limit, as_json)
@@ -170,6 +176,7 @@ async def leaderboard(client: Client, size: int, limit: int, as_json: bool) -> N
         (
             item.rank,
             names[item.player_id],
+            item.player_id,
             item.rating.rating,
             item.rating.wins,
             item.rating.losses,
@@ -179,10 +186,12 @@ async def leaderboard(client: Client, size: int, limit: int, as_json: bool) -> N
     ]
     if as_json:
         for row in rows:
-            emit(dict(zip(("rank", "name", "rating", "wins", "losses", "you"), row, strict=True)))
+            emit(
+                dict(zip(("rank", "name", "player_id", "rating", "wins", "losses", "you"), row, strict=True))
+            )
     elif rows:
         table(
-            ("Rank", "Player", "Rating", "Wins", "Losses", ""),
+            ("Rank", "Player", "Id", "Rating", "Wins", "Losses", ""),
             ((*row, "you" if you else "") for *row, you in rows),
         )
     else:

@@ -16,6 +16,8 @@ from t3hex_cli.output import emit, note, say
 from t3hex_cli.terminal.screens import JsonScreen, TextScreen
 from t3hex_cli.terminal.sitting import Sitting
 
+_PATIENCE_SECONDS = 3600  # A game outlasts an outage, so its player should too.
+
 
 def _setup_options(command: Callable[..., Any]) -> Callable[..., Any]:
     for option in (
@@ -105,6 +107,7 @@ async def watch(client: Client, game_id: str, as_json: bool) -> None:
 
 
 async def _sit(client: Client, game: Game, as_json: bool, *, playing: bool = True) -> None:
+    client.be_patient(_PATIENCE_SECONDS)
     if as_json:
         await Sitting(client, game, JsonScreen()).run(playing=playing)
         return

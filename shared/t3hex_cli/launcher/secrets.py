@@ -4,13 +4,12 @@ import json
 import secrets
 from pathlib import Path
 
-from t3hex.log.seals import PrivateKey
 from t3hex_cli.launcher.folders import explaining_errors, write_private
 from t3hex_runtime.callers import fingerprint
 from t3hex_runtime.errors import StartError
 
-_ROLES = ("operator", "bot", "clock", "matchmaker", "rating")
-_KEY_KINDS = ("token", "seal", "dice")
+_ROLES = ("operator", "bot", "clock", "game", "matchmaker", "rating")
+_KEY_KINDS = {"token": "account", "seal": "game", "dice": "game"}
 
 
 class Secrets:
@@ -28,29 +27,20 @@ class Secrets:
             try:
                 stored = json.loads(file.read_bytes())
                 self._keys: dict[str, list[str]] = {kind: stored["keys"][kind] for kind in _KEY_KINDS}
-                self._public = {kind: [_public(key) for key in keys] for kind, keys in self._keys.items()}
                 self.credentials: dict[str, str] = {role: str(stored["credentials"][role]) for role in _ROLES}
                 if not all(self._keys.values()):
                     raise ValueError
             except (ValueError, LookupError, TypeError):
                 raise StartError(f"{file} is damaged. Restore it from a backup.") from None
 
-    def settings_for(self, service: str, more_seal_public_keys: str = "") -> dict[str, str]:
+    def settings_for(self, service: str) -> dict[str, str]:
         """No service is given a secret that it does not need."""
         trusted = (f"{role}:{fingerprint(credential)}" for role, credential in self.credentials.items())
-        settings = {
-            "T3HEX_TOKEN_PUBLIC_KEYS": ",".join(self._public["token"]),
+        return {
             "T3HEX_TRUSTED_CREDENTIALS": ",".join(trusted),
             "T3HEX_CREDENTIAL": self.credentials.get(service, ""),
+            **{
+                f"T3HEX_{kind.upper()}_KEYS": ",".join(self._keys[kind]) * (owner == service)
+                for kind, owner in _KEY_KINDS.items()
+            },
         }
-        if service == "account":
-            settings["T3HEX_TOKEN_KEY"] = self._keys["token"][0]
-        if service == "game":
-            settings["T3HEX_SEAL_KEY"] = self._keys["seal"][0]
-            settings["T3HEX_SEAL_PUBLIC_KEYS"] = ",".join([*self._public["seal"], more_seal_public_keys])
-            settings["T3HEX_DICE_KEYS"] = ",".join(self._keys["dice"])
-        return settings
-
-
-def _public(key: str) -> str:
-    return PrivateKey(bytes.fromhex(key)).public.raw.hex()

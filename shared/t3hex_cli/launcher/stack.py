@@ -4,7 +4,7 @@ import asyncio
 import os
 import sys
 from collections.abc import Awaitable, Callable, Iterable, Mapping
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, aclosing
 from pathlib import Path
 from typing import Self
 
@@ -15,13 +15,14 @@ from t3hex_cli.launcher.ports import HOST, free_port, require_free
 from t3hex_cli.launcher.postgres import Postgres
 from t3hex_cli.launcher.redis_server import Redis
 from t3hex_cli.launcher.secrets import Secrets
+from t3hex_runtime.bus import Bus
 from t3hex_runtime.peers import is_serving
 from t3hex_runtime.postgres import Database
-from t3hex_runtime.redis_client import open_redis, require_redis
 from t3hex_runtime.server import EVERYTHING
+from t3hex_runtime.settings import PostgresSettings, RedisSettings, read_settings
 
-# In the order of stopping: those that take calls from outside first, and `game` last.
-_WAVES = (("gateway", "bot", "clock", "matchmaker"), ("account", "rating"), ("game",))
+# In the order of stopping: those that take calls from outside first, and then those that they call.
+_WAVES = (("gateway", "bot", "clock", "matchmaker", "rating"), ("account", "game"))
 SERVICES = tuple(name for wave in _WAVES for name in wave)
 
 _EXPLAIN_WAIT_SECONDS = 8
@@ -89,6 +90,7 @@ class Stack:
 
     async def _provide_postgres(self, running: AsyncExitStack) -> None:
         if url := self._env.get("T3HEX_POSTGRES_URL"):
+            read_settings(PostgresSettings, listen=self.address, postgres_url=url)
             (await Database.open(url, 1, "t3hex up")).close()
         else:
             self.postgres = Postgres(self.folder, say=self._say)
@@ -98,8 +100,10 @@ class Stack:
 
     async def _provide_redis(self, running: AsyncExitStack) -> None:
         if url := self._env.get("T3HEX_REDIS_URL"):
-            async with open_redis(url) as redis:
-                await require_redis(redis, url)
+            cluster = self._env.get("T3HEX_REDIS_CLUSTER") or False
+            settings = read_settings(RedisSettings, listen=self.address, redis_url=url, redis_cluster=cluster)
+            async with aclosing(Bus(url, cluster=settings.redis_cluster)) as bus:
+                await bus.require_answer()
         else:
             self.redis = Redis(self.folder, say=self._say)
             running.push_async_callback(self.redis.stop)
@@ -109,7 +113,7 @@ class Stack:
     def _replicas_of(self, service: str) -> list[Replica]:
         env = {
             **self._env,
-            **self.secrets.settings_for(service, self._env.get("T3HEX_SEAL_PUBLIC_KEYS", "")),
+            **self.secrets.settings_for(service),
             **{f"T3HEX_{name.upper()}_ADDRESS": ",".join(all_of) for name, all_of in self._addresses.items()},
         }
         return [

@@ -18,11 +18,11 @@ def painted(text: str, variant: Variant, side: Side, *, reverse: bool = False) -
     return click.style(text, fg=_COLOURS.get(variant.side_names[side]), bold=True, reverse=reverse or None)
 
 
-def side_label(variant: Variant, side: Side) -> str:
+def side_label(variant: Variant, side: Side, *, short: bool = False) -> str:
     """The side's letter, its name and the edges that it joins, in a width that both sides share."""
     name = variant.side_names[side].capitalize()
     width = max(map(len, variant.side_names))
-    return painted(f"{name[0]} {name:<{width}}  {_JOINS[side]}", variant, side)
+    return painted(name[0] if short else f"{name[0]} {name:<{width}}  {_JOINS[side]}", variant, side)
 
 
 def board_lines(position: Position) -> list[str]:

@@ -2,6 +2,8 @@
 
 import asyncio
 import os
+import sys
+import termios
 import threading
 from collections.abc import AsyncIterator
 from contextlib import suppress
@@ -10,7 +12,7 @@ _LONGEST_LINE = 4096
 
 
 async def typed_lines() -> AsyncIterator[str]:
-    """The lines that are not blank. A thread reads them, because a file cannot be polled."""
+    """A thread reads them, because a file cannot be polled."""
     loop = asyncio.get_running_loop()
     unfinished = b""
     while True:
@@ -19,8 +21,7 @@ async def typed_lines() -> AsyncIterator[str]:
         data = await chunk
         *lines, unfinished = (unfinished[:_LONGEST_LINE] + (data or b"\n")).split(b"\n")
         for line in lines:
-            if text := line.decode("utf-8-sig", errors="replace").strip():
-                yield text[:_LONGEST_LINE]
+            yield line.decode("utf-8-sig", errors="replace").strip()[:_LONGEST_LINE]
         if not data:
             return
 
@@ -31,3 +32,16 @@ def _read(loop: asyncio.AbstractEventLoop, chunk: asyncio.Future[bytes]) -> None
         data = os.read(0, _LONGEST_LINE)
     with suppress(RuntimeError):  # The game has ended, and the loop with it.
         loop.call_soon_threadsafe(lambda: None if chunk.done() else chunk.set_result(data))
+
+
+def discard_half_typed() -> None:
+    """When a redraw wipes a half-typed line from the screen, it must not be sent with the next."""
+    if sys.stdin.isatty():
+        termios.tcflush(sys.stdin, termios.TCIFLUSH)
+
+
+def in_foreground() -> bool:
+    """A background job that read the terminal would be stopped."""
+    with suppress(OSError):
+        return os.tcgetpgrp(0) == os.getpgrp()
+    return False

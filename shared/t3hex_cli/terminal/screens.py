@@ -15,8 +15,9 @@ from t3hex.log.codec import SIDE_CODES
 from t3hex.refusals import Refusal
 from t3hex.rules import SWAP, Side
 from t3hex.times import instant, millis
-from t3hex_cli.output import emit, minutes_and_seconds, printable, report_refusal, say
+from t3hex_cli.output import emit, minutes_and_seconds, note, printable, report_refusal, say
 from t3hex_cli.terminal.drawing import board_lines, dice_line, side_label
+from t3hex_cli.terminal.keyboard import discard_half_typed
 from t3hex_cli.terminal.summaries import game_summary
 
 _SAVE_CURSOR, _RESTORE_CURSOR, _CLEAR_LINE = "\x1b7", "\x1b8", "\r\x1b[K"
@@ -25,15 +26,25 @@ _SAVE_CURSOR, _RESTORE_CURSOR, _CLEAR_LINE = "\x1b7", "\x1b8", "\r\x1b[K"
 class Screen(Protocol):
     def show(self, game: Game) -> None: ...
     def refuse(self, refusal: Refusal, game: Game) -> None: ...
+    def tell(self, news: str, game: Game) -> None: ...
     def tick(self, game: Game) -> None: ...
 
 
 class JsonScreen:
+    def __init__(self) -> None:
+        self._shown: dict[str, object] = {}
+
     def show(self, game: Game) -> None:
-        emit(game_summary(game))
+        if (summary := game_summary(game)) != self._shown:  # Time given back changes none of its fields.
+            emit(summary)
+        self._shown = summary
 
     def refuse(self, refusal: Refusal, game: Game) -> None:
         report_refusal(refusal, as_json=True)
+
+    def tell(self, news: str, game: Game) -> None:
+        if news:
+            note(news)
 
     def tick(self, game: Game) -> None:
         """A script wants no line that is not a change."""
@@ -60,18 +71,28 @@ class TextScreen:
     def show(self, game: Game) -> None:
         position = game.position
         if self._prompts:
+            discard_half_typed()
             _steer(_CLEAR_LINE)
         say()
         say("\n".join(board_lines(position)) + "\n")
         if position.moves:
             mover = position.variant.side_names[position.movers[-1]].capitalize()
             say(f"Move {len(position.moves)}: {mover} played {position.moves[-1]}.")
+        if any(event.HasField("credited") for event in game.events):
+            say("The server was away, and that time has been given back.")
         if not game.over and (dice := dice_line(position)):
             say(dice)
         self._footer(game)
 
     def refuse(self, refusal: Refusal, game: Game) -> None:
-        say(printable(refusal.message))
+        self.tell(printable(refusal.message), game)
+
+    def tell(self, news: str, game: Game) -> None:
+        """The clocks are drawn again below it, since they are found by their distance from the cursor."""
+        if self._live:
+            _steer(_CLEAR_LINE)
+        if news:
+            say(news)
         if self._live and not game.over:
             self._footer(game)
 
@@ -110,10 +131,11 @@ class TextScreen:
             printable(self._names[seat.player_id]) + " (you)" * (seat.side_name == game.you)
             for seat in game.seats
         ]
+        narrow = self._live and shutil.get_terminal_size().columns < 56 + max(map(len, labels))
         lines = []
         for side, seat in zip(Side, game.seats, strict=True):
             running = message.to_move == SIDE_CODES[side]
-            line = f"{side_label(variant, side)}  {labels[side]:<{max(map(len, labels))}}"
+            line = f"{side_label(variant, side, short=narrow)}  {labels[side]:<{max(map(len, labels))}}"
             if seat.HasField("bank_left"):
                 spent = max(0, now - instant(message.move_start_time)) if running else 0
                 line += f"  {minutes_and_seconds(millis(seat.bank_left) - spent):>5}"

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from t3hex.client import Client, Game
 from t3hex.refusals import Refusal
-from t3hex_cli.terminal.keyboard import typed_lines
+from t3hex_cli.terminal.keyboard import in_foreground, typed_lines
 from t3hex_cli.terminal.screens import JsonScreen, Screen
 
 _RESIGN = "resign"
@@ -27,7 +27,10 @@ class Sitting:
         self._screen.show(self.game)
         if self.game.over:
             return
-        tasks = [asyncio.create_task(work()) for work in (self._follow, self._tick, *[self._type] * playing)]
+        tasks = [
+            asyncio.create_task(work())
+            for work in (self._follow, self._tick, self._type if playing else self._ignore_typing)
+        ]
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             for task in done:
@@ -46,13 +49,28 @@ class Sitting:
         await self._sending.acquire()  # A last move that is still on its way brings back a receipt.
 
     async def _tick(self) -> None:
+        away = False
         while True:
             await asyncio.sleep(0.5)
-            if not self._sending.locked():
+            if self._client.reconnecting != away:
+                away = not away
+                self._screen.tell(
+                    "The server is not answering. Trying again ..." if away else "Connected again.", self.game
+                )
+            elif not self._sending.locked():
                 self._screen.tick(self.game)
+
+    async def _ignore_typing(self) -> None:
+        if in_foreground():
+            async for _ in typed_lines():
+                self._screen.tell("", self.game)
+        await asyncio.Future()
 
     async def _type(self) -> None:
         async for line in typed_lines():
+            if not line:
+                self._screen.tell("", self.game)
+                continue
             if line.lower() in _LEAVE and not self._scripted:
                 return
             if not (self._scripted or sys.stdin.isatty()):

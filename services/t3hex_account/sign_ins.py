@@ -1,0 +1,73 @@
+"""The account service's queries on sign-ins."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from t3hex.refusals import Reason, Refusal
+from t3hex_runtime.callers import LONGEST_TOKEN_SECONDS
+from t3hex_runtime.postgres import Connection, Database
+
+_IDLE_LIFETIME = "interval '400 days'"
+_BEGIN = f"""
+INSERT INTO account.sign_ins VALUES ($1, $2, $3, now(), now() + {_IDLE_LIFETIME})
+ON CONFLICT (sign_in_id) DO UPDATE SET expire_time = excluded.expire_time
+WHERE (sign_ins.player_id, sign_ins.refresh_hash) = ($2, $3)
+    AND sign_ins.create_time > now() - interval '5 minutes' AND sign_ins.expire_time > now()
+RETURNING true
+"""
+_REFRESH = f"""
+UPDATE account.sign_ins SET refresh_hash = $3, previous_hash = $2, expire_time = now() + {_IDLE_LIFETIME}
+WHERE sign_in_id = $1 AND refresh_hash IN ($2, $3) AND expire_time > now() RETURNING true
+"""
+_END = "UPDATE account.sign_ins SET expire_time = now() WHERE expire_time > now() AND "
+# An ending is timed when its transaction begins, and seen only when it commits, so the answers overlap.
+_ENDED = f"""
+SELECT now(), array(
+    SELECT sign_in_id FROM account.sign_ins WHERE expire_time <= now()
+    AND expire_time > greatest($1::timestamptz - interval '15 s', now() - interval '{LONGEST_TOKEN_SECONDS} s')
+)
+"""
+
+
+class SignIn(NamedTuple):
+    sign_in_id: str
+    refresh_hash: bytes
+
+
+async def begin(connection: Connection, player_id: str, sign_in: SignIn) -> None:
+    if not await connection.fetchval(_BEGIN, sign_in.sign_in_id, player_id, sign_in.refresh_hash):
+        raise Refusal(Reason.REQUEST_ID_REUSED, "That request id has been used. Send a fresh UUID.")
+
+
+async def end_all(connection: Connection, player_id: str, *, but: str = "") -> None:
+    await connection.execute(_END + "player_id = $1 AND sign_in_id <> $2", player_id, but)
+
+
+class SignIns:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def holder_of(self, sign_in: SignIn) -> str:
+        query = "SELECT player_id FROM account.sign_ins WHERE sign_in_id = $1"
+        return str(await self._database.value(query, sign_in.sign_in_id) or "")
+
+    async def refresh(self, old: SignIn, new: SignIn) -> bool:
+        """A retry succeeds, and a retry that has been overtaken merely fails.
+
+        Any other use of a spent token means that two parties hold the sign-in, and ends it.
+        """
+        arguments = old.sign_in_id, old.refresh_hash, new.refresh_hash
+        if await self._database.value(_REFRESH, *arguments):
+            return True
+        await self._database.rows(_END + "sign_in_id = $1 AND previous_hash <> $2", *new)
+        return False
+
+    async def end(self, sign_in: SignIn) -> None:
+        await self._database.rows(_END + "sign_in_id = $1 AND refresh_hash = $2", *sign_in)
+
+    async def ended_since(self, time: datetime | None) -> tuple[datetime, list[str]]:
+        [(now, sign_in_ids)] = await self._database.rows(_ENDED, time)
+        return now, sign_in_ids
+
+    async def forget_old(self) -> None:
+        await self._database.rows("DELETE FROM account.sign_ins WHERE expire_time < now() - interval '1 day'")

@@ -1,0 +1,97 @@
+"""OperationsService for the whole platform: asks every service, and puts the answers together."""
+
+import asyncio
+import socket
+from collections.abc import Mapping
+from typing import Any
+
+from t3hex.client.transport import open_channel, split_address
+from t3hex.refusals import Refusal
+from t3hex.v1 import operations_pb2 as pb
+from t3hex.v1.operations_pb2_grpc import OperationsServiceStub
+from t3hex_runtime.callers import Caller
+from t3hex_runtime.operations import Operations
+from t3hex_runtime.paging import page_size
+from t3hex_runtime.peers import Peer
+
+_CONSUMERS = ("bot", "clock", "rating")
+
+
+class Overview:
+    """It asks with the operator's own credential, having none itself."""
+
+    def __init__(self, own: Operations, own_address: str, addresses: Mapping[str, str]) -> None:
+        self._own = own
+        self._own_address = own_address
+        self._addresses = addresses
+
+    async def get_status(self, request: pb.GetStatusRequest, caller: Caller) -> pb.GetStatusResponse:
+        answer = await self._own.get_status(request, caller)
+        answer.replicas[0].address = self._own_address
+        replicas = [
+            (name, replica)
+            for name, address in self._addresses.items()
+            for replica in await _replicas(address)
+        ]
+        answer.replicas.extend(
+            await asyncio.gather(*(self._status(*replica, caller) for replica in replicas))
+        )
+        return answer
+
+    async def list_set_aside_entries(
+        self, request: pb.ListSetAsideEntriesRequest, caller: Caller
+    ) -> pb.ListSetAsideEntriesResponse:
+        answers = [await self._ask(name, "ListSetAsideEntries", request, caller) for name in _CONSUMERS]
+        return pb.ListSetAsideEntriesResponse(
+            entries=[entry for answer in answers for entry in answer.entries]
+        )
+
+    async def retry_set_aside_entries(self, request: pb.RetrySetAsideEntriesRequest, caller: Caller) -> Any:
+        if request.service not in _CONSUMERS:
+            return await self._own.retry_set_aside_entries(
+                request, caller
+            )  # It says which services have any.
+        return await self._ask(request.service, "RetrySetAsideEntries", request, caller)
+
+    async def list_actions(self, request: pb.ListActionsRequest, caller: Caller) -> pb.ListActionsResponse:
+        answers = [await self._ask(name, "ListActions", request, caller) for name in self._addresses]
+        actions = sorted(
+            (action for answer in answers for action in answer.actions),
+            key=lambda action: -action.time.ToNanoseconds(),
+        )
+        return pb.ListActionsResponse(actions=actions[: page_size(request.page_size)])
+
+    async def _status(self, name: str, replica: str, caller: Caller) -> pb.ReplicaStatus:
+        try:
+            status: pb.ReplicaStatus = (
+                await self._ask(name, "GetStatus", pb.GetStatusRequest(), caller, replica)
+            ).replicas[0]
+        except Refusal:
+            status = pb.ReplicaStatus(
+                service=name, troubles=["It does not answer, or does not take this credential."]
+            )
+        status.address = replica
+        return status
+
+    async def _ask(
+        self, name: str, method: str, request: object, caller: Caller, only: str | None = None
+    ) -> Any:
+        async with open_channel(self._addresses[name], only=only) as channel:
+            return await Peer(name, channel, caller.credential).call(
+                getattr(OperationsServiceStub(channel), method), request
+            )
+
+
+async def _replicas(address: str) -> list[str]:
+    """Every address behind the names. A name with none stands for itself, and is reported as not answering."""
+    found = set()
+    for host, port in map(split_address, address.split(",")):
+        try:
+            hosts = await asyncio.get_running_loop().getaddrinfo(
+                host.strip("[]"), port, type=socket.SOCK_STREAM
+            )
+            ips = {str(item[4][0]) for item in hosts}
+            found |= {f"{ip}:{port}" for ip in ips if ":" not in ip} or {f"[{ip}]:{port}" for ip in ips}
+        except OSError:
+            found.add(f"{host}:{port}")
+    return sorted(found)

@@ -1,0 +1,107 @@
+"""`t3hex admin`: what an operator does to games, accounts, keys and streams."""
+
+import time
+from typing import Literal
+
+import click
+
+from t3hex.client import Operator
+from t3hex.times import instant
+from t3hex_cli.operators import with_operator
+from t3hex_cli.options import json_option
+from t3hex_cli.output import emit, local_time, say, table
+
+_note_option = click.option("--note", default="", help="Why, for the record.")
+
+
+@click.group()
+def admin() -> None:
+    """For operators: games, accounts, keys and streams. Each action is recorded."""
+
+
+@admin.command()
+@click.argument("game_id")
+@_note_option
+@with_operator
+async def abort(operator: Operator, game_id: str, note: str) -> None:
+    """End a game with no winner."""
+    say(f"Aborted game {game_id} after {len((await operator.abort(game_id, note)).moves)} moves.")
+
+
+@admin.command()
+@click.argument("player")
+@click.option("--lift", is_flag=True, help="Let the player sign in again.")
+@_note_option
+@with_operator
+async def ban(operator: Operator, player: str, lift: bool, note: str) -> None:
+    """Sign a player out everywhere, and keep them out."""
+    found = await operator.player(player)
+    await operator.set_ban(found.player_id, banned=not lift, note=note)
+    say(f"{found.display_name} ({found.player_id}) is {'no longer ' * lift}banned.")
+
+
+@admin.command()
+@click.argument("player")
+@click.confirmation_option(prompt="This cannot be undone. Erase the account?")
+@with_operator
+async def erase(operator: Operator, player: str) -> None:
+    """Forget an account's name and password. Its games stay, under its id."""
+    found = await operator.player(player)
+    await operator.erase(found.player_id)
+    say(f"Erased {found.display_name} ({found.player_id}).")
+
+
+@admin.command("rotate-key")
+@click.argument("kind", type=click.Choice(["seal", "dice", "token"]))
+@with_operator
+async def rotate_key(operator: Operator, kind: Literal["seal", "dice", "token"]) -> None:
+    """Make a new key, with no downtime."""
+    key_id, start = await operator.rotate_key(kind)
+    advice = " Auditors will need 't3hex keys' again." if kind == "seal" else ""
+    say(f"The {kind} key {key_id} comes into use in {max(0, start / 1000 - time.time()):.0f} s.{advice}")
+
+
+@admin.command("set-aside")
+@with_operator
+async def set_aside(operator: Operator) -> None:
+    """List the stream entries that a service could not read."""
+    if entries := await operator.set_aside_entries():
+        table(
+            ("Service", "Stream", "Entry", "Begins"),
+            ((e.service, e.stream, e.entry_id, e.fact[:16].hex()) for e in entries),
+        )
+    else:
+        say("Nothing is set aside.")
+
+
+@admin.command()
+@click.argument("service", type=click.Choice(["bot", "clock", "rating"]))
+@click.option(
+    "--discard", is_flag=True, help="Drop those that are still unreadable. Nothing is lost by that."
+)
+@with_operator
+async def retry(operator: Operator, service: str, discard: bool) -> None:
+    """Hand a service its set-aside entries again."""
+    answer = await operator.retry_set_aside(service, discard=discard)
+    say(
+        f"Handled: {answer.handled_count}. {'Discarded' if discard else 'Still unreadable'}: {answer.unreadable_count}."
+    )
+
+
+@admin.command()
+@click.option("--limit", type=click.IntRange(1, 200), default=20, show_default=True)
+@json_option
+@with_operator
+async def history(operator: Operator, limit: int, as_json: bool) -> None:
+    """List what operators have done, newest first."""
+    actions = await operator.actions(limit)
+    fields = ("operator", "service", "method", "request", "result")
+    if as_json:
+        for action in actions:
+            emit({"time": action.time.ToJsonString()} | {name: getattr(action, name) for name in fields})
+    else:
+        rows = (
+            (local_time(instant(action.time)), *(getattr(action, name) for name in fields))
+            for action in actions
+        )
+        table(("Time", *map(str.capitalize, fields)), rows)

@@ -1,0 +1,109 @@
+"""Redis, single or clustered, and how games are spread over its keys."""
+
+import zlib
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
+
+from redis.asyncio import BlockingConnectionPool, Redis, RedisCluster
+from redis.asyncio.retry import Retry
+from redis.backoff import NoBackoff
+from redis.exceptions import RedisClusterException, RedisError
+
+from t3hex_runtime.errors import Outage, StartError
+from t3hex_runtime.settings import without_password
+
+_WAIT_SECONDS = 3
+# No retries: a repeated XADD is harmless, but waiting on a dead server is not.
+_OPTIONS: dict[str, Any] = {
+    "socket_timeout": _WAIT_SECONDS,
+    "socket_connect_timeout": _WAIT_SECONDS,
+    "retry": Retry(NoBackoff(), 0),
+    "protocol": 2,
+}
+
+
+class Partition(NamedTuple):
+    """A share of the games. The braces in its keys keep them all on one node of a cluster."""
+
+    prefix: str
+    number: int
+
+    def key(self, name: str) -> str:
+        return f"{self.prefix}:{{{self.number}}}:{name}"
+
+    def channel(self, game_id: str) -> str:
+        """Carries one game's facts to the replicas that have watchers of it."""
+        return self.key(f"game:{game_id}")
+
+
+class Bus:
+    """Connects when first used, so a service can start, and moves are accepted, while Redis is down."""
+
+    def __init__(
+        self, url: str, *, cluster: bool = False, prefix: str = "t3hex", partitions: int = 1
+    ) -> None:
+        self.partitions = [Partition(prefix, number) for number in range(partitions)]
+        self._url = url
+        self._cluster = cluster
+        try:
+            if cluster:
+                self.redis: Any = RedisCluster.from_url(
+                    url, max_connections=10_000, require_full_coverage=False, **_OPTIONS
+                )
+            else:
+                connections = 32 + 2 * partitions
+                pool = BlockingConnectionPool.from_url(
+                    url, max_connections=connections, timeout=_WAIT_SECONDS, **_OPTIONS
+                )
+                self.redis = Redis.from_pool(pool)
+        except (ValueError, RedisClusterException):
+            raise StartError(
+                "T3HEX_REDIS_URL is wrong: it must be like redis://:PASSWORD@HOST:6379/0."
+            ) from None
+
+    def partition_of(self, game_id: str) -> Partition:
+        return self.partitions[zlib.crc32(game_id.encode()) % len(self.partitions)]
+
+    @asynccontextmanager
+    async def subscriber(self, partition: Partition) -> AsyncIterator[Any]:
+        """Connects to the partition's own node, as the cluster client polls its nodes in turn."""
+        url = urlsplit(self._url)
+        if self._cluster:
+            await self.redis.initialize()
+            await self.redis.nodes_manager.initialize()
+            node = self.redis.get_node_from_key(partition.key(""))
+            url = url._replace(netloc="".join(url.netloc.rpartition("@")[:2]) + node.name)
+        async with (
+            Redis.from_url(url.geturl() if self._cluster else self._url, **_OPTIONS) as redis,
+            redis.pubsub() as pubsub,
+        ):
+            await pubsub.ping()
+            yield pubsub
+
+    async def ping(self) -> None:
+        with redis_outages():
+            await self.redis.exists(self.partitions[0].key(""))
+
+    async def require_answer(self) -> None:
+        try:
+            await self.ping()
+        except TypeError:
+            raise StartError(
+                "T3HEX_REDIS_URL is wrong: it has an option that the Redis client lacks."
+            ) from None
+        except Outage as outage:
+            message = f"Cannot use Redis at {without_password(self._url)}: {outage.cause}"
+            raise StartError(f"{message.rstrip('.')}. Start it, or correct T3HEX_REDIS_URL.") from None
+
+    async def aclose(self) -> None:
+        await self.redis.aclose()
+
+
+@contextmanager
+def redis_outages() -> Iterator[None]:
+    try:
+        yield
+    except (RedisError, RedisClusterException, OSError) as error:
+        raise Outage("Redis", error) from error

@@ -1,0 +1,60 @@
+"""OpenTelemetry traces. Until `start` is called, none of OpenTelemetry is even imported."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from opentelemetry.trace import Tracer
+
+NO_SPAN: AbstractContextManager[object] = nullcontext()
+
+_tracer: "Tracer | None" = None
+
+
+def start(service: str, endpoint: str) -> Callable[[], None]:
+    """Returns the function that flushes the last spans."""
+    global _tracer
+    from opentelemetry.exporter.otlp.proto.grpc.trace_exporter import OTLPSpanExporter
+    from opentelemetry.sdk.resources import Resource
+    from opentelemetry.sdk.trace import TracerProvider
+    from opentelemetry.sdk.trace.export import BatchSpanProcessor
+
+    provider = TracerProvider(resource=Resource.create({"service.name": f"t3hex-{service}"}))
+    provider.add_span_processor(BatchSpanProcessor(OTLPSpanExporter(endpoint, timeout=2)))
+    _tracer = provider.get_tracer("t3hex")
+    return provider.shutdown
+
+
+def is_on() -> bool:
+    return _tracer is not None
+
+
+def span(name: str, parent: str) -> AbstractContextManager[object]:
+    """`parent` is a W3C traceparent. Without one, the span begins a trace of its own."""
+    if _tracer is None:
+        return NO_SPAN
+    from opentelemetry.context import Context
+    from opentelemetry.propagate import extract
+
+    context = extract({"traceparent": parent}, Context())
+    return _tracer.start_as_current_span(name, context, record_exception=False)
+
+
+def traceparent() -> str:
+    """Of the present span, for whatever it causes elsewhere."""
+    carrier: dict[str, str] = {}
+    if _tracer is not None:
+        from opentelemetry.propagate import inject
+
+        inject(carrier)
+    return carrier.get("traceparent", "")
+
+
+def headers() -> tuple[tuple[str, str], ...]:
+    parent = traceparent()
+    return (("traceparent", parent),) if parent else ()
+
+
+def trace_id() -> str:
+    return traceparent()[3:35]
