@@ -10,4 +10,4 @@ spec:
     - to:
         - namespaceSelector:
             matchLabels: {t3hex/monitoring: "true"}
-      ports: [{port: 4317}, {port: 4318}]
+      ports: [{port: 4317}]

@@ -1,0 +1,104 @@
+# Most gauges are one value for the whole deployment that each replica reports, so they are taken with max.
+groups:
+  - name: t3hex
+    rules:
+      - alert: T3hexServiceDown
+        expr: |
+          sum by (service) (t3hex_ready) == 0
+          or absent(t3hex_ready{service="account"})
+          or absent(t3hex_ready{service="bot"})
+          or absent(t3hex_ready{service="clock"})
+          or absent(t3hex_ready{service="game"})
+          or absent(t3hex_ready{service="gateway"})
+          or absent(t3hex_ready{service="matchmaker"})
+          or absent(t3hex_ready{service="rating"})
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "No replica of {{ $labels.service }} is ready."
+          action: Run `t3hex status`, and read the service's log, which names what it cannot reach.
+
+      - alert: T3hexReplicaUnwell
+        expr: up{job="t3hex"} == 0 or t3hex_ready == 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} is not ready, or does not answer."
+          action: Read its log and its pod's events. If it ran out of memory, raise its limit.
+
+      - alert: T3hexCallsFailing
+        expr: |
+          sum by (service) (rate(t3hex_calls_total{reason=~"SERVER_FAULT|UNAVAILABLE"}[5m]))
+          / sum by (service) (rate(t3hex_calls_total[5m])) > 0.05
+        for: 10m
+        labels: {severity: critical}
+        annotations:
+          summary: "Over 5% of calls to {{ $labels.service }} fail through no fault of the caller."
+          action: Run `t3hex status`. If the log has tracebacks that began with an upgrade, roll it back.
+
+      - alert: T3hexMovesSlow
+        expr: histogram_quantile(0.99, sum by (le) (rate(t3hex_move_seconds_bucket[5m]))) > 0.25
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: One move in a hundred takes over 250 ms.
+          action: If game's replicas are near one core each, add more. If not, look at PostgreSQL's disk.
+
+      - alert: T3hexCommitsUnpublished
+        expr: max(t3hex_oldest_unpublished_seconds) > 15
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: Committed moves are not reaching Redis, so Zen and the clocks do not hear of them.
+          action: Bring Redis back, or start an empty one. Nothing is lost, and game publishes the backlog itself.
+
+      - alert: T3hexGamesOverdue
+        expr: max(t3hex_overdue_games) > 0
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: Games are past their deadline and have not ended.
+          action: Run `t3hex status`. If clock reaches game and one stays stuck, run `t3hex admin abort GAME_ID`.
+
+      - alert: T3hexTimeoutsLate
+        expr: histogram_quantile(0.99, sum by (le) (rate(t3hex_timeout_lateness_seconds_bucket[5m]))) > 2
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: Games end over 2 s after their deadline.
+          action: Check the CPU of clock and game, and that the nodes agree on the time.
+
+      - alert: T3hexConsumerBehind
+        expr: max by (service) (t3hex_consumer_lag + t3hex_consumer_pending) > 1000
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.service }} is over 1,000 entries behind its stream."
+          action: Run `t3hex status`. If the service is ready and busy, add replicas.
+
+      - alert: T3hexEntriesSetAside
+        expr: max by (service) (t3hex_set_aside_entries) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.service }} has set aside entries that it could not handle."
+          action: Run `t3hex admin set-aside`, remove the cause, and run `t3hex admin retry SERVICE`.
+
+      - alert: T3hexZenOverloaded
+        expr: avg(t3hex_zen_queue) > 20
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: Zen shares each replica's time among over 20 games, and plays more weakly.
+          action: Raise maxReplicas in bot's autoscaler, or add nodes if its pods are pending.
+
+      # These two metrics come from kube-state-metrics.
+      - alert: T3hexAuditFailed
+        expr: |
+          kube_cronjob_status_last_schedule_time{namespace="t3hex", cronjob="audit"}
+          unless (kube_cronjob_status_last_successful_time >= kube_cronjob_status_last_schedule_time)
+        for: 2h
+        labels: {severity: critical}
+        annotations:
+          summary: The latest audit failed, or has not finished in two hours.
+          action: Read the job's log. Run `t3hex rebuild` for a wrong rating; restore a broken log from a backup.
