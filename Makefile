@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 GENERATED := shared/t3hex/v1
 
-.PHONY: help run up test lint format proto check-proto constraints clean
+.PHONY: help run up test test-cluster lint format proto check-proto constraints clean
 
 help: ## List the tasks
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /|/' | awk -F'|' '{printf "  %-12s %s\n", $$1, $$2}'
@@ -16,6 +16,9 @@ up: $(VENV)/installed ## Leave a server running
 
 test: $(VENV)/installed-dev ## Set everything up and run the tests (ARGS go to pytest)
 	$(BIN)/pytest $(ARGS)
+
+test-cluster: $(VENV)/installed-dev ## Run the integration tests on a three-node Redis Cluster
+	REDIS_CLUSTER=1 $(BIN)/pytest $(or $(ARGS),tests/integration)
 
 lint: $(VENV)/installed-dev check-proto ## Run ruff, mypy, import-linter and buf
 	$(BIN)/ruff check .

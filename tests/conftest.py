@@ -23,7 +23,7 @@ async def servers():
 @pytest.fixture(scope="session")
 async def stack(servers):
     """Two replicas of each service, with a move limit that no test reaches."""
-    async with platform(servers, redis_database=1, move_seconds=600, stall_seconds=1) as running:
+    async with platform(servers, key_notice_seconds=3, move_seconds=600, stall_seconds=1) as running:
         yield running
 
 
@@ -31,7 +31,7 @@ async def stack(servers):
 async def hasty(servers):
     """Two replicas of each service, with a short move limit and a cache of two games."""
     async with platform(
-        servers, redis_database=2, move_seconds=HASTY_MOVE_SECONDS, cached_games=2
+        servers, redis_partitions=2, move_seconds=HASTY_MOVE_SECONDS, cached_games=2
     ) as running:
         yield running
 

@@ -1,5 +1,6 @@
 """A gRPC server with health and reflection."""
 
+import asyncio
 import ssl
 from collections.abc import Mapping
 from typing import Any, cast
@@ -20,6 +21,7 @@ from t3hex_runtime.streams import OpenStreams
 LIVENESS = "liveness"
 EVERYTHING = "everything"
 _FINISH_SECONDS = 5
+_FAREWELL_SECONDS = 0.1  # Lets each stream's last status leave before its connection is closed.
 _OPTIONS = (
     *KEEPALIVE,
     ("grpc.http2.min_ping_interval_without_data_ms", 2_000),
@@ -92,6 +94,7 @@ class Server:
         """Takes no more calls, tells streams to reconnect, and lets plain calls finish."""
         await self._health.enter_graceful_shutdown()
         self.streams.end_all()
+        await asyncio.sleep(_FAREWELL_SECONDS)
         await self._grpc.stop(_FINISH_SECONDS)
         if self._probes is not None:
             await self._probes.stop(None)

@@ -1,4 +1,4 @@
-"""OpenTelemetry traces. Until `start` is called, none of OpenTelemetry is even imported."""
+"""OpenTelemetry traces. Until `start` is called, no code of OpenTelemetry runs for a call."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext

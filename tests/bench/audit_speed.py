@@ -47,7 +47,7 @@ def rated_game(number, key):
 
 
 async def fill(stack, numbers):
-    key = PrivateKey(bytes.fromhex(stack.replicas["game"][0].env["T3HEX_SEAL_KEY"]))
+    key = PrivateKey(bytes.fromhex(stack.replicas["game"][0].env["T3HEX_SEAL_KEYS"]))
     database = await Database.open(stack.postgres_url, 1, "bench")
     for start in range(0, len(numbers), 500):
         await Store(database).append([rated_game(number, key) for number in numbers[start : start + 500]])

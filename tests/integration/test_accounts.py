@@ -1,10 +1,11 @@
 import asyncio
+from functools import partial
 from uuid import uuid4
 
 import pytest
 
 from t3hex.client import Client
-from tests.support.calls import call, challenged, last_of, outcome_of, player_id, refused
+from tests.support.calls import call, challenged, last_of, opened, outcome_of, player_id, refused
 from tests.support.games import SOLDIERS_WIN
 from tests.support.stacks import eventually, platform
 
@@ -100,18 +101,59 @@ async def test_a_request_id_that_could_be_guessed_or_is_old_fetches_no_tokens(st
         await account(stack, "SignInAsGuest", request_id=request_id)
 
 
-async def test_a_refresh_token_works_once_but_its_refresh_can_be_retried_and_sign_out_ends_it(stack):
+async def refreshed(stack, token, request_id=""):
+    return (
+        await account(stack, "RefreshTokens", refresh_token=token, request_id=request_id)
+    ).tokens.refresh_token
+
+
+async def test_a_refresh_can_be_retried_and_a_retry_that_was_overtaken_does_no_harm(stack):
+    first, request_id = (await account(stack, "SignInAsGuest")).tokens.refresh_token, str(uuid4())
+    second = await refreshed(stack, first, request_id)
+    assert await refreshed(stack, first, request_id) == second != first
+    third = await refreshed(stack, second)
+    with refused("SIGNED_OUT"):
+        await refreshed(stack, first, request_id)
+    await refreshed(stack, third)
+    with refused("TOKEN_INVALID"):
+        await refreshed(stack, "nonsense")
+
+
+async def test_a_refresh_token_that_is_used_again_ends_its_sign_in(stack):
     first = (await account(stack, "SignInAsGuest")).tokens.refresh_token
-    request = {"request_id": str(uuid4()), "refresh_token": first}
-    second = (await account(stack, "RefreshTokens", **request)).tokens.refresh_token
-    assert (await account(stack, "RefreshTokens", **request)).tokens.refresh_token == second != first
-    await account(stack, "SignOut", refresh_token=second)
-    await account(stack, "SignOut", refresh_token=second)
+    second = await refreshed(stack, first)
     for token in (first, second):
         with refused("SIGNED_OUT"):
-            await account(stack, "RefreshTokens", refresh_token=token)
-    with refused("TOKEN_INVALID"):
-        await account(stack, "RefreshTokens", refresh_token="nonsense")
+            await refreshed(stack, token)
+
+
+@pytest.mark.parametrize("ending", ["sign-out", "password", "ban", "erasure"])
+async def test_ending_a_sign_in_takes_effect_on_its_tokens_and_its_open_streams(stack, guests, name, ending):
+    player, elsewhere = await guests(stack)
+    me = (await player.register(name, PASSWORD)).player_id
+    token, game = await player.access_token(), await player.play_zen("calm", side="soldiers")
+    with refused("SIGNED_OUT"):
+        async with (
+            opened(stack.address, token, "Game.WatchGame", game_id=game.game_id) as watch,
+            stack.operator() as operator,
+        ):
+            await watch.read()
+            await {
+                "sign-out": player.sign_out,
+                "password": lambda: elsewhere.change_password(name, PASSWORD, "a newer password"),
+                "ban": lambda: operator.set_ban(me, banned=True),
+                "erasure": lambda: operator.erase(me),
+            }[ending]()
+            await watch.read()
+
+    async def refused_by(address):
+        return await outcome_of(call(address, token, "Rating.GetRatings")) == "SIGNED_OUT"
+
+    for address in stack.addresses("rating"):
+        await eventually(partial(refused_by, address))
+    again = await outcome_of(elsewhere.sign_in(name, PASSWORD))
+    expected = {"sign-out": name, "ban": "BANNED"}.get(ending, "WRONG_NAME_OR_PASSWORD")
+    assert getattr(again, "display_name", again) == expected
 
 
 async def test_clients_that_share_a_home_folder_are_one_player_even_at_once(stack, tmp_path):

@@ -5,6 +5,7 @@ import json
 
 import pytest
 
+from t3hex import DICE
 from t3hex.client import Client
 from t3hex.log.commands import Resign
 from t3hex.log.decider import decide
@@ -12,7 +13,8 @@ from t3hex.log.entries import stored_log
 from t3hex.log.events import Moved
 from t3hex.log.game_log import GameLog
 from t3hex.log.seals import PrivateKey
-from tests.support.calls import challenged, paired, play_out, player_id, refused
+from t3hex_clock.store import DEADLINES
+from tests.support.calls import challenged, paired, play_out, player_id
 from tests.support.games import FIRST, Table
 from tests.support.stacks import eventually, platform
 
@@ -57,12 +59,17 @@ async def rated(own, guests):
         f"DELETE FROM game.events WHERE game_id = '{match.game_id}';"
         "INSERT INTO game.events TABLE kept; DROP TABLE kept"
     )
+    async with own.operator() as operator:
+        await operator.rebuild_ratings()
 
 
 async def projections(stack):
     async with stack.operator() as operator:
         await operator.catch_up_ratings()
-    deadlines = await stack.redis_command("ZRANGE", "t3hex:{clock}:deadlines", 0, -1, "WITHSCORES")
+    deadlines = [
+        await stack.bus.redis.zrange(each.key(DEADLINES), 0, -1, withscores=True)
+        for each in stack.bus.partitions
+    ]
     return [*[await stack.sql(query) for query in PROJECTIONS], deadlines]
 
 
@@ -76,10 +83,23 @@ async def problems(operator, *arguments):
 async def rewrite(stack, match):
     """As the holder of the key could: the Soldiers now resign after two moves."""
     log = GameLog(match.game_id, (await match.first.log(match.game))[:3])
-    key = PrivateKey(bytes.fromhex(stack.replicas["game"][0].env["T3HEX_SEAL_KEY"]))
+    key = PrivateKey(bytes.fromhex(stack.replicas["game"][0].env["T3HEX_SEAL_KEYS"]))
     [entry] = log.draft(decide(log.state, Resign(FIRST), log.state.time), key).entries
     await stack.tamper(f"DELETE FROM game.events WHERE game_id = '{match.game_id}' AND number > 3")
     await stack.sql("INSERT INTO game.events VALUES ($1, 4, $2, $3, $4, $5)", match.game_id, *entry)
+
+
+async def test_rebuild_makes_every_projection_again_just_as_it_was(own, operator):
+    before = await projections(own)
+    assert all(before[:-1]) and any(before[-1])
+    await own.sql("DELETE FROM game.games WHERE end_ms IS NULL")
+    await own.sql("UPDATE game.games SET start_ms = 0, end_ms = NULL")
+    await own.sql("INSERT INTO game.games VALUES ('zzzzzzzzzzzzzzzz', 'a', 'b', 1)")
+    await own.sql("UPDATE rating.ratings SET rating = 5")
+    await own.sql("DELETE FROM rating.changes WHERE change > 0")
+    await own.empty_redis()
+    await operator.succeed("rebuild")
+    assert await projections(own) == before
 
 
 async def test_a_log_is_audited_with_no_server_and_an_edit_is_named(own, rated, shell, tmp_path):
@@ -175,28 +195,40 @@ async def test_a_checkpoint_finds_a_game_that_was_replaced_or_removed(own, rated
     assert (forged.status, "signature is false" in forged.err) == (2, True)
 
 
-async def test_audit_all_lists_a_game_that_is_past_its_deadline(own, operator):
+async def test_audit_all_lists_a_game_that_is_past_its_deadline_and_one_that_is_not_listed(own, operator):
     log = Table(now=1_700_000_000_000).play("a1").log
-    async with own.without("clock"), own.operator() as client:
-        await client.restore([stored_log(log.game_id, log.entries)])
-        assert (await problems(operator)).keys() == {("overdue", log.game_id)}
+    for number, entry in enumerate(log.entries, 1):
+        await own.sql("INSERT INTO game.events VALUES ($1, $2, $3, $4, $5, $6)", log.game_id, number, *entry)
+    assert (await problems(operator)).keys() == {("overdue", log.game_id), ("list", log.game_id)}
+    await operator.succeed("rebuild")
     await eventually(
         lambda: own.sql("SELECT 1 FROM game.games WHERE game_id = $1 AND end_ms > 0", log.game_id)
     )
 
 
-async def test_rebuild_makes_every_projection_again_just_as_it_was(own, operator):
-    await operator.succeed("rebuild")
-    before = await projections(own)
-    assert all(before)
-    await own.sql("DELETE FROM game.games WHERE end_ms IS NULL")
-    await own.sql("UPDATE game.games SET start_ms = 0, end_ms = NULL")
-    await own.sql("INSERT INTO game.games VALUES ('zzzzzzzzzzzzzzzz', 'a', 'b', 1)")
-    await own.sql("UPDATE rating.ratings SET rating = 5")
-    await own.sql("DELETE FROM rating.changes WHERE change > 0")
-    await own.redis_command("DEL", "t3hex:{clock}:deadlines")
-    await operator.succeed("rebuild")
-    assert await projections(own) == before
+async def test_a_game_that_has_lost_its_end_is_not_reopened_and_an_export_mends_it(
+    own, rated, operator, tmp_path
+):
+    (tmp_path / "log").write_text((await operator.succeed("export", rated.game_id)).out)
+    await own.tamper(f"DELETE FROM game.events WHERE game_id = '{rated.game_id}' AND number > 11")
+    assert "lost its end" in (await problems(operator))["broken", rated.game_id]
+    result = await operator.run("rebuild")
+    assert (result.status, rated.game_id in result.err, await own.deadline_held(rated.game_id)) == (
+        1,
+        True,
+        None,
+    )
+    assert "Restored 1 games" in (await operator.succeed("restore", tmp_path / "log")).out
+    assert await problems(operator) == {}
+
+
+async def test_a_forged_result_moves_no_rating_in_a_rebuild(own, rated, operator):
+    await rewrite(own, rated)
+    await own.tamper(
+        f"UPDATE game.events SET signature = hash WHERE game_id = '{rated.game_id}' AND number = 4"
+    )
+    assert (await operator.run("rebuild")).status == 1
+    assert [(await client.ratings())[6].rating for client in (rated.first, rated.second)] == [1000, 1000]
 
 
 async def test_all_games_are_exported_and_restored_into_an_empty_database(
@@ -221,20 +253,19 @@ async def test_all_games_are_exported_and_restored_into_an_empty_database(
         assert "; 0 were here already" in (await restorer.succeed("restore", export)).out
         assert "Restored 0 games" in (await restorer.succeed("restore", export)).out
         assert await problems(restorer, "--since", checkpoint) == {}
-        expected = await projections(own)
-
-        async def same():
-            return await projections(new) == expected
-
-        await eventually(same)
+        assert (await projections(new))[:-1] == (await projections(own))[:-1]
+        [(live,)] = await new.sql("SELECT game_id FROM game.games WHERE end_ms IS NULL")
+        assert "given back" in (await restorer.succeed("replay", live)).out
 
 
 async def test_the_server_audits_what_it_is_asked_to_restore(own, rated):
     illegal = Table(game_id="e" * 16).play("a1")
     illegal.record(Moved(illegal.now, FIRST.other, "a1"))
-    other = Table(game_id=rated.game_id)
+    other, dice = Table(game_id=rated.game_id), Table(DICE, game_id="f" * 16)
     async with own.operator() as operator:
-        with refused("BAD_RECORD", "CELL_OCCUPIED"):
-            await operator.restore([stored_log("e" * 16, illegal.log.entries)])
-        with refused("LOG_CONFLICT"):
-            await operator.restore([stored_log(rated.game_id, other.log.entries)])
+        answer = await operator.restore(
+            [stored_log(table.log.game_id, table.log.entries) for table in (illegal, other, dice)]
+        )
+    reasons = [answer.skipped[table.log.game_id] for table in (illegal, other, dice)]
+    assert all(map(str.__contains__, reasons, ("CELL_OCCUPIED", "a different log", "the key to its dice")))
+    assert answer.new_count == 0

@@ -83,7 +83,7 @@ async def test_promise_8_a_missing_expired_or_forged_token_is_refused_by_the_ser
     stack, match, service
 ):
     me, real = await player_id(match.first), await match.first.access_token()
-    key = PrivateKey(bytes.fromhex(stack.replicas["account"][0].env["T3HEX_TOKEN_KEY"]))
+    key = PrivateKey(bytes.fromhex(stack.replicas["account"][0].env["T3HEX_TOKEN_KEYS"]))
     claims, header = jwt.decode(real, options={"verify_signature": False}), {"kid": key.public.key_id}
     tokens = [
         ("TOKEN_MISSING", ""),
@@ -119,9 +119,9 @@ async def test_promise_8_logs_hold_no_password_token_or_key(stack, guests):
         await client.sign_in("Quiet_one", "another password to find")
     game, account = (stack.replicas[name][0].env for name in ("game", "account"))
     secrets = [
-        game["T3HEX_SEAL_KEY"],
+        game["T3HEX_SEAL_KEYS"],
         game["T3HEX_DICE_KEYS"],
-        account["T3HEX_TOKEN_KEY"],
+        account["T3HEX_TOKEN_KEYS"],
         *stack.secrets.credentials.values(),
     ]
     text = stack.log_text()

@@ -80,11 +80,11 @@ async def test_a_move_within_50_ms_of_the_deadline_racing_a_claim_gives_one_resu
         ended = await last_of(match.first.follow(game))
         in_time = answer != "GAME_OVER"
         assert (ended.winner, len(ended.moves)) == (("soldiers", 3) if in_time else ("t3rminators", 2))
-        assert not (in_time and offset > 0)
+        assert in_time == (offset < 0) or -50 <= offset < 0
         verdict = audit_log(game.game_id, await match.first.log(game), await match.first.log_keys())
         assert verdict.finding is Finding.SOUND
 
-    pairs = [(await guests(hasty), offset) for offset in (-50, -30, -20, -10, -5, -2, 2, 50)]
+    pairs = [(await guests(hasty), offset) for offset in (-1200, -50, -30, -20, -10, -5, -2, 2, 50)]
     await asyncio.gather(*(race(*pair) for pair in pairs))
 
 
@@ -139,7 +139,7 @@ async def test_the_clock_service_reads_a_running_clock_and_a_stopped_one(stack, 
         return not (await match.first.clock(match.game)).HasField("deadline")
 
     await eventually(stopped)
-    assert await stack.redis_command("ZSCORE", "t3hex:{clock}:deadlines", match.game_id) is None
+    assert await stack.deadline_held(match.game_id) is None
 
 
 async def test_a_game_with_no_watcher_is_intact_after_it_has_left_every_cache(hasty, guests):

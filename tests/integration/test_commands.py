@@ -100,8 +100,11 @@ async def test_a_guest_registers_signs_in_elsewhere_and_signs_out(stack, shell):
     assert (await there.run("sign-in", "grace", typed="wrong password\n")).status == 2
     await there.succeed("sign-in", "grace", typed="a long password\n")
     assert (await there.succeed("whoami", "--json")).objects == [guest | {"name": "Grace", "guest": False}]
+    await there.succeed("change-password", "grace", typed="a long password\nanother password\n")
+    assert (await here.run("whoami")).status == 2
     await there.succeed("sign-out")
     assert (await there.succeed("whoami", "--json")).objects[0]["guest"]
+    assert "Register first" in (await there.run("sign-out")).err
     assert "1000" in (await there.succeed("rating", "grace")).out
 
 

@@ -202,6 +202,28 @@ async def test_both_players_asking_for_a_rematch_at_once_get_one_game_and_rule_1
     assert (game, game.size, game.bank.seconds, game.rated) == (other[-1].status.matched, 8, 1800, False)
     assert (await match.first.rematch(match.game)).game_id == game.game_id
     assert len(await games_of(match.first)) == 2
+    await match.first.resign(game.game_id)
+    with refused("REMATCH_NOT_ALLOWED", game.game_id):
+        await match.first.rematch(match.game)
+
+
+async def test_accepting_a_challenge_withdraws_ones_own_seek(stack, guests):
+    host, busy = await guests(stack)
+    seeking = asyncio.create_task(outcome_of(busy.seek()))
+    await pool_holds(host, 1)
+    await challenged(host, busy)
+    assert await seeking == "SEEK_REPLACED"
+
+
+async def test_promise_7_nobody_is_matched_while_no_game_could_begin(stack, guests):
+    leaver, stayer, newcomer = await guests(stack, 3)
+    async with stack.without("game"):
+        leaving, staying = (asyncio.create_task(client.seek()) for client in (leaver, stayer))
+        await pool_holds(newcomer, 2)
+        await asyncio.sleep(1)  # Several rounds of pairing, in which nothing may happen.
+        leaving.cancel()
+        await pool_holds(newcomer, 1)
+    assert (await newcomer.seek()).game_id == (await staying).game_id
 
 
 async def test_a_rematch_is_only_for_the_players_of_a_game_between_people_that_is_over(stack, guests):

@@ -41,15 +41,11 @@ async def test_rule_18_zen_games_aborted_games_challenges_and_dice_games_are_not
 
 async def test_promise_6_an_end_that_is_delivered_again_moves_ratings_once(stack, guests):
     one, other = await guests(stack)
-    await beat(one, other)
-
-    async def published():
-        return await stack.redis_command("XREVRANGE", facts.RESULTS, "+", "-", "COUNT", 1)
-
-    [(_, fields)] = await eventually(published)
+    game_id = (await beat(one, other)).game_id
+    [(_, fact), *_] = await eventually(lambda: stack.facts_of(game_id, facts.RESULTS))
     await stack.sql("UPDATE rating.progress SET cursor = ''")
     for _ in range(3):
-        await stack.redis_command("XADD", facts.RESULTS, "*", facts.FIELD, fields[facts.FIELD])
+        await stack.bus.redis.xadd(stack.key(facts.RESULTS, game_id), {facts.FIELD: fact})
     await eventually(lambda: stack.sql("SELECT FROM rating.progress WHERE cursor <> ''"))
     async with stack.operator() as operator:
         await operator.catch_up_ratings()

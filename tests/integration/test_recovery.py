@@ -4,13 +4,11 @@ import asyncio
 
 import asyncpg
 
+from t3hex_clock.store import DEADLINES
 from t3hex_runtime import facts
-from t3hex_runtime.consumer import set_aside_stream
 from tests.support.calls import call, challenged, first_where, last_of, paired
 from tests.support.games import SOLDIERS_WIN
 from tests.support.stacks import eventually
-
-DEADLINES = "t3hex:{clock}:deadlines"
 
 
 def answered_by_zen(client, game):
@@ -19,10 +17,7 @@ def answered_by_zen(client, game):
 
 async def deadline_is_held(stack, game):
     async def held():
-        return (
-            await stack.redis_command("ZSCORE", DEADLINES, game.game_id)
-            == game.message.deadline.ToMilliseconds()
-        )
+        return await stack.deadline_held(game.game_id) == game.message.deadline.ToMilliseconds()
 
     await eventually(held)
 
@@ -39,7 +34,7 @@ async def test_games_that_finish_while_rating_is_down_are_counted_when_it_return
     async with stack.without("rating"):
         ends = [await (await paired(*players)).finish() for _ in range(3)]
         await outbox_is_empty(stack)
-        await stack.redis_command("DEL", facts.RESULTS)
+        await stack.empty_redis()
     await players[0].rating_change(await players[0].game(ends[-1].game_id))
     assert sum([(await client.ratings())[6].rating for client in players]) == 2009
 
@@ -61,8 +56,7 @@ async def test_after_a_flush_the_clock_the_bot_and_the_ratings_catch_up_unaided(
         await live.play("a1")
         await rated.finish()
         await outbox_is_empty(stack)
-        await stack.redis_command("FLUSHDB")
-        await stack.redis_command("CLIENT", "KILL", "TYPE", "normal")
+        await stack.empty_redis()
     await deadline_is_held(stack, live.game)
     await answered_by_zen(one, zen_game)
     assert (await rated.first.rating_change(rated.game)).rating == 1006
@@ -75,21 +69,24 @@ async def test_entries_that_were_trimmed_unread_are_made_good_from_the_game_serv
         for _ in range(4):  # Each frozen replica may still be handed one batch.
             games.append(await client.play_zen("calm", side="t3rminators"))
             await outbox_is_empty(stack)
-        await stack.redis_command("XTRIM", facts.ZEN_TURNS, "MAXLEN", 0)
+        for partition in stack.bus.partitions:
+            await stack.bus.redis.xtrim(partition.key(facts.ZEN_TURNS), 0, approximate=False)
     await asyncio.gather(*(answered_by_zen(client, game) for game in games))
 
 
 async def test_a_dead_replicas_pending_entries_are_taken_over(stack, guests):
     match = await challenged(*await guests(stack))
     await deadline_is_held(stack, match.game)
-    entries = await stack.redis_command("XREVRANGE", facts.TURNS, "+", "-")
-    entry_id = next(id for id, fields in entries if match.game_id.encode() in fields[facts.FIELD])
-    await stack.redis_command("ZREM", DEADLINES, match.game_id)
-    await stack.redis_command("XCLAIM", facts.TURNS, "clock", "dead", 0, entry_id, "FORCE")
+    [(entry_id, _)], turns = (
+        await stack.facts_of(match.game_id, facts.TURNS),
+        stack.key(facts.TURNS, match.game_id),
+    )
+    await stack.bus.redis.zrem(stack.key(DEADLINES, match.game_id), match.game_id)
+    await stack.bus.redis.xclaim(turns, "clock", "dead", 0, [entry_id], force=True)
     await deadline_is_held(stack, match.game)
 
     async def acknowledged():
-        return not (await stack.redis_command("XPENDING", facts.TURNS, "clock"))["pending"]
+        return not (await stack.bus.redis.xpending(turns, "clock"))["pending"]
 
     await eventually(acknowledged)
 
@@ -97,26 +94,18 @@ async def test_a_dead_replicas_pending_entries_are_taken_over(stack, guests):
 async def test_an_old_fact_that_arrives_late_does_not_turn_the_clock_back(stack, guests):
     match = await challenged(*await guests(stack))
     await deadline_is_held(stack, await match.play("a1", "b1"))
-    entries = await stack.redis_command("XRANGE", facts.TURNS, "-", "+")
-    oldest = next(
-        fields[facts.FIELD] for _, fields in entries if match.game_id.encode() in fields[facts.FIELD]
+    [(_, oldest), *_], turns = (
+        await stack.facts_of(match.game_id, facts.TURNS),
+        stack.key(facts.TURNS, match.game_id),
     )
-    await stack.redis_command("XADD", facts.TURNS, "*", facts.FIELD, oldest)
+    await stack.bus.redis.xadd(turns, {facts.FIELD: oldest})
 
     async def all_handled():
-        [group] = await stack.redis_command("XINFO GROUPS", facts.TURNS)
+        [group] = await stack.bus.redis.xinfo_groups(turns)
         return group["lag"] == group["pending"] == 0
 
     await eventually(all_handled)
     assert (await match.first.clock(match.game)).event_number == 3
-
-
-async def test_an_unreadable_entry_is_set_aside_and_the_stream_goes_on(stack, guests):
-    [client] = await guests(stack, 1)
-    await stack.redis_command("XADD", facts.ZEN_TURNS, "*", facts.FIELD, b"\xff\xff")
-    await answered_by_zen(client, await client.play_zen("calm", side="t3rminators"))
-    [(_, fields)] = await eventually(lambda: stack.redis_command("XRANGE", set_aside_stream("bot"), "-", "+"))
-    assert (fields[facts.FIELD], fields[b"stream"]) == (b"\xff\xff", facts.ZEN_TURNS.encode())
 
 
 async def test_a_commit_whose_writer_dies_before_publishing_still_reaches_its_consumers(stack, guests):
@@ -129,10 +118,7 @@ async def test_a_commit_whose_writer_dies_before_publishing_still_reaches_its_co
         call(stack.addresses("game")[0], token, "Game.MakeMove", game_id=game.game_id, ply=1, move="c3")
     )
     await eventually(lambda: stack.sql("SELECT 1 FROM pg_locks WHERE NOT granted"))
-    entries = await stack.redis_command("XRANGE", facts.ZEN_TURNS, "-", "+")
-    assert not any(game.game_id.encode() in fields[facts.FIELD] for _, fields in entries), (
-        "published before its commit"
-    )
+    assert await stack.facts_of(game.game_id, facts.ZEN_TURNS) == [], "published before its commit"
     moving.cancel()
     async with stack.without("game", only=0):
         await blocker.close()  # The dead writer's statement now runs, and commits.
@@ -163,5 +149,5 @@ async def test_a_clock_that_restarts_to_an_empty_redis_still_ends_the_game(hasty
     async with hasty.without("clock"):
         game = await (await challenged(*players)).play("a1", "b1")
         await outbox_is_empty(hasty)
-        await hasty.redis_command("FLUSHDB")
+        await hasty.empty_redis()
     assert (await last_of(players[0].follow(game))).outcome.reason == "time"

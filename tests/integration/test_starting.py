@@ -13,7 +13,7 @@ import pytest
 from t3hex.client import Client
 from t3hex_cli.launcher.ports import free_port
 from t3hex_runtime.errors import StartError
-from t3hex_runtime.migrations import migrate
+from t3hex_runtime.migrations import apply, migrate
 from t3hex_runtime.postgres import Database
 from tests.support.calls import paired
 from tests.support.stacks import new_database
@@ -79,6 +79,10 @@ async def test_a_port_in_use_stops_the_start(shell, tmp_path):
             "Start it, or correct T3HEX_POSTGRES_URL",
         ),
         ("T3HEX_POSTGRES_URL", "postgresql://u:hush@127.0.0.1:port/db", "T3HEX_POSTGRES_URL"),
+        ("T3HEX_POSTGRES_URL", "postgresql://u:hush/hush@127.0.0.1:1/db", "%-encoded"),
+        ("T3HEX_POSTGRES_URL", "host=127.0.0.1 port=1 password=hush", "must be like"),
+        ("T3HEX_POSTGRES_URL", "postgresql://u:hush@127.0.0.1:99999/db", "must be like"),
+        ("T3HEX_REDIS_URL", "redis://:hush@127.0.0.1:1?foo=1", "T3HEX_REDIS_URL"),
         ("T3HEX_REDIS_URL", "redis://:hush@127.0.0.1:1", "Start it, or correct T3HEX_REDIS_URL"),
         ("T3HEX_MOVE_SECONDS", "soon", "T3HEX_MOVE_SECONDS is wrong"),
     ],
@@ -88,7 +92,7 @@ async def test_an_unreachable_server_or_a_bad_setting_stops_the_start(
 ):
     env = {
         "T3HEX_POSTGRES_URL": await new_database(servers),
-        "T3HEX_REDIS_URL": servers.redis_url,
+        "T3HEX_REDIS_URL": "",
         setting: value,
     }
     result = await shell(**env).run("up", "--data", tmp_path, "--port", free_port())
@@ -98,10 +102,10 @@ async def test_an_unreachable_server_or_a_bad_setting_stops_the_start(
 
 
 async def test_serve_names_the_settings_that_are_missing_or_wrong_but_not_their_values(shell):
-    result = await shell(T3HEX_SEAL_KEY="hush").run("serve", "game")
+    result = await shell(T3HEX_SEAL_KEYS="hush").run("serve", "game")
     assert result.status == 2
     assert "T3HEX_POSTGRES_URL must be set" in result.err
-    assert "T3HEX_SEAL_KEY is wrong: it must be 64 hexadecimal digits" in result.err
+    assert "T3HEX_SEAL_KEYS is wrong: it must be 64 hexadecimal digits" in result.err
     assert "hush" not in result.err
 
 
@@ -122,12 +126,30 @@ async def test_promise_1_game_will_not_start_on_a_database_that_does_not_wait_fo
     assert (result.status, "synchronous_commit off" in result.err) == (2, True)
 
 
-async def test_replicas_can_migrate_at_once_and_a_schema_that_is_too_new_is_refused(servers):
+async def test_replicas_can_migrate_at_once_and_a_newer_schema_is_refused_only_if_it_breaks_this_release(
+    servers,
+):
     database = await Database.open(await new_database(servers), 4, "test")
     try:
         await asyncio.gather(*(migrate(database, "game") for _ in range(4)))
-        await database.rows("INSERT INTO game.migrations VALUES ('9999_future.sql')")
+        await database.rows("INSERT INTO game.migrations VALUES ('9998_adds.sql', false)")
+        await migrate(database, "game")
+        await database.rows("INSERT INTO game.migrations VALUES ('9999_breaks.sql', true)")
         with pytest.raises(StartError, match="newer t3hex"):
             await migrate(database, "game")
+    finally:
+        database.close()
+
+
+async def test_a_migration_gives_way_to_the_release_that_is_still_using_a_table(servers):
+    database = await Database.open(await new_database(servers), 4, "test")
+    try:
+        await migrate(database, "game")
+        async with database.transaction() as running, database.connection() as migrating:
+            await running.execute("SELECT FROM game.games")
+            with pytest.raises(asyncpg.LockNotAvailableError):
+                async with migrating.transaction():
+                    scripts = {"new.sql": "ALTER TABLE games ADD COLUMN extra integer"}
+                    await apply(migrating, "game", scripts)
     finally:
         database.close()

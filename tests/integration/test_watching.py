@@ -10,6 +10,7 @@ from t3hex.v1 import game_pb2 as pb
 from t3hex.v1.game_pb2_grpc import GameServiceStub
 from tests.support.calls import call, challenged, opened, refused
 from tests.support.games import SOLDIERS_WIN
+from tests.support.stacks import eventually
 
 
 @pytest.fixture
@@ -81,14 +82,25 @@ async def test_a_watch_can_start_at_any_event_number(stack, match):
             await numbers_from(number)
 
 
-async def test_a_watcher_on_one_replica_is_told_of_moves_on_the_other_through_redis(stack, match):
+async def test_a_replica_is_told_through_redis_of_just_the_games_that_it_has_watchers_of(stack, match):
     one, other = stack.addresses("game")
-    token = await match.first.access_token()
+    token, partition = await match.first.access_token(), stack.bus.partition_of(match.game_id)
+
+    async def subscribers_are(count):
+        return await stack.bus.redis.spublish(partition.channel(match.game_id), b"") == count
+
     async with opened(one, token, "Game.WatchGame", game_id=match.game_id) as watch:
         await watch.read()
-        await call(other, token, "Game.MakeMove", game_id=match.game_id, ply=1, move="c3")
+        await eventually(lambda: subscribers_are(1))
+        async with stack.bus.subscriber(partition) as listener:
+            await listener.ssubscribe(partition.channel(match.game_id))
+            await eventually(lambda: subscribers_are(2))
+            await call(other, token, "Game.MakeMove", game_id=match.game_id, ply=1, move="c3")
+            await anext(
+                item async for item in listener.listen() if item["type"] == "smessage" and item["data"]
+            )
         assert (await watch.read()).update.game.moves == ["c3"]
-        assert (await stack.redis_command("PUBSUB", "NUMSUB", f"t3hex:game:{match.game_id}"))[1] == 1
+    await eventually(lambda: subscribers_are(0))
 
 
 def move(tag, game_id, ply, cell):

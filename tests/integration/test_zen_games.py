@@ -7,6 +7,7 @@ import pytest
 from t3hex.audit import Finding, audit_log
 from t3hex_runtime import facts
 from tests.support.calls import challenged, first_where, paired, play_out, refused
+from tests.support.stacks import eventually
 
 
 @pytest.mark.parametrize("level", ["calm", "master"])
@@ -69,7 +70,7 @@ async def test_the_dice_secret_is_in_no_reply_stream_row_or_log_line_until_the_g
     seen = [
         match.game.message.SerializeToString(),
         *(entry.event for entry in await match.first.log(match.game)),
-        *(fields[facts.FIELD] for _, fields in await stack.redis_command("XRANGE", facts.TURNS, "-", "+")),
+        *(fact for _, fact in await eventually(lambda: stack.facts_of(match.game_id, facts.TURNS))),
     ]
     await match.first.resign(match.game)
     [last] = [game async for game in match.first.follow(match.game)]
@@ -77,4 +78,4 @@ async def test_the_dice_secret_is_in_no_reply_stream_row_or_log_line_until_the_g
     assert len(secret) == 32
     assert not any(secret in data for data in seen)
     assert secret.hex() not in stack.log_text()
-    assert not any("T3HEX_DICE_KEYS" in replica.env for replica in stack.replicas["bot"])
+    assert not any(replica.env["T3HEX_DICE_KEYS"] for replica in stack.replicas["bot"])

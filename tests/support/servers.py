@@ -15,6 +15,7 @@ from testcontainers.core.docker_client import get_docker_host
 
 from t3hex_cli.launcher.postgres import Postgres
 from t3hex_cli.launcher.redis_server import Redis
+from tests.support.cluster import redis_cluster
 
 
 @dataclass(frozen=True)
@@ -22,13 +23,21 @@ class Servers:
     postgres_url: str
     """A superuser's, so that a test can create a database of its own."""
     redis_url: str
+    redis_cluster: bool = False
 
 
 @asynccontextmanager
 async def servers() -> AsyncIterator[Servers]:
+    """With REDIS_CLUSTER set in the environment, Redis is a cluster of three nodes."""
     start = _in_containers if await asyncio.to_thread(_docker_answers) else _embedded
     async with AsyncExitStack() as held:
-        yield await start(held)
+        running = await start(held)
+        if os.environ.get("REDIS_CLUSTER"):
+            folder = Path(held.enter_context(tempfile.TemporaryDirectory(prefix="t3hex-cluster-")))
+            running = Servers(
+                running.postgres_url, await held.enter_async_context(redis_cluster(folder)), True
+            )
+        yield running
 
 
 def _docker_answers() -> bool:

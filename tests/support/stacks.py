@@ -5,21 +5,22 @@ import json
 import os
 import signal
 import tempfile
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import aclosing, asynccontextmanager, contextmanager
 from itertools import count
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import asyncpg
-from redis.asyncio import Redis
 
 from t3hex.client import Operator
 from t3hex.client.transport import open_channel
 from t3hex_cli.launcher.stack import Stack
+from t3hex_clock.store import DEADLINES
+from t3hex_runtime.bus import Bus
+from t3hex_runtime.facts import FIELD
 from t3hex_runtime.peers import is_serving
 from t3hex_runtime.server import EVERYTHING
 
-_redis_databases = count(1)
 _names = count(1)
 
 
@@ -27,7 +28,7 @@ class Platform(Stack):
     """Two replicas of each service by default, on a database of its own."""
 
     postgres_url: str
-    redis_url: str
+    bus: Bus
 
     async def sql(self, query, *arguments):
         connection = await asyncpg.connect(self.postgres_url)
@@ -47,9 +48,20 @@ class Platform(Stack):
         finally:
             await connection.close()
 
-    async def redis_command(self, *command):
-        async with Redis.from_url(self.redis_url, protocol=2) as redis:
-            return await redis.execute_command(*command)
+    def key(self, name, game_id=None):
+        return (self.bus.partition_of(game_id) if game_id else self.bus.partitions[0]).key(name)
+
+    async def facts_of(self, game_id, stream):
+        """The id and the bytes of each of a game's entries in a stream."""
+        entries = await self.bus.redis.xrange(self.key(stream, game_id))
+        return [(id, fields[FIELD]) for id, fields in entries if game_id.encode() in fields[FIELD]]
+
+    async def deadline_held(self, game_id):
+        return await self.bus.redis.zscore(self.key(DEADLINES, game_id), game_id)
+
+    async def empty_redis(self):
+        async for key in self.bus.redis.scan_iter(f"{self.bus.partitions[0].prefix}:*", 1000):
+            await self.bus.redis.delete(key)
 
     def operator(self):
         return Operator(self.secrets.credentials["operator"], self.address)
@@ -104,36 +116,29 @@ async def new_database(servers):
     return urlsplit(servers.postgres_url)._replace(path=f"/{name}").geturl()
 
 
-async def new_redis_database(servers):
-    """The first two belong to the stacks that last the whole run, and the rest are used in turn."""
-    number = next(_redis_databases)
-    url = urlsplit(servers.redis_url)._replace(path=f"/{number % 13 + 3}").geturl()
-    async with Redis.from_url(url) as redis:
-        await redis.flushdb()
-    return url
-
-
 @asynccontextmanager
-async def platform(servers, *, replicas=2, redis_database=None, **settings):
-    """Settings are given without their prefix. No service may log a traceback while it runs."""
-    postgres_url = settings.pop("postgres_url", None) or await new_database(servers)
-    if redis_database is None:
-        redis_url = await new_redis_database(servers)
-    else:
-        redis_url = urlsplit(servers.redis_url)._replace(path=f"/{redis_database}").geturl()
+async def platform(servers, *, replicas=2, folder=None, **settings):
+    """Settings are given without their prefix. No service may log a traceback while it runs.
+
+    A setting of None is left unset, so that the stack starts a server of its own.
+    """
     settings = {
-        "postgres_url": postgres_url,
-        "redis_url": redis_url,
+        "postgres_url": await new_database(servers),
         "postgres_connections": 4,
+        "redis_url": servers.redis_url,
+        "redis_cluster": servers.redis_cluster and "redis_url" not in settings,
+        "redis_prefix": f"test{next(_names)}",
+        "redis_partitions": 3 if servers.redis_cluster else 1,
         "zen_seconds": 0.05,
         **settings,
     }
-    env = {f"T3HEX_{name.upper()}": str(value) for name, value in settings.items()}
-    with tempfile.TemporaryDirectory(prefix="t3hex-stack-") as folder:
-        stack = Platform(Path(folder), replicas=replicas, settings=env, say=print)
-        stack.postgres_url, stack.redis_url = postgres_url, settings["redis_url"]
-        async with stack:
-            yield stack
+    env = {f"T3HEX_{name.upper()}": "" if value is None else str(value) for name, value in settings.items()}
+    with tempfile.TemporaryDirectory(prefix="t3hex-stack-") as scratch:
+        async with Platform(folder or Path(scratch), replicas=replicas, settings=env, say=print) as stack:
+            stack.postgres_url = settings["postgres_url"] or stack.postgres.url
+            layout = {name: settings[f"redis_{name}"] for name in ("cluster", "prefix", "partitions")}
+            async with aclosing(Bus(settings["redis_url"] or stack.redis.url, **layout)) as stack.bus:
+                yield stack
         assert stack.faults_logged() == []
 
 

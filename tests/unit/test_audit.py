@@ -5,16 +5,16 @@ from hypothesis import strategies as st
 from t3hex import DICE
 from t3hex.audit import Finding, audit_log
 from t3hex.log import codec
-from t3hex.log.commands import ClaimTimeout, Resign
+from t3hex.log.commands import Abort, ClaimTimeout, Credit, Resign
 from t3hex.log.entries import Entry, chained
-from t3hex.log.events import Ended, EndReason, Moved, Outcome, Rolled, Started
+from t3hex.log.events import Credited, Ended, EndReason, Moved, Outcome, Rolled, Started
 from t3hex.log.seals import LOG_SEAL, STATEMENT, PrivateKey
 from t3hex.log.views import receipt
 from t3hex.rules import dice
 from t3hex.v1.events_pb2 import Event
 from tests.support.games import FIRST, GAME_ID, KEY, MINUTE, SECOND, SECRET, SOLDIERS_WIN, Table, random_game
 
-CHAIN, RESIGN, TIME = EndReason
+CHAIN, RESIGN, TIME, _ = EndReason
 WINNING_CHAIN = ("a1", "a2", "a3", "a4", "a5", "a6")
 
 
@@ -170,6 +170,30 @@ def test_receipts_expose_a_game_that_the_holder_of_the_key_has_rewritten():
     assert audit(rewritten.log.entries).finding is Finding.SOUND
     assert_broken(rewritten.log.entries, 4, "rewritten", receipts=receipts)
     assert_broken(honest.entries[:5], 6, "receipt for event 13", receipts=receipts)
+
+
+def test_a_later_receipt_does_not_cancel_an_earlier_one_for_the_same_event():
+    before, after = Table().play("a1").log, Table().play("b1").log
+    assert_broken(after.entries, 2, "rewritten", receipts=[receipt(log.steps[-1]) for log in (before, after)])
+
+
+def test_rule_15_a_credit_and_an_operators_abort_are_sound():
+    table = Table().play("a1", "b1")
+    table.do(Credit(table.now + 5, table.now + 9 * MINUTE), after=9 * MINUTE)
+    table.play("c1").do(Abort())
+    assert audit(table.log.entries).finding is Finding.SOUND
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "at"),
+    [(-1, 5_000, 5_000), (MINUTE + 1, 2 * MINUTE, 2 * MINUTE), (0, 35_001, 5_000), (2_000, 1_000, 5_000)],
+    ids=["before the move began", "after its deadline", "too far ahead", "backwards"],
+)
+def test_rule_15_a_credit_for_time_that_was_not_the_movers_fails(start, end, at):
+    table = Table().play("a1", "b1")
+    assert_broken(
+        forged(table, Credited(table.now + at, table.now + start, table.now + end)), 4, "gives back"
+    )
 
 
 def with_loaded_roll(revealed):

@@ -5,15 +5,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from t3hex import DICE, T3, Refusal, Side
-from t3hex.log.commands import ClaimTimeout, Move, Resign, Start
-from t3hex.log.events import Ended, EndReason, Moved, Outcome
+from t3hex.log.commands import ClaimTimeout, Credit, Move, Resign, Start
+from t3hex.log.events import Credited, Ended, EndReason, Moved, Outcome
 from t3hex.log.game_log import GameLog
 from t3hex.log.views import game_view, position_in
 from t3hex.rules.rating import rating
 from tests.support.calls import refused
 from tests.support.games import FIRST, GAME_ID, MINUTE, PLAYERS, SECOND, SOLDIERS_WIN, Table, random_game
 
-CHAIN, RESIGN, TIME = EndReason
+CHAIN, RESIGN, TIME, _ = EndReason
 
 
 def test_rule_11_a_move_may_arrive_at_the_last_millisecond_of_its_60_seconds():
@@ -74,6 +74,31 @@ def test_rule_14_either_player_may_resign_on_turn_or_not(side):
 )
 def test_rule_14_resigning_before_ones_own_first_move_aborts(moves, side, winner):
     assert Table().play(*moves).do(Resign(side))[0].outcome.winner is winner
+
+
+def test_rule_15_time_in_an_outage_goes_back_to_the_move_and_to_the_bank():
+    table = Table().play("a1", "b1", after=0)
+    outage = Credit(table.now + 10_000, table.now + 100 * MINUTE)
+    assert table.do(outage, after=100 * MINUTE) == (Credited(table.now, *outage),)
+    assert table.state.deadline(FIRST) == table.now + 50_000
+    assert table.do(outage) == ()
+    assert table.play("c1", after=50_000).state.banks == (9 * MINUTE, 10 * MINUTE)
+
+
+def test_rule_15_a_move_made_within_the_time_to_reconnect_adds_nothing_to_the_bank():
+    table = Table()
+    table.do(Credit(table.now, table.now + 40_000), after=10_000)
+    assert table.play("a1", after=0).state.banks == (10 * MINUTE, 10 * MINUTE)
+
+
+def test_rule_15_an_outage_that_began_after_the_deadline_saves_nobody():
+    table = Table().play("a1", "b1")
+    assert table.do(Credit(table.now + MINUTE + 1, table.now + 5 * MINUTE), after=5 * MINUTE) == ()
+
+
+def test_a_game_in_which_zen_misses_a_deadline_is_aborted_and_not_lost():
+    table = Table(players=("zen-master", PLAYERS[1])).play("a1", "b1")
+    assert table.do(ClaimTimeout(), after=MINUTE + 1)[0].outcome == Outcome(None, TIME, FIRST)
 
 
 def test_rule_17_a_rating_starts_at_1000_and_has_no_floor():

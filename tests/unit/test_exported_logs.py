@@ -1,4 +1,5 @@
 import json
+from itertools import repeat
 
 import pytest
 from hypothesis import given
@@ -51,8 +52,9 @@ def test_any_games_in_one_file_come_back_as_they_were(seeds, chunk):
         ("\n" + TEXT.replace("\n", "  \n\n\t")).encode(),
         ("Partie gegen Zoë\n\n" + TEXT).encode("cp1252"),
         TEXT.rstrip().encode(),
+        f"```json\n{TEXT}```".encode(),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_log_verifies_however_it_has_been_saved(data):
     assert looks_like_log(data)
@@ -89,6 +91,22 @@ def test_a_mangled_log_is_sound_only_if_it_still_says_the_same(start, length, in
         return
     if all(verdict.finding is Finding.SOUND for verdict in found):
         assert "".join(TEXT.split()) in "".join(mangled.split())
+
+
+def test_a_log_that_has_been_indented_is_known_for_a_log_and_refused():
+    indented = "\n".join(json.dumps(json.loads(line), indent=2) for line in TEXT.splitlines())
+    assert looks_like_log(indented.encode())
+    with refused("BAD_RECORD", "one whole event on each line"):
+        verdicts(indented)
+
+
+def test_a_line_made_to_look_like_a_title_is_not_passed_over():
+    assert verdicts("\u200b" + TEXT.splitlines()[3] + "\n" + TEXT)[0].finding is Finding.BROKEN
+
+
+def test_endless_input_is_refused_without_being_read_to_its_end():
+    with refused("BAD_RECORD", "1 MiB"):
+        list(FileAudit(repeat(bytes(1 << 16)), []))
 
 
 def test_a_stray_first_event_is_blamed_and_not_the_rest():

@@ -26,6 +26,7 @@ _WAVES = (("gateway", "bot", "clock", "matchmaker", "rating"), ("account", "game
 SERVICES = tuple(name for wave in _WAVES for name in wave)
 
 _EXPLAIN_WAIT_SECONDS = 8
+_UNSHARED = {"T3HEX_HEALTH_LISTEN": "", "T3HEX_METRICS_LISTEN": ""}  # One port cannot serve every process.
 
 
 class Replica(Child):
@@ -67,9 +68,10 @@ class Stack:
             require_free(port)
         self.folder = folder.resolve()
         self.replicas: dict[str, list[Replica]] = {}
-        self._addresses = {name: [f"{HOST}:{free_port()}" for _ in range(replicas)] for name in SERVICES}
-        self._addresses["gateway"][0] = self.address = f"{HOST}:{port or free_port()}"
         self._env = {**os.environ, **(settings or {})}
+        host = f"tls://{HOST}" if self._env.get("T3HEX_TLS_CERT") else HOST
+        self._addresses = {name: [f"{host}:{free_port()}" for _ in range(replicas)] for name in SERVICES}
+        self._addresses["gateway"][0] = self.address = f"{host}:{port or free_port()}"
         self._say = say
         self._running = AsyncExitStack()
 
@@ -121,7 +123,7 @@ class Stack:
                 f"{service}-{n}" if n > 1 else service,
                 service,
                 address,
-                {**env, "T3HEX_LISTEN": address},
+                {**env, "T3HEX_LISTEN": address.removeprefix("tls://"), **_UNSHARED},
                 self.folder,
                 self._say,
             )

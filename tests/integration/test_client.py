@@ -1,0 +1,29 @@
+import asyncio
+
+import pytest
+
+from t3hex.client import Client
+from tests.support.calls import challenged, last_of, outcome_of, refused
+
+
+def test_a_client_made_outside_an_event_loop_says_so():
+    with pytest.raises(RuntimeError, match="inside the async function"):
+        Client()
+
+
+async def test_an_oversized_move_is_refused_without_harming_the_clients_watches(stack, guests):
+    match = await challenged(*await guests(stack))
+    watching = asyncio.create_task(last_of(match.first.follow(match.game)))
+    with refused("MESSAGE_TOO_LARGE"):
+        await match.first.move(match.game, "x" * 70_000)
+    await match.finish()
+    assert (await watching).over
+
+
+async def test_closing_a_client_ends_its_watches_and_seeks_with_a_refusal(stack, guests):
+    match, waiting = await challenged(*await guests(stack)), asyncio.Event()
+    calls = [last_of(match.first.follow(match.game)), match.first.challenge(lambda _: waiting.set())]
+    ends = asyncio.gather(*map(outcome_of, calls))
+    await waiting.wait()
+    await match.first.close()
+    assert set(await ends) <= {"CLIENT_CLOSED", "UNAVAILABLE"}
