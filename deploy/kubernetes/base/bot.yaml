@@ -22,7 +22,7 @@ spec:
             - secretRef: {name: t3hex-trusted}
             - secretRef: {name: t3hex-bot}
           resources:
-            requests: {cpu: "1", memory: 256Mi}
+            requests: {cpu: 500m, memory: 256Mi}
             limits: {cpu: "2", memory: 512Mi}
 ---
 apiVersion: v1
@@ -59,4 +59,4 @@ spec:
     - type: Resource
       resource:
         name: cpu
-        target: {type: Utilization, averageUtilization: 60}
+        target: {type: Utilization, averageUtilization: 100}

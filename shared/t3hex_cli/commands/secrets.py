@@ -42,7 +42,7 @@ class _Url(click.ParamType[SplitResult]):
                 return url
         except ValueError:
             pass
-        self.fail(f"It must be like {self._schemes[0]}://HOST:PORT/DATABASE.", param, ctx)
+        raise click.BadParameter(f"It must be like {self._schemes[0]}://HOST:PORT/DATABASE.", ctx, param)
 
 
 @click.command()
