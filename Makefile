@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 GENERATED := shared/t3hex/v1
 
-.PHONY: help run up test test-cluster lint format proto check-proto constraints clean
+.PHONY: help run up test test-cluster chaos lint format proto check-proto constraints clean
 
 help: ## List the tasks
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /|/' | awk -F'|' '{printf "  %-12s %s\n", $$1, $$2}'
@@ -19,6 +19,9 @@ test: $(VENV)/installed-dev ## Set everything up and run the tests (ARGS go to p
 
 test-cluster: $(VENV)/installed-dev ## Run the integration tests on a three-node Redis Cluster
 	REDIS_CLUSTER=1 $(BIN)/pytest $(or $(ARGS),tests/integration)
+
+chaos: $(VENV)/installed-dev ## Play 200 games through a schedule of faults (SEED=N; ARGS="--plant lost_move")
+	$(BIN)/python -m tests.faults.chaos $(or $(SEED),1) $(ARGS)
 
 lint: $(VENV)/installed-dev check-proto ## Run ruff, mypy, import-linter and buf
 	$(BIN)/ruff check .
@@ -62,9 +65,11 @@ $(BIN)/pip:
 $(VENV)/installed: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing t3hex into $(VENV) ..."
 	$(BIN)/pip install --quiet -c constraints.txt -e .
+	@$(BIN)/python -m compileall -q shared services
 	@touch $@
 
 $(VENV)/installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing t3hex and its development tools into $(VENV) ..."
 	$(BIN)/pip install --quiet -c constraints.txt -e '.[dev]'
+	@$(BIN)/python -m compileall -q shared services
 	@touch $@ $(VENV)/installed

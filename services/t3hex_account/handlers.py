@@ -1,5 +1,7 @@
 """AccountService."""
 
+from typing import NamedTuple
+
 from t3hex.ids import checked_player_id
 from t3hex.refusals import Reason, Refusal
 from t3hex.v1 import account_pb2 as pb
@@ -9,51 +11,63 @@ from t3hex_account.players import Players
 from t3hex_account.refresh_tokens import RefreshToken
 from t3hex_account.sign_ins import SignIns
 from t3hex_runtime.callers import Caller
+from t3hex_runtime.limits import RateLimit
 from t3hex_runtime.request_ids import request_id_or_new
 
 _MOST_PLAYERS = 500
 
 
+class Door(NamedTuple):
+    """The ways in, and how often one address may use them."""
+
+    guests: bool
+    issuer: Issuer | None
+    new_guests: RateLimit
+    attempts: RateLimit
+
+
 class Handlers:
-    def __init__(
-        self, accounts: Accounts, sign_ins: SignIns, players: Players, issuer: Issuer | None, *, guests: bool
-    ) -> None:
+    def __init__(self, accounts: Accounts, sign_ins: SignIns, players: Players, door: Door) -> None:
         self._accounts = accounts
         self._sign_ins = sign_ins
         self._players = players
-        self._issuer = issuer
-        self._guests = guests
+        self._door = door
 
     async def sign_in_as_guest(
         self, request: pb.SignInAsGuestRequest, caller: Caller
     ) -> pb.SignInAsGuestResponse:
-        if not self._guests:
+        if not self._door.guests:
             raise Refusal(Reason.GUESTS_DISABLED, "This server takes no guests. Register, or sign in.")
+        await self._door.new_guests.spend(caller.address)
         return pb.SignInAsGuestResponse(
             tokens=await self._accounts.sign_in_as_guest(_secret(request.request_id))
         )
 
     async def register(self, request: pb.RegisterRequest, caller: Caller) -> pb.RegisterResponse:
+        await self._door.attempts.spend(caller.address)
         request_id = _secret(request.request_id)
         tokens = await self._accounts.register(request_id, request.name, request.password, caller.player_id)
         return pb.RegisterResponse(tokens=tokens)
 
     async def sign_in(self, request: pb.SignInRequest, caller: Caller) -> pb.SignInResponse:
+        await self._door.attempts.spend(caller.address)
         tokens = await self._accounts.sign_in(_secret(request.request_id), request.name, request.password)
         return pb.SignInResponse(tokens=tokens)
 
     async def sign_in_with_open_id(
         self, request: pb.SignInWithOpenIdRequest, caller: Caller
     ) -> pb.SignInWithOpenIdResponse:
-        if self._issuer is None:
+        await self._door.attempts.spend(caller.address)
+        if self._door.issuer is None:
             raise Refusal(Reason.OPEN_ID_DISABLED, "This server takes no sign-ins from elsewhere.")
-        identity = await self._issuer.identify(request.id_token)
+        identity = await self._door.issuer.identify(request.id_token)
         tokens = await self._accounts.sign_in_as(_secret(request.request_id), identity, caller.player_id)
         return pb.SignInWithOpenIdResponse(tokens=tokens)
 
     async def change_password(
         self, request: pb.ChangePasswordRequest, caller: Caller
     ) -> pb.ChangePasswordResponse:
+        await self._door.attempts.spend(caller.address)
         request_id = _secret(request.request_id)
         tokens = await self._accounts.change_password(
             request_id, request.name, request.password, request.new_password

@@ -78,7 +78,9 @@ class Store:
                     _CLAIM, player_id, name, name and folded(name), password_hash, open_id
                 )
             except asyncpg.UniqueViolationError:
-                raise Refusal(Reason.NAME_TAKEN, f"The name {name} is taken. Choose another.") from None
+                raise Refusal(
+                    Reason.NAME_TAKEN, f"The name {name} is taken, or looks like one that is. Choose another."
+                ) from None
             if not claimed:
                 raise Refusal(
                     Reason.ALREADY_REGISTERED, "This account is registered. Sign out to make another."

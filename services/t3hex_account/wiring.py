@@ -3,12 +3,12 @@
 from functools import partial
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import Field, PositiveInt
 
 from t3hex.v1 import account_admin_pb2, account_internal_pb2, account_pb2
 from t3hex_account.accounts import Accounts
 from t3hex_account.admin_handlers import AdminHandlers
-from t3hex_account.handlers import Handlers
+from t3hex_account.handlers import Door, Handlers
 from t3hex_account.internal_handlers import InternalHandlers
 from t3hex_account.open_id import Issuer
 from t3hex_account.players import Players
@@ -28,6 +28,8 @@ class Settings(KeyringSettings):
     token_keys: OwnKeys
     token_seconds: Annotated[float, Field(ge=1, le=LONGEST_TOKEN_SECONDS)] = 600
     guests: bool = True
+    guests_per_minute: PositiveInt = 600
+    sign_ins_per_minute: PositiveInt = 120
     oidc_issuer: Annotated[str, Field(pattern=_HTTPS_OR_LOOPBACK)] | None = None
     oidc_audience: str = ""
 
@@ -40,10 +42,13 @@ async def wire(settings: Settings, host: Host) -> None:
     store, sign_ins = Store(database), SignIns(database)
     keys = await host.keyring(database, "token", settings.token_keys, settings)
     accounts = Accounts(store, sign_ins, keys, settings.token_keys[0], settings.token_seconds)
+    new_guests = host.rate_limit("new guests from this address", settings.guests_per_minute, 60)
+    attempts = host.rate_limit("attempts to sign in from this address", settings.sign_ins_per_minute, 60)
+    door = Door(settings.guests, issuer, new_guests, attempts)
     internal = InternalHandlers(sign_ins, keys, settings.token_seconds)
 
     host.admit_players(internal.get_access_rules)
-    host.offer(account_pb2, Handlers(accounts, sign_ins, Players(store), issuer, guests=settings.guests))
+    host.offer(account_pb2, Handlers(accounts, sign_ins, Players(store), door))
     host.offer(account_admin_pb2, AdminHandlers(store, keys))
     host.offer(account_internal_pb2, internal)
     host.run(partial(forever, sign_ins.forget_old, pause=3600))

@@ -8,9 +8,11 @@ from t3hex_game.publisher import Commit, Publisher
 from t3hex_game.store import Append, Store
 from t3hex_game.tables import Table
 from t3hex_runtime import tracing
+from t3hex_runtime.admission import overloaded
 from t3hex_runtime.loops import Bell
 
 _STEPS_PER_COMMIT = 512
+_MOST_WAITING = 8_192
 
 
 class _Waiting(NamedTuple):
@@ -29,6 +31,8 @@ class Appender:
 
     async def append(self, table: Table, step: Step) -> bool:
         """True once the step is on disk; False if the log has gone on without it."""
+        if len(self._waiting) >= _MOST_WAITING:
+            raise overloaded()
         landed: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
         self._waiting.append(
             _Waiting(table, Append(step, table.log.last_hash), landed, tracing.traceparent())

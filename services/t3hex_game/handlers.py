@@ -17,6 +17,7 @@ from t3hex_game.seal_keys import SealKeys
 from t3hex_game.store import Store
 from t3hex_game.tables import Tables
 from t3hex_game.watching import updates
+from t3hex_runtime.admission import Admission
 from t3hex_runtime.callers import Caller
 from t3hex_runtime.paging import Page
 from t3hex_runtime.request_ids import request_id_or_new
@@ -25,12 +26,23 @@ _LEVELS = {pb.ZEN_LEVEL_CALM: Zen.CALM, pb.ZEN_LEVEL_MASTER: Zen.MASTER}
 
 
 class Handlers:
-    def __init__(self, referee: Referee, tables: Tables, relay: Relay, store: Store, keys: SealKeys) -> None:
+    def __init__(
+        self,
+        referee: Referee,
+        tables: Tables,
+        relay: Relay,
+        store: Store,
+        keys: SealKeys,
+        admission: Admission,
+        most_zen_games: int,
+    ) -> None:
         self._referee = referee
         self._tables = tables
         self._relay = relay
         self._store = store
         self._keys = keys
+        self._admission = admission
+        self._most_zen_games = most_zen_games
 
     async def start_zen_game(
         self, request: pb.StartZenGameRequest, caller: Caller
@@ -41,6 +53,11 @@ class Handlers:
         if request.side and request.side not in SIDES_BY_CODE:
             raise Refusal(Reason.BAD_REQUEST, f"There is no side {request.side}.")
         game_id = derive_id("zen game", caller.player_id, request_id_or_new(request.request_id))
+        if await self._store.zen_games_of(caller.player_id, other_than=game_id) >= self._most_zen_games:
+            raise Refusal(
+                Reason.TOO_MANY_GAMES,
+                f"You have {self._most_zen_games} games in play against Zen. Finish one.",
+            )
         players = (caller.player_id, _LEVELS[request.level].player_id)
         game = await self._referee.start(game_id, setup, players, SIDES_BY_CODE.get(request.side))
         return pb.StartZenGameResponse(game=game)
@@ -98,4 +115,4 @@ class Handlers:
     def play(
         self, requests: AsyncIterator[pb.PlayRequest], caller: Caller
     ) -> AsyncGenerator[pb.PlayResponse]:
-        return PlayStream(self, caller).responses(requests)
+        return PlayStream(self, caller, self._admission).responses(requests)

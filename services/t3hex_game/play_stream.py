@@ -8,6 +8,7 @@ from typing import Any, Protocol
 from t3hex.refusals import Reason, Refusal
 from t3hex.v1 import game_pb2 as pb
 from t3hex_runtime import tracing
+from t3hex_runtime.admission import Admission
 from t3hex_runtime.callers import Caller
 from t3hex_runtime.logs import subject
 from t3hex_runtime.methods import counted
@@ -15,7 +16,7 @@ from t3hex_runtime.metrics import CALLS
 from t3hex_runtime.statuses import status_code
 
 _COMMANDS_AT_ONCE = 512
-_WATCHES_AT_ONCE = 10_000
+_WATCHES_AT_ONCE = 1_000
 _UNSENT_ANSWERS = 256
 
 
@@ -28,7 +29,8 @@ class PlainCalls(Protocol):
 
 
 class PlayStream:
-    def __init__(self, calls: PlainCalls, caller: Caller) -> None:
+    def __init__(self, calls: PlainCalls, caller: Caller, admission: Admission) -> None:
+        self._admission = admission
         self._calls = calls
         self._caller = caller
         self._answers: asyncio.Queue[pb.PlayResponse | Exception | None] = asyncio.Queue(_UNSENT_ANSWERS)
@@ -54,6 +56,8 @@ class PlayStream:
             async for request in requests:
                 self._caller.require_unexpired()
                 try:
+                    if not request.HasField("stop_watch"):
+                        await self._admission.count(self._caller)
                     await self._begin(request)
                 except Refusal as refusal:
                     await self._answers.put(_refused(request.tag, refusal))
@@ -143,5 +147,8 @@ class PlayStream:
 def _refused(tag: int, refusal: Refusal) -> pb.PlayResponse:
     code = status_code(refusal).value[0]
     return pb.PlayResponse(
-        tag=tag, refused=pb.Refusal(code=code, reason=refusal.reason, message=refusal.message)
+        tag=tag,
+        refused=pb.Refusal(
+            code=code, reason=refusal.reason, message=refusal.message, metadata=refusal.details
+        ),
     )

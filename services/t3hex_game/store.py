@@ -36,6 +36,10 @@ WHERE end_ms IS NULL AND $4 IN ('', top_bottom_id, left_right_id) AND {_PAGE}
 _FINISHED_GAMES = """
 SELECT finish_order, game_id FROM game.games WHERE finish_order > $1 ORDER BY finish_order LIMIT $2
 """
+_ZEN_GAMES = """
+SELECT count(*) FROM game.games WHERE end_ms IS NULL AND (top_bottom_id LIKE 'zen-%' OR left_right_id LIKE 'zen-%')
+AND CASE WHEN top_bottom_id LIKE 'zen-%' THEN left_right_id ELSE top_bottom_id END = $1 AND game_id <> $2
+"""
 _OVERDUE = """
 SELECT game_id, number FROM game.outbox
 WHERE commit_time < now() - interval '1 second' ORDER BY commit_time LIMIT $1
@@ -120,6 +124,9 @@ class Store:
         after = int(match[1]) if match and int(match[1]) <= last else 0
         rows = await self._database.rows(_FINISHED_GAMES, after, count)
         return [row[1] for row in rows], f"{series} {rows[-1][0] if rows else after}"
+
+    async def zen_games_of(self, player_id: str, *, other_than: str) -> int:
+        return int(await self._database.value(_ZEN_GAMES, player_id, other_than))
 
     async def measure(self) -> dict[Measure, float]:
         [row] = await self._database.rows(_MEASURES)

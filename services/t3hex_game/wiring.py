@@ -33,6 +33,7 @@ class Settings(PlayerFacingSettings, KeyringSettings, RedisSettings):
     seal_public_keys: Keys = Field(default_factory=list)
     dice_keys: OwnKeys
     move_seconds: Seconds = 60
+    zen_games_per_player: int = Field(100, ge=1)
     cached_games: int = Field(10_000, ge=1)
     stream_length: int = Field(50_000, ge=1)
 
@@ -60,7 +61,10 @@ async def wire(settings: Settings, host: Host) -> None:
 
     await pulse.set_clock()
     host.admit_players(settings)
-    host.offer(game_pb2, Handlers(referee, tables, relay, store, seals))
+    host.offer(
+        game_pb2,
+        Handlers(referee, tables, relay, store, seals, host.admission, settings.zen_games_per_player),
+    )
     host.offer(game_internal_pb2, InternalHandlers(referee, archive))
     host.offer(game_admin_pb2, AdminHandlers(referee, archive, seal_keys, dice_keys, pulse.now))
     host.gauges.add(store.measure)

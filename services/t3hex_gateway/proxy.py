@@ -8,8 +8,9 @@ from google.protobuf.descriptor import MethodDescriptor
 
 from t3hex.client.transport import refusal_from
 from t3hex_runtime import tracing
+from t3hex_runtime.admission import peer_host
 from t3hex_runtime.errors import Outage
-from t3hex_runtime.methods import Behaviour, header, observed
+from t3hex_runtime.methods import FORWARDED_FOR, Behaviour, header, observed
 from t3hex_runtime.statuses import Context, require_small
 from t3hex_runtime.streams import OpenStreams
 
@@ -26,7 +27,12 @@ def forwarding(
         upstream = (channel.unary_stream if method.server_streaming else channel.unary_unary)(path)
 
     async def forward(request: Any, context: Context) -> Any:
-        metadata = (("authorization", header(context, "authorization")), *tracing.headers())
+        hops = f"{header(context, FORWARDED_FOR)[-512:]},{peer_host(context.peer())}"
+        metadata = (
+            ("authorization", header(context, "authorization")),
+            (FORWARDED_FOR, hops),
+            *tracing.headers(),
+        )
         request = request if method.client_streaming else require_small(request)
         try:
             if method.server_streaming:

@@ -1,8 +1,11 @@
 """Every way that t3hex says no: a reason for programs and a sentence for people."""
 
+import math
 from collections.abc import Mapping
 from enum import StrEnum
 from typing import Self
+
+_RETRY_MS = "retry_ms"
 
 
 class Reason(StrEnum):
@@ -27,7 +30,6 @@ class Reason(StrEnum):
     GAME_NOT_FOUND = "GAME_NOT_FOUND", "NOT_FOUND"
     EVENT_NOT_FOUND = "EVENT_NOT_FOUND", "OUT_OF_RANGE"
     WATCHER_TOO_SLOW = "WATCHER_TOO_SLOW", "RESOURCE_EXHAUSTED"
-    TOO_MANY_WATCHES = "TOO_MANY_WATCHES", "RESOURCE_EXHAUSTED"
 
     BOARD_NOT_OFFERED = "BOARD_NOT_OFFERED", "INVALID_ARGUMENT"
     BANK_NOT_OFFERED = "BANK_NOT_OFFERED", "INVALID_ARGUMENT"
@@ -60,6 +62,11 @@ class Reason(StrEnum):
     BAD_RECORD = "BAD_RECORD", "INVALID_ARGUMENT"
     REQUEST_ID_REUSED = "REQUEST_ID_REUSED", "ALREADY_EXISTS"
     MESSAGE_TOO_LARGE = "MESSAGE_TOO_LARGE", "RESOURCE_EXHAUSTED"
+    RATE_LIMITED = "RATE_LIMITED", "RESOURCE_EXHAUSTED"
+    TOO_MANY_STREAMS = "TOO_MANY_STREAMS", "RESOURCE_EXHAUSTED"
+    TOO_MANY_WATCHES = "TOO_MANY_WATCHES", "RESOURCE_EXHAUSTED"
+    TOO_MANY_GAMES = "TOO_MANY_GAMES", "RESOURCE_EXHAUSTED"
+    OVERLOADED = "OVERLOADED", "RESOURCE_EXHAUSTED"
     UNAVAILABLE = "UNAVAILABLE", "UNAVAILABLE"
     CLIENT_CLOSED = "CLIENT_CLOSED", "CANCELLED"
     SERVER_FAULT = "SERVER_FAULT", "INTERNAL"
@@ -76,6 +83,15 @@ class Refusal(Exception):
         self.reason = str(reason)
         self.message = message
         self.details = dict(details or {})
+
+    @property
+    def retry_seconds(self) -> float | None:
+        """How long to wait, if the same request may then succeed."""
+        return int(self.details[_RETRY_MS]) / 1000 if self.details.get(_RETRY_MS, "").isdecimal() else None
+
+
+def try_later(reason: str, message: str, seconds: float) -> Refusal:
+    return Refusal(reason, message, {_RETRY_MS: str(math.ceil(seconds * 1000))})
 
 
 class UnreadableMove(Refusal):

@@ -29,6 +29,7 @@ class Caller(NamedTuple):
     sign_in_id: str = ""
     operator: str = ""
     credential: str = ""
+    address: str = ""
 
     def require_unexpired(self) -> None:
         if time.time() >= self.expires:

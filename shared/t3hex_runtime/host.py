@@ -13,12 +13,14 @@ from t3hex.client.transport import open_channel
 from t3hex.v1 import operations_pb2
 from t3hex.v1.account_internal_pb2_grpc import AccountInternalServiceStub
 from t3hex_runtime.access_feed import AccessFeed, Source
+from t3hex_runtime.admission import Admission
 from t3hex_runtime.bus import Bus
 from t3hex_runtime.callers import Guard
 from t3hex_runtime.consumer import Consumer, Follower
 from t3hex_runtime.errors import Outage
 from t3hex_runtime.journal import Journal, PostgresShelf, RedisShelf
 from t3hex_runtime.keyring import Keyring
+from t3hex_runtime.limits import RateLimit
 from t3hex_runtime.logs import log
 from t3hex_runtime.loops import forever
 from t3hex_runtime.methods import Methods, service_of
@@ -35,6 +37,7 @@ from t3hex_runtime.settings import (
     RedisSettings,
     ServiceSettings,
 )
+from t3hex_runtime.usage import PostgresUsage, RedisUsage, SharedUsage
 
 _CHECK_SECONDS = 2
 _EXPORT_SECONDS = 5
@@ -46,6 +49,8 @@ class Host:
 
     def __init__(self, name: str, settings: ServiceSettings, closing: AsyncExitStack) -> None:
         self.server = Server(settings)
+        self.admission = Admission(settings)
+        self._usage: SharedUsage | None = None
         self.gauges = Gauges()
         self.gauges.add(self._measure)
         self.report_health: Callable[[], Awaitable[bool]] = self._report_own_health
@@ -69,6 +74,8 @@ class Host:
         await migrate(database, self._name)
         self._checks.append(database.ping)
         self._journal.shelf = PostgresShelf(database, self._name)
+        self._usage = usage = PostgresUsage(database, self._name)
+        self.run(partial(forever, usage.forget_old, pause=60))
         return database
 
     async def keyring(
@@ -88,6 +95,7 @@ class Host:
         )
         self._closing.push_async_callback(bus.aclose)
         self._journal.shelf = self._journal.shelf or RedisShelf(bus, self._name)
+        self._usage = self._usage or RedisUsage(bus, self._name)
         if vital:
             await bus.require_answer()
             self._checks.append(bus.ping)
@@ -110,13 +118,22 @@ class Host:
             account = Peer("account", self.channel(rules.account_address), rules.credential)
             rules = partial(account.call, AccountInternalServiceStub(account.channel).GetAccessRules)
         self._checks.append(self._guard.require_keys)
+        self.admission.calls.shared = self.admission.streams.shared = self._usage
+        self.run(self.admission.run)
         self.run(AccessFeed(rules, self._guard, self.server.streams).run)
+
+    def rate_limit(self, name: str, most: int, seconds: int) -> RateLimit:
+        limit = RateLimit(name, most, seconds)
+        limit.shared = self._usage
+        self.run(limit.run)
+        return limit
 
     def offer(self, proto: ModuleType, handlers: object) -> None:
         """Serves the one service of a generated `_pb2` module."""
         service = service_of(proto)
         self.server.add(
-            service, Methods(self._guard, self.server.streams, self._journal).of(service, handlers)
+            service,
+            Methods(self._guard, self.admission, self.server.streams, self._journal).of(service, handlers),
         )
 
     def run(self, *jobs: Callable[[], Coroutine[Any, Any, None]]) -> None:

@@ -29,6 +29,7 @@ async def forever(work: Callable[[], Awaitable[None]], *, pause: float = 0) -> N
         else:
             if failing:
                 log.info("background work has recovered", work=name)
+                del _LAST_FAILURES[work]
             failing = False
             await asyncio.sleep(pause)
 

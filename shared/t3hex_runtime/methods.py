@@ -13,12 +13,15 @@ from google.protobuf.message_factory import GetMessageClass
 from t3hex.refusals import Reason, Refusal
 from t3hex.v1 import access_pb2
 from t3hex_runtime import tracing
+from t3hex_runtime.admission import Admission
 from t3hex_runtime.callers import Guard
 from t3hex_runtime.journal import Journal
 from t3hex_runtime.logs import log, subject
 from t3hex_runtime.metrics import CALLS
 from t3hex_runtime.statuses import Context, as_refusal, refuse, require_small
 from t3hex_runtime.streams import OpenStreams
+
+FORWARDED_FOR = "x-forwarded-for"
 
 Behaviour = Callable[[Any, Context], Any]
 
@@ -30,7 +33,7 @@ def service_of(proto: ModuleType) -> ServiceDescriptor:
 
 
 def header(context: Context, name: str) -> str:
-    return next((str(value) for key, value in context.invocation_metadata() or () if key == name), "")
+    return ",".join([str(value) for key, value in context.invocation_metadata() or () if key == name])
 
 
 def rpc_handler(method: MethodDescriptor, behaviour: Behaviour) -> "grpc.RpcMethodHandler[Any, Any]":
@@ -43,7 +46,8 @@ def rpc_handler(method: MethodDescriptor, behaviour: Behaviour) -> "grpc.RpcMeth
 
 
 class Methods:
-    def __init__(self, guard: Guard, streams: OpenStreams, journal: Journal) -> None:
+    def __init__(self, guard: Guard, admission: Admission, streams: OpenStreams, journal: Journal) -> None:
+        self._admission = admission
         self._guard = guard
         self._streams = streams
         self._journal = journal
@@ -62,15 +66,28 @@ class Methods:
             raise TypeError(f"{method.full_name} does not say who may call it")
         if options.Extensions[access_pb2.recorded]:
             handler = self._journal.recording(method.name, handler)
-        decode = _decoder(method)
+        decode, admission, can_wait = (
+            _decoder(method),
+            self._admission,
+            not options.Extensions[access_pb2.urgent],
+        )
 
         async def serve(request: Any, context: Context) -> Any:
             caller = self._guard.admit(header(context, "authorization"), allowed)
+            if access_pb2.ROLE_ANYONE in allowed:
+                caller = caller._replace(
+                    address=admission.address(context.peer(), header(context, FORWARDED_FOR))
+                )
+            await admission.count(caller)
+            if can_wait and (caller.player_id or caller.address):
+                admission.require_calm()
             request = _each(decode, request) if method.client_streaming else decode(request)
             subject.set((caller.player_id, request))
             if method.server_streaming:
-                return await self._streams.send(context, handler(request, caller), caller.sign_in_id)
-            return await handler(request, caller)
+                with admission.stream(caller):
+                    return await self._streams.send(context, handler(request, caller), caller.sign_in_id)
+            with admission:
+                return await handler(request, caller)
 
         return observed(method, serve)
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Annotated, Any, Literal, TypeVar
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, BeforeValidator, Field, FilePath, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field, FilePath, PositiveInt, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from t3hex.client.transport import split_address
@@ -84,6 +84,10 @@ class ServiceSettings(Settings):
     otlp_endpoint: Annotated[str, AfterValidator(_url("http", "https"))] | None = None
     log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)] = "info"
     stall_seconds: Seconds = 10
+    calls_per_second: PositiveInt = 300
+    calls_at_once: PositiveInt = 512
+    streams_per_player: PositiveInt = 50
+    proxy_hops: Annotated[int, Field(ge=0)] = 1
 
 
 class PostgresSettings(ServiceSettings):

@@ -3,11 +3,12 @@
 from typing import Any, NoReturn
 
 import grpc
-from google.rpc.error_details_pb2 import ErrorInfo
+from google.rpc.error_details_pb2 import ErrorInfo, RetryInfo
 from google.rpc.status_pb2 import Status
 
 from t3hex.client.transport import ERROR_DOMAIN, MAX_REQUEST_BYTES, STATUS_DETAILS
 from t3hex.refusals import Reason, Refusal
+from t3hex.times import duration
 from t3hex_runtime.errors import Outage
 from t3hex_runtime.logs import log
 
@@ -35,6 +36,8 @@ async def refuse(context: Context, refusal: Refusal) -> NoReturn:
     status = Status(code=code.value[0], message=refusal.message)
     info = ErrorInfo(reason=refusal.reason, domain=ERROR_DOMAIN, metadata=refusal.details)
     status.details.add().Pack(info)
+    if (seconds := refusal.retry_seconds) is not None:
+        status.details.add().Pack(RetryInfo(retry_delay=duration(round(seconds * 1000))))
     await context.abort(code, refusal.message, ((STATUS_DETAILS, status.SerializeToString()),))
 
 

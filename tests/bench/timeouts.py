@@ -12,7 +12,7 @@ TARGET_MS = 500
 
 
 async def main():
-    async with servers() as running, platform(running, move_seconds=10) as stack:
+    async with servers() as running, platform(running, move_seconds=10, zen_games_per_player=GAMES) as stack:
         async with Client(stack.address) as client:
             games = [await client.play_zen("calm", side="soldiers") for _ in range(GAMES)]
         await asyncio.sleep(10)

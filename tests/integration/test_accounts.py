@@ -57,6 +57,9 @@ async def test_each_fault_in_registering_or_signing_in_has_its_reason(stack, gue
         "a b c",
         "x" * 21,
         "Zen_Master",
+        "ZenCa1m2",
+        "Z\u0435nith",
+        "Gue5t",
         "guest42",
         "Zoë",
         "a\0b",
@@ -67,8 +70,10 @@ async def test_each_fault_in_registering_or_signing_in_has_its_reason(stack, gue
     with refused("BAD_PASSWORD"):
         await one.register(name, "short")
     await one.register(name, PASSWORD)
-    with refused("NAME_TAKEN"):
-        await other.register(name.upper(), PASSWORD)
+    await (await guests(stack, 1))[0].register("Bill_Moore", PASSWORD)
+    for look_alike in (name.upper(), "BiII-M00re", "billrnoore", "\uff22ill_Moore"):
+        with refused("NAME_TAKEN"):
+            await other.register(look_alike, PASSWORD)
     with refused("ALREADY_REGISTERED"):
         await one.register(name + "2", PASSWORD)
     for attempt in ((name, "wrong horse"), (name + "2", PASSWORD), ("\0", "")):

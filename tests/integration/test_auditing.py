@@ -175,9 +175,9 @@ async def test_audit_all_works_out_every_rating_again(own, rated, operator):
     await own.sql(
         "UPDATE rating.ratings SET rating = rating + 6, wins = wins + 1 WHERE player_id = $1", winner
     )
-    assert await problems(operator) == {
-        ("rating", winner): "On 6x6 the logs give 1006 (1 won, 0 lost), not 1012 (2 won, 0 lost)."
-    }
+    found = await problems(operator)
+    assert found["rating", winner] == "On 6x6 the logs give 1006 (1 won, 0 lost), not 1012 (2 won, 0 lost)."
+    assert found.keys() == {("rating", winner), ("history", winner)}
     await operator.succeed("rebuild")
     assert await problems(operator) == {}
 

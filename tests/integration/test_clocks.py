@@ -5,6 +5,7 @@ import time
 
 from t3hex.audit import Finding, audit_log
 from t3hex.log.events import EndReason
+from tests.faults.world import PLANTED
 from tests.support.calls import call, challenged, last_of, outcome_of, paired, player_id, refused
 from tests.support.games import SOLDIERS_WIN
 from tests.support.stacks import eventually
@@ -150,3 +151,23 @@ async def test_a_game_with_no_watcher_is_intact_after_it_has_left_every_cache(ha
         starts = [call(a, token, "Game.StartZenGame", level=1, side=1) for a in hasty.addresses("game") * 3]
         await asyncio.gather(*starts)
     assert (match.game.moves, match.game.winner) == (SOLDIERS_WIN, "soldiers")
+
+
+async def test_replicas_whose_clocks_are_half_a_minute_fast_cannot_change_who_wins(hasty, guests):
+    skewed = [hasty.replicas["game"][0], *hasty.replicas["clock"]]
+    try:
+        async with hasty.without("clock"), hasty.without("game", only=0):
+            for replica in skewed:
+                replica.env.update(PYTHONPATH=str(PLANTED), PLANTED_FAULT="fast_clock")
+        match = await challenged(*await guests(hasty))
+        assert await match.first.server_time() > time.time() * 1000 + 20_000
+        for ply, move in enumerate(SOLDIERS_WIN, 1):
+            token = await (match.second, match.first)[ply % 2].access_token()
+            address = hasty.addresses("game")[ply % 2]
+            answer = await call(address, token, "Game.MakeMove", game_id=match.game_id, ply=ply, move=move)
+            assert await claim(hasty, match.game_id) == answer.game
+        assert answer.game.outcome.chain
+    finally:
+        async with hasty.without("clock"), hasty.without("game", only=0):
+            for replica in skewed:
+                del replica.env["PLANTED_FAULT"]

@@ -141,7 +141,7 @@ async def test_the_client_plays_and_watches_on_while_every_game_replica_and_gate
     async with stack.without("game", "gateway"):
         finishing = asyncio.create_task(match.finish())
     assert (await finishing).winner == "soldiers"
-    assert await watching == list(range(1, 14))
+    assert await watching == list(range(1, match.game.message.event_number + 1))
 
 
 async def test_a_clock_that_restarts_to_an_empty_redis_still_ends_the_game(hasty, guests):

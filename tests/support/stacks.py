@@ -117,7 +117,7 @@ async def new_database(servers):
 
 
 @asynccontextmanager
-async def platform(servers, *, replicas=2, folder=None, **settings):
+async def platform(servers, *, replicas=2, folder=None, env=None, expect_faults=False, **settings):
     """Settings are given without their prefix. No service may log a traceback while it runs.
 
     A setting of None is left unset, so that the stack starts a server of its own.
@@ -130,16 +130,20 @@ async def platform(servers, *, replicas=2, folder=None, **settings):
         "redis_prefix": f"test{next(_names)}",
         "redis_partitions": 3 if servers.redis_cluster else 1,
         "zen_seconds": 0.05,
+        "calls_per_second": 100_000,
+        "guests_per_minute": 100_000,
         **settings,
     }
-    env = {f"T3HEX_{name.upper()}": "" if value is None else str(value) for name, value in settings.items()}
+    env = (env or {}) | {
+        f"T3HEX_{name.upper()}": "" if value is None else str(value) for name, value in settings.items()
+    }
     with tempfile.TemporaryDirectory(prefix="t3hex-stack-") as scratch:
         async with Platform(folder or Path(scratch), replicas=replicas, settings=env, say=print) as stack:
             stack.postgres_url = settings["postgres_url"] or stack.postgres.url
             layout = {name: settings[f"redis_{name}"] for name in ("cluster", "prefix", "partitions")}
             async with aclosing(Bus(settings["redis_url"] or stack.redis.url, **layout)) as stack.bus:
                 yield stack
-        assert stack.faults_logged() == []
+        assert expect_faults or stack.faults_logged() == []
 
 
 async def eventually(condition, seconds=30):

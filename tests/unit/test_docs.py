@@ -1,5 +1,6 @@
 import doctest
 import re
+from importlib.metadata import entry_points
 
 from t3hex import Reason
 from tests.support.games import REPOSITORY
@@ -14,3 +15,26 @@ def test_the_api_page_lists_every_reason_with_its_status():
 
 def test_the_api_pages_example_runs():
     assert doctest.testfile(str(API), module_relative=False) == (0, 4)
+
+
+def test_the_operations_page_lists_every_setting():
+    page = (REPOSITORY / "docs" / "operations.md").read_text()
+    names = {
+        name.upper()
+        for service in entry_points(group="t3hex.services")
+        for name in service.load().settings.model_fields
+    }
+    assert len(names) > 40
+    assert {name for name in names if f"`{name}`" not in page} == set()
+
+
+def test_every_test_that_the_guarantees_name_exists():
+    named = re.findall(r"`(\w+\.py)`|`-k (\w+)`", (REPOSITORY / "docs" / "guarantees.md").read_text())
+    tests = {file.name: file.read_text() for file in (REPOSITORY / "tests").rglob("test_*.py")}
+    assert len(named) > 15
+    for file, keyword in named:
+        assert (
+            file in tests
+            if file
+            else any(re.search(rf"def test_\w*{keyword}", text) for text in tests.values())
+        )

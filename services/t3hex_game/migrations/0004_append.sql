@@ -42,7 +42,7 @@ BEGIN
         INSERT INTO game.games
         SELECT * FROM unnest(listed_ids, top_bottom_ids, left_right_ids, starts, ends) AS listed (game_id)
         WHERE game_id IN (SELECT game_id FROM landed)
-        ON CONFLICT (game_id) DO UPDATE SET end_ms = excluded.end_ms
+        ON CONFLICT (game_id) DO UPDATE SET end_ms = excluded.end_ms, finish_order = NULL
     )
     SELECT game_id FROM landed;
 END

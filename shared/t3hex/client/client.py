@@ -214,7 +214,9 @@ class Client:
         async with aclosing(self._calls.resumed(lambda: self._stream.watch(game_id, from_event))) as updates:
             async for update in updates:
                 from_event = update.game.event_number + 1
-                yield Game(update.game, self._identity.player_id, update.events)
+                receipt = self.receipts.latest.get(game_id)
+                overtaken = receipt is not None and receipt.event_number > update.game.event_number
+                yield Game(update.game, self._identity.player_id, update.events, overtaken)
 
     async def game(self, game_id: str) -> Game:
         return self._seen(

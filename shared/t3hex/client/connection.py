@@ -69,6 +69,6 @@ class Connection:
             try:
                 return await Retries(min(self.patience, _FIRST_CONTACT_SECONDS)).of(attempt)
             except Refusal as refusal:
-                if not (self._answered and refusal.reason == Reason.UNAVAILABLE):
+                if not (self._answered and (refusal.reason == Reason.UNAVAILABLE or refusal.retry_seconds)):
                     raise
         return await Retries(self.patience).of(attempt)

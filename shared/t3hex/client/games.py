@@ -18,6 +18,8 @@ class Game:
     viewer_id: str = ""
     events: Sequence[events_pb2.Event] = ()
     """From a watch: the events that led to this snapshot."""
+    overtaken: bool = False
+    """Whether this client has already acted in the game since this snapshot."""
 
     @property
     def game_id(self) -> str:
@@ -46,7 +48,8 @@ class Game:
 
     @property
     def my_turn(self) -> bool:
-        return self.to_move is not None and self.to_move == self.you
+        """True once for each turn that you answer, even if time given back brings a second snapshot of it."""
+        return self.to_move is not None and self.to_move == self.you and not self.overtaken
 
     @property
     def over(self) -> bool:

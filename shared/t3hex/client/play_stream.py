@@ -83,7 +83,7 @@ class _Call:
                 if isinstance(answer, Refusal):
                     raise Refusal(answer.reason, answer.message, answer.details)
                 if answer.HasField("refused"):
-                    raise Refusal(answer.refused.reason, answer.refused.message)
+                    raise Refusal(answer.refused.reason, answer.refused.message, answer.refused.metadata)
                 yield answer
         finally:
             del self._inboxes[tag]

@@ -2,9 +2,13 @@
 
 from pathlib import Path
 
+from cachetools import LRUCache
+
 from t3hex.exports.receipts import write_receipt
 from t3hex.ids import is_id
 from t3hex.v1.game_pb2 import Receipt
+
+_GAMES_IN_MEMORY = 20_000
 
 
 def receipts_file(home: Path, game_id: str) -> Path:
@@ -12,10 +16,10 @@ def receipts_file(home: Path, game_id: str) -> Path:
 
 
 class Receipts:
-    """In memory, the latest receipt of each game, which covers all before it. In the folder, every one."""
+    """In memory, the latest receipt of each recent game, which covers all before it. In the folder, every one."""
 
     def __init__(self, home: Path | None) -> None:
-        self.latest: dict[str, Receipt] = {}
+        self.latest: LRUCache[str, Receipt] = LRUCache(_GAMES_IN_MEMORY)
         self._home = home
 
     def keep(self, receipt: Receipt) -> None:

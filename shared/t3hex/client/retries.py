@@ -37,7 +37,10 @@ class Retries:
     async def pause_or_raise(self, refusal: Refusal) -> None:
         now = time.monotonic()
         self._first_failure = self._first_failure or now
-        if refusal.reason not in _PASSING or now - self._first_failure >= self._patience:
+        asked = refusal.retry_seconds
+        if (asked is None and refusal.reason not in _PASSING) or now + (
+            asked or 0
+        ) - self._first_failure >= self._patience:
             raise refusal
-        await asyncio.sleep(self._pause * random.uniform(0.5, 1))
+        await asyncio.sleep((asked or 0) + self._pause * random.uniform(0.5, 1))
         self._pause = min(self._pause * 2, _LONGEST_PAUSE)

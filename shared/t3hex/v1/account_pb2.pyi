@@ -145,7 +145,7 @@ class RegisterRequest(_message.Message):
     request_id: _builtins.str
     """A retry with the same id within five minutes gets the same sign-in."""
     name: _builtins.str
-    """3 to 20 of the letters A to Z, digits, "_" and "-", starting with a letter. Unique whatever the case."""
+    """3 to 20 of the letters A to Z, digits, "_" and "-", starting with a letter. It must not look like another."""
     password: _builtins.str
     """8 to 256 characters."""
     def __init__(

@@ -1,0 +1,117 @@
+"""Plays many games while a seeded schedule breaks things, and checks that nothing was lost: `make chaos`."""
+
+import argparse
+import asyncio
+import random
+import sys
+import time
+from collections import Counter
+from contextlib import AsyncExitStack, suppress
+from typing import NamedTuple
+
+from t3hex.client import Client
+from tests.faults.checker import violations
+from tests.faults.players import SETUPS, Player
+from tests.faults.schedule import schedule
+from tests.faults.world import MOVE_SECONDS, world
+from tests.support.stacks import eventually
+
+RECOVERY_TARGET_SECONDS = 5
+
+
+class Report(NamedTuple):
+    faults: list
+    games: int
+    moves: int
+    credits: int
+    recovery_seconds: float
+    violations: list
+
+
+async def gather_players(held, address, rng, games, finishing):
+    """A third of the games are against Zen."""
+    wishes = [
+        (SETUPS[n % 3], (None, None) if n // 3 % 3 else (rng.choice(["calm", "master"]),))
+        for n in range(games)
+    ]
+    players = []
+    for setup, levels in wishes:
+        for level in levels:
+            client = await held.enter_async_context(Client(address, patience=120))
+            await client.me()
+            players.append(Player(client, random.Random(rng.random()), setup, level, finishing))
+    return players
+
+
+async def time_to_resume(players):
+    """Until every game in play has moved on, thinking time included."""
+    began, histories = time.monotonic(), [player.histories[-1] for player in players if player.histories]
+    abandoned = {history.game_id for history in histories if history.walked_away}
+
+    def all_moved_on():
+        abandoned.update(history.game_id for history in histories if history.walked_away)
+        return all(each.over or each.last_seen > began or each.game_id in abandoned for each in histories)
+
+    with suppress(TimeoutError):
+        await eventually(all_moved_on, MOVE_SECONDS)
+    return time.monotonic() - began
+
+
+async def finish(stack, players, tasks):
+    """The players resign or give up seeking. A game that someone has left is for the clock to end."""
+    with suppress(TimeoutError):
+        await eventually(
+            lambda: all(
+                player.between_games or task.done() for player, task in zip(players, tasks, strict=True)
+            ),
+            70,
+        )
+    crashes = [f"players: {task.exception()!r}" for task in tasks if task.done() and task.exception()]
+    for task in tasks:
+        task.cancel()
+    await asyncio.wait(tasks)
+    with suppress(TimeoutError):
+        await eventually(
+            lambda: stack.sql("SELECT 1 FROM game.games HAVING count(end_ms) = count(*)"), 2 * MOVE_SECONDS
+        )
+    return crashes
+
+
+async def run(seed, games=200, faults=8, planted_fault=None):
+    rng, finishing, done = random.Random(seed), asyncio.Event(), []
+    async with world(planted_fault) as here, AsyncExitStack() as held:
+        players = await gather_players(held, here.address, rng, games, finishing)
+        tasks = [asyncio.create_task(player.run()) for player in players]
+        await eventually(lambda: sum(bool(player.histories) for player in players) > len(players) * 0.9)
+        for fault in schedule(rng, faults):
+            await asyncio.sleep(rng.uniform(1, 2))
+            done.append(f"{fault.__name__} {await fault(here, rng) or ''}".strip())
+        recovery = await time_to_resume(players)
+        finishing.set()
+        crashes = await finish(here.stack, players, tasks)
+        found, logs = await violations(here.stack, players)
+    moves = sum(len(log.state.position.moves) for log in logs.values())
+    credits = sum(step.state.credited_to > step.state.time for log in logs.values() for step in log.steps)
+    return Report(done, len(logs), moves, credits, recovery, crashes + found)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("seed", type=int)
+    parser.add_argument("--games", type=int, default=200)
+    parser.add_argument("--faults", type=int, default=8, choices=range(1, 15))
+    parser.add_argument(
+        "--plant", choices=["lost_move", "skipped_event", "no_credit", "two_games", "wrong_rating"]
+    )
+    options = parser.parse_args()
+    report = asyncio.run(run(options.seed, options.games, options.faults, options.plant))
+    print(f"seed {options.seed}: {'; '.join(report.faults)}")
+    print(f"  {report.games} games, {report.moves} moves, {report.credits} credits")
+    print(f"  play resumed in {report.recovery_seconds:.1f} s")
+    kinds = dict(Counter(violation.partition(":")[0] for violation in report.violations))
+    print(f"  violations: {kinds or 'none'}", *report.violations[:8], sep="\n    ")
+    return bool(report.violations) or report.recovery_seconds > RECOVERY_TARGET_SECONDS
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,64 @@
+"""Compares what the players recorded with the logs. Each violation starts with the name of its check."""
+
+from collections import Counter
+
+from t3hex.audit.everything import ServerAudit
+from t3hex.log.entries import entries_in
+from t3hex.log.game_log import GameLog
+from t3hex.v1.events_pb2 import Event
+
+
+async def violations(stack, players):
+    """Returns them, and the logs."""
+    async with stack.operator() as operator:
+        logs = {
+            log.game_id: GameLog(log.game_id, entries_in(log))
+            async for page in operator.logs()
+            for log in page.logs
+        }
+        audit = ServerAudit(operator, await operator.log_keys())
+        found = [
+            f"audit: {problem.kind} {problem.about}: {problem.why}" async for problem in audit.problems()
+        ]
+    found += [f"endings: game {game_id} never ended" for game_id, log in logs.items() if not log.over]
+    games_of = Counter(player_id for log in logs.values() for player_id in log.state.terms.players)
+    for player in players:
+        if games_of[player_id := (await player.client.me()).player_id] > player.starts:
+            found.append(f"seeks: {player_id} asked for {player.starts} games, and got {games_of[player_id]}")
+        for history in player.histories:
+            log = logs.get(history.game_id) or GameLog(history.game_id)
+            found += [
+                f"{fault}, in game {history.game_id}"
+                for check in (_moves, _watch, _ending)
+                for fault in check(history, log)
+            ]
+    return found, logs
+
+
+def _moves(history, log):
+    hashes, position = [entry.hash for entry in log.entries], log.state and log.state.position
+    played = list(zip(position.movers, position.moves, strict=True)) if position else []
+    for ply, move, answer in history.answers:
+        in_log = played[ply - 1 : ply] == [(history.side, move)]
+        if isinstance(answer, str):
+            if in_log or answer != "GAME_OVER":
+                yield f"moves: {move} at ply {ply} was refused with {answer}"
+        elif not (in_log or move == "resign") or hashes[answer.event_number - 1 : answer.event_number] != [
+            answer.hash
+        ]:
+            yield f"moves: {move} at ply {ply} was acknowledged, but is not in the log"
+    sent = {(ply, move) for ply, move, _ in history.answers}
+    for ply, (side, move) in enumerate(played, 1):
+        if side == history.side and (ply, move) not in sent:
+            yield f"moves: {move} at ply {ply} is in the log, but was never answered"
+
+
+def _watch(history, log):
+    if history.events != [Event.FromString(entry.event) for entry in log.entries]:
+        yield f"watches: a player saw events {[event.number for event in history.events]} of {log.last_number}"
+
+
+def _ending(history, log):
+    outcome = log.state and log.state.outcome
+    if outcome and (outcome.reason, outcome.ended_by) == ("time", history.side) and not history.walked_away:
+        yield "endings: a player who was trying to move ran out of time"

@@ -1,0 +1,73 @@
+"""Simulated players, who record all that they send and see."""
+
+import asyncio
+import time
+from contextlib import aclosing
+from dataclasses import dataclass, field
+
+from t3hex import Refusal
+
+SETUPS = [{"size": 6}, {"size": 8}, {"variant": "dice"}]
+_THINK_SECONDS = (0.5, 1.5)
+_RESIGN_CHANCE = 0.02
+_WALK_AWAY_CHANCE = 0.003
+
+
+@dataclass
+class History:
+    """One player's record of one game. `answers` holds (ply, move, receipt or the reason for the refusal)."""
+
+    game_id: str
+    side: int
+    events: list = field(default_factory=list)
+    answers: list = field(default_factory=list)
+    walked_away: bool = False
+    last_seen: float = 0
+    over: bool = False
+
+
+class Player:
+    """Plays one game after another. With a level it plays Zen, and otherwise it seeks."""
+
+    def __init__(self, client, rng, setup, level, finishing):
+        self.client, self.histories, self.starts, self.between_games = client, [], 0, True
+        self._rng, self._setup, self._level, self._finishing = rng, setup, level, finishing
+
+    async def run(self):
+        while not self._finishing.is_set():
+            self.starts += 1
+            game = await (
+                self.client.play_zen(self._level, **self._setup)
+                if self._level
+                else self.client.seek(**self._setup)
+            )
+            self.between_games = False
+            await self._play(game)
+            self.between_games = True
+
+    async def _play(self, start):
+        history = History(start.game_id, [seat.side_name for seat in start.seats].index(start.you))
+        self.histories.append(history)
+        answered = 0
+        async with aclosing(self.client.follow(start, from_event=1)) as snapshots:
+            async for game in snapshots:
+                history.events += game.events
+                history.last_seen = time.monotonic()
+                if game.my_turn and game.message.next_ply > answered and not history.walked_away:
+                    answered = game.message.next_ply
+                    await self._take_turn(game, history)
+        history.over = True
+
+    async def _take_turn(self, game, history):
+        finishing, luck = self._finishing.is_set(), self._rng.random()
+        if luck < _WALK_AWAY_CHANCE and not finishing:
+            history.walked_away = True
+            return
+        await asyncio.sleep(0 if finishing else self._rng.uniform(*_THINK_SECONDS))
+        move = "resign" if finishing or luck > 1 - _RESIGN_CHANCE else self._rng.choice(game.legal_moves)
+        try:
+            await (self.client.resign(game) if move == "resign" else self.client.move(game, move))
+            answer = self.client.receipts.latest[game.game_id]
+        except Refusal as refusal:
+            answer = refusal.reason
+        history.answers.append((game.message.next_ply, move, answer))

@@ -1,0 +1,84 @@
+"""What the faults are done to: two replicas of each service, Redis, and PostgreSQL with a synchronous standby."""
+
+import asyncio
+import os
+import subprocess
+import tempfile
+from contextlib import AsyncExitStack, asynccontextmanager
+from pathlib import Path
+from types import SimpleNamespace
+
+import asyncpg
+
+from t3hex_cli.launcher.postgres import Postgres
+from t3hex_cli.launcher.redis_server import Redis
+from tests.faults.wires import wire_to
+from tests.support.servers import Servers
+from tests.support.stacks import eventually, platform
+
+MOVE_SECONDS = 12
+PLANTED = Path(__file__).with_name("planted")
+
+
+async def sql(postgres, query):
+    connection = await asyncpg.connect(postgres.url)
+    try:
+        return await connection.fetch(query)
+    finally:
+        await connection.close()
+
+
+async def primary_and_standby(held, folder):
+    primary = Postgres(folder / "primary", say=print)
+    held.push_async_callback(primary.stop)
+    await primary.start()
+    await primary.stop()
+    await asyncio.to_thread(subprocess.check_call, ["cp", "-a", folder / "primary", folder / "standby"])
+    standby, data = Postgres(folder / "standby", say=print), folder / "standby" / "pgdata"
+    held.push_async_callback(standby.stop)
+    (data / "standby.signal").touch()
+    os.chown(data / "standby.signal", data.stat().st_uid, -1)
+    with (data / "postgresql.auto.conf").open("a") as settings:
+        settings.write(f"primary_conninfo = '{primary.url}'\nwal_retrieve_retry_interval = 100ms\n")
+    with (folder / "primary" / "pgdata" / "postgresql.auto.conf").open("a") as settings:
+        settings.write("synchronous_standby_names = '*'\n")
+    await primary.start()
+    await standby.start()
+    await eventually(lambda: sql(primary, "SELECT 1 FROM pg_stat_replication WHERE sync_state = 'sync'"))
+    return primary, standby
+
+
+@asynccontextmanager
+async def world(planted_fault=None):
+    async with AsyncExitStack() as held:
+        folder = Path(held.enter_context(tempfile.TemporaryDirectory(prefix="t3hex-chaos-")))
+        postgres, standby = await primary_and_standby(held, folder)
+        redis = Redis(folder, say=print)
+        held.push_async_callback(redis.stop)
+        await redis.start()
+        wires = {
+            name: await held.enter_async_context(wire_to(server.port))
+            for name, server in (("postgres", postgres), ("redis", redis))
+        }
+        servers = Servers(wires["postgres"].in_place_of(postgres.url), wires["redis"].in_place_of(redis.url))
+        env = {"PYTHONPATH": str(PLANTED), "PLANTED_FAULT": planted_fault} if planted_fault else {}
+        stack = await held.enter_async_context(
+            platform(
+                servers,
+                move_seconds=MOVE_SECONDS,
+                zen_seconds=0.01,
+                postgres_connections=8,
+                env=env,
+                expect_faults=bool(env),
+            )
+        )
+        for number, address in enumerate(stack.addresses("gateway")):
+            wires[f"gateway-{number + 1}"] = await held.enter_async_context(
+                wire_to(int(address.rpartition(":")[2]))
+            )
+        address = ",".join(
+            f"127.0.0.1:{wire.port}" for name, wire in wires.items() if name.startswith("gateway")
+        )
+        yield SimpleNamespace(
+            stack=stack, postgres=postgres, standby=standby, redis=redis, wires=wires, address=address
+        )
