@@ -78,14 +78,14 @@ class Handlers:
         return pb.GetGameResponse(game=(await self._tables.current(request.game_id)).view())
 
     async def list_games(self, request: pb.ListGamesRequest, caller: Caller) -> pb.ListGamesResponse:
-        page = Page.asked(request.page_size, request.page_token)
+        page = await self._page(request, caller)
         logs, token = await self._store.games_of(caller.player_or_self(request.player_id), page)
         return pb.ListGamesResponse(games=latest_views(logs), next_page_token=token)
 
     async def list_live_games(
         self, request: pb.ListLiveGamesRequest, caller: Caller
     ) -> pb.ListLiveGamesResponse:
-        page = Page.asked(request.page_size, request.page_token)
+        page = await self._page(request, caller)
         logs, token = await self._store.live_games(
             request.player_id and checked_player_id(request.player_id), page
         )
@@ -116,3 +116,9 @@ class Handlers:
         self, requests: AsyncIterator[pb.PlayRequest], caller: Caller
     ) -> AsyncGenerator[pb.PlayResponse]:
         return PlayStream(self, caller, self._admission).responses(requests)
+
+    async def _page(self, request: pb.ListGamesRequest | pb.ListLiveGamesRequest, caller: Caller) -> Page:
+        """Each game on a page is replayed, so a page counts as several calls."""
+        page = Page.asked(request.page_size, request.page_token)
+        await self._admission.count(caller, page.size // 2)
+        return page

@@ -1,5 +1,6 @@
 """The game service's queries."""
 
+import asyncio
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -107,8 +108,11 @@ class Store:
 
     async def logs(self, game_ids: Iterable[str]) -> list[GameLog]:
         wanted = dict.fromkeys(game_ids, 0)
-        tails = await self.tails(wanted)
-        return [log for game_id in wanted if (log := GameLog(game_id, tails[game_id])).steps]
+        tails, logs = await self.tails(wanted), []
+        for game_id in wanted:
+            logs.append(GameLog(game_id, tails[game_id]))
+            await asyncio.sleep(0)  # Moves come first.
+        return [log for log in logs if log.steps]
 
     async def games_of(self, player_id: str, page: Page) -> tuple[list[GameLog], str]:
         return await self._page(_GAMES_OF_PLAYER, player_id, page)

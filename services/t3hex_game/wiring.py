@@ -40,7 +40,9 @@ class Settings(PlayerFacingSettings, KeyringSettings, RedisSettings):
 
 async def wire(settings: Settings, host: Host) -> None:
     database = await host.database(settings)
-    store, pulse = Store(database), Pulse(database)
+    # The pulse shares the moves' connection, so it stops when they are stuck, and for nothing else.
+    writer = await host.reserved_connection(settings)
+    store, pulse = Store(database), Pulse(writer)
     await store.require_durable_commits()
     bus = await host.bus(settings, vital=False)
     seal_keys = await host.keyring(database, "seal", settings.seal_keys, settings)
@@ -49,7 +51,7 @@ async def wire(settings: Settings, host: Host) -> None:
 
     tables = Tables(store, settings.cached_games)
     publisher = Publisher(store, bus, settings.stream_length)
-    appender = Appender(store, publisher)
+    appender = Appender(Store(writer), publisher)
     relay = Relay(tables, bus)
     referee = Referee(tables, appender, pulse, seals, dice, round(settings.move_seconds * 1000))
     archive = Archive(database, store, pulse, seals, dice)

@@ -21,7 +21,7 @@ def duration(span: int | None) -> Duration | None:
 
 
 def instant(time: Timestamp) -> Instant:
-    return time.seconds * 1000 + time.nanos // 1_000_000  # type: ignore[return-value]
+    return Instant(time.seconds * 1000 + time.nanos // 1_000_000)
 
 
 def millis(span: Duration) -> int:

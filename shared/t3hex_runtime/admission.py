@@ -45,9 +45,9 @@ class Admission:
             return str(address)
         return str(getattr(address, "ipv4_mapped", None) or ip_network((address, 64), strict=False))
 
-    async def count(self, caller: Caller) -> None:
+    async def count(self, caller: Caller, calls: int = 1) -> None:
         if who := caller.player_id or caller.address:
-            await self.calls.spend(who)
+            await self.calls.spend(who, calls)
 
     def stream(self, caller: Caller) -> AbstractContextManager[None]:
         return self.streams.held(caller.player_id) if caller.player_id else nullcontext()

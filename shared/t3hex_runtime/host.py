@@ -78,6 +78,12 @@ class Host:
         self.run(partial(forever, usage.forget_old, pause=60))
         return database
 
+    async def reserved_connection(self, settings: PostgresSettings) -> Database:
+        """One more connection, which no crowd of other queries can take."""
+        database = await Database.open(settings.postgres_url, 1, f"t3hex {self._name}")
+        self._closing.callback(database.close)
+        return database
+
     async def keyring(
         self, database: Database, kind: str, configured: list[bytes], settings: KeyringSettings
     ) -> Keyring:

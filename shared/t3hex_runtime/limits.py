@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from cachetools import TTLCache
+
 from t3hex.refusals import Reason, Refusal, try_later
 from t3hex_runtime.loops import forever
 from t3hex_runtime.usage import SharedUsage
@@ -14,6 +16,8 @@ _SHARE_SECONDS = 0.25
 # Below this share of a limit nobody is worth a round trip, so each replica can be out by as much.
 _HEAVY = 0.1
 _POSTED_SECONDS = 3
+_PACED_SECONDS = 30
+_LONGEST_PACING_SECONDS = 1
 
 
 class _Limit:
@@ -29,9 +33,9 @@ class _Limit:
     async def run(self) -> None:
         await forever(self._share, pause=_SHARE_SECONDS)
 
-    def _use(self, who: str) -> int:
+    def _use(self, who: str, amount: int = 1) -> int:
         """Returns how much is now used, on every replica together."""
-        own = self._own[who] = self._own[who] + 1
+        own = self._own[who] = self._own[who] + amount
         if own > self._most * _HEAVY:
             self._heavy.add(who)
         return own + self._others.get(who, 0)
@@ -58,17 +62,24 @@ class RateLimit(_Limit):
         super().__init__(name, most, seconds + _POSTED_SECONDS)
         self._seconds = seconds
         self._stretch = 0
+        self._next_turns: TTLCache[str, list[float]] = TTLCache(10_000, _PACED_SECONDS)
 
-    async def spend(self, who: str) -> None:
+    async def spend(self, who: str, amount: int = 1) -> None:
+        if next_turn := self._next_turns.get(who):
+            await self._pace(next_turn)
         self._turn_over()
-        used = self._use(who)
-        if used > self._most:
-            wait = self._seconds - time.time() % self._seconds
+        if (used := self._use(who, min(amount, self._most // 2) or 1)) > self._most:
             if used > self._most + max(10, self._most * _HEAVY):
-                # Even a refusal costs CPU, so whoever ignores the first few waits for the rest.
-                await asyncio.sleep(min(wait, 1))
+                self._next_turns[who] = next_turn or [0]
             message = f"Too many {self._name}: the limit is {self._most:,} in {self._seconds} s."
-            raise try_later(Reason.RATE_LIMITED, message, wait)
+            raise try_later(Reason.RATE_LIMITED, message, self._seconds - time.time() % self._seconds)
+
+    async def _pace(self, next_turn: list[float]) -> None:
+        """Even a refusal costs CPU, so whoever ignores them is heard at an even pace, a little over the limit."""
+        now = time.monotonic()
+        wait = min(max(0, next_turn[0] - now), _LONGEST_PACING_SECONDS)
+        next_turn[0] = now + wait + self._seconds / self._most / 1.25
+        await asyncio.sleep(wait)
 
     def _turn_over(self) -> None:
         if (stretch := int(time.time() // self._seconds)) != self._stretch:

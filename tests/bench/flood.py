@@ -18,9 +18,9 @@ from tests.support.games import SOLDIERS_WIN
 from tests.support.servers import servers
 from tests.support.stacks import platform
 
-SECONDS = 8
+SECONDS = 6
 CALLS_AT_ONCE = 128
-ROUNDS = 3
+ROUNDS = 2
 
 
 async def flood(address, kind):
@@ -31,10 +31,18 @@ async def flood(address, kind):
             game_id=(await client.play_zen("calm", side="soldiers")).game_id, ply=1, move="zz"
         )
 
+        page = pb.ListGamesRequest(page_size=200)
+        for _ in range(20 * (kind == "lists")):
+            await client.resign(await client.play_zen("calm"))
+
         async def calls():
             while True:
                 with suppress(grpc.aio.AioRpcError):
-                    await games.MakeMove(move, metadata=metadata)
+                    await (
+                        games.MakeMove(move, metadata=metadata)
+                        if kind == "calls"
+                        else games.ListGames(page, metadata=metadata)
+                    )
 
         async def commands():
             async def endless():
@@ -44,7 +52,7 @@ async def flood(address, kind):
             async for _ in games.Play(endless(), metadata=metadata):
                 pass
 
-        work = [calls() for _ in range(CALLS_AT_ONCE)] if kind == "calls" else [commands()]
+        work = [calls() for _ in range(CALLS_AT_ONCE)] if kind != "stream" else [commands()]
         await asyncio.wait(map(asyncio.create_task, work), timeout=SECONDS + 6)
 
 
@@ -65,7 +73,7 @@ async def latencies(one, other):
 
 
 async def main():
-    taken = {"none": [], "calls": [], "stream": []}
+    taken = {"none": [], "calls": [], "lists": [], "stream": []}
     async with (
         servers() as running,
         platform(running, replicas=1, calls_per_second=None) as stack,

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import subprocess
+import sys
 import tempfile
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
@@ -61,7 +62,11 @@ async def world(planted_fault=None):
             for name, server in (("postgres", postgres), ("redis", redis))
         }
         servers = Servers(wires["postgres"].in_place_of(postgres.url), wires["redis"].in_place_of(redis.url))
-        env = {"PYTHONPATH": str(PLANTED), "PLANTED_FAULT": planted_fault} if planted_fault else {}
+        env = (
+            {"PYTHONPATH": os.pathsep.join([str(PLANTED), *sys.path]), "PLANTED_FAULT": planted_fault}
+            if planted_fault
+            else {}
+        )
         stack = await held.enter_async_context(
             platform(
                 servers,

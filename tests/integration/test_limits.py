@@ -42,7 +42,7 @@ async def allowed_before_a_refusal(attempt, addresses, most, seconds, pause):
     return 2 * most
 
 
-@pytest.mark.parametrize(("service", "method"), [("game", "Game.ListGames"), ("clock", "Clock.GetClock")])
+@pytest.mark.parametrize(("service", "method"), [("game", "Game.GetGame"), ("clock", "Clock.GetClock")])
 async def test_a_players_calls_are_counted_across_replicas(strict, guests, service, method):
     [client] = await guests(strict, 1)
     token = await client.access_token()
@@ -118,7 +118,9 @@ async def test_under_overload_other_calls_are_refused_at_once_and_moves_come_fir
     token, address = await match.first.access_token(), strict.addresses("game")[0]
     blocker = await asyncpg.connect(strict.postgres_url)
     await blocker.execute("BEGIN; LOCK TABLE game.games")
-    stuck = asyncio.gather(*(outcome_of(call(address, token, "Game.ListGames")) for _ in range(2)))
+    stuck = asyncio.gather(
+        *(outcome_of(call(address, token, "Game.ListGames", page_size=1)) for _ in range(2))
+    )
     await eventually(lambda: strict.sql("SELECT 1 FROM pg_locks WHERE NOT granted HAVING count(*) >= 2"))
     with refused("OVERLOADED") as refusal:
         await call(address, token, "Game.ReadLog", game_id=match.game_id)

@@ -22,7 +22,15 @@ class Rulings:
         """Takes the next event, or raises why it cannot be the next."""
         state, due = self.state, self._due
         if not due:
-            command = self._command_behind(event)
+            if (
+                type(event) is Moved
+                and state is not None
+                and state.outcome is None
+                and event.time >= state.time
+            ):
+                command: Command = built(Move, (event.side, len(state.position.moves) + 1, event.move))
+            else:
+                command = self._command_behind(event)
             try:
                 due = decide(state, command, event.time, self._secret)
             except Refusal as refusal:
@@ -48,10 +56,8 @@ class Rulings:
             return Start(event.terms)
         if state.outcome is not None:
             raise _wrong("It comes after the end of the game.")
-        if event.time < state.time:
+        if event.time < state.time or type(event) is Moved:
             raise _wrong("Its time is earlier than that of the event before it.")
-        if type(event) is Moved:
-            return built(Move, (event.side, len(state.position.moves) + 1, event.move))
         match event:
             case Credited():
                 return Credit(event.start, event.end)

@@ -2,13 +2,14 @@
 
 from collections.abc import Collection, Sequence
 from enum import StrEnum
+from hashlib import sha256
 from typing import NamedTuple
 
 from google.protobuf.message import DecodeError
 
 from t3hex.audit.rulings import Rulings
 from t3hex.log import codec
-from t3hex.log.entries import NO_HASH, Entry, chained
+from t3hex.log.entries import NO_HASH, Entry
 from t3hex.log.events import Ended
 from t3hex.log.seals import LOG_SEAL, PublicKey, require_signed
 from t3hex.log.state import State
@@ -59,7 +60,7 @@ def audit_log(
             message = parse(stored)
             if message.number != number or message.game_id != game_id:
                 raise _misplaced(message, game_id, number)
-            if hash != (head := chained(head, stored)):
+            if hash != (head := sha256(head + stored).digest()):
                 raise _broken("Its hash does not match its bytes and the event before it.")
             event = codec.decode(message)
             rulings.check(event)

@@ -1,6 +1,6 @@
 """Events to and from their protobuf form."""
 
-from typing import cast
+from typing import Any, cast
 
 from t3hex.log.events import Credited, Ended, EndReason, Event, Moved, Outcome, Rolled, Started, Terms
 from t3hex.refusals import Reason, Refusal
@@ -43,7 +43,8 @@ def encode(game_id: str, number: int, event: Event) -> pb.Event:
 
 
 def decode(message: pb.Event) -> Event:
-    time = instant(message.time)
+    stamp = message.time
+    time: Any = stamp.seconds * 1000 + stamp.nanos // 1_000_000  # `instant`, without the cost of a call.
     if not 0 <= time < _YEAR_10000:
         raise Refusal(Reason.BAD_RECORD, "Its time is not between the years 1970 and 9999.")
     try:

@@ -17,7 +17,7 @@ _CELL = re.compile(r"[a-z][0-9]{1,3}")
 class Board:
     """The geometry of one size. A set of cells is an integer whose bit `row * size + column` is that cell."""
 
-    __slots__ = ("_not_left", "_not_right", "bits", "cells", "edges", "everywhere", "size")
+    __slots__ = ("_lines", "_not_left", "_not_right", "bits", "cells", "edges", "everywhere", "size")
 
     def __init__(self, size: int) -> None:
         self.size = size
@@ -28,6 +28,7 @@ class Board:
         left = sum(1 << row * size for row in range(size))
         bottom, right = top << size * (size - 1), left << size - 1
         self.edges: BySide[tuple[int, int]] = ((top, bottom), (left, right))
+        self._lines = ([top << size * row for row in range(size)], [left << column for column in range(size)])
         self._not_left = self.everywhere ^ left
         self._not_right = self.everywhere ^ right
 
@@ -71,9 +72,10 @@ class Board:
 
     def joins(self, pieces: int, side: Side) -> bool:
         """Whether these pieces hold a chain between the side's edges."""
+        for line in self._lines[side]:  # A chain crosses every line, and most sets of pieces miss one.
+            if not pieces & line:
+                return False
         near, far = self.edges[side]
-        if not pieces & far or pieces.bit_count() < self.size:
-            return False
         reached, before = pieces & near, 0
         while reached != before:
             if reached & far:

@@ -139,7 +139,7 @@ class Stack:
 
     def _explain_wait(self) -> None:
         if not self.replicas["bot"][0].ready:
-            self._say("Waiting for Zen, which is compiled on its first start only ...")
+            self._say("Still starting. The first start takes longer, as it compiles Zen ...")
 
     async def _stop_services(self) -> None:
         for wave in _WAVES:
