@@ -49,7 +49,7 @@ groups:
         for: 1m
         labels: {severity: critical}
         annotations:
-          summary: Committed moves are not reaching Redis, so Zen and the clocks do not hear of them.
+          summary: Committed moves are not reaching Redis, so timeouts are not being claimed.
           action: Bring Redis back, or start an empty one. Nothing is lost, and game publishes the backlog itself.
 
       - alert: T3hexGamesOverdue

@@ -19,13 +19,14 @@ from t3hex_runtime.keyring import Keyring
 
 class Accounts:
     def __init__(
-        self, store: Store, sign_ins: SignIns, keys: Keyring, refresh_key: bytes, token_seconds: float
+        self, store: Store, sign_ins: SignIns, keys: Keyring, refresh_keys: list[bytes], token_seconds: float
     ) -> None:
         self._store = store
         self._sign_ins = sign_ins
         self._passwords = Passwords()
         self._keys = keys
-        self._refresh_key = refresh_key
+        self._refresh_keys = refresh_keys
+        self._refresh_key = refresh_keys[0]
         self._token_seconds = token_seconds
 
     async def sign_in_as_guest(self, request_id: str) -> Tokens:
@@ -83,7 +84,9 @@ class Accounts:
 
     async def refresh(self, request_id: str, old: RefreshToken) -> Tokens:
         new = old.next(self._refresh_key, request_id)
-        refreshed = await self._sign_ins.refresh(old.stored, new.stored)
+        refreshed = await self._sign_ins.refresh(
+            old.stored, new.stored, old.generation, genuine=old.genuine(self._refresh_keys)
+        )
         for account in map(
             require_welcome, await self._store.accounts([await self._sign_ins.holder_of(old.stored)])
         ):

@@ -18,7 +18,7 @@ class InternalHandlers:
         self, request: pb.GetAccessRulesRequest, caller: Caller = STRANGER
     ) -> pb.GetAccessRulesResponse:
         since = request.since_time.ToDatetime(UTC) if request.HasField("since_time") else None
-        now, ended = await self._sign_ins.ended_since(since)
+        now, ended = await self._sign_ins.ended_since(since, self._token_seconds)
         # Twice the lifetime, so that a token that has only just expired is refused as that, and not as forged.
         keys = [key.private.public.raw for key in self._keys.honoured(2 * self._token_seconds)]
         rules = pb.GetAccessRulesResponse(token_keys=keys, ended_sign_in_ids=ended)

@@ -3,40 +3,56 @@
 import hashlib
 import hmac
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from t3hex.ids import derive_id
 from t3hex.refusals import Reason, Refusal
 from t3hex_account.sign_ins import SignIn
 
-_TOKEN = re.compile(r"([a-z2-7]{16})\.([0-9a-f]{64})")
+_TOKEN = re.compile(r"([a-z2-7]{16})\.([0-9]{1,9})\.([0-9a-f]{32})\.([0-9a-f]{32})")
 
 
 class RefreshToken(NamedTuple):
+    """`mark` shows that this server issued it, even to a database restored from before it did."""
+
     sign_in_id: str
+    generation: int
     secret: str
+    mark: str
 
     @staticmethod
     def first(key: bytes, request_id: str) -> "RefreshToken":
         secret = _keyed(key, "first", request_id)
-        return RefreshToken(derive_id("sign-in", secret), secret)
+        return _marked(key, derive_id("sign-in", secret), 1, secret)
 
     @staticmethod
     def read(text: str) -> "RefreshToken":
         if (match := _TOKEN.fullmatch(text)) is None:
             raise Refusal(Reason.TOKEN_INVALID, "That is not a refresh token.")
-        return RefreshToken(*match.groups())
+        return RefreshToken(match[1], int(match[2]), match[3], match[4])
 
     def next(self, key: bytes, request_id: str) -> "RefreshToken":
-        return self._replace(secret=_keyed(key, self.secret, request_id))
+        return _marked(
+            key, self.sign_in_id, self.generation + 1, _keyed(key, "next", self.secret, request_id)
+        )
+
+    def genuine(self, keys: Iterable[bytes]) -> bool:
+        return any(hmac.compare_digest(_marked(key, *self[:3]).mark, self.mark) for key in keys)
 
     @property
     def stored(self) -> SignIn:
-        return SignIn(self.sign_in_id, hashlib.sha256(self.secret.encode()).digest())
+        return SignIn(self.sign_in_id, hashlib.sha256(str(self).encode()).digest())
 
     def __str__(self) -> str:
-        return f"{self.sign_in_id}.{self.secret}"
+        return ".".join(map(str, self))
 
 
-def _keyed(key: bytes, before: str, request_id: str) -> str:
-    return hmac.digest(key, f"refresh token\0{before}\0{request_id}".encode(), "sha256").hex()
+def _marked(key: bytes, sign_in_id: str, generation: int, secret: str) -> RefreshToken:
+    return RefreshToken(
+        sign_in_id, generation, secret, _keyed(key, "mark", sign_in_id, str(generation), secret)
+    )
+
+
+def _keyed(key: bytes, *parts: str) -> str:
+    return hmac.digest(key, "\0".join(["refresh token", *parts]).encode(), "sha256")[:16].hex()

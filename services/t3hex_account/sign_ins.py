@@ -4,7 +4,6 @@ from datetime import datetime
 from typing import NamedTuple
 
 from t3hex.refusals import Reason, Refusal
-from t3hex_runtime.callers import LONGEST_TOKEN_SECONDS
 from t3hex_runtime.postgres import Connection, Database
 
 _IDLE_LIFETIME = "interval '400 days'"
@@ -16,15 +15,17 @@ WHERE (sign_ins.player_id, sign_ins.refresh_hash) = ($2, $3)
 RETURNING true
 """
 _REFRESH = f"""
-UPDATE account.sign_ins SET refresh_hash = $3, previous_hash = $2, expire_time = now() + {_IDLE_LIFETIME}
-WHERE sign_in_id = $1 AND refresh_hash IN ($2, $3) AND expire_time > now() RETURNING true
+UPDATE account.sign_ins
+SET refresh_hash = $3, previous_hash = $2, generation = $4 + 1, expire_time = now() + {_IDLE_LIFETIME}
+WHERE sign_in_id = $1 AND (refresh_hash IN ($2, $3) OR ($5 AND generation < $4)) AND expire_time > now()
+RETURNING true
 """
 _END = "UPDATE account.sign_ins SET expire_time = now() WHERE expire_time > now() AND "
 # An ending is timed when its transaction begins, and seen only when it commits, so the answers overlap.
-_ENDED = f"""
+_ENDED = """
 SELECT now(), array(
     SELECT sign_in_id FROM account.sign_ins WHERE expire_time <= now()
-    AND expire_time > greatest($1::timestamptz - interval '15 s', now() - interval '{LONGEST_TOKEN_SECONDS} s')
+    AND expire_time > greatest($1::timestamptz - interval '15 s', now() - ($2::float + 60) * interval '1 s')
 )
 """
 
@@ -51,22 +52,22 @@ class SignIns:
         query = "SELECT player_id FROM account.sign_ins WHERE sign_in_id = $1"
         return str(await self._database.value(query, sign_in.sign_in_id) or "")
 
-    async def refresh(self, old: SignIn, new: SignIn) -> bool:
-        """A retry succeeds, and a retry that has been overtaken merely fails.
+    async def refresh(self, old: SignIn, new: SignIn, generation: int, *, genuine: bool) -> bool:
+        """A retry succeeds, as does a token that is newer than a restored database. An overtaken retry merely fails.
 
         Any other use of a spent token means that two parties hold the sign-in, and ends it.
         """
-        arguments = old.sign_in_id, old.refresh_hash, new.refresh_hash
-        if await self._database.value(_REFRESH, *arguments):
+        if await self._database.value(_REFRESH, *old, new.refresh_hash, generation, genuine):
             return True
-        await self._database.rows(_END + "sign_in_id = $1 AND previous_hash <> $2", *new)
+        if genuine:
+            await self._database.rows(_END + "sign_in_id = $1 AND previous_hash <> $2", *new)
         return False
 
     async def end(self, sign_in: SignIn) -> None:
         await self._database.rows(_END + "sign_in_id = $1 AND refresh_hash = $2", *sign_in)
 
-    async def ended_since(self, time: datetime | None) -> tuple[datetime, list[str]]:
-        [(now, sign_in_ids)] = await self._database.rows(_ENDED, time)
+    async def ended_since(self, time: datetime | None, token_seconds: float) -> tuple[datetime, list[str]]:
+        [(now, sign_in_ids)] = await self._database.rows(_ENDED, time, token_seconds)
         return now, sign_in_ids
 
     async def forget_old(self) -> None:

@@ -41,7 +41,7 @@ async def wire(settings: Settings, host: Host) -> None:
     database = await host.database(settings)
     store, sign_ins = Store(database), SignIns(database)
     keys = await host.keyring(database, "token", settings.token_keys, settings)
-    accounts = Accounts(store, sign_ins, keys, settings.token_keys[0], settings.token_seconds)
+    accounts = Accounts(store, sign_ins, keys, settings.token_keys, settings.token_seconds)
     new_guests = host.rate_limit("new guests from this address", settings.guests_per_minute, 60)
     attempts = host.rate_limit("attempts to sign in from this address", settings.sign_ins_per_minute, 60)
     door = Door(settings.guests, issuer, new_guests, attempts)

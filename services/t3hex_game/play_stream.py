@@ -56,7 +56,7 @@ class PlayStream:
             async for request in requests:
                 self._caller.require_unexpired()
                 try:
-                    if not request.HasField("stop_watch"):
+                    if not (request.HasField("stop_watch") and request.tag in self._watches):
                         await self._admission.count(self._caller)
                     await self._begin(request)
                 except Refusal as refusal:

@@ -41,7 +41,8 @@ class Settings(PlayerFacingSettings, KeyringSettings, RedisSettings):
 async def wire(settings: Settings, host: Host) -> None:
     database = await host.database(settings)
     # The pulse shares the moves' connection, so it stops when they are stuck, and for nothing else.
-    writer = await host.reserved_connection(settings)
+    writer = await host.separate_pool(settings, 1)
+    bulk = await host.separate_pool(settings, 2)
     store, pulse = Store(database), Pulse(writer)
     await store.require_durable_commits()
     bus = await host.bus(settings, vital=False)
@@ -54,7 +55,7 @@ async def wire(settings: Settings, host: Host) -> None:
     appender = Appender(Store(writer), publisher)
     relay = Relay(tables, bus)
     referee = Referee(tables, appender, pulse, seals, dice, round(settings.move_seconds * 1000))
-    archive = Archive(database, store, pulse, seals, dice)
+    archive = Archive(bulk, Store(bulk), pulse, seals, dice)
 
     async def beat_once_ready() -> None:
         """Until it can check a player's token, this replica cannot take a move, and must not say that it can."""
@@ -65,7 +66,7 @@ async def wire(settings: Settings, host: Host) -> None:
     host.admit_players(settings)
     host.offer(
         game_pb2,
-        Handlers(referee, tables, relay, store, seals, host.admission, settings.zen_games_per_player),
+        Handlers(referee, tables, relay, Store(bulk), seals, host.admission, settings.zen_games_per_player),
     )
     host.offer(game_internal_pb2, InternalHandlers(referee, archive))
     host.offer(game_admin_pb2, AdminHandlers(referee, archive, seal_keys, dice_keys, pulse.now))

@@ -10,6 +10,7 @@ from t3hex.refusals import Refusal
 from t3hex.v1 import operations_pb2 as pb
 from t3hex.v1.operations_pb2_grpc import OperationsServiceStub
 from t3hex_runtime.callers import Caller
+from t3hex_runtime.errors import Outage
 from t3hex_runtime.operations import Operations
 from t3hex_runtime.paging import page_size
 from t3hex_runtime.peers import Peer
@@ -54,12 +55,19 @@ class Overview:
         return await self._ask(request.service, "RetrySetAsideEntries", request, caller)
 
     async def list_actions(self, request: pb.ListActionsRequest, caller: Caller) -> pb.ListActionsResponse:
-        answers = [await self._ask(name, "ListActions", request, caller) for name in self._addresses]
+        answers, unreachable = [], []
+        for name in self._addresses:
+            try:
+                answers.append(await self._ask(name, "ListActions", request, caller))
+            except Outage:
+                unreachable.append(name)
         actions = sorted(
             (action for answer in answers for action in answer.actions),
             key=lambda action: -action.time.ToNanoseconds(),
         )
-        return pb.ListActionsResponse(actions=actions[: page_size(request.page_size)])
+        return pb.ListActionsResponse(
+            actions=actions[: page_size(request.page_size)], unreachable=unreachable
+        )
 
     async def _status(self, name: str, replica: str, caller: Caller) -> pb.ReplicaStatus:
         try:

@@ -88,11 +88,14 @@ class Guard:
             return STRANGER
         caller = self._identify(authorization)
         caller.require_unexpired()
-        if caller.sign_in_id in self._ended:
-            raise Refusal(Reason.SIGNED_OUT, "That sign-in has ended. Sign in again.")
+        self.require_signed_in(caller)
         if caller.role not in allowed:
             raise Refusal(Reason.NOT_ALLOWED, "This call is not open to you.")
         return caller
+
+    def require_signed_in(self, caller: Caller) -> None:
+        if caller.sign_in_id in self._ended:
+            raise Refusal(Reason.SIGNED_OUT, "That sign-in has ended. Sign in again.")
 
     def _identify(self, authorization: str) -> Caller:
         if not authorization:

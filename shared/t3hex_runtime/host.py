@@ -78,9 +78,9 @@ class Host:
         self.run(partial(forever, usage.forget_old, pause=60))
         return database
 
-    async def reserved_connection(self, settings: PostgresSettings) -> Database:
-        """One more connection, which no crowd of other queries can take."""
-        database = await Database.open(settings.postgres_url, 1, f"t3hex {self._name}")
+    async def separate_pool(self, settings: PostgresSettings, connections: int) -> Database:
+        """More connections, so that one kind of query cannot crowd out another."""
+        database = await Database.open(settings.postgres_url, connections, f"t3hex {self._name}")
         self._closing.callback(database.close)
         return database
 

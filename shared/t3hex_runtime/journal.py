@@ -73,8 +73,7 @@ class Journal:
 
     def recording(self, method: str, handler: Handler) -> Handler:
         async def recorded(request: Any, caller: Caller) -> Any:
-            later_page = bool(getattr(request, "page_token", ""))  # A paged job is one action.
-            if self.shelf is None or later_page:
+            if self.shelf is None:
                 return await handler(request, caller)
             action = Action(
                 action_id=secrets.token_hex(8),

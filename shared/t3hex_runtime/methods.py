@@ -14,7 +14,7 @@ from t3hex.refusals import Reason, Refusal
 from t3hex.v1 import access_pb2
 from t3hex_runtime import tracing
 from t3hex_runtime.admission import Admission
-from t3hex_runtime.callers import Guard
+from t3hex_runtime.callers import Caller, Guard
 from t3hex_runtime.journal import Journal
 from t3hex_runtime.logs import log, subject
 from t3hex_runtime.metrics import CALLS
@@ -59,6 +59,23 @@ class Methods:
             for method in service.methods
         }
 
+    async def _admit(self, context: Context, allowed: frozenset[int]) -> Caller:
+        """A call counts against its player, or against its address if it has no token that will do."""
+
+        def address() -> str:
+            return self._admission.address(context.peer(), header(context, FORWARDED_FOR))
+
+        try:
+            caller = self._guard.admit(header(context, "authorization"), allowed)
+        except Refusal:
+            await self._admission.calls.spend(address())
+            raise
+        if access_pb2.ROLE_ANYONE in allowed:
+            caller = caller._replace(address=address())
+        await self._admission.count(caller)
+        self._guard.require_signed_in(caller)  # The sign-in may have ended while the call was being paced.
+        return caller
+
     def _guarded(self, method: MethodDescriptor, handler: Callable[..., Any]) -> Behaviour:
         options: Any = method.GetOptions()
         allowed = frozenset(options.Extensions[access_pb2.allow])
@@ -73,12 +90,7 @@ class Methods:
         )
 
         async def serve(request: Any, context: Context) -> Any:
-            caller = self._guard.admit(header(context, "authorization"), allowed)
-            if access_pb2.ROLE_ANYONE in allowed:
-                caller = caller._replace(
-                    address=admission.address(context.peer(), header(context, FORWARDED_FOR))
-                )
-            await admission.count(caller)
+            caller = await self._admit(context, allowed)
             if can_wait and (caller.player_id or caller.address):
                 admission.require_calm()
             request = _each(decode, request) if method.client_streaming else decode(request)

@@ -11,7 +11,7 @@ import uvloop
 
 from t3hex.refusals import Refusal
 from t3hex_runtime import tracing
-from t3hex_runtime.errors import StartError
+from t3hex_runtime.errors import Outage, StartError
 from t3hex_runtime.host import Host
 from t3hex_runtime.logs import start_logging
 from t3hex_runtime.settings import ServiceSettings, read_settings
@@ -38,6 +38,10 @@ class Service(Generic[S]):
             host = Host(self.name, settings, closing)
             try:
                 await self.wire(settings, host)
+            except Outage as outage:
+                raise StartError(
+                    f"It cannot reach {outage.dependency}: {outage.cause!r}. Start it again once it can."
+                ) from None
             except Refusal as refusal:
                 raise StartError(refusal.message) from refusal
             stop = asyncio.Event()

@@ -86,10 +86,11 @@ async def run(seed, games=200, faults=8, planted_fault=None):
         for fault in schedule(rng, faults):
             await asyncio.sleep(rng.uniform(1, 2))
             done.append(f"{fault.__name__} {await fault(here, rng) or ''}".strip())
+        calm_since = time.time() * 1000
         recovery = await time_to_resume(players)
         finishing.set()
         crashes = await finish(here.stack, players, tasks)
-        found, logs = await violations(here.stack, players)
+        found, logs = await violations(here.stack, players, calm_since)
     moves = sum(len(log.state.position.moves) for log in logs.values())
     credits = sum(step.state.credited_to > step.state.time for log in logs.values() for step in log.steps)
     return Report(done, len(logs), moves, credits, recovery, crashes + found)

@@ -2,13 +2,14 @@
 
 from collections import Counter
 
+from t3hex import Zen
 from t3hex.audit.everything import ServerAudit
 from t3hex.log.entries import entries_in
 from t3hex.log.game_log import GameLog
 from t3hex.v1.events_pb2 import Event
 
 
-async def violations(stack, players):
+async def violations(stack, players, calm_since):
     """Returns them, and the logs."""
     async with stack.operator() as operator:
         logs = {
@@ -21,6 +22,14 @@ async def violations(stack, players):
             f"audit: {problem.kind} {problem.about}: {problem.why}" async for problem in audit.problems()
         ]
     found += [f"endings: game {game_id} never ended" for game_id, log in logs.items() if not log.over]
+    # Zen may miss a deadline while it is down, but must be back as soon as the faults are over.
+    for game_id, state in ((game_id, log.state) for game_id, log in logs.items() if log.over):
+        if (
+            state.outcome.reason == "time"
+            and Zen.of(state.terms.players[state.outcome.ended_by])
+            and state.time > calm_since + 2000
+        ):
+            found.append(f"endings: Zen ran out of time after the last fault, in game {game_id}")
     games_of = Counter(player_id for log in logs.values() for player_id in log.state.terms.players)
     for player in players:
         if games_of[player_id := (await player.client.me()).player_id] > player.starts:

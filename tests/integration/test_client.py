@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from t3hex.client import Client
-from tests.support.calls import challenged, last_of, outcome_of, refused
+from tests.support.calls import call, challenged, last_of, outcome_of, refused
 
 
 def test_a_client_made_outside_an_event_loop_says_so():
@@ -27,3 +27,17 @@ async def test_closing_a_client_ends_its_watches_and_seeks_with_a_refusal(stack,
     await waiting.wait()
     await match.first.close()
     assert set(await ends) <= {"CLIENT_CLOSED", "UNAVAILABLE"}
+
+
+async def test_a_token_that_is_due_but_still_good_is_used_while_account_is_away(stack, guests):
+    match = await challenged(*await guests(stack))
+    with stack.frozen("account"):
+        match.first._identity._fresh_until = 0
+        assert (await match.play("a1")).moves == ["a1"]
+
+
+async def test_a_refresh_token_that_claims_a_later_generation_needs_the_servers_mark(stack):
+    real = (await call(stack.address, "", "Account.SignInAsGuest")).tokens.refresh_token
+    with refused("SIGNED_OUT"):
+        await call(stack.address, "", "Account.RefreshTokens", refresh_token=real.replace(".1.", ".9."))
+    await call(stack.address, "", "Account.RefreshTokens", refresh_token=real)

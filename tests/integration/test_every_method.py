@@ -146,7 +146,7 @@ async def test_no_field_values_make_a_public_method_fail_with_internal_or_unknow
         "request_id": [rng.randbytes(16).hex(), "\0" * 40],
         "name": [f"Fuzz{rng.randrange(10**6)}"],
         "page_token": ["OTk5OTk5OTk5OTk5OTk5OTk5IGFhYWFhYWFhYWFhYWFhYWE=", "===="],
-        "refresh_token": ["a" * 16 + "." + "0" * 64],
+        "refresh_token": [".".join(["a" * 16, "9" * 9, "0" * 32, "0" * 32])],
     }
     for _ in range(12 if "password" in METHODS[name].input_type.fields_by_name else 40):
         request = arbitrary(empty_request(name), rng, words)

@@ -12,6 +12,7 @@ import pytest
 from t3hex.client.transport import open_channel, refusal_from
 from t3hex.v1.account_pb2 import SignInAsGuestRequest
 from t3hex.v1.account_pb2_grpc import AccountServiceStub
+from t3hex.v1.game_pb2 import PlayRequest, StopWatch
 from tests.support.calls import call, challenged, opened, outcome_of, refused
 from tests.support.stacks import eventually, platform
 
@@ -73,6 +74,22 @@ async def test_attempts_to_sign_in_are_counted_by_address_across_replicas_whatev
         await call(address, "", "Account.SignIn", name="nobody", password="a wrong password")
 
     assert 4 <= await allowed_before_a_refusal(attempt, strict.addresses("gateway"), 4, 60, 0.6) < 8
+
+
+async def test_calls_with_a_bad_token_and_commands_that_do_nothing_are_counted_too(strict, guests):
+    [client] = await guests(strict, 1)
+
+    async def forged_call_is_limited():
+        return (
+            await outcome_of(call(strict.addresses("matchmaker")[0], "forged", "Matchmaker.ListPools"))
+            == "RATE_LIMITED"
+        )
+
+    await eventually(forged_call_is_limited)
+    stops = iter([PlayRequest(stop_watch=StopWatch())] * 45)
+    assert (await call(strict.address, await client.access_token(), "Game.Play", stops))[
+        0
+    ].refused.reason == "RATE_LIMITED"
 
 
 async def test_a_players_open_streams_are_counted_across_replicas(strict, guests):

@@ -41,6 +41,8 @@ async def test_status_shows_every_replica_and_says_what_is_stuck(stack, guests, 
     assert all(word in screen for word in ("live games", "unpublished", "lag", "seeks", "queue"))
     async with stack.without("bot", only=1):
         result = await operator.run("status", "--json")
+        async with stack.without("bot", only=0), stack.operator() as client:
+            assert (await client.actions(5)).unreachable == ["bot"]
     down = [(item["service"], item["address"]) for item in result.objects if not item["ready"]]
     assert (result.status, down) == (1, [("bot", stack.addresses("bot")[1])])
 
@@ -199,6 +201,9 @@ async def test_after_a_backup_is_restored_into_a_new_server_all_audits_and_live_
         ratings, live = await one.ratings(), await (await challenged(one, other, variant="dice")).play("a1")
         programs = Path((await old.sql("SELECT setting FROM pg_config WHERE name = 'BINDIR'"))[0][0])
         await run_program("pg_dump", "--format=custom", f"--file={dump}", old.postgres_url, beside=programs)
+        for _ in range(2):  # Each start refreshes the sign-in, which the backup then knows nothing of.
+            async with Client(old.address, home=homes[0]) as later:
+                await later.me()
 
     new_data.mkdir()
     shutil.copy(old_data / "secrets.json", new_data)

@@ -36,10 +36,7 @@ spec:
               args:
                 - sh
                 - -c
-                - |
-                  checkpoint="$T3HEX_HOME/checkpoint.json"
-                  if [ -e "$checkpoint" ]; then set -- --since "$checkpoint"; fi
-                  exec t3hex audit --all --checkpoint "$checkpoint" "$@"
+                - exec t3hex audit --all --checkpoint "$T3HEX_HOME/checkpoint.json"
               env:
                 - {name: T3HEX_HOME, value: /var/lib/audit}
               envFrom:

@@ -19,7 +19,8 @@ CREATE TABLE account.sign_ins (
     refresh_hash  bytea NOT NULL,
     create_time   timestamptz NOT NULL DEFAULT now(),
     expire_time   timestamptz NOT NULL,
-    previous_hash bytea
+    previous_hash bytea,
+    generation    integer NOT NULL DEFAULT 1
 );
 CREATE INDEX sign_ins_of_player ON account.sign_ins (player_id);
 CREATE INDEX sign_ins_by_expiry ON account.sign_ins (expire_time);

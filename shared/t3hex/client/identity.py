@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import Any
 from uuid import uuid4
 
@@ -15,7 +15,9 @@ from t3hex.times import millis
 from t3hex.v1 import account_pb2 as pb
 from t3hex.v1.account_pb2_grpc import AccountServiceStub
 
-_REFRESH_AFTER = 0.8
+_REFRESH_AFTER = 0.5
+_BRIEF_SECONDS = 1
+_TRY_AGAIN_SECONDS = 10
 
 
 class Identity:
@@ -26,7 +28,7 @@ class Identity:
         self._accounts = AccountServiceStub(connection.channel)
         self._one_at_a_time = asyncio.Lock()
         self._tokens: pb.Tokens | None = None
-        self._fresh_until = 0.0
+        self._fresh_until = self._good_until = 0.0
 
     @property
     def player_id(self) -> str:
@@ -35,6 +37,13 @@ class Identity:
     async def tokens(self) -> pb.Tokens:
         """Refreshed if they are due. With no sign-in to go on with, it signs in as a guest."""
         if self._tokens and time.time() < self._fresh_until:
+            return self._tokens
+        if self._tokens and time.time() < self._good_until:
+            # While `account` is away, a token that is merely due must not hold up a move.
+            self._fresh_until = min(time.time() + _TRY_AGAIN_SECONDS, self._good_until)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_BRIEF_SECONDS), self._changing() as saved:
+                    await self._refresh(saved)
             return self._tokens
         async with self._changing() as saved:
             if tokens := await self._resume(saved):
@@ -54,7 +63,7 @@ class Identity:
 
     def expire(self) -> None:
         """The server has said that the access token is too old, whatever the local clock thinks."""
-        self._fresh_until = 0
+        self._fresh_until = self._good_until = 0
 
     async def sign_in(self, method: Any, request: Any) -> pb.Player:
         """By any call that answers with tokens. A guest's token goes with it, for the calls that adopt a guest.
@@ -109,6 +118,9 @@ class Identity:
         """This client's sign-in if it has one, and otherwise the latest saved one that the server knows."""
         if self._tokens and time.time() < self._fresh_until:
             return self._tokens
+        return await self._refresh(saved)
+
+    async def _refresh(self, saved: list[Saved]) -> pb.Tokens | None:
         for item in saved:
             if self.player_id in ("", item.player_id):
                 request = pb.RefreshTokensRequest(
@@ -143,5 +155,6 @@ class Identity:
         saved[:] = [old for old in saved if old.player_id != player.player_id]
         saved.insert(place, item)
         self._tokens = tokens
-        self._fresh_until = time.time() + millis(tokens.access_token_lifetime) / 1000 * _REFRESH_AFTER
+        lifetime = millis(tokens.access_token_lifetime) / 1000
+        self._fresh_until, self._good_until = time.time() + lifetime * _REFRESH_AFTER, time.time() + lifetime
         return tokens

@@ -68,9 +68,9 @@ class Operator:
             await self._calls.unary(self._operations.GetStatus, operations_pb2.GetStatusRequest())
         ).replicas
 
-    async def actions(self, count: int) -> Sequence[operations_pb2.Action]:
+    async def actions(self, count: int) -> operations_pb2.ListActionsResponse:
         request = operations_pb2.ListActionsRequest(page_size=count)
-        return (await self._calls.unary(self._operations.ListActions, request)).actions
+        return await self._calls.unary(self._operations.ListActions, request)
 
     async def set_aside_entries(self) -> Sequence[operations_pb2.SetAsideEntry]:
         request = operations_pb2.ListSetAsideEntriesRequest()

@@ -9,7 +9,7 @@ from t3hex.client import Operator
 from t3hex.times import instant
 from t3hex_cli.operators import with_operator
 from t3hex_cli.options import json_option
-from t3hex_cli.output import emit, local_time, say, table
+from t3hex_cli.output import complain, emit, local_time, say, table
 
 _note_option = click.option("--note", default="", help="Why, for the record.")
 
@@ -94,7 +94,10 @@ async def retry(operator: Operator, service: str, discard: bool) -> None:
 @with_operator
 async def history(operator: Operator, limit: int, as_json: bool) -> None:
     """List what operators have done, newest first."""
-    actions = await operator.actions(limit)
+    answer = await operator.actions(limit)
+    actions = answer.actions
+    if answer.unreachable:
+        complain(f"The actions of {', '.join(answer.unreachable)} are missing: it does not answer.")
     fields = ("operator", "service", "method", "request", "result")
     if as_json:
         for action in actions:
