@@ -154,13 +154,13 @@ async def test_a_game_with_no_watcher_is_intact_after_it_has_left_every_cache(ha
 
 
 async def test_replicas_whose_clocks_are_half_a_minute_fast_cannot_change_who_wins(hasty, guests):
-    skewed = [hasty.replicas["game"][0], *hasty.replicas["clock"]]
+    skewed = [hasty.replicas["game"][0], hasty.replicas["clock"][0]]
     try:
-        async with hasty.without("clock"), hasty.without("game", only=0):
+        async with hasty.without("clock", "game", only=0):
             for replica in skewed:
                 replica.env.update(PYTHONPATH=str(PLANTED), PLANTED_FAULT="fast_clock")
         match = await challenged(*await guests(hasty))
-        assert await match.first.server_time() > time.time() * 1000 + 20_000
+        assert (await call(skewed[1].address, "", "Clock.GetServerTime")).time.seconds > time.time() + 20
         for ply, move in enumerate(SOLDIERS_WIN, 1):
             token = await (match.second, match.first)[ply % 2].access_token()
             address = hasty.addresses("game")[ply % 2]
@@ -168,6 +168,6 @@ async def test_replicas_whose_clocks_are_half_a_minute_fast_cannot_change_who_wi
             assert await claim(hasty, match.game_id) == answer.game
         assert answer.game.outcome.chain
     finally:
-        async with hasty.without("clock"), hasty.without("game", only=0):
+        async with hasty.without("clock", "game", only=0):
             for replica in skewed:
                 del replica.env["PLANTED_FAULT"]
