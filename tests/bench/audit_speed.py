@@ -1,6 +1,7 @@
 """How fast `t3hex audit --all` is, and how it grows: `python -m tests.bench.audit_speed [GAMES...]`."""
 
 import asyncio
+import multiprocessing
 import os
 import random
 import statistics
@@ -8,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 from t3hex.ids import derive_id
@@ -47,16 +49,24 @@ def rated_game(number, key):
             return Append(Step(table.log.game_id, 1, tuple(table.log.entries), table.state), NO_HASH)
 
 
+def rated_games(seed, numbers):
+    key = PrivateKey(seed)
+    return [rated_game(number, key) for number in numbers]
+
+
 async def fill(stack, numbers):
-    key = PrivateKey(bytes.fromhex(stack.replicas["game"][0].env["T3HEX_SEAL_KEYS"]))
+    seed = bytes.fromhex(stack.replicas["game"][0].env["T3HEX_SEAL_KEYS"])
     database = await Database.open(stack.postgres_url, 1, "bench")
-    for start in range(0, len(numbers), 500):
-        await Store(database).append([rated_game(number, key) for number in numbers[start : start + 500]])
-        await database.rows("DELETE FROM game.outbox")
+    batches = [numbers[start : start + 250] for start in range(0, len(numbers), 250)]
+    with multiprocessing.get_context("spawn").Pool() as pool:
+        for games in pool.imap(partial(rated_games, seed), batches):
+            await Store(database).append(games)
+            await database.rows("DELETE FROM game.outbox")
     database.close()
     async with stack.operator() as operator:
         await operator.catch_up_ratings()
     await stack.sql("VACUUM ANALYZE")
+    await stack.sql("CHECKPOINT")
 
 
 def busy_seconds():

@@ -11,8 +11,10 @@ CREATE FUNCTION game.append(
     listed_ids text[], top_bottom_ids text[], left_right_ids text[], starts bigint[], ends bigint[]
 ) RETURNS SETOF text
 LANGUAGE plpgsql
--- The plan is kept, and must not be one that suits only an empty table.
+-- The plan is kept, and must not be one that suits only an empty table or a small batch.
 SET enable_seqscan = off
+SET enable_nestloop = off
+SET jit = off
 SET plan_cache_mode = force_generic_plan
 AS $$
 BEGIN
