@@ -143,7 +143,7 @@ async def platform(servers, *, replicas=2, folder=None, env=None, expect_faults=
             layout = {name: settings[f"redis_{name}"] for name in ("cluster", "prefix", "partitions")}
             async with aclosing(Bus(settings["redis_url"] or stack.redis.url, **layout)) as stack.bus:
                 yield stack
-        assert expect_faults or stack.faults_logged() == []
+        assert expect_faults or not (faults := stack.faults_logged()), faults
 
 
 async def eventually(condition, seconds=30):
