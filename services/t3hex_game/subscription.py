@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from t3hex_runtime.bus import Bus, Partition, redis_outages
+from t3hex_runtime.errors import Outage
 from t3hex_runtime.loops import Bell, forever
 
 
@@ -36,6 +37,9 @@ class Subscription:
                 tasks = [asyncio.create_task(work(pubsub)) for work in (self._subscribe, self._receive)]
                 try:
                     await asyncio.gather(*tasks)
+                except RuntimeError as error:
+                    # When the connection breaks, redis-py reconnects from both tasks at once, and they collide.
+                    raise Outage("Redis", error) from error
                 finally:
                     self.listening = False
                     for task in tasks:
