@@ -67,10 +67,7 @@ class Host:
 
     async def database(self, settings: PostgresSettings) -> Database:
         """The service's own schema, migrated. The service is not ready while it is out of reach."""
-        database = await Database.open(
-            settings.postgres_url, settings.postgres_connections, f"t3hex {self._name}"
-        )
-        self._closing.callback(database.close)
+        database = await self.separate_pool(settings, settings.postgres_connections)
         await migrate(database, self._name)
         self._checks.append(database.ping)
         self._journal.shelf = PostgresShelf(database, self._name)

@@ -4,7 +4,8 @@ from t3hex.log.commands import Abort, ClaimTimeout, Command, Credit, Move, Resig
 from t3hex.log.decider import decide, evolve
 from t3hex.log.events import Credited, Ended, EndReason, Event, Moved, Rolled, Started, Terms
 from t3hex.log.state import State
-from t3hex.refusals import Reason, Refusal
+from t3hex.records.limits import bad_record
+from t3hex.refusals import Refusal
 from t3hex.rules import dice
 from t3hex.rules.tuples import built
 
@@ -34,7 +35,7 @@ class Rulings:
             try:
                 due = decide(state, command, event.time, self._secret)
             except Refusal as refusal:
-                raise _wrong(f"The referee refuses it ({refusal.reason}). {refusal.message}") from None
+                raise bad_record(f"The referee refuses it ({refusal.reason}). {refusal.message}") from None
         if not due or due[0] != event:
             self._object(event, due[0] if due else None)
         self._due = due[1:]
@@ -44,20 +45,20 @@ class Rulings:
 
     def require_complete(self) -> None:
         if self.state is None or self._due:
-            raise _wrong("It is missing: the log is cut off.")
+            raise bad_record("It is missing: the log is cut off.")
 
     def _command_behind(self, event: Event) -> Command:
         state = self.state
         if state is None:
             if not isinstance(event, Started):
-                raise _wrong("A log must begin with the start of its game.")
+                raise bad_record("A log must begin with the start of its game.")
             if dice.commitment(self._secret) != event.terms.dice_commitment:
                 self._rolls_known = False  # The fault is the secret's, and is reported at the end.
             return Start(event.terms)
         if state.outcome is not None:
-            raise _wrong("It comes after the end of the game.")
+            raise bad_record("It comes after the end of the game.")
         if event.time < state.time or type(event) is Moved:
-            raise _wrong("Its time is earlier than that of the event before it.")
+            raise bad_record("Its time is earlier than that of the event before it.")
         match event:
             case Credited():
                 return Credit(event.start, event.end)
@@ -68,11 +69,11 @@ class Rulings:
             case Ended() if event.outcome.reason is EndReason.TIME:
                 return ClaimTimeout()
             case Ended():
-                raise _wrong("Nobody has resigned, and no move has completed a chain.")
+                raise bad_record("Nobody has resigned, and no move has completed a chain.")
             case Rolled():
-                raise _wrong("No roll is due.")
+                raise bad_record("No roll is due.")
             case Started():
-                raise _wrong("The game has started already.")
+                raise bad_record("The game has started already.")
 
     def _object(self, event: Event, due: Event | None) -> None:
         """Raises why the event is not the one that is due, unless it is a roll that cannot be known yet."""
@@ -81,32 +82,30 @@ class Rulings:
         variant, mover = state.terms.variant, state.to_move
         overrun = 0 if mover is None else event.time - state.deadline(mover)
         if isinstance(event, Credited) and not self._due:
-            raise _wrong("It gives back time that was not the mover's to use, or that was given back before.")
+            raise bad_record(
+                "It gives back time that was not the mover's to use, or that was given back before."
+            )
         if due is None:
-            raise _wrong(f"It ends the game on time, but the deadline was {-overrun / 1000} s away.")
+            raise bad_record(f"It ends the game on time, but the deadline was {-overrun / 1000} s away.")
         if due.time != event.time:
-            raise _wrong("Its time is not that of the event that caused it.")
+            raise bad_record("Its time is not that of the event that caused it.")
         match due, event:
             case Rolled(), Rolled() if not self._rolls_known:
                 state.position.roll(event.roll)
             case Rolled(), Rolled():
-                raise _wrong("These are not the throws that follow from the game's secret.")
+                raise bad_record("These are not the throws that follow from the game's secret.")
             case Rolled(), _:
-                raise _wrong("A roll is due before it.")
+                raise bad_record("A roll is due before it.")
             case Ended(), Moved() if overrun > 0:
-                raise _wrong(f"The move came {overrun / 1000} s after the deadline.")
+                raise bad_record(f"The move came {overrun / 1000} s after the deadline.")
             case Ended(), Ended() if due.outcome == event.outcome:
                 pass  # They differ only in the secret, which is checked next.
             case Ended(), _:
-                raise _wrong(f"The rules give another ending here. {due.outcome.describe(variant)}")
+                raise bad_record(f"The rules give another ending here. {due.outcome.describe(variant)}")
             case _:
-                raise _wrong("The move is not spelt as a log spells it.")
+                raise bad_record("The move is not spelt as a log spells it.")
 
     def _check_secret(self, terms: Terms, revealed: bytes) -> None:
         expected = dice.commitment(revealed) if terms.variant.has_dice else revealed
         if expected != terms.dice_commitment or (revealed and not terms.variant.has_dice):
-            raise _wrong("Its dice secret is not the one that the first event commits to.")
-
-
-def _wrong(why: str) -> Refusal:
-    return Refusal(Reason.BAD_RECORD, why)
+            raise bad_record("Its dice secret is not the one that the first event commits to.")

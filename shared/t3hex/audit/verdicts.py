@@ -13,7 +13,8 @@ from t3hex.log.entries import NO_HASH, Entry
 from t3hex.log.events import Ended
 from t3hex.log.seals import LOG_SEAL, PublicKey, require_signed
 from t3hex.log.state import State
-from t3hex.refusals import Reason, Refusal, quoted
+from t3hex.records.limits import bad_record
+from t3hex.refusals import Refusal, quoted
 from t3hex.v1 import events_pb2
 from t3hex.v1.game_pb2 import Receipt
 
@@ -61,21 +62,21 @@ def audit_log(
             if message.number != number or message.game_id != game_id:
                 raise _misplaced(message, game_id, number)
             if hash != (head := sha256(head + stored).digest()):
-                raise _broken("Its hash does not match its bytes and the event before it.")
+                raise bad_record("Its hash does not match its bytes and the event before it.")
             event = codec.decode(message)
             rulings.check(event)
             if type(event) is Ended:
                 _check_seal(key_id, signature, head, keys)
             elif key_id or signature:
-                raise _broken("It is sealed, but does not end the game.")
+                raise bad_record("It is sealed, but does not end the game.")
             if promised and promised.pop(number, {head}) != {head}:
-                raise _broken(
+                raise bad_record(
                     "Its hash is not the one on the receipt: the log was rewritten at or before it."
                 )
         number += 1
         rulings.require_complete()
         if promised:
-            raise _broken(f"It is missing, though there is a receipt for event {max(promised)}.")
+            raise bad_record(f"It is missing, though there is a receipt for event {max(promised)}.")
     except DecodeError:
         return Verdict(game_id, Finding.BROKEN, number, "Its bytes are not an event.")
     except Refusal as refusal:
@@ -98,18 +99,14 @@ def _revealed_secret(entries: Sequence[Entry]) -> bytes | None:
 
 def _misplaced(message: events_pb2.Event, game_id: str, number: int) -> Refusal:
     if message.game_id != game_id:
-        return _broken(f"It belongs to another game, {quoted(message.game_id)}.")
+        return bad_record(f"It belongs to another game, {quoted(message.game_id)}.")
     if message.number < number:
-        return _broken(f"Event {message.number} stands in its place, repeated or out of order.")
-    return _broken(f"It is missing or out of order: event {message.number} stands in its place.")
+        return bad_record(f"Event {message.number} stands in its place, repeated or out of order.")
+    return bad_record(f"It is missing or out of order: event {message.number} stands in its place.")
 
 
 def _check_seal(key_id: str, signature: bytes, head: bytes, keys: Collection[PublicKey] | None) -> None:
     if not key_id:
-        raise _broken("It ends the game, but has no seal.")
+        raise bad_record("It ends the game, but has no seal.")
     if keys is not None:
         require_signed(LOG_SEAL + head, key_id, signature, keys)
-
-
-def _broken(why: str) -> Refusal:
-    return Refusal(Reason.BAD_RECORD, why)
