@@ -2,63 +2,75 @@
 
 from collections.abc import Callable
 from random import Random
-from typing import NamedTuple
 
-from t3hex import DICE, SWAP, T3, Position, Zen
+from t3hex import DICE, T3, Position, Zen
+from t3hex.analysis.scope import require_in_scope
 from t3hex.rules import Variant
 from t3hex_zen import exact
 from t3hex_zen.encoding import model_of
+from t3hex_zen.master import master_move
 from t3hex_zen.openings import book_move
+from t3hex_zen.prover import Prover
 from t3hex_zen.search import Search
-from t3hex_zen.tactics import blocks, wins_in_one
+from t3hex_zen.tactics import blocks, living_moves, wins_in_one
 
 _CALM_PLAYOUTS = 24
 """Enough to head for its edges, and too few to see a trap. Small boards need fewer still."""
 
 
-class Plan(NamedTuple):
-    """How Zen plays one variant."""
+def choose_move(
+    position: Position, level: Zen, *, seed: int, keep_thinking: Callable[[], bool], swap: bool = True
+) -> str:
+    """A legal move, like `c3` or `swap`, fixed by the seed and the answers of `keep_thinking`.
 
-    dice: bool
-    closed_centre: bool
-    book: Callable[[Position, Random], str | None] = lambda position, random: None
-    solved_up_to: int = 0
+    With `swap` off, Zen neither swaps nor opens as if the other side could.
+    Refuses a board that Zen can't play, and raises ValueError if nobody is to move.
+    """
+    require_in_scope(position.variant, position.size)
+    random = Random(seed)
+    if wins := wins_in_one(position):
+        return random.choice(wins)
+    return _PLAYERS[position.variant](position, level, random, keep_thinking, swap)
 
 
-PLANS: dict[Variant, Plan] = {
-    T3: Plan(dice=False, closed_centre=False, book=book_move, solved_up_to=exact.LARGEST_SIZE),
-    DICE: Plan(dice=True, closed_centre=True),
+def _t3_move(
+    position: Position, level: Zen, random: Random, keep_thinking: Callable[[], bool], swap: bool
+) -> str:
+    is_opening = len(position.moves) < 2
+    if level is Zen.MASTER and position.size <= exact.LARGEST_SIZE and (swap or not is_opening):
+        return exact.exact_move(position, random)
+    if swap and is_opening and (move := book_move(position, random)):
+        return move
+    if level is Zen.MASTER:
+        return master_move(position, random, keep_thinking, Prover())
+    return playout_move(position, level, random, keep_thinking, dice=False)
+
+
+def _dice_move(
+    position: Position, level: Zen, random: Random, keep_thinking: Callable[[], bool], _: bool
+) -> str:
+    return playout_move(position, level, random, keep_thinking, dice=True)
+
+
+_PLAYERS: dict[Variant, Callable[[Position, Zen, Random, Callable[[], bool], bool], str]] = {
+    T3: _t3_move,
+    DICE: _dice_move,
 }
 
 
-def choose_move(position: Position, level: Zen, *, seed: int, keep_thinking: Callable[[], bool]) -> str:
-    """A legal move, like `c3` or `swap`, fixed by the seed and the answers of `keep_thinking`.
-
-    Refuses a board that the variant doesn't offer, and raises ValueError if nobody is to move.
-    """
-    position.variant.offer(position.size)
-    return follow(PLANS[position.variant], position, level, Random(seed), keep_thinking)
-
-
-def follow(
-    plan: Plan, position: Position, level: Zen, random: Random, keep_thinking: Callable[[], bool]
+def playout_move(
+    position: Position, level: Zen, random: Random, keep_thinking: Callable[[], bool], *, dice: bool
 ) -> str:
-    if wins := wins_in_one(position):
-        return random.choice(wins)
-    if level is Zen.MASTER and position.size <= plan.solved_up_to:
-        return exact.exact_move(position, random)
-    if move := plan.book(position, random):
-        return move
-
+    """By the search with playouts, in a position with no win in one."""
     cells = blocks(position)
     # Closing a turn of dice, racing for the next roll can beat blocking, but it takes thought to tell.
-    may_race = plan.dice and len(position.moves) % 2 == 1 and level is Zen.MASTER
+    may_race = dice and len(position.moves) % 2 == 1 and level is Zen.MASTER
     if not cells or (may_race and keep_thinking()):
-        cells = [move for move in position.legal_moves if move != SWAP]
+        cells = living_moves(position)
     if len(cells) == 1:
         return cells[0]
 
-    model = model_of(position.board, dice=plan.dice, closed_centre=plan.closed_centre)
+    model = model_of(position.board, dice=dice, closed_centre=position.variant.has_dice)
     search = Search(position, cells, model, random)
     if level is Zen.MASTER:
         search.think(keep_thinking)
@@ -69,9 +81,10 @@ def follow(
 
 def warm_up() -> None:
     """Compile every kernel, or load it from the cache, so that no later call has to."""
-    for variant, plan in PLANS.items():
+    for variant in _PLAYERS:
         for offer in variant.offers:
-            model_of(variant.start(offer.size).board, dice=plan.dice, closed_centre=plan.closed_centre)
-    lost_on_the_smallest_board = T3.start(4).play("a1", "c2")
-    for level in Zen:
-        choose_move(lost_on_the_smallest_board, level, seed=0, keep_thinking=lambda: False)
+            model_of(variant.start(offer.size).board, dice=variant.has_dice, closed_centre=variant.has_dice)
+    lost_on_the_smallest_board, won_by_search = T3.start(4).play("a1", "c2"), T3.start(6).play("a1")
+    for position in (lost_on_the_smallest_board, won_by_search, T3.start(6).play("a1", "c3")):
+        for level in Zen:
+            choose_move(position, level, seed=0, keep_thinking=lambda: False)

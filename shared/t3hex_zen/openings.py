@@ -1,7 +1,7 @@
 """The first two moves of T-3 Hex: where to open, and when to swap.
 
-The 8 × 8 values are the solution published by Henderson, Arneson and Hayward (2009), as the benzene
-project records it.
+The prover finds the values up to 7 × 7. Those for 8 × 8 are the solution published by Henderson, Arneson and
+Hayward (2009), as the benzene project records it.
 """
 
 from functools import cache
@@ -13,14 +13,30 @@ from t3hex.rules import Board
 # The top half of each board, with W where a first move wins if it is not swapped.
 # The bottom half is the same, turned through half a circle.
 _TOP_HALVES = {
+    2: ". W",
+    3: """
+        . . W
+         W W W
+    """,
     4: """
         . . . W
          . . W .
+    """,
+    5: """
+        . . . . W
+         . W W W W
+          . W W W .
     """,
     6: """
         . . . . . W
          . W W W W W
           W W W W W W
+    """,
+    7: """
+        . . . . . . W
+         . . W . W W W
+          . W W W W W .
+           W W W W W W W
     """,
     8: """
         . . . . . . . W
@@ -34,7 +50,8 @@ _TOP_HALVES = {
 @cache
 def winning_openings(board: Board) -> frozenset[str]:
     marks = _TOP_HALVES[board.size].split()
-    return frozenset(cell for cell, mark in zip(board.cells, marks + marks[::-1], strict=True) if mark == "W")
+    marks += reversed(marks[: len(board.cells) - len(marks)])
+    return frozenset(cell for cell, mark in zip(board.cells, marks, strict=True) if mark == "W")
 
 
 @cache

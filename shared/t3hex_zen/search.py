@@ -56,6 +56,15 @@ class Search:
         best = np.lexsort((tree.wins[self._children], visits, winners == UNPROVEN, winners == side))[-1]
         return self._board.cells[int(tree.cell[self._children][best])]
 
+    def shares(self) -> dict[str, float]:
+        """Of the playouts, by move."""
+        cells, visits = self._tree.cell[self._children], self._tree.visits[self._children]
+        total = max(float(visits.sum()), 1)
+        return {
+            self._board.cells[int(cell)]: float(each) / total
+            for cell, each in zip(cells, visits, strict=True)
+        }
+
     def _is_settled(self) -> bool:
         tree, playouts = self._tree, self.playouts
         if tree.branch_winner[ROOT, self._root.side] != UNPROVEN:

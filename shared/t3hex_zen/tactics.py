@@ -1,8 +1,10 @@
-"""What can be seen one move ahead."""
+"""What can be seen without search."""
 
-from t3hex import Position, Side
+from t3hex import SWAP, Position, Side
 from t3hex_zen.encoding import grid_of, mover, word
+from t3hex_zen.framing import frame_cells, framed
 from t3hex_zen.kernels.bitboard import finishing_cells
+from t3hex_zen.kernels.inferior import dead_cells
 
 
 def wins_in_one(position: Position) -> list[str]:
@@ -14,6 +16,13 @@ def blocks(position: Position) -> list[str]:
     side = mover(position)
     threats = _finishing(position, side.other)
     return [cell for cell in threats if not position.variant.objection(position, side, cell)]
+
+
+def living_moves(position: Position) -> list[str]:
+    """The legal cells that are not dead, if there are any. This holds with dice too: a dead cell is a pass."""
+    dead, places = dead_cells(*framed(position)), frame_cells(position.board, mover(position))
+    cells = [move for move in position.legal_moves if move != SWAP]
+    return [move for move in cells if not dead >> places[move] & 1] or cells
 
 
 def _finishing(position: Position, side: Side) -> list[str]:

@@ -1,9 +1,15 @@
-"""Zen's strength and speed: `python -m tests.bench.zen_strength [PART...]`."""
+"""Zen's strength, speed and memory: `python -m tests.bench.zen_strength [PART...]`.
+
+The exit status is 1 if a target is missed.
+"""
 
 import argparse
 import json
+import resource
+import sys
 import time
 from collections.abc import Callable
+from itertools import permutations
 from math import sqrt
 from pathlib import Path
 from random import Random
@@ -11,13 +17,14 @@ from statistics import median
 
 from t3hex import DICE, T3, Position, Zen
 from t3hex_zen import choose_move, warm_up
+from t3hex_zen.analysis import Analyst
 from t3hex_zen.encoding import model_of
-from t3hex_zen.engine import PLANS
-from t3hex_zen.search import BATCH, Search
+from t3hex_zen.openings import winning_openings
+from t3hex_zen.prover import Prover
+from t3hex_zen.search import Search
 from tests.unit.zen.games import ignoring_dice, random_game, random_mover, rolled, wins, zen
 
 VECTORS = Path(__file__).resolve().parents[3] / "shared" / "vectors"
-BOARDS = (T3.start(6), T3.start(8), DICE.start())
 
 
 def report(title: str, won: int, games: int) -> None:
@@ -29,7 +36,7 @@ def report(title: str, won: int, games: int) -> None:
 
 
 def name(position: Position) -> str:
-    return f"{position.variant.title} {position.size} × {position.size}"
+    return f"{position.variant.display_name} {position.size} × {position.size}"
 
 
 def for_seconds(seconds: float) -> Callable[[], bool]:
@@ -56,26 +63,73 @@ def dice(options: argparse.Namespace) -> None:
 
 
 def speed(options: argparse.Namespace) -> None:
-    for start in BOARDS:
-        position, plan = rolled(start, Random(0)), PLANS[start.variant]
-        model = model_of(start.board, dice=plan.dice, closed_centre=plan.closed_centre)
-        search = Search(position, position.legal_moves, model, Random(0))
-        keep_thinking, batches = for_seconds(2), []
-        while keep_thinking():
-            began = time.thread_time()
-            search.run(BATCH)
-            batches.append(time.thread_time() - began)
-        rate = search.playouts / sum(batches)
-        print(f"{name(start)}: {rate:,.0f} playouts a second; between polls, {spread(batches)}")
-    for start in (T3.start(4), *BOARDS):
-        positions = [position for seed in range(40) for position in random_game(start, Random(seed))]
+    position, prover = T3.start(8).play("a2"), Prover()
+    prover.line(position).think(for_seconds(2))
+    print(f"{name(position)}: {prover.graph.used[0] / 2:,.0f} positions a second")
+    position = rolled(DICE.start(), Random(0))
+    search = Search(
+        position, position.legal_moves, model_of(position.board, dice=True, closed_centre=True), Random(0)
+    )
+    search.think(for_seconds(2))
+    print(f"{name(position)}: {search.playouts / 2:,.0f} playouts a second")
+    for start in (*(T3.start(offer.size) for offer in T3.offers), DICE.start()):
+        positions = [position for seed in range(20) for position in random_game(start, Random(seed))]
         for level in Zen:
-            times = []
-            for position in positions:
-                began = time.thread_time()
-                choose_move(position, level, seed=0, keep_thinking=lambda: False)
-                times.append(time.thread_time() - began)
+            times = [timed(each, level) for each in positions]
             print(f"{name(start)}, {level.display_name} with no time: {spread(times)}")
+
+
+def timed(position: Position, level: Zen) -> float:
+    began = time.thread_time()
+    choose_move(position, level, seed=0, keep_thinking=lambda: False)
+    return time.thread_time() - began
+
+
+def six(options: argparse.Namespace) -> None:
+    """Master solves whatever it meets on 6 × 6. The early positions take longest."""
+    start, random = T3.start(6), Random(0)
+    openings = [opening for moves in (1, 2) for opening in permutations(start.legal_moves, moves)]
+    openings += [random.sample(start.legal_moves, random.randint(3, 6)) for _ in range(options.games)]
+    times, most, unsolved = [], 0, 0
+    for opening in openings:
+        prover, began = Prover(), time.thread_time()
+        line = prover.line(start.play(*opening))
+        line.think(lambda: True)
+        times.append(time.thread_time() - began)
+        most, unsolved = max(most, prover.graph.used[0]), unsolved + (not line.is_proven)
+    print(f"6 × 6: {unsolved} of {len(times):,} positions unsolved; {spread(times)}; at most {most:,} nodes")
+    require(not unsolved and max(times) < 1, "6 × 6 is not always solved within a second")
+
+
+def seven(options: argparse.Namespace) -> None:
+    """Proves Zen's table of openings for 7 × 7, in a larger graph than it plays with."""
+    start = T3.start(7)
+    for cell in start.legal_moves[:25]:
+        line = Prover(capacity=1 << 22).line(start.play(cell))
+        line.think(lambda: True)
+        print(
+            f"7 × 7, {cell}: {'wins' if line.is_lost else 'loses'}, {line.prover.graph.used[0]:,} nodes",
+            flush=True,
+        )
+        require(
+            line.is_proven and line.is_lost == (cell in winning_openings(start.board)), f"{cell} on 7 × 7"
+        )
+
+
+def memory(options: argparse.Namespace) -> None:
+    """As in a bot worker: an analysis fills its graph, and then moves fill theirs."""
+    position, analyst = T3.start(8).play("a2", "h7"), Analyst(0)
+    analyst.analyse(position, lambda: True)
+    for each in (position, rolled(DICE.start(), Random(0))) * 2:
+        choose_move(each, Zen.MASTER, seed=0, keep_thinking=lambda: True)
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+        print(f"{name(each)}, with no limit of time: {peak:.0f} MiB at the peak", flush=True)
+    require(peak < 500, "over 500 MiB")
+
+
+def require(met: bool, miss: str) -> None:
+    if not met:
+        sys.exit(f"Missed: {miss}.")
 
 
 def spread(seconds: list[float]) -> str:
@@ -85,7 +139,7 @@ def spread(seconds: list[float]) -> str:
 def solved(options: argparse.Namespace) -> None:
     paths = sorted(VECTORS.glob("solved-*.jsonl"))
     if not paths:
-        print(f"No solved positions in {VECTORS}.")
+        sys.exit(f"There are no solved positions in {VECTORS}.")
     for path in paths:
         cases = [json.loads(line) for line in path.read_text().splitlines()]
         kept = 0
@@ -94,22 +148,22 @@ def solved(options: argparse.Namespace) -> None:
             move = choose_move(position, Zen.MASTER, seed=0, keep_thinking=for_seconds(options.seconds))
             kept += move in case["winning_moves"]
         report(f"{path.name}, wins kept at {options.seconds:g} s a move", kept, len(cases))
+        require(kept >= (1 if cases[0]["size"] == 6 else 0.98) * len(cases), path.name)
 
 
-PARTS = {part.__name__: part for part in (speed, t3, dice, solved)}
+PARTS = {part.__name__: part for part in (memory, speed, t3, dice, six, seven, solved)}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; all of them if none is named")
     parser.add_argument("--games", type=int, default=400, help="in each match")
-    parser.add_argument("--batches", type=int, default=10, help=f"of {BATCH} playouts, for a move in a match")
+    parser.add_argument("--batches", type=int, default=10, help="looks at the clock for a move in a match")
     parser.add_argument("--seconds", type=float, default=1.0, help="of processor time, for a solved position")
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"there is no part called {min(unknown)}")
     warm_up()
-    print(f"In matches Master has at most {options.batches * BATCH} playouts a move. Intervals are 95%.")
     for part in options.parts or PARTS:
         PARTS[part](options)
 

@@ -1,58 +1,59 @@
-"""What each part of the search is worth: `python -m tests.bench.zen_tuning`."""
+"""A changed Master against the usual one on 8 × 8: `python -m tests.bench.zen_tuning CHANGE...`.
+
+A change is a field of `Temper`, as in `exploration=1.5`, a file of weights, or `playouts` for Dice Hex's search.
+"""
 
 import argparse
+from pathlib import Path
 from random import Random
 
-import numpy as np
-
-from t3hex import T3, Position, Side
-from t3hex_zen.encoding import model_of
-from t3hex_zen.kernels.tree import Tuning
-from t3hex_zen.search import TUNING, Search
-from t3hex_zen.tactics import blocks, wins_in_one
-from tests.bench.zen_strength import report
+from t3hex import T3, Position, Side, Zen
+from t3hex_cli.gtp.schedule import random_openings, schedule
+from t3hex_zen.engine import playout_move
+from t3hex_zen.master import master_move
+from t3hex_zen.prover import TEMPER, Prover
+from t3hex_zen.tactics import wins_in_one
+from t3hex_zen.weights import read_weights
+from tests.bench.zen_strength import for_seconds, report
 from tests.unit.zen.games import Player, finish
 
-CHANGES = {
-    "playouts ignore bridges": {"bridges": False},
-    "RAVE only orders untried moves": {"tuning": TUNING._replace(rave_fade=1000.0, exploration=0.3)},
-    "no bonus for shortest ways": {"tuning": TUNING._replace(shortening_bonus=0.0)},
-}
 
+def master(change: str, seconds: float) -> Player:
+    temper, weights = TEMPER, None
+    if change.endswith(".npz"):
+        with Path(change).open("rb") as file:
+            weights = read_weights(file)
+    elif "=" in change:
+        field, value = change.split("=")
+        temper = temper._replace(**{field: float(value)})
+    elif change not in ("", "playouts"):
+        raise SystemExit(f"{change} is not a change.")
 
-def searcher(playouts: int, tuning: Tuning = TUNING, *, bridges: bool = True) -> Player:
     def player(position: Position, random: Random) -> str:
-        if forced := wins_in_one(position) or blocks(position):
-            return forced[0]
-        model = model_of(position.board, dice=False, closed_centre=False)
-        if not bridges:
-            model = model._replace(bridge_gaps=np.zeros_like(model.bridge_gaps))
-        search = Search(position, position.legal_moves, model, random, tuning)
-        search.run(playouts)
-        return search.best_move()
+        if wins := wins_in_one(position):
+            return wins[0]
+        if change == "playouts":
+            return playout_move(position, Zen.MASTER, random, for_seconds(seconds), dice=False)
+        return master_move(position, random, for_seconds(seconds), Prover(temper, weights))
 
     return player
 
 
-def wins_from_openings(player: Player, opponent: Player, games: int) -> int:
-    """On 8 × 8, from random two-move openings that are each played from both sides."""
-    won = 0
-    for game in range(games):
-        start, side = T3.start(8).play(*Random(game // 2).sample(T3.start(8).legal_moves, 2)), Side(game % 2)
-        won += finish(start, {side: player, side.other: opponent}, Random(game)).winner is side
-    return won
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("changes", nargs="+")
     parser.add_argument("--games", type=int, default=200)
-    parser.add_argument("--playouts", type=int, default=2000, help="a move")
+    parser.add_argument("--seconds", type=float, default=0.03, help="a move")
     options = parser.parse_args()
-    for title, change in CHANGES.items():
-        changed, usual = searcher(options.playouts, **change), searcher(options.playouts)
-        report(
-            f"{title} v the usual search", wins_from_openings(changed, usual, options.games), options.games
-        )
+    for change in options.changes:
+        changed, usual, won = master(change, options.seconds), master("", options.seconds), 0
+        for game in schedule(random_openings(8, 2, seed=0), options.games):
+            players: dict[Side, Player] = {game.first_side: changed, game.first_side.other: usual}
+            won += (
+                finish(T3.start(8).play(*game.opening), players, Random(game.number)).winner
+                is game.first_side
+            )
+        report(change, won, options.games)
 
 
 if __name__ == "__main__":

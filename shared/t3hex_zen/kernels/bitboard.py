@@ -62,7 +62,7 @@ def finishing_cells(grid: Grid, pieces: int, empty: int, side: int) -> int:
     return from_near & from_far & empty
 
 
-@part
+@kernel
 def distance(grid: Grid, pieces: int, empty: int, side: int) -> int:
     """How many more pieces a chain needs if nobody is in the way."""
     near, far = edges(grid, side)

@@ -7,11 +7,18 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba import extending
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 int64 = cast(Callable[[Any], int], np.int64)
 """Widens a constant or a small integer, which numba would otherwise compile each callee again for."""
+
+boolean = cast(Callable[[bool], bool], np.bool_)
+"""Does the same for True and False."""
+
+intrinsic = cast(Callable[[Callable[..., Any]], Callable[..., Any]], extending.intrinsic)
+"""Makes LLVM code callable from a kernel. The call leaves out the function's first parameter."""
 
 # Kernels only borrow their caller's arrays, so counting references (`_nrt`) would be pure cost.
 _OPTIONS: dict[str, Any] = {
@@ -45,4 +52,10 @@ def kernel(function: F) -> F:
 def part(function: F) -> F:
     """Compiled into the kernels that call it. Python must not call it: it has no entry point."""
     options: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True, "forceinline": True}
+    return cast(F, numba.njit(**options)(function))
+
+
+def routine(function: F) -> F:
+    """A part that is too large to be copied into each of its callers."""
+    options: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True}
     return cast(F, numba.njit(**options)(function))

@@ -6,7 +6,8 @@ from random import Random
 from t3hex import DICE, Position, Side, Zen
 from t3hex.rules import Roll, Variant
 from t3hex_zen import choose_move
-from t3hex_zen.engine import PLANS, follow
+from t3hex_zen.engine import playout_move
+from t3hex_zen.tactics import wins_in_one
 
 Player = Callable[[Position, Random], str]
 
@@ -32,9 +33,17 @@ def zen(level: Zen, yeses: int = 0) -> Player:
 
 
 def ignoring_dice(yeses: int) -> Player:
-    """Master as it would be if it knew about the centre but took the sides to alternate."""
-    plan = PLANS[DICE]._replace(dice=False)
-    return lambda position, random: follow(plan, position, Zen.MASTER, random, Clock(yeses))
+    """Master's search with playouts, as it would be if it took the sides to alternate."""
+
+    def player(position: Position, random: Random) -> str:
+        finishing = wins_in_one(position)
+        return (
+            finishing[0]
+            if finishing
+            else playout_move(position, Zen.MASTER, random, Clock(yeses), dice=False)
+        )
+
+    return player
 
 
 def random_mover(position: Position, random: Random) -> str:

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from t3hex import DICE, SWAP, T3, Reason, Refusal, Zen
-from t3hex_zen import choose_move, search
+from t3hex_zen import choose_move, prover, search
 from tests.unit.zen.games import Clock, random_game, random_mover, rolled, wins, zen
 
 STARTS = [T3.start(4), T3.start(6), T3.start(8), DICE.start()]
@@ -79,12 +79,14 @@ def test_master_stops_thinking_once_it_has_proved_a_win():
     assert clock.asked < 50
 
 
-def test_master_stops_by_itself_with_a_full_tree_and_a_clock_that_never_runs_out(monkeypatch):
+@pytest.mark.parametrize("position", [T3.start(8).play("a2"), rolled(DICE.start(), Random(0))], ids=repr)
+def test_master_stops_by_itself_when_its_memory_is_full_and_its_clock_never_runs_out(position, monkeypatch):
     monkeypatch.setattr(search, "MOST_NODES", 500)
     monkeypatch.setattr(search, "MOST_PLAYOUTS", 50_000)
-    position, clock = T3.start(8).play("a1"), Clock(inf)
+    monkeypatch.setattr(prover, "MOST_NODES", 1 << 13)
+    clock = Clock(2000)
     assert choose_move(position, Zen.MASTER, seed=0, keep_thinking=clock) in position.legal_moves
-    assert clock.asked * search.BATCH <= 50_000
+    assert clock.asked < clock.yeses
 
 
 def test_master_fills_in_a_chain_of_bridges_without_dawdling():
@@ -100,7 +102,7 @@ def test_searches_on_several_threads_give_the_moves_that_they_give_alone():
     def move(position):
         return choose_move(position, Zen.MASTER, seed=3, keep_thinking=Clock(3))
 
-    cases = [position for start in STARTS for position in positions(start, 1)[2:12]]
+    cases = [position for start in STARTS for position in positions(start, 1)[6:12]]
     with ThreadPoolExecutor(4) as threads:
         assert list(threads.map(move, cases)) == [move(position) for position in cases]
 

@@ -15,6 +15,7 @@ from random import Random
 from numba.core.event import install_recorder
 from t3hex import DICE, T3, Zen
 from t3hex_zen import warm_up
+from t3hex_zen.analysis import Analyst
 from tests.unit.zen.games import random_game, zen
 
 warm_up()
@@ -23,6 +24,7 @@ with install_recorder("numba:compiler_lock") as compiler:
         for position in random_game(start, Random(1)):
             for level in Zen:
                 zen(level, yeses=1)(position, Random(0))
+            Analyst(0).analyse(position, lambda: False)
 print(len(compiler.buffer))
 """
 

@@ -89,7 +89,7 @@ def test_master_races_for_the_next_roll_when_the_centre_is_about_to_beat_it():
 
 
 def test_master_finds_the_best_chance_in_endgames_where_ignoring_the_dice_does_not():
-    endgames = [position for seed in range(250) for position in endgames_of_a_random_game(Random(seed))]
+    endgames = [position for seed in range(600) for position in endgames_of_a_random_game(Random(seed))]
     missed = {"master": 0, "dice ignored": 0}
     for position in endgames:
         chance = chances(position)

@@ -1,0 +1,58 @@
+"""A game with each move judged."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from t3hex.analysis.outlooks import Outlook
+from t3hex.rules import Side
+
+
+class Judgement(StrEnum):
+    BEST = "best"
+    GOOD = "good"
+    INACCURACY = "inaccuracy"
+    MISTAKE = "mistake"
+    BLUNDER = "blunder"
+    ALREADY_LOST = "already_lost"
+
+
+class ReviewedMove(NamedTuple):
+    """All for the side that moved. `after` comes before any roll that follows the move."""
+
+    ply: int
+    side: Side
+    move: str
+    judgement: Judgement
+    before: Outlook
+    after: Outlook
+    better_moves: dict[str, Outlook]
+    luck: float = 0.0
+    """What the roll just before the move added to the chance."""
+
+    @property
+    def top_bottom_chance(self) -> float:
+        return (self.after.opposite if self.side else self.after).chance
+
+
+class LossCause(StrEnum):
+    MOVE = "move"
+    ROLL = "roll"
+    NEVER_AHEAD = "never_ahead"
+    ENDED_AHEAD = "ended_ahead"
+
+
+class Loss(NamedTuple):
+    """`ply` is the move that lost the game, or the move after the roll that did."""
+
+    cause: LossCause
+    proven: bool
+    ply: int | None = None
+
+
+class Review(NamedTuple):
+    """`winner` and `loss` are None for a game that was aborted or has not ended."""
+
+    moves: tuple[ReviewedMove, ...]
+    winner: Side | None
+    loss: Loss | None
+    summary: str

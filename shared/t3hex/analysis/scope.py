@@ -1,0 +1,25 @@
+"""Which positions Zen can think about, and for how long unless it is told."""
+
+from t3hex.refusals import Reason, Refusal
+from t3hex.rules import Position, Side, Variant
+
+T3_SIZES = range(2, 9)
+ANALYSIS_SECONDS = 1
+REVIEW_SECONDS = 0.25
+"""For each move."""
+
+
+def require_in_scope(variant: Variant, size: int) -> None:
+    if variant.has_dice:
+        variant.offer(size)
+    elif size not in T3_SIZES:
+        message = f"Zen knows boards from {T3_SIZES[0]} to {T3_SIZES[-1]} cells wide, not {size}."
+        raise Refusal(Reason.BOARD_NOT_OFFERED, message)
+
+
+def require_mover(position: Position) -> Side:
+    if position.winner is not None:
+        raise Refusal(Reason.GAME_OVER, "There is nothing to analyse: a chain is complete.")
+    if (side := position.to_move) is None:
+        raise Refusal(Reason.NOT_YOUR_TURN, "A roll is due. Give it, so that someone is on turn.")
+    return side

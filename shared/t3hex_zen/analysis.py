@@ -1,0 +1,104 @@
+"""The best moves in a position, with their chances."""
+
+from collections.abc import Callable
+from random import Random
+from typing import Protocol
+
+from t3hex import SWAP, Position
+from t3hex.analysis import Analysis, Outlook
+from t3hex.analysis.outlooks import LOST, WON
+from t3hex.analysis.scope import require_in_scope
+from t3hex.rules import Roll
+from t3hex_zen.encoding import mover
+from t3hex_zen.master import ALWAYS_SOLVED
+from t3hex_zen.openings import close_openings, winning_openings
+from t3hex_zen.playout_study import PlayoutStudy
+from t3hex_zen.proof_study import ProofStudy
+from t3hex_zen.prover import MOST_NODES, Prover
+
+__all__ = ["Analysis", "Analyst", "Outlook"]
+
+_EITHER_LEADS: tuple[Roll, Roll] = ((((6, 6), (1, 1)),), (((1, 1), (6, 6)),))
+_JUST_AHEAD = Outlook.estimate(0.51)
+
+
+class Study(Protocol):
+    def advance(self) -> bool:
+        """Think a little. False if there is no more to learn."""
+
+    def analysis(self) -> Analysis:
+        """As if there were no swap."""
+
+
+class Analyst:
+    """Remembers its proofs from one position to the next, for as long as it has room."""
+
+    def __init__(self, seed: int) -> None:
+        self._random, self._prover = Random(seed), Prover()
+
+    def analyse(
+        self, position: Position, keep_thinking: Callable[[], bool], including: str | None = None
+    ) -> Analysis:
+        """`including` is a legal move that must get a value. Raises ValueError if nobody is to move."""
+        require_in_scope(position.variant, position.size)
+        side = mover(position)
+        if known := _solved_opening(position):
+            return known
+        if self._prover.free_nodes < MOST_NODES // 2:
+            self._prover = Prover()
+        sequels = _sequels(position, including) if including and including != SWAP else []
+        studies = [self._study(each) for each in (position, *sequels)]
+        while any([study.advance() for study in studies]) and keep_thinking():  # noqa: C419
+            pass
+
+        outlook, moves = studies[0].analysis()
+        if including and sequels and not (including in moves and moves[including].proven):
+            results = [study.analysis().outlook for study in studies[1:]]
+            ours = [r if p.to_move is side else r.opposite for r, p in zip(results, sequels, strict=True)]
+            moves[including] = _either(ours[0], ours[-1])
+        if SWAP in position.legal_moves:
+            moves = _with_the_swap(position, moves)
+        elif not position.moves and not position.variant.has_dice:
+            moves = {move: min(value, value.opposite) for move, value in moves.items()}
+        moves = dict(sorted(moves.items(), key=lambda item: item[1], reverse=True))
+        best = next(iter(moves.values()))
+        is_all_lost = outlook == LOST or len(moves) == len(position.legal_moves)
+        return Analysis(Outlook.estimate(0) if best == LOST and not is_all_lost else best, moves)
+
+    def _study(self, position: Position) -> Study:
+        if position.variant.has_dice:
+            return PlayoutStudy(position, self._random)
+        return ProofStudy(self._prover.line(position))
+
+
+def _solved_opening(position: Position) -> Analysis | None:
+    """Every opening loses, to the swap or to a cell. Half a search would favour those that it had not reached."""
+    if position.variant.has_dice or position.size > ALWAYS_SOLVED or len(position.moves) > 1:
+        return None
+    if not position.moves:
+        return Analysis(LOST, dict.fromkeys((*close_openings(position.board), *position.legal_moves), LOST))
+    if position.moves[0] in winning_openings(position.board):
+        return Analysis(WON, dict.fromkeys((SWAP, *position.legal_moves), LOST) | {SWAP: WON})
+    return None
+
+
+def _with_the_swap(position: Position, cells: dict[str, Outlook]) -> dict[str, Outlook]:
+    """The swap hands over the mirror image of the position. An estimate must agree with the known answer."""
+    best = max(cells.values())
+    if not best.proven and position.moves[0] in winning_openings(position.board):
+        cells = {move: min(value, _JUST_AHEAD.opposite) for move, value in cells.items()}
+    elif not best.proven:
+        cells[max(cells, key=cells.__getitem__)] = max(best, _JUST_AHEAD)
+    return cells | {SWAP: LOST if position.size <= ALWAYS_SOLVED else max(cells.values()).opposite}
+
+
+def _sequels(position: Position, move: str) -> list[Position]:
+    """The positions that may follow the move: none if it wins, and two if a roll is then due."""
+    after = position.play(move)
+    if after.roll_due:
+        return [after.roll(roll) for roll in _EITHER_LEADS]
+    return [after] if after.winner is None else []
+
+
+def _either(one: Outlook, other: Outlook) -> Outlook:
+    return one if one == other else Outlook.estimate((one.chance + other.chance) / 2)

@@ -1,0 +1,303 @@
+"""Virtual connections by H-search, for the player who joins top and bottom.
+
+A full connection holds even if the other player moves first; a semi-connection needs the first move, its
+key. Each has a carrier, the empty cells that it uses. Two full connections with disjoint carriers chain
+into a full one through a group, or a semi-connection through an empty cell. Semi-connections with no cell
+common to all their carriers make a full one.
+
+Only connections from an anchor, which is an edge or a group, are kept. Between two empty cells there are
+just neighbours and bridges. Small carriers are handled first and lists are short, so some connections are
+missed; none is invented.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from t3hex_zen.kernels.bitboard import first_cell
+from t3hex_zen.kernels.compiling import int64, part, routine
+from t3hex_zen.kernels.frame import BOTTOM, TOP, around, chained, count
+
+# A point is a cell, or 64 plus an anchor's number. Anchor 0 is the top, anchor 1 the bottom.
+_EDGES = 2
+_ANCHORS = 16
+_POINTS = 64 + _ANCHORS
+_FULLS = 4
+_SEMIS = 8
+_QUEUE = 4096
+NO_KEY = -1
+
+_WORKSPACE = np.dtype(
+    [
+        ("anchors", np.int64),
+        ("touching", np.int64, _ANCHORS),  # The empty cells beside each anchor.
+        ("reached", np.int64, _ANCHORS),  # The cells with a full connection to it.
+        ("half_reached", np.int64, _ANCHORS),
+        ("neighbours", np.int64, 64),  # Empty cells that touch, directly or through a group.
+        ("full_count", np.uint8, _ANCHORS * _POINTS),
+        ("semi_count", np.uint8, _ANCHORS * _POINTS),
+        ("fulls", np.int64, _ANCHORS * _POINTS * _FULLS),
+        ("semis", np.int64, _ANCHORS * _POINTS * _SEMIS),
+        ("queued", np.int64),
+        ("queue_heads", np.int64, 65),  # By the size of the carrier.
+        ("queue_next", np.int64, _QUEUE),
+        ("queue_pair", np.int64, _QUEUE),
+        ("queue_carrier", np.int64, _QUEUE),
+        ("crossings", np.int64),  # Semi-connections from edge to edge, each missing a cell of all before it.
+        ("crossing", np.int64, 66),
+        ("common", np.int64),
+        ("key", np.int64),
+    ],
+    align=True,
+)
+Workspace = np.void
+"""One record, which numba passes as a single pointer."""
+
+
+def new_workspace() -> NDArray[Workspace]:
+    return np.zeros(1, _WORKSPACE)
+
+
+class Crossing(NamedTuple):
+    """What is known of the way from edge to edge."""
+
+    threatened: bool
+    """Whether the player wins by moving first."""
+    key: int
+    """With which cell; NO_KEY if any move will do."""
+    must_play: int
+    """The other player loses by moving anywhere else. With no cells, the connection is full."""
+    carrier: int
+
+
+@part
+def _is_implied(work: Workspace, pair: int, carrier: int) -> bool:
+    """Whether a full connection of the pair needs no more than this carrier."""
+    implied = False
+    for index in range(work["full_count"][pair]):
+        implied |= work["fulls"][pair * _FULLS + index] & ~carrier == 0
+    return implied
+
+
+@part
+def _offer_full(work: Workspace, pair: int, carrier: int) -> None:
+    entry = work["queued"]
+    if entry < _QUEUE and work["full_count"][pair] < _FULLS and not _is_implied(work, pair, carrier):
+        work["queue_pair"][entry], work["queue_carrier"][entry] = pair, carrier
+        work["queue_next"][entry] = work["queue_heads"][count(carrier)]
+        work["queue_heads"][count(carrier)] = entry
+        work["queued"] = entry + 1
+
+
+@part
+def _combine(work: Workspace, pair: int, carrier: int) -> None:
+    """Join a new semi-connection with each one that it misses, or else greedily with several."""
+    start = pair * _SEMIS
+    common, union = carrier, carrier
+    while common:
+        best, least = 0, 1 << 30
+        for index in range(start, start + work["semi_count"][pair]):
+            semi = work["semis"][index]
+            if not semi & common:
+                _offer_full(work, pair, union | semi)
+            cost = count(semi & common) * 64 + count(semi | union)
+            if cost < least:
+                best, least = semi, cost
+        if best & common == common:
+            return
+        common, union = common & best, union | best
+
+
+@routine
+def _add_semi(work: Workspace, pair: int, carrier: int) -> None:
+    if work["full_count"][pair] == _FULLS or _is_implied(work, pair, carrier):
+        return
+    start, known = pair * _SEMIS, int64(work["semi_count"][pair])
+    common = -1
+    for index in range(start, start + known):
+        if not work["semis"][index] & ~carrier:
+            return
+        common &= work["semis"][index]
+    if not common & carrier:
+        _combine(work, pair, carrier)
+    if known < _SEMIS:
+        work["semis"][start + known] = carrier
+        work["semi_count"][pair] = known + 1
+    elif common & ~carrier:  # A full list still takes one that brings a full connection closer.
+        work["semis"][start + known - 1] = carrier
+
+
+@part
+def _add_crossing(work: Workspace, carrier: int, key: int) -> None:
+    if not work["crossings"]:
+        work["key"] = key
+    if work["common"] & ~carrier or not work["crossings"]:
+        work["crossing"][work["crossings"]] = carrier
+        work["crossings"] += 1
+        work["common"] &= carrier
+
+
+@part
+def _pair(anchor: int, other_anchor: int) -> int:
+    return min(anchor, other_anchor) * _POINTS + 64 + max(anchor, other_anchor)
+
+
+@part
+def _step_on(work: Workspace, anchor: int, cell: int, carrier: int) -> None:
+    """With a piece on the cell, its neighbours and the far ends of its bridges would be connected too."""
+    carrier |= 1 << cell
+    wanted = ~carrier & ~work["touching"][anchor]
+    near = work["neighbours"][cell] & ~carrier
+    once = twice = 0
+    rest = near
+    while rest:
+        step = first_cell(rest)
+        rest &= rest - 1
+        twice |= once & work["neighbours"][step]
+        once |= work["neighbours"][step]
+    targets = (near | twice) & wanted
+    work["half_reached"][anchor] |= targets
+    while targets:
+        target = first_cell(targets)
+        targets &= targets - 1
+        gaps = 0 if near >> target & 1 else near & work["neighbours"][target]
+        while count(gaps) > 2:
+            gaps &= gaps - 1
+        _add_semi(work, anchor * _POINTS + target, carrier | gaps)
+
+
+@part
+def _extend_from_cell(work: Workspace, anchor: int, cell: int, carrier: int) -> None:
+    bit = 1 << cell
+    work["reached"][anchor] |= bit
+    for other in range(work["anchors"]):
+        if other == anchor:
+            continue
+        there, between = other * _POINTS + cell, _pair(anchor, other)
+        for index in range(work["full_count"][there]):
+            second = work["fulls"][there * _FULLS + index]
+            if second & carrier:
+                continue
+            if anchor + other == 1:
+                _add_crossing(work, carrier | second | bit, cell)
+            else:
+                _add_semi(work, between, carrier | second | bit)
+        if anchor >= _EDGES:
+            for index in range(work["full_count"][between]):
+                second = work["fulls"][between * _FULLS + index]
+                if not second & (carrier | bit):
+                    _offer_full(work, there, carrier | second)
+    _step_on(work, anchor, cell, carrier)
+
+
+@routine
+def _extend_through(work: Workspace, anchor: int, group: int, carrier: int) -> None:
+    """Pass on to the anchor all that the group is connected to."""
+    cells = work["reached"][group] & ~carrier & ~work["touching"][anchor]
+    while cells:
+        cell = first_cell(cells)
+        cells &= cells - 1
+        onward = group * _POINTS + cell
+        for index in range(work["full_count"][onward]):
+            second = work["fulls"][onward * _FULLS + index]
+            if not second & carrier:
+                _offer_full(work, anchor * _POINTS + cell, carrier | second)
+    for other in range(work["anchors"]):
+        if other != anchor and other != group:
+            onward = _pair(group, other)
+            for index in range(work["full_count"][onward]):
+                second = work["fulls"][onward * _FULLS + index]
+                if not second & carrier:
+                    _offer_full(work, _pair(anchor, other), carrier | second)
+
+
+@part
+def _add_anchor(work: Workspace, touching: int) -> None:
+    anchor = work["anchors"]
+    work["anchors"] = anchor + 1
+    work["touching"][anchor] = touching
+    work["reached"][anchor] = work["half_reached"][anchor] = 0
+    for pair in range(anchor * _POINTS, (anchor + 1) * _POINTS):
+        work["full_count"][pair] = work["semi_count"][pair] = 0
+    cells = touching
+    while cells:
+        cell = first_cell(cells)
+        cells &= cells - 1
+        _offer_full(work, anchor * _POINTS + cell, int64(0))
+        if anchor >= _EDGES:
+            work["neighbours"][cell] |= touching ^ 1 << cell
+
+
+@part
+def _start(work: Workspace, pieces: int, empty: int, top: int) -> None:
+    work["anchors"] = work["queued"] = work["crossings"] = 0
+    work["common"], work["key"] = empty, NO_KEY
+    for size in range(65):
+        work["queue_heads"][size] = -1
+    for cell in range(64):
+        work["neighbours"][cell] = around(1 << cell) & empty & ~(1 << cell)
+    bottom = chained(pieces, BOTTOM)
+    for touching in (TOP | around(top), BOTTOM | around(bottom)):
+        _add_anchor(work, touching & empty)
+    pieces &= ~(top | bottom)
+    while pieces and work["anchors"] < _ANCHORS:
+        group = chained(pieces, pieces & -pieces)
+        pieces ^= group
+        if count(around(group) & empty) > 1:
+            _add_anchor(work, around(group) & empty)
+
+
+@part
+def _needed_crossings(work: Workspace) -> int:
+    """The carrier of just enough crossings to leave the same must-play region."""
+    kept, union = -1, 0
+    for last in range(work["crossings"] - 1, -1, -1):
+        without = kept
+        for index in range(last):
+            without &= work["crossing"][index]
+        if without != work["common"] or not union:
+            kept, union = kept & work["crossing"][last], union | work["crossing"][last]
+    return union
+
+
+@routine
+def connect(work: Workspace, pieces: int, empty: int, to_move: bool) -> Crossing:
+    """Searches until the player is seen to win, or nothing is left to try."""
+    top = chained(pieces, TOP)
+    if top & BOTTOM:
+        return Crossing(True, NO_KEY, 0, 0)
+    _start(work, pieces, empty, top)
+    size = 0
+    while size <= 64 and not (work["crossings"] and (to_move or not work["common"])):
+        entry = work["queue_heads"][size]
+        if entry < 0:
+            size += 1
+            continue
+        work["queue_heads"][size] = work["queue_next"][entry]
+        pair, carrier = work["queue_pair"][entry], work["queue_carrier"][entry]
+        known = int64(work["full_count"][pair])
+        if known == _FULLS or _is_implied(work, pair, carrier):
+            continue
+        work["fulls"][pair * _FULLS + known] = carrier
+        work["full_count"][pair] = known + 1
+        anchor, point = divmod(pair, _POINTS)
+        if point < 64:
+            _extend_from_cell(work, anchor, point, carrier)
+        elif point - 64 < _EDGES:
+            return Crossing(True, NO_KEY, 0, carrier)
+        else:
+            _extend_through(work, anchor, point - 64, carrier)
+            if anchor >= _EDGES:
+                _extend_through(work, point - 64, anchor, carrier)
+    return Crossing(work["crossings"] > 0, work["key"], work["common"], _needed_crossings(work))
+
+
+@part
+def reach(work: Workspace) -> tuple[int, int, int, int, int]:
+    """After `connect`: the cells connected to each edge, those semi-connected, and those connected to a group."""
+    to_groups = 0
+    for group in range(_EDGES, work["anchors"]):
+        to_groups |= work["reached"][group]
+    full, half = work["reached"], work["half_reached"]
+    return full[0], full[1], full[0] | half[0], full[1] | half[1], to_groups

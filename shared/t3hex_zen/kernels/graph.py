@@ -1,0 +1,122 @@
+"""The positions that a search has met, each stored once, with what is known of it.
+
+A node is a position in the frame, from the mover's view, with its dead and captured cells filled.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from t3hex_zen.kernels.appraisal import UNKNOWN, appraise
+from t3hex_zen.kernels.bitboard import first_cell
+from t3hex_zen.kernels.compiling import int64, kernel, part
+from t3hex_zen.kernels.connections import Workspace, new_workspace
+from t3hex_zen.kernels.frame import transposed
+from t3hex_zen.kernels.inferior import filled
+from t3hex_zen.kernels.network import PLANES, Floats, Weights, evaluate, new_activations
+
+NO_NODE = 0
+
+_NODE = np.dtype(
+    [
+        ("own", np.int64),
+        ("other", np.int64),
+        # As in an Appraisal, and kept up to date as moves are refuted.
+        ("verdict", np.int64),
+        ("key", np.int64),
+        ("carrier", np.int64),
+        ("must_play", np.int64),
+        ("moves", np.int64),
+        ("guess", np.float32),  # The network's value for the mover, from −1 to 1.
+        ("value", np.float32),  # The search's.
+        ("visits", np.int64),
+        # By cell.
+        ("prior", np.float32, 64),
+        ("child", np.int32, 64),
+        ("tries", np.int32, 64),
+    ],
+    align=True,
+)
+Node = np.void
+
+
+class Graph(NamedTuple):
+    nodes: NDArray[Node]
+    used: NDArray[np.int64]
+    slots: NDArray[np.int32]
+    """A hash table of node numbers, never more than half full."""
+    path: NDArray[np.int64]
+    workspace: NDArray[Workspace]
+    planes: NDArray[np.int64]
+    activations: Floats
+    weights: Weights
+
+    @staticmethod
+    def of(capacity: int, weights: Weights) -> "Graph":
+        """The capacity is a power of two. Memory is touched only as nodes are made."""
+        return Graph(
+            nodes=np.zeros(capacity, _NODE),
+            used=np.ones(1, np.int64),
+            slots=np.zeros(2 * capacity, np.int32),
+            path=np.empty(65, np.int64),
+            workspace=new_workspace(),
+            planes=np.zeros(PLANES, np.int64),
+            activations=new_activations(),
+            weights=weights,
+        )
+
+
+@part
+def after(own: int, other: int, cell: int) -> tuple[int, int]:
+    """The position after a move, from the next mover's view."""
+    return transposed(other), transposed(own | 1 << cell)
+
+
+@part
+def _to_priors(scores: Floats, moves: int) -> None:
+    highest, total = np.float32(-1e30), np.float32(0)
+    rest = moves
+    while rest:
+        highest = max(highest, scores[first_cell(rest)])
+        rest &= rest - 1
+    for cell in range(64):
+        scores[cell] = np.exp(max(scores[cell] - highest, np.float32(-12))) if moves >> cell & 1 else 0
+        total += scores[cell]
+    for cell in range(64):
+        scores[cell] /= total
+
+
+@kernel
+def node_for(graph: Graph, own: int, other: int) -> int:
+    """The position's node, which is appraised if it is new. The caller sees that there is room for one."""
+    own, other, _ = filled(own, other)
+    mixed = (own ^ own >> 31) * 0x2545F4914F6CDD1D + (other ^ other >> 29) * 0x5851F42D4C957F2D
+    slot = mixed >> 36 & len(graph.slots) - 1
+    while graph.slots[slot] != NO_NODE:
+        number = int64(graph.slots[slot])
+        if graph.nodes[number]["own"] == own and graph.nodes[number]["other"] == other:
+            return number
+        slot = slot + 1 & len(graph.slots) - 1
+
+    fresh = int(graph.used[0])
+    graph.slots[slot], graph.used[0] = fresh, fresh + 1
+    node, known = graph.nodes[fresh], appraise(graph.workspace, own, other, graph.planes)
+    node["own"], node["other"], node["visits"] = own, other, 1
+    node["verdict"], node["key"], node["carrier"], node["must_play"], node["moves"] = known
+    node["guess"] = known.verdict
+    if known.verdict == UNKNOWN:
+        node["guess"] = evaluate(graph.weights, graph.planes, graph.activations, node["prior"])
+        _to_priors(node["prior"], known.moves)
+    node["value"] = node["guess"]
+    return fresh
+
+
+@kernel
+def child_for(graph: Graph, number: int, cell: int) -> int:
+    """The node after a move to this cell."""
+    node = graph.nodes[number]
+    if node["child"][cell] == NO_NODE:
+        own, other = after(node["own"], node["other"], cell)
+        node["child"][cell] = node_for(graph, own, other)
+    return int64(node["child"][cell])

@@ -1,0 +1,99 @@
+"""Cells that cannot matter, told from their six neighbours, for the whole frame at once.
+
+A cell is dead if its colour can never change who wins. It is vulnerable if one piece of the other player
+would make it dead. Two cells are captured if one player can answer either by killing it with the other.
+"""
+
+from t3hex_zen.kernels.compiling import kernel, part, routine
+from t3hex_zen.kernels.frame import BOTTOM, LEFT, RIGHT, TOP, Ring, beside
+
+
+@part
+def _rings(own: int, other: int) -> tuple[Ring, Ring]:
+    """Where each player's pieces lie around each cell. Beyond an edge lie its owner's."""
+    e, ne, n, w, sw, s = beside(own)
+    ours = e, ne | TOP, n | TOP, w, sw | BOTTOM, s | BOTTOM
+    e, ne, n, w, sw, s = beside(other)
+    return ours, (e | RIGHT, ne | RIGHT, n, w | LEFT, sw | LEFT, s)
+
+
+@part
+def _killed(killer: Ring, rival: Ring) -> Ring:
+    """For each direction, the cells that are dead once the killer has the neighbour that way."""
+    return (
+        _killed_from(killer, rival, 1, 2, 3, 4, 5),
+        _killed_from(killer, rival, 2, 3, 4, 5, 0),
+        _killed_from(killer, rival, 3, 4, 5, 0, 1),
+        _killed_from(killer, rival, 4, 5, 0, 1, 2),
+        _killed_from(killer, rival, 5, 0, 1, 2, 3),
+        _killed_from(killer, rival, 0, 1, 2, 3, 4),
+    )
+
+
+@part
+def _killed_from(x: Ring, y: Ring, a: int, b: int, c: int, d: int, e: int) -> int:
+    """`a` to `e` are the other five directions, in order."""
+    four_in_a_row = x[a] & x[b] & (x[c] | x[e]) | x[d] & x[e] & (x[a] | x[c])
+    three_facing_one = x[a] & x[b] & y[d] | x[e] & x[a] & y[c] | x[d] & x[e] & y[b] | y[b] & y[c] & y[d]
+    two_facing_two = y[c] & (x[a] & y[d] | x[e] & y[b])
+    return four_in_a_row | three_facing_one | two_facing_two
+
+
+@part
+def _captured_pair(killed: Ring, empty: int) -> int:
+    """One pair at a time, since two pairs that overlap cannot both be defended."""
+    for direction in range(3):
+        cells = empty & killed[direction] & beside(empty & killed[direction + 3])[direction]
+        if cells:
+            first = cells & -cells
+            return first | beside(first)[direction + 3]
+    return 0
+
+
+@part
+def _dead(ours: Ring, theirs: Ring, by_us: Ring, by_them: Ring) -> int:
+    dead = 0
+    for direction in range(6):
+        dead |= ours[direction] & by_us[direction] | theirs[direction] & by_them[direction]
+    return dead
+
+
+@kernel
+def dead_cells(own: int, other: int) -> int:
+    ours, theirs = _rings(own, other)
+    return _dead(ours, theirs, _killed(ours, theirs), _killed(theirs, ours)) & ~(own | other)
+
+
+@routine
+def filled(own: int, other: int) -> tuple[int, int, int]:
+    """Each player's pieces once dead and captured cells are filled, which changes no outcome; and the dead."""
+    all_dead = 0
+    while True:
+        empty = ~(own | other)
+        ours, theirs = _rings(own, other)
+        by_us, by_them = _killed(ours, theirs), _killed(theirs, ours)
+        dead = _dead(ours, theirs, by_us, by_them) & empty
+        if dead:
+            own, all_dead = own | dead, all_dead | dead
+            continue
+        for_us = _captured_pair(by_us, empty)
+        for_them = _captured_pair(by_them, empty & ~for_us)
+        if not for_us | for_them:
+            return own, other, all_dead
+        own, other = own | for_us, other | for_them
+
+
+@routine
+def vulnerable(own: int, other: int, among: int) -> tuple[int, int]:
+    """Those of these cells that the other player could kill, and a killing cell for each.
+
+    If the player can win only by moving, some winning move is not vulnerable.
+    """
+    ours, theirs = _rings(own, other)
+    killed, free = _killed(theirs, ours), beside(~(own | other))
+    found = killers = 0
+    for direction in range(6):
+        cells = among & ~found & killed[direction] & free[direction]
+        found |= cells
+        killers |= beside(cells)[(direction + 3) % 6]
+    return found, killers

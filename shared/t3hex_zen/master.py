@@ -1,0 +1,74 @@
+"""Zen Master's move in T-3 Hex: the search's favourite, a short way to a proven win, or a stubborn loss."""
+
+from collections.abc import Callable
+from random import Random
+
+from t3hex import Position
+from t3hex_zen.defence import hardest_defence
+from t3hex_zen.encoding import grid_of, mover, mover_first, word
+from t3hex_zen.kernels.bitboard import distance
+from t3hex_zen.kernels.solver import new_stack, winning_cells
+from t3hex_zen.prover import Line, Prover
+from t3hex_zen.tactics import blocks
+
+ALWAYS_SOLVED = 6
+"""Up to this size the search runs until it has a proof, whatever the clock says."""
+
+_SHORT_WINS = (2, 3)
+_BATCHES_FOR_A_SHORT_CUT = 20
+
+
+def master_move(position: Position, random: Random, keep_thinking: Callable[[], bool], prover: Prover) -> str:
+    """In a position with no win in one."""
+    if threats := blocks(position):
+        return random.choice(threats)
+    line, keep_thinking = prover.line(position), _until_the_first_no(keep_thinking)
+    if position.size <= ALWAYS_SOLVED:
+        line.think(lambda: True)
+    else:
+        line.think(lambda: line.has_choice and keep_thinking())
+    if line.is_won:
+        return _short_win(position, random) or _straightest_win(line, keep_thinking)
+    return hardest_defence(line, random, keep_thinking) if line.is_lost else line.open_moves[0]
+
+
+def _until_the_first_no(keep_thinking: Callable[[], bool]) -> Callable[[], bool]:
+    answers = iter(keep_thinking, False)
+    return lambda: next(answers, False)
+
+
+def _short_win(position: Position, random: Random) -> str | None:
+    """A quickest win, if it takes so few moves that plain search finds it at once."""
+    grid, (own, other, side) = grid_of(position.board), mover_first(position)
+    for limit in _SHORT_WINS:
+        if cells := winning_cells(grid, own, other, side, grid.everywhere ^ own ^ other, limit, new_stack()):
+            return random.choice(list(position.board.named(cells)))
+    return None
+
+
+def _straightest_win(line: Line, keep_thinking: Callable[[], bool]) -> str:
+    """Of the moves that can soon be proven to win, the one whose proof holds the shortest way across."""
+    sequels = {move: line.after(move) for move in line.cells}
+    needed = _distance(line.position, [], line.cells)
+    for move in sorted(sequels, key=lambda move: sequels[move].chance):
+        if sequels[move].chance < 0.5 and _distance(line.position, [move], line.cells) < needed:
+            for _ in range(_BATCHES_FOR_A_SHORT_CUT):
+                if sequels[move].is_proven or not keep_thinking():
+                    break
+                sequels[move].advance()
+
+    def length(move: str) -> tuple[int, int]:
+        cells = sequels[move].winners_cells
+        return _distance(line.position, [move], cells), len(cells)
+
+    if wins := [move for move, sequel in sequels.items() if sequel.is_lost]:
+        return min(wins, key=length)
+    return min(line.proven_wins, key=lambda move: _distance(line.position, [move], line.cells))
+
+
+def _distance(position: Position, moves: list[str], cells: list[str]) -> int:
+    """How many of these cells the mover would still need after these moves."""
+    side, bits = mover(position), position.board.bits
+    pieces = position.pieces[side] | sum(bits[move] for move in moves)
+    free = sum(bits[cell] for cell in cells) & ~pieces
+    return distance(grid_of(position.board), word(pieces), word(free), int(side))

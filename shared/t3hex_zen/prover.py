@@ -1,0 +1,152 @@
+"""The search of T-3 Hex: a graph of positions that grows toward the best play, and toward proofs."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from t3hex import Position
+from t3hex_zen.encoding import mover
+from t3hex_zen.framing import frame_cells, framed
+from t3hex_zen.kernels.appraisal import LOST, UNKNOWN, WON
+from t3hex_zen.kernels.connections import NO_KEY
+from t3hex_zen.kernels.graph import Graph, Node, child_for, node_for
+from t3hex_zen.kernels.network import Weights
+from t3hex_zen.kernels.proving import Temper, deepen
+from t3hex_zen.weights import trained_weights
+
+STEPS = 10
+"""Descents between two looks at the clock."""
+
+MOST_NODES = 1 << 17
+TEMPER = Temper()
+
+_RESERVE = 4400
+"""Nodes that the search leaves free: enough for every move, and every answer to it."""
+
+
+class Prover:
+    def __init__(self, temper: Temper = TEMPER, weights: Weights | None = None, capacity: int = 0) -> None:
+        self.graph, self.temper = Graph.of(capacity or MOST_NODES, weights or trained_weights()), temper
+
+    @property
+    def free_nodes(self) -> int:
+        return len(self.graph.nodes) - int(self.graph.used[0])
+
+    def line(self, position: Position) -> "Line":
+        self.need_room()
+        return Line(self, position, node_for(self.graph, *framed(position)))
+
+    def need_room(self) -> None:
+        """The kernels check no bounds."""
+        if not self.free_nodes:
+            raise MemoryError("The graph is full.")
+
+
+class Line(NamedTuple):
+    """An unfinished position, and its node. The swap is not among its moves."""
+
+    prover: Prover
+    position: Position
+    number: int
+
+    @property
+    def is_won(self) -> bool:
+        return bool(self._node["verdict"] == WON)
+
+    @property
+    def is_lost(self) -> bool:
+        return bool(self._node["verdict"] == LOST)
+
+    @property
+    def is_proven(self) -> bool:
+        return bool(self._node["verdict"] != UNKNOWN)
+
+    @property
+    def chance(self) -> float:
+        return (float(self._node["value"]) + 1) / 2
+
+    @property
+    def effort(self) -> int:
+        return int(self._node["visits"])
+
+    @property
+    def cells(self) -> list[str]:
+        """The empty ones."""
+        return list(self.position.board.named(~(self.position.pieces[0] | self.position.pieces[1])))
+
+    @property
+    def proven_losses(self) -> list[str]:
+        """In an unproven position, the moves that lie outside the carrier of some refutation.
+
+        A move into the other side's captured cells is not one: it may have to be answered, and so keep a win.
+        """
+        node = self._node
+        return self._cells_in(~(node["must_play"] | node["other"])) if node["carrier"] else []
+
+    @property
+    def has_choice(self) -> bool:
+        return bool(np.bitwise_count(self._node["moves"].view(np.uint64)) > 1)
+
+    @property
+    def open_moves(self) -> list[str]:
+        """In an unproven position, the moves still in question, the favourite first."""
+        tries, prior = self._node["tries"], self._node["prior"]
+        moves = self._cells_in(self._node["moves"])
+        return sorted(moves, key=lambda move: (-tries[self._cell(move)], -prior[self._cell(move)]))
+
+    @property
+    def proven_wins(self) -> list[str]:
+        """In a won position, the moves that its proof shows to win."""
+        key = int(self._node["key"])
+        return self.cells if key == NO_KEY else self._cells_in(np.int64(1) << key)
+
+    @property
+    def carrier(self) -> list[str]:
+        """In a proven position, the live cells that the winner needs."""
+        return self._cells_in(self._node["carrier"])
+
+    @property
+    def winners_cells(self) -> list[str]:
+        """In a lost position, all the empty cells that the other side needs, its captured ones included."""
+        return self._cells_in(self._node["carrier"] | self._node["other"])
+
+    @property
+    def priors(self) -> dict[str, float]:
+        """The network's odds for the moves that the connections left open. Empty if they gave a proof."""
+        odds = {move: float(self._node["prior"][self._cell(move)]) for move in self.cells}
+        return {move: each for move, each in odds.items() if each}
+
+    def tries(self, move: str) -> int:
+        return int(self._node["tries"][self._cell(move)])
+
+    def after(self, move: str) -> "Line":
+        """After a move that does not finish the game."""
+        position, cell = self.position.after(mover(self.position), move), self._cell(move)
+        if (self._node["own"] | self._node["other"]) >> cell & 1:
+            return self.prover.line(position)
+        self.prover.need_room()
+        return Line(self.prover, position, child_for(self.prover.graph, self.number, cell))
+
+    def advance(self) -> bool:
+        """Search a little. False if there is no more to learn, or no room to learn it."""
+        if self.is_proven or self.prover.free_nodes < _RESERVE:
+            return False
+        deepen(self.prover.graph, self.prover.temper, self.number, STEPS)
+        return not self.is_proven
+
+    def think(self, keep_thinking: Callable[[], bool]) -> None:
+        while self.advance() and keep_thinking():
+            pass
+
+    @property
+    def _node(self) -> Node:
+        node: Node = self.prover.graph.nodes[self.number]
+        return node
+
+    def _cell(self, move: str) -> int:
+        return frame_cells(self.position.board, mover(self.position))[move]
+
+    def _cells_in(self, cells: np.int64) -> list[str]:
+        places, bits = frame_cells(self.position.board, mover(self.position)), int(cells)
+        return [move for move in self.cells if bits >> places[move] & 1]

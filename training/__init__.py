@@ -1,0 +1,1 @@
+"""Trains Zen's network by self-play. It is not part of the distribution."""
