@@ -38,8 +38,9 @@ class Setup(NamedTuple):
         return game_pb2.Setup(variant=self.variant.name, size=self.size, bank=duration(self.bank))
 
 
-def asked_setup(variant: str, size: int | None, minutes: int | None) -> game_pb2.Setup:
+def asked_setup(variant: Variant | str, size: int | None, minutes: int | None) -> game_pb2.Setup:
     """What a client asks for. Whether it is on offer is for the server to say."""
+    variant = variant.name if isinstance(variant, Variant) else variant
     if size is not None and not 0 < size < 2**31:
         variant_named(variant).offer(size)
     if minutes is not None and abs(minutes) >= 2**31:

@@ -20,6 +20,11 @@ def duration(span: int | None) -> Duration | None:
     return None if span is None else Duration(seconds=span // 1000, nanos=span % 1000 * 1_000_000)
 
 
+def set_time(field: Timestamp | Duration, time: int) -> None:
+    """Quicker than making a message to copy."""
+    field.seconds, field.nanos = time // 1000, time % 1000 * 1_000_000
+
+
 def instant(time: Timestamp) -> Instant:
     return Instant(time.seconds * 1000 + time.nanos // 1_000_000)
 

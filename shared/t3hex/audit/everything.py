@@ -138,7 +138,7 @@ class ServerAudit:
         await self._operator.catch_up_ratings()
         tally.forget_served()
         count = 0
-        async for ratings in self._operator.ratings(as_of):
+        async for ratings in self._operator.all_ratings(as_of):
             tally.add_served(ratings)
             count += len(ratings)
         return count

@@ -109,3 +109,5 @@ class Rulings:
         expected = dice.commitment(revealed) if terms.variant.has_dice else revealed
         if expected != terms.dice_commitment or (revealed and not terms.variant.has_dice):
             raise bad_record("Its dice secret is not the one that the first event commits to.")
+        if terms.variant.has_dice and len(revealed) != dice.SECRET_BYTES:
+            raise bad_record(f"Its dice secret is not {dice.SECRET_BYTES} bytes long.")

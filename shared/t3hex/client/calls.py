@@ -43,10 +43,13 @@ class Calls:
         self.last_outage = -float("inf")
 
     async def unary(
-        self, method: "grpc.aio.UnaryUnaryMultiCallable[Request, Response]", request: Request
+        self,
+        method: "grpc.aio.UnaryUnaryMultiCallable[Request, Response]",
+        request: Request,
+        seconds: float | None = None,
     ) -> Response:
         async def attempt() -> Response:
-            return await self._connection.once(method, request, await self._authority.authorise())
+            return await self._connection.once(method, request, await self._authority.authorise(), seconds)
 
         return await self.retried(attempt)
 
@@ -100,7 +103,7 @@ class Calls:
         except grpc.aio.AioRpcError as error:
             raise refusal_from(error) from None
         except asyncio.CancelledError:
-            self._connection.require_open()  # Closing a channel looks like a cancellation to its calls.
+            self._connection.explain_cancellation()
             raise
         finally:
             call.cancel()

@@ -27,7 +27,7 @@ class Connection:
         self._call_seconds = call_seconds
         self.closed = False
         self.server = server
-        self.channel = open_channel(server)
+        self.channel = open_channel(server, spread=False)
         self.patience = patience
         self._answered = False
 
@@ -39,15 +39,21 @@ class Connection:
         if self.closed:
             raise Refusal(Reason.CLIENT_CLOSED, "The client has been closed.")
 
+    def explain_cancellation(self) -> None:
+        """Closing a channel looks like a cancellation to its calls, though nobody has cancelled their tasks."""
+        if (task := asyncio.current_task()) and not task.cancelling():
+            self.require_open()
+
     async def once(
         self,
         method: "grpc.aio.UnaryUnaryMultiCallable[Request, Response]",
         request: Request,
         metadata: Metadata = (),
+        seconds: float | None = None,
     ) -> Response:
         self.require_open()
         try:
-            response = await method(request, metadata=metadata, timeout=self._call_seconds)
+            response = await method(request, metadata=metadata, timeout=seconds or self._call_seconds)
         except grpc.aio.AioRpcError as error:
             refusal = refusal_from(error)
             if "cause" in refusal.details:
@@ -55,6 +61,9 @@ class Connection:
                 raise Refusal(Reason.UNAVAILABLE, message, refusal.details) from None
             self._answered = True
             raise refusal from None
+        except asyncio.CancelledError:
+            self.explain_cancellation()
+            raise
         self._answered = True
         return response
 

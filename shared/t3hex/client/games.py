@@ -80,3 +80,7 @@ class Game:
 
     def _name(self, side: Side | None) -> str | None:
         return None if side is None else self.seats[side].side_name
+
+
+def game_id_of(game: Game | str) -> str:
+    return game if isinstance(game, str) else game.game_id

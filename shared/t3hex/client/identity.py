@@ -84,14 +84,14 @@ class Identity:
                 await self._end(current.player.player_id, saved)
             return self._keep(tokens, saved).player
 
-    async def sign_out(self, *, even_a_guest: bool) -> pb.Player | None:
+    async def sign_out(self, *, force: bool) -> pb.Player | None:
         async with self._changing() as saved:
             if (current := await self._welcome(saved)) is None:
                 saved[:] = [item for item in saved if item.guest or item.server != self._connection.server]
-            elif current.player.guest and not even_a_guest:
+            elif current.player.guest and not force:
                 raise Refusal(
                     Reason.BAD_REQUEST,
-                    "A guest cannot sign in again, and would lose their games. Register first.",
+                    "A guest cannot sign in again, and would lose their games. Register first, or force it.",
                 )
             else:
                 self._on_change()

@@ -1,16 +1,14 @@
 """Where sign-ins are kept between runs."""
 
 import json
-import os
 import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from filelock import AsyncFileLock
-
 from t3hex.client.transport import is_loopback, split_address
+from t3hex.private_files import write_private
 from t3hex.refusals import Reason, Refusal
 
 
@@ -42,6 +40,8 @@ class Keychain:
         if self._file is None:
             yield self._in_memory
             return
+        from filelock import AsyncFileLock  # Slow to load, and of no use to a service.
+
         self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         async with AsyncFileLock(self._file.with_suffix(".lock")):
             saved = _read(self._file)
@@ -50,7 +50,7 @@ class Keychain:
                 yield saved
             finally:
                 if saved != before:
-                    _write(self._file, saved)
+                    write_private(self._file, json.dumps([item._asdict() for item in saved], indent=1))
 
 
 def _read(file: Path) -> list[Saved]:
@@ -62,12 +62,3 @@ def _read(file: Path) -> list[Saved]:
         raise Refusal(
             Reason.BAD_REQUEST, f"{file} is damaged. Restore it, or move it away to start afresh."
         ) from None
-
-
-def _write(file: Path, saved: list[Saved]) -> None:
-    draft = file.with_suffix(".new")
-    with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as out:
-        json.dump([item._asdict() for item in saved], out, indent=1)
-        out.flush()
-        os.fsync(out.fileno())
-    draft.replace(file)

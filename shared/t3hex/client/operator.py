@@ -4,16 +4,13 @@ from collections.abc import AsyncGenerator, Sequence
 from typing import Any, Literal, Self
 
 from t3hex.client.calls import Calls
-from t3hex.client.client import player_request
 from t3hex.client.connection import Connection
+from t3hex.client.lookups import Lookups
 from t3hex.client.transport import Metadata, bearer, chosen_server
 from t3hex.exports.statements import signed_line, statement_of
-from t3hex.log.entries import Entry
-from t3hex.log.seals import PublicKey
 from t3hex.times import instant, timestamp
 from t3hex.v1 import (
     account_admin_pb2,
-    account_pb2,
     clock_admin_pb2,
     game_admin_pb2,
     game_pb2,
@@ -21,10 +18,8 @@ from t3hex.v1 import (
     rating_admin_pb2,
 )
 from t3hex.v1.account_admin_pb2_grpc import AccountAdminServiceStub
-from t3hex.v1.account_pb2_grpc import AccountServiceStub
 from t3hex.v1.clock_admin_pb2_grpc import ClockAdminServiceStub
 from t3hex.v1.game_admin_pb2_grpc import GameAdminServiceStub
-from t3hex.v1.game_pb2_grpc import GameServiceStub
 from t3hex.v1.operations_pb2_grpc import OperationsServiceStub
 from t3hex.v1.rating_admin_pb2_grpc import RatingAdminServiceStub
 
@@ -42,17 +37,15 @@ class _Credential:
         """A credential does not expire."""
 
 
-class Operator:
+class Operator(Lookups):
     """A connection with an operator's credential. Use it with `async with`."""
 
     def __init__(self, credential: str, server: str | None = None, *, patience: float = 30) -> None:
-        self._connection = Connection(chosen_server(server), patience, _CALL_SECONDS)
-        self._calls = Calls(self._connection, _Credential(credential))
-        channel = self._connection.channel
-        self._games = GameServiceStub(channel)
+        connection = Connection(chosen_server(server), patience, _CALL_SECONDS)
+        super().__init__(connection, Calls(connection, _Credential(credential)))
+        channel = connection.channel
         self._game_admin = GameAdminServiceStub(channel)
         self._rating_admin = RatingAdminServiceStub(channel)
-        self._accounts = AccountServiceStub(channel)
         self._account_admin = AccountAdminServiceStub(channel)
         self._operations = OperationsServiceStub(channel)
         self._clock_admin = ClockAdminServiceStub(channel)
@@ -61,6 +54,9 @@ class Operator:
         return self
 
     async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
         await self._connection.close()
 
     async def status(self) -> Sequence[operations_pb2.ReplicaStatus]:
@@ -68,13 +64,14 @@ class Operator:
             await self._calls.unary(self._operations.GetStatus, operations_pb2.GetStatusRequest())
         ).replicas
 
-    async def actions(self, count: int) -> operations_pb2.ListActionsResponse:
-        request = operations_pb2.ListActionsRequest(page_size=count)
+    async def actions(self, count: int, page_token: str = "") -> operations_pb2.ListActionsResponse:
+        """One page, newest first."""
+        request = operations_pb2.ListActionsRequest(page_size=count, page_token=page_token)
         return await self._calls.unary(self._operations.ListActions, request)
 
-    async def set_aside_entries(self) -> Sequence[operations_pb2.SetAsideEntry]:
+    async def set_aside_entries(self) -> operations_pb2.ListSetAsideEntriesResponse:
         request = operations_pb2.ListSetAsideEntriesRequest()
-        return (await self._calls.unary(self._operations.ListSetAsideEntries, request)).entries
+        return await self._calls.unary(self._operations.ListSetAsideEntries, request)
 
     async def retry_set_aside(
         self, service: str, *, discard: bool = False
@@ -85,9 +82,6 @@ class Operator:
     async def abort(self, game_id: str, note: str = "") -> game_pb2.Game:
         request = game_admin_pb2.AbortGameRequest(game_id=game_id, note=note)
         return (await self._calls.unary(self._game_admin.AbortGame, request)).game
-
-    async def player(self, id_or_name: str) -> account_pb2.Player:
-        return (await self._calls.unary(self._accounts.GetPlayer, player_request(id_or_name))).player
 
     async def set_ban(self, player_id: str, *, banned: bool, note: str = "") -> None:
         request = account_admin_pb2.SetBanRequest(player_id=player_id, banned=banned, note=note)
@@ -108,14 +102,6 @@ class Operator:
         answer = await self._calls.unary(*calls[kind])
         return answer.key_id, instant(answer.start_time)
 
-    async def log_keys(self) -> list[PublicKey]:
-        answer = await self._connection.call(self._games.ListLogKeys, game_pb2.ListLogKeysRequest())
-        return [PublicKey(key.public_key) for key in answer.keys]
-
-    async def log(self, game_id: str) -> list[Entry]:
-        answer = await self._calls.unary(self._games.ReadLog, game_pb2.ReadLogRequest(game_id=game_id))
-        return list(map(Entry.of, answer.entries))
-
     def logs(self) -> AsyncGenerator[game_admin_pb2.ListLogsResponse]:
         """Every log, a page at a time."""
         return self._calls.pages(self._game_admin.ListLogs, game_admin_pb2.ListLogsRequest())
@@ -125,7 +111,7 @@ class Operator:
             self._game_admin.RestoreLogs, game_admin_pb2.RestoreLogsRequest(logs=logs)
         )
 
-    async def sign(self, fields: dict[str, Any]) -> str:
+    async def sign_statement(self, fields: dict[str, Any]) -> str:
         """The fields as a signed line of JSON."""
         request = game_admin_pb2.SignStatementRequest(statement=statement_of(fields))
         return signed_line(fields, (await self._calls.unary(self._game_admin.SignStatement, request)).seal)
@@ -146,7 +132,7 @@ class Operator:
         while not (await self._calls.unary(self._rating_admin.CatchUpRatings, request)).caught_up:
             pass
 
-    async def ratings(self, as_of: int) -> AsyncGenerator[Sequence[rating_admin_pb2.PlayerRating]]:
+    async def all_ratings(self, as_of: int) -> AsyncGenerator[Sequence[rating_admin_pb2.PlayerRating]]:
         """Every rating as it was at an instant, a page at a time."""
         request = rating_admin_pb2.ListAllRatingsRequest(as_of_time=timestamp(as_of))
         async for page in self._calls.pages(self._rating_admin.ListAllRatings, request):

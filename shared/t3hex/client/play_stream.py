@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
-from contextlib import aclosing
 from itertools import count
 
 import grpc
@@ -14,6 +13,8 @@ from t3hex.v1.game_pb2_grpc import GameServiceStub
 
 ANSWER_SECONDS = 8
 
+_Answer = pb.PlayAnswer | Refusal
+
 
 class PlayStream:
     """Opens the stream when it is needed, and again after it breaks. Retrying is left to the caller."""
@@ -23,31 +24,24 @@ class PlayStream:
         self._authorise = authorise
         self._call: _Call | None = None
 
-    async def command(self, request: pb.PlayRequest) -> pb.PlayResponse:
+    async def command(self, request: pb.PlayRequest) -> pb.PlayAnswer:
         if request.ByteSize() > MAX_REQUEST_BYTES - 64:  # The server would end the whole stream for it.
             raise Refusal(Reason.MESSAGE_TOO_LARGE, "The command is far too long.")
-        call = await self._open()
-        try:
-            async with asyncio.timeout(ANSWER_SECONDS), aclosing(call.exchange(request)) as answers:
-                return await anext(answers)
-        except TimeoutError:
-            call.close()
-            raise Refusal(Reason.UNAVAILABLE, "The server did not answer in time.") from None
+        return await (await self._open()).command(request)
 
     async def watch(self, game_id: str, from_event_number: int) -> AsyncGenerator[pb.GameUpdate]:
         call = await self._open()
-        request = pb.PlayRequest(
-            watch=pb.WatchGameRequest(game_id=game_id, from_event_number=from_event_number)
-        )
+        inbox: asyncio.Queue[_Answer] = asyncio.Queue()
+        watch = pb.WatchGameRequest(game_id=game_id, from_event_number=from_event_number)
+        tag = call.send(pb.PlayRequest(watch=watch), inbox.put_nowait)
         try:
-            async with aclosing(call.exchange(request)) as answers:
-                async for answer in answers:
-                    if answer.HasField("watch_ended"):
-                        return
-                    yield answer.update
+            while not (answer := _accepted(await inbox.get())).HasField("watch_ended"):
+                yield answer.update
         except (GeneratorExit, asyncio.CancelledError):
-            call.stop_watch(request.tag)
+            call.stop_watch(tag)
             raise
+        finally:
+            call.forget(tag)
 
     def close(self) -> None:
         """Ends the stream. Whatever was waiting on it is told UNAVAILABLE."""
@@ -69,24 +63,35 @@ class _Call:
         self.broken = False
         self._tags = count(1)
         self._outbox: asyncio.Queue[pb.PlayRequest | None] = asyncio.Queue()
-        self._inboxes: dict[int, asyncio.Queue[pb.PlayResponse | Refusal]] = {}
+        self._inboxes: dict[int, Callable[[_Answer], object]] = {}
         self._rpc = games.Play(self._requests(), metadata=metadata)
         self._reader = asyncio.create_task(self._read())
 
-    async def exchange(self, request: pb.PlayRequest) -> AsyncGenerator[pb.PlayResponse]:
+    def send(self, request: pb.PlayRequest, inbox: Callable[[_Answer], object]) -> int:
         request.tag = tag = next(self._tags)
-        inbox = self._inboxes[tag] = asyncio.Queue()
+        self._inboxes[tag] = inbox
         self._outbox.put_nowait(request)
+        return tag
+
+    def forget(self, tag: int) -> None:
+        del self._inboxes[tag]
+
+    async def command(self, request: pb.PlayRequest) -> pb.PlayAnswer:
+        answer: asyncio.Future[_Answer] = asyncio.Future()
+
+        def take(arrived: _Answer) -> None:
+            if not answer.done():
+                answer.set_result(arrived)
+
+        tag, timer = self.send(request, take), answer.get_loop().call_later(ANSWER_SECONDS, self._give_up)
         try:
-            while True:
-                answer = await inbox.get()
-                if isinstance(answer, Refusal):
-                    raise Refusal(answer.reason, answer.message, answer.details)
-                if answer.HasField("refused"):
-                    raise Refusal(answer.refused.reason, answer.refused.message, answer.refused.metadata)
-                yield answer
+            return _accepted(await answer)
         finally:
-            del self._inboxes[tag]
+            timer.cancel()
+            self.forget(tag)
+
+    def _give_up(self) -> None:
+        self.close(Refusal(Reason.UNAVAILABLE, "The server did not answer in time."))
 
     def stop_watch(self, tag: int) -> None:
         self._outbox.put_nowait(pb.PlayRequest(tag=tag, stop_watch=pb.StopWatch()))
@@ -98,7 +103,7 @@ class _Call:
         self._rpc.cancel()
         self._outbox.put_nowait(None)
         for inbox in self._inboxes.values():
-            inbox.put_nowait(why or Refusal(Reason.UNAVAILABLE, "The connection to the server was closed."))
+            inbox(why or Refusal(Reason.UNAVAILABLE, "The connection to the server was closed."))
 
     async def _requests(self) -> AsyncIterator[pb.PlayRequest]:
         while (request := await self._outbox.get()) is not None:
@@ -107,9 +112,18 @@ class _Call:
     async def _read(self) -> None:
         try:
             async for response in self._rpc:
-                if inbox := self._inboxes.get(response.tag):
-                    inbox.put_nowait(response)
+                for answer in response.answers:
+                    if inbox := self._inboxes.get(answer.tag):
+                        inbox(answer)
         except grpc.aio.AioRpcError as error:
             self.close(refusal_from(error))
         finally:
             self.close()
+
+
+def _accepted(answer: _Answer) -> pb.PlayAnswer:
+    if isinstance(answer, Refusal):
+        raise Refusal(answer.reason, answer.message, answer.details)
+    if answer.HasField("refused"):
+        raise Refusal(answer.refused.reason, answer.refused.message, answer.refused.metadata)
+    return answer

@@ -3,9 +3,11 @@
 import os
 import re
 import socket
+from contextlib import suppress
 from pathlib import Path
 
 import grpc
+from google.protobuf.message import DecodeError
 from google.rpc.error_details_pb2 import ErrorInfo
 from google.rpc.status_pb2 import Status
 
@@ -19,25 +21,38 @@ STATUS_DETAILS = "grpc-status-details-bin"
 
 Metadata = tuple[tuple[str, str], ...]
 
-# Without pings neither end notices that the other has vanished. The servers allow this rate.
-KEEPALIVE = (
-    ("grpc.keepalive_time_ms", 5_000),
-    ("grpc.keepalive_timeout_ms", 5_000),
-    ("grpc.http2.ping_timeout_ms", 5_000),
-    ("grpc.http2.max_pings_without_data", 0),
-)
+
+def keepalive(quiet_ms: int) -> tuple[tuple[str, int], ...]:
+    """Pings a connection that has been quiet so long, and notices within 10 s that its other end has vanished."""
+    return (
+        ("grpc.keepalive_time_ms", quiet_ms),
+        ("grpc.keepalive_timeout_ms", 10_000 - quiet_ms),
+        ("grpc.http2.ping_timeout_ms", 10_000 - quiet_ms),
+        ("grpc.http2.max_pings_without_data", 0),
+        # Other pings, which size the window for bulk transfers, would follow nearly every move of a slow game.
+        ("grpc.http2.bdp_probe", 0),
+    )
+
+
 _OPTIONS = (
-    *KEEPALIVE,
-    ("grpc.lb_policy_name", "round_robin"),
+    *keepalive(5_000),  # The servers allow this rate.
     ("grpc.initial_reconnect_backoff_ms", 100),
     ("grpc.max_reconnect_backoff_ms", 500),
     ("grpc.dns_min_time_between_resolutions_ms", 1_000),
     ("grpc.max_receive_message_length", 64 * 1024 * 1024),
     ("grpc.use_local_subchannel_pool", 1),
 )
+_SPREAD = ("grpc.lb_policy_name", "round_robin")
+# Unlike the other, this opens no spare connection when a server retires one that a stream is still using.
+_ANY_ONE = ("grpc.service_config", '{"loadBalancingConfig": [{"pick_first": {"shuffleAddressList": true}}]}')
+# gRPC would send every connection, even to loopback, through the environment's `https_proxy` or `http_proxy`.
+_DIRECT = ("grpc.enable_http_proxy", 0)
 _TLS = "tls://"
 _HOST_AND_PORT = re.compile(r"([\w.-]+|\[[0-9a-fA-F:.]+\]):([0-9]{1,5})", re.ASCII)
-_PASSING = {grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED, grpc.StatusCode.CANCELLED}
+_CODE_NAMES = {code.value[0]: code.name for code in grpc.StatusCode}
+# A server's own fault comes with a reason. Without one, INTERNAL and UNKNOWN mean a stream that a proxy
+# has reset or cut short, or a write that has met a dead connection.
+_PASSING = {"UNAVAILABLE", "DEADLINE_EXCEEDED", "CANCELLED", "INTERNAL", "UNKNOWN"}
 
 
 def chosen_server(server: str | None) -> str:
@@ -58,11 +73,12 @@ def split_address(address: str) -> tuple[str, int]:
     return match[1], int(match[2])
 
 
-def open_channel(address: str, *, only: str | None = None) -> grpc.aio.Channel:
+def open_channel(address: str, *, only: str | None = None, spread: bool = True) -> grpc.aio.Channel:
     """To `HOST:PORT`, or several of them with commas between. Calls are spread over every address found.
 
     After `tls://` the first host is the name that the certificate must have. It is checked against the
     authority in the file `T3HEX_TLS_CA`, or else the usual ones. `only` picks one replica, as `IP:PORT`.
+    Without `spread`, calls go to any one address for as long as it answers, and may go by an HTTP proxy.
     """
     replicas = [split_address(part) for part in address.split(",")]
     host, port = replicas[0]
@@ -72,9 +88,12 @@ def open_channel(address: str, *, only: str | None = None) -> grpc.aio.Channel:
             target = "ipv4:" + ",".join(f"{socket.gethostbyname(host)}:{port}" for host, port in replicas)
         except OSError as error:
             raise Refusal(Reason.UNAVAILABLE, f"Cannot look up {address}: {error}.") from error
+    options: tuple[tuple[str, object], ...] = (*_OPTIONS, _SPREAD if spread else _ANY_ONE)
+    if spread or is_loopback(host):
+        options = (*options, _DIRECT)
     if not address.strip().startswith(_TLS):
-        return grpc.aio.insecure_channel(target, _OPTIONS)
-    options = (*_OPTIONS, ("grpc.ssl_target_name_override", host.strip("[]")))
+        return grpc.aio.insecure_channel(target, options)
+    options = (*options, ("grpc.ssl_target_name_override", host.strip("[]")))
     return grpc.aio.secure_channel(target, grpc.ssl_channel_credentials(_authority()), options)
 
 
@@ -90,19 +109,24 @@ def bearer(token: str) -> Metadata:
     return (("authorization", f"Bearer {token}"),)
 
 
+def refusal_in(encoded_status: bytes) -> Refusal | None:
+    with suppress(DecodeError):
+        status, info = Status.FromString(encoded_status), ErrorInfo()
+        if any(detail.Unpack(info) for detail in status.details):
+            refusal = Refusal(info.reason, status.message, info.metadata)
+            refusal.status = _CODE_NAMES.get(status.code, "UNKNOWN")
+            return refusal
+    return None
+
+
 def refusal_from(error: grpc.aio.AioRpcError) -> Refusal:
     """The server's own refusal if it sent one, and otherwise the nearest to what gRPC reports."""
     encoded = (error.trailing_metadata() or grpc.aio.Metadata()).get(STATUS_DETAILS)
-    if isinstance(encoded, bytes):
-        status, info = Status.FromString(encoded), ErrorInfo()
-        if any(detail.Unpack(info) for detail in status.details):
-            refusal = Refusal(info.reason, status.message, info.metadata)
-            refusal.status = error.code().name
-            return refusal
+    if isinstance(encoded, bytes) and (refusal := refusal_in(encoded)):
+        return refusal
     details = error.details() or ""
     if error.code() is grpc.StatusCode.RESOURCE_EXHAUSTED and "larger than max" in details:
         return Refusal(Reason.MESSAGE_TOO_LARGE, "The request is far too large.")
-    # When a write meets a dead connection, grpc.aio reports INTERNAL in these words.
-    if error.code() in _PASSING or "Internal error from Core" in details:
+    if error.code().name in _PASSING:
         return Refusal(Reason.UNAVAILABLE, "The server cannot be reached just now.", {"cause": details})
     return Refusal(Reason.SERVER_FAULT, f"The call failed with {error.code().name}: {details}")

@@ -6,7 +6,7 @@ from t3hex.log.events import Credited, Ended, EndReason, Event, Moved, Outcome, 
 from t3hex.refusals import Reason, Refusal
 from t3hex.rules import Roll, Side, variant_named
 from t3hex.rules.tuples import built
-from t3hex.times import duration, instant, millis, timestamp
+from t3hex.times import duration, instant, millis, set_time, timestamp
 from t3hex.v1 import events_pb2 as pb
 
 FORMAT_VERSION = 1
@@ -24,11 +24,12 @@ _REASONS_BY_CODE = {code: reason for reason, code in _REASON_CODES.items()}
 
 
 def encode(game_id: str, number: int, event: Event) -> pb.Event:
-    message = pb.Event(game_id=game_id, number=number, time=timestamp(event.time))
+    message = pb.Event(game_id=game_id, number=number)
+    set_time(message.time, event.time)
     match event:
         case Moved():
-            message.moved.side = SIDE_CODES[event.side]
-            message.moved.move = event.move
+            moved = message.moved
+            moved.side, moved.move = SIDE_CODES[event.side], event.move
         case Rolled():
             message.rolled.CopyFrom(encode_roll(event.roll))
         case Credited():
@@ -109,6 +110,8 @@ def _decode_terms(started: pb.GameStarted) -> Terms:
     if started.format_version != FORMAT_VERSION:
         message = f"It is in log format {started.format_version}, and this t3hex reads {FORMAT_VERSION}."
         raise Refusal(Reason.BAD_RECORD, message)
+    if not started.variant:
+        raise Refusal(Reason.BAD_RECORD, "It names no variant.")
     return Terms(
         variant_named(started.variant),
         started.size,

@@ -91,6 +91,9 @@ def _start(state: State | None, terms: Terms, now: Instant, dice_secret: bytes) 
         raise Refusal(Reason.BAD_REQUEST, "A game's move limit and bank must be more than nothing.")
     if terms.rated and any(map(Zen.of, terms.players)):
         raise Refusal(Reason.BAD_REQUEST, "A game against Zen cannot be rated.")
+    # `offer` refuses any board but the variant's own.
+    if terms.variant.has_dice and terms.rated > terms.variant.offer(terms.size).rated:
+        raise Refusal(Reason.BAD_REQUEST, f"A game of {terms.variant.display_name} cannot be rated.")
     return (Started(now, terms), *_due(terms.variant.start(terms.size), now, dice_secret))
 
 

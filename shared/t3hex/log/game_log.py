@@ -12,6 +12,7 @@ from t3hex.log.events import Ended, Event
 from t3hex.log.seals import LOG_SEAL, PrivateKey
 from t3hex.log.state import State
 from t3hex.refusals import Refusal
+from t3hex.rules.tuples import built
 from t3hex.v1 import events_pb2
 
 
@@ -33,34 +34,45 @@ class GameLog:
 
     def __init__(self, game_id: str, entries: Iterable[Entry] = ()) -> None:
         self.game_id = game_id
-        self.steps: list[Step] = []
+        self._shed: list[Entry] = []
+        self._steps: list[Step] = []
+        self.state: State | None = None
+        self.last_number = 0
+        self.last_hash = NO_HASH
+        self.over = False
         self.extend(entries)
 
     @property
-    def state(self) -> State | None:
-        return self.steps[-1].state if self.steps else None
+    def steps(self) -> list[Step]:
+        if self._shed:
+            self._steps[:0], self._shed = GameLog(self.game_id, self._shed).steps, []
+        return self._steps
 
     @property
-    def last_number(self) -> int:
-        return self.steps[-1].last_number if self.steps else 0
-
-    @property
-    def last_hash(self) -> bytes:
-        return self.steps[-1].entries[-1].hash if self.steps else NO_HASH
-
-    @property
-    def over(self) -> bool:
-        return self.state is not None and self.state.outcome is not None
+    def last_step(self) -> Step:
+        return self._steps[-1]
 
     @property
     def entries(self) -> list[Entry]:
-        return [entry for step in self.steps for entry in step.entries]
+        return [*self._shed, *(entry for step in self._steps for entry in step.entries)]
 
     def step_holding(self, number: int) -> Step:
-        return next(step for step in reversed(self.steps) if step.first_number <= number)
+        if (last := self._steps[-1]).first_number <= number:
+            return last
+        steps = self._steps if self._steps[0].first_number <= number else self.steps
+        return next(step for step in reversed(steps) if step.first_number <= number)
 
     def step_of_ply(self, ply: int) -> Step:
-        return next(step for step in self.steps[ply:] if len(step.state.position.moves) == ply)
+        steps = self._steps if len(self._steps[0].state.position.moves) < ply else self.steps
+        for step in steps:
+            if len(step.state.position.moves) == ply:
+                return step
+        raise LookupError(f"ply {ply} has not been played")
+
+    def shed(self, keep: int) -> None:
+        """Frees all but the latest states, which are most of a log's memory. They are replayed if needed again."""
+        while len(self._steps) > keep:
+            self._shed += self._steps.pop(0).entries
 
     def draft(self, events: Sequence[Event], key: PrivateKey) -> Step:
         """The step that would follow, ready to store. The log is unchanged until the step is added."""
@@ -72,14 +84,16 @@ class GameLog:
             if isinstance(event, Ended):
                 entries.append(Entry(stored, head, key.public.key_id, key.sign(LOG_SEAL + head)))
             else:
-                entries.append(Entry(stored, head))
+                entries.append(built(Entry, (stored, head, "", b"")))
         assert state is not None
-        return Step(self.game_id, self.last_number + 1, tuple(entries), state)
+        return built(Step, (self.game_id, self.last_number + 1, tuple(entries), state))
 
     def add(self, step: Step) -> None:
         """Adds a step that has been committed, unless it is here already."""
         if step.first_number == self.last_number + 1:
-            self.steps.append(step)
+            self._steps.append(step)
+            self.state, self.over = step.state, step.state.outcome is not None
+            self.last_number, self.last_hash = step.last_number, step.entries[-1].hash
 
     def extend(self, entries: Iterable[Entry]) -> None:
         """Replays those of the entries that continue the log, and passes over the rest."""
@@ -97,5 +111,5 @@ class GameLog:
                 return  # A row has been tampered with. The caller finds the log shorter than it should be.
             pending.append(entry)
             if state.settled:
-                self.steps.append(Step(self.game_id, self.last_number + 1, tuple(pending), state))
+                self.add(built(Step, (self.game_id, self.last_number + 1, tuple(pending), state)))
                 pending = []

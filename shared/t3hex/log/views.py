@@ -1,51 +1,55 @@
 """A step of a log as the API shows it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable
+from functools import cache, lru_cache
+from operator import getitem
 
 from t3hex.log.codec import SIDE_CODES, decode_roll, encode_outcome, encode_roll
-from t3hex.log.game_log import GameLog, Step
-from t3hex.log.state import State
-from t3hex.rules import Position, Side, variant_named
-from t3hex.times import duration, timestamp
+from t3hex.log.events import Terms
+from t3hex.log.game_log import Step
+from t3hex.rules import SWAP, Board, BySide, Position, variant_named
+from t3hex.times import duration, set_time, timestamp
 from t3hex.v1 import game_pb2 as pb
+from t3hex.wire import field
+
+_SEATS = field(pb.Game, "top_bottom"), field(pb.Game, "left_right")
+_MOVE, _LEGAL_MOVE = field(pb.Game, "moves"), field(pb.Game, "legal_moves")
+_CELL, _BANK_LEFT = field(pb.Seat, "cells"), field(pb.Seat, "bank_left")
 
 
 def game_view(step: Step) -> pb.Game:
     """Depends on the log alone, so that every replica gives the same answer, whenever it is asked."""
+    return pb.Game.FromString(encoded_view(step))
+
+
+def encoded_view(step: Step) -> bytes:
+    """Every move needs one, so the long lists of cells are joined from pieces that are encoded only once."""
     state = step.state
-    terms, position, mover = state.terms, state.position, state.to_move
-    game = pb.Game(
-        game_id=step.game_id,
-        variant=terms.variant.name,
-        size=terms.size,
-        rated=terms.rated,
-        bank=duration(terms.bank),
-        move_limit=duration(terms.move_limit),
-        start_time=timestamp(state.start_time),
-        top_bottom=_seat(state, Side.TOP_BOTTOM),
-        left_right=_seat(state, Side.LEFT_RIGHT),
-        event_number=step.last_number,
-        moves=position.moves,
-        last_cell=position.last_cell or "",
-        next_ply=state.next_ply,
-        rolls=map(encode_roll, position.rolls),
-    )
+    position, mover, banks = state.position, state.to_move, state.banks
+    board = position.board
+    unchanging, seats = _unchanging(step.game_id, state.terms, state.start_time)
+    parts = [unchanging, *map(_moves(board).__getitem__, position.moves)]
+    for side, seat in enumerate(seats):
+        seat += _cells(_CELL, board, position.pieces[side])
+        parts.append(_SEATS[side](seat + _bank_left(banks[side]) if banks else seat))
+    rest = pb.Game(event_number=step.last_number, next_ply=state.next_ply, last_cell=position.last_cell or "")
+    if position.rolls:
+        rest.rolls.extend(map(encode_roll, position.rolls))
     if mover is not None:
-        game.status = pb.GAME_STATUS_PLAYING
-        game.to_move = SIDE_CODES[mover]
-        game.legal_moves.extend(position.legal_moves)
-        game.move_start_time.CopyFrom(timestamp(state.clock_start))
-        game.deadline.CopyFrom(timestamp(state.deadline(mover)))
-        game.other_has_moved = len(position.moves) % 2 == 1
+        parts.append(_cells(_LEGAL_MOVE, board, position.open_cells(mover)))
+        if position.may_swap(mover):
+            rest.legal_moves.append(SWAP)
+            rest.swap_cell = board.mirrored(position.moves[-1])
+        rest.status, rest.to_move = pb.GAME_STATUS_PLAYING, SIDE_CODES[mover]
+        rest.other_has_moved = len(position.moves) % 2 == 1
+        set_time(rest.move_start_time, state.clock_start)
+        set_time(rest.deadline, state.deadline(mover))
     elif state.outcome is not None:
-        game.status = pb.GAME_STATUS_ABORTED if state.outcome.winner is None else pb.GAME_STATUS_FINISHED
-        game.outcome.CopyFrom(encode_outcome(state.outcome))
-        game.end_time.CopyFrom(timestamp(state.time))
-    return game
-
-
-def latest_views(logs: Iterable[GameLog]) -> list[pb.Game]:
-    return [game_view(log.steps[-1]) for log in logs]
+        rest.status = pb.GAME_STATUS_ABORTED if state.outcome.winner is None else pb.GAME_STATUS_FINISHED
+        rest.outcome.CopyFrom(encode_outcome(state.outcome))
+        set_time(rest.end_time, state.time)
+    parts.append(rest.SerializeToString())
+    return b"".join(parts)
 
 
 def position_in(game: pb.Game) -> Position:
@@ -57,11 +61,45 @@ def receipt(step: Step) -> pb.Receipt:
     return pb.Receipt(game_id=step.game_id, event_number=step.last_number, hash=step.entries[-1].hash)
 
 
-def _seat(state: State, side: Side) -> pb.Seat:
-    position = state.position
-    return pb.Seat(
-        player_id=state.terms.players[side],
-        side_name=position.variant.side_names[side],
-        cells=position.board.named(position.pieces[side]),
-        bank_left=duration(state.banks[side]) if state.banks else None,
+@cache
+def _moves(board: Board) -> dict[str, bytes]:
+    return {move: _MOVE(move.encode()) for move in (*board.cells, SWAP)}
+
+
+def _cells(encode: Callable[[bytes], bytes], board: Board, cells: int) -> bytes:
+    octets = _octets(encode, board)
+    return b"".join(map(getitem, octets, cells.to_bytes(len(octets), "little")))
+
+
+@cache
+def _octets(encode: Callable[[bytes], bytes], board: Board) -> list[list[bytes]]:
+    """For each run of eight cells, every set of them as a repeated field."""
+    return [
+        [b"".join(encode(cell.encode()) for cell in board.named(bits << start)) for bits in range(256)]
+        for start in range(0, len(board.cells), 8)
+    ]
+
+
+@lru_cache(1024)
+def _bank_left(bank: int) -> bytes:
+    return _BANK_LEFT(duration(bank).SerializeToString())
+
+
+@lru_cache(10_000)
+def _unchanging(game_id: str, terms: Terms, start_time: int) -> tuple[bytes, BySide[bytes]]:
+    """What is the same all through a game, and in each of its seats."""
+    top_bottom, left_right = (
+        pb.Seat(player_id=player_id, side_name=name).SerializeToString()
+        for player_id, name in zip(terms.players, terms.variant.side_names, strict=True)
     )
+    game = pb.Game(
+        game_id=game_id,
+        variant=terms.variant.name,
+        size=terms.size,
+        rated=terms.rated,
+        bank=duration(terms.bank),
+        move_limit=duration(terms.move_limit),
+        start_time=timestamp(start_time),
+        guarded_cell=terms.variant.guarded_cell(Board.of(terms.size)) or "",
+    )
+    return game.SerializeToString(), (top_bottom, left_right)

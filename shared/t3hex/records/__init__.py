@@ -1,6 +1,5 @@
 """Game records as Hex players have them: SGF, HexWorld links, move lists and diagrams."""
 
-from t3hex.records.decoding import decode_text
 from t3hex.records.hexworld import write_hexworld
 from t3hex.records.move_lists import write_moves
 from t3hex.records.reading import read_records
@@ -10,7 +9,6 @@ from t3hex.records.svg import draw_svg
 
 __all__ = [
     "Record",
-    "decode_text",
     "draw_svg",
     "read_records",
     "write_hexworld",

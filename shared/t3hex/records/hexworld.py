@@ -54,7 +54,7 @@ def write_hexworld(record: Record) -> str:
     position, outcome = record.position, record.outcome
     if position.variant.has_dice:
         raise bad_record(
-            f"A HexWorld link cannot hold {position.variant.title}: it has no place for the rolls, "
+            f"A HexWorld link cannot hold {position.variant.display_name}: it has no place for the rolls, "
             "and its sides always alternate. Export the game as SGF or as a move list."
         )
     steps = [":s" if move == SWAP else move for move in position.moves]

@@ -143,4 +143,4 @@ def write_moves(record: Record) -> str:
         " ".join([write_roll(roll), *position.moves[2 * turn : 2 * turn + 2]])
         for turn, roll in enumerate(position.rolls)
     ]
-    return "\n".join([position.variant.title, *turns]) + "\n"
+    return "\n".join([position.variant.display_name, *turns]) + "\n"

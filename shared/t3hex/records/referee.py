@@ -26,7 +26,7 @@ class Referee:
         sizes = [variant.default_size] if variant.has_dice else SIZES
         if size not in sizes:
             allowed = f"{sizes[0]}" if variant.has_dice else f"from {sizes[0]} to {sizes[-1]}"
-            raise bad_record(f"A {variant.title} board is {allowed} cells wide, not {size}.")
+            raise bad_record(f"A {variant.display_name} board is {allowed} cells wide, not {size}.")
         self.position = variant.start(size)
         self._mirrored = False
         self._throws: list[Throw] = []

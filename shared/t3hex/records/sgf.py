@@ -82,7 +82,7 @@ def _is_little_golem(header: dict[str, str], steps: list[Property]) -> bool:
 
 
 def _referee(header: dict[str, str], size: int | None) -> Referee:
-    variant = DICE if header.get("RU", "").lower() == DICE.title.lower() or _ROLL in header else T3
+    variant = DICE if header.get("RU", "").lower() == DICE.display_name.lower() or _ROLL in header else T3
     if "SZ" not in header:
         return Referee(variant, None if variant.has_dice else size)
     if not (stated := _SIZE.fullmatch(header["SZ"])):
@@ -120,7 +120,7 @@ def write_sgf(record: Record, *, swap_sides: bool = False) -> str:
             word = "forfeit" if outcome.reason is EndReason.TIME else "resign"
             nodes.append(f";{colours[outcome.ended_by]}[{word}]")
     header = {
-        "RU": position.variant.title if position.variant.has_dice else "",
+        "RU": position.variant.display_name if position.variant.has_dice else "",
         "GN": record.game_id,
         "PB": record.names[Side.TOP_BOTTOM],
         "PW": record.names[Side.LEFT_RIGHT],

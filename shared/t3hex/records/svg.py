@@ -38,7 +38,7 @@ def draw_svg(record: Record, ply: int | None = None) -> str:
     caption = _caption(record, position)
     lines = [line for sentence in caption for line in wrap(sentence, int((width - 2 * _MARGIN) / 7.5))]
     height = bottom + 20 * len(lines) + 4
-    title = f"{position.variant.title}, {size} × {size}. {' '.join(caption)}"
+    title = f"{position.variant.display_name}, {size} × {size}. {' '.join(caption)}"
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" height="{height:.0f}" '
         f'viewBox="0 0 {width:.0f} {height:.0f}" role="img" text-anchor="middle" '

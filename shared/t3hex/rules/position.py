@@ -16,7 +16,7 @@ class Variant(ABC):
     """One way to play Hex: who moves next, and which moves are legal."""
 
     name: str
-    title: str
+    display_name: str
     side_names: BySide[str]
     offers: tuple[Offer, ...]
     default_size: int
@@ -28,7 +28,10 @@ class Variant(ABC):
 
     @abstractmethod
     def objection(self, position: "Position", side: Side, move: str) -> IllegalMove | None:
-        """Why the side on turn may not play this empty cell or swap, if it may not."""
+        """Why the side on turn may not play this empty cell or swap, if it may not.
+
+        Only the guarded cell and the swap can be objected to, and the swap is never legal but as the second move.
+        """
 
     def guarded_cell(self, board: Board) -> str | None:
         """The cell that only a winning move may take, if there is one."""
@@ -45,14 +48,18 @@ class Variant(ABC):
             if offer.size == (self.default_size if size is None else size):
                 return offer
         boards = either([f"{offer.size} × {offer.size}" for offer in self.offers])
-        raise Refusal(Reason.BOARD_NOT_OFFERED, f"{self.title} is played on {boards}, not {size} × {size}.")
+        raise Refusal(
+            Reason.BOARD_NOT_OFFERED, f"{self.display_name} is played on {boards}, not {size} × {size}."
+        )
 
     def side_named(self, name: str) -> Side:
         for side in SIDES:
             if self.side_names[side] == name.strip().lower():
                 return side
         sides = " and ".join(self.side_names)
-        raise Refusal(Reason.BAD_REQUEST, f"The sides in {self.title} are {sides}, not {quoted(name)}.")
+        raise Refusal(
+            Reason.BAD_REQUEST, f"The sides in {self.display_name} are {sides}, not {quoted(name)}."
+        )
 
 
 class Position(NamedTuple):
@@ -89,11 +96,20 @@ class Position(NamedTuple):
 
     @property
     def legal_moves(self) -> tuple[str, ...]:
-        side = self.to_move
-        if side is None:
+        if (side := self.to_move) is None:
             return ()
-        empty = self.board.named(~(self.pieces[0] | self.pieces[1]))
-        return tuple(move for move in (*empty, SWAP) if not self.variant.objection(self, side, move))
+        cells = tuple(self.board.named(self.open_cells(side)))
+        return (*cells, SWAP) if self.may_swap(side) else cells
+
+    def open_cells(self, side: Side) -> int:
+        """The cells that the side on turn may take."""
+        variant, board, barred = self.variant, self.board, self.pieces[0] | self.pieces[1]
+        if (guarded := variant.guarded_cell(board)) and variant.objection(self, side, guarded):
+            barred |= board.bits[guarded]
+        return board.everywhere ^ barred
+
+    def may_swap(self, side: Side) -> bool:
+        return len(self.moves) == 1 and not self.variant.objection(self, side, SWAP)
 
     @property
     def chain(self) -> tuple[str, ...]:
@@ -140,7 +156,7 @@ class Position(NamedTuple):
         """The position after these moves, with each roll made as it comes due."""
         position, rolls = self, iter(rolls)
         for move in (*moves, None):
-            if position.roll_due and (roll := next(rolls, None)):
+            if position.roll_due and (roll := next(rolls, None)) is not None:
                 position = position.roll(roll)
             position = position if move is None else position.play(move)
         return position
@@ -181,4 +197,6 @@ class Position(NamedTuple):
         return "\n".join(lines)
 
     def __repr__(self) -> str:
-        return f"<{self.variant.title} {self.size} × {self.size}: {' '.join(self.moves) or 'no moves'}>"
+        return (
+            f"<{self.variant.display_name} {self.size} × {self.size}: {' '.join(self.moves) or 'no moves'}>"
+        )

@@ -28,7 +28,7 @@ class Clock(_message.Message):
     GAME_ID_FIELD_NUMBER: _builtins.int
     EVENT_NUMBER_FIELD_NUMBER: _builtins.int
     READ_TIME_FIELD_NUMBER: _builtins.int
-    RUNNING_FIELD_NUMBER: _builtins.int
+    TO_MOVE_FIELD_NUMBER: _builtins.int
     DEADLINE_FIELD_NUMBER: _builtins.int
     TOP_BOTTOM_BANK_LEFT_FIELD_NUMBER: _builtins.int
     LEFT_RIGHT_BANK_LEFT_FIELD_NUMBER: _builtins.int
@@ -36,7 +36,7 @@ class Clock(_message.Message):
     """The game."""
     event_number: _builtins.int
     """The last event that this reading includes."""
-    running: _events_pb2.Side.ValueType
+    to_move: _events_pb2.Side.ValueType
     """Whose time is running. Unspecified once the game is over."""
     @_builtins.property
     def read_time(self) -> _timestamp_pb2.Timestamp:
@@ -60,14 +60,14 @@ class Clock(_message.Message):
         game_id: _builtins.str = ...,
         event_number: _builtins.int = ...,
         read_time: _timestamp_pb2.Timestamp | None = ...,
-        running: _events_pb2.Side.ValueType = ...,
+        to_move: _events_pb2.Side.ValueType = ...,
         deadline: _timestamp_pb2.Timestamp | None = ...,
         top_bottom_bank_left: _duration_pb2.Duration | None = ...,
         left_right_bank_left: _duration_pb2.Duration | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["deadline", b"deadline", "left_right_bank_left", b"left_right_bank_left", "read_time", b"read_time", "top_bottom_bank_left", b"top_bottom_bank_left"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deadline", b"deadline", "event_number", b"event_number", "game_id", b"game_id", "left_right_bank_left", b"left_right_bank_left", "read_time", b"read_time", "running", b"running", "top_bottom_bank_left", b"top_bottom_bank_left"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deadline", b"deadline", "event_number", b"event_number", "game_id", b"game_id", "left_right_bank_left", b"left_right_bank_left", "read_time", b"read_time", "to_move", b"to_move", "top_bottom_bank_left", b"top_bottom_bank_left"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -52,7 +52,7 @@ class ClockServiceServicer:
     """
 
     def GetClock(self, request, context):
-        """A game's clock at this moment. It may be a few milliseconds behind the log.
+        """A game's clock at this moment. It may be a tenth of a second behind the log.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -17,7 +17,7 @@ class ClockServiceStub:
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     GetClock: _aio.UnaryUnaryMultiCallable[_clock_pb2.GetClockRequest, _clock_pb2.GetClockResponse]
-    """A game's clock at this moment. It may be a few milliseconds behind the log."""
+    """A game's clock at this moment. It may be a tenth of a second behind the log."""
     GetServerTime: _aio.UnaryUnaryMultiCallable[_clock_pb2.GetServerTimeRequest, _clock_pb2.GetServerTimeResponse]
     """The server's time, for a client whose own clock may be wrong."""
 
@@ -30,7 +30,7 @@ class ClockServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _clock_pb2.GetClockRequest,
         context: _aio.ServicerContext[_clock_pb2.GetClockRequest, _abc.Awaitable[_clock_pb2.GetClockResponse]],
     ) -> _abc.Awaitable[_clock_pb2.GetClockResponse]:
-        """A game's clock at this moment. It may be a few milliseconds behind the log."""
+        """A game's clock at this moment. It may be a tenth of a second behind the log."""
 
     @_abc_1.abstractmethod
     def GetServerTime(

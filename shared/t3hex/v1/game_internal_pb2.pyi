@@ -21,8 +21,32 @@ else:
 DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
+class Facts(_message.Message):
+    """One entry of a Redis stream."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FACTS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def facts(self) -> _containers.RepeatedCompositeFieldContainer[Global___Fact]:
+        """There is at least one."""
+
+    def __init__(
+        self,
+        *,
+        facts: _abc.Iterable[Global___Fact] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["facts", b"facts"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Facts: _TypeAlias = Facts  # noqa: Y015
+
+@_typing.final
 class Fact(_message.Message):
-    """What `game` publishes on its Redis streams after each commit."""
+    """What `game` publishes of each step that it has committed."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -190,7 +214,7 @@ Global___ReadFinishedGamesRequest: _TypeAlias = ReadFinishedGamesRequest  # noqa
 
 @_typing.final
 class ReadFinishedGamesResponse(_message.Message):
-    """Finished and aborted games."""
+    """Rated games, finished or aborted."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -71,7 +71,7 @@ class GameInternalServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ReadFinishedGames(self, request, context):
-        """The games that have ended since a cursor. None is ever skipped.
+        """The rated games that have ended since a cursor. None is ever skipped.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

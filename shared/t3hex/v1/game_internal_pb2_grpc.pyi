@@ -21,7 +21,7 @@ class GameInternalServiceStub:
     ClaimTimeout: _aio.UnaryUnaryMultiCallable[_game_internal_pb2.ClaimTimeoutRequest, _game_internal_pb2.ClaimTimeoutResponse]
     """Ends a game if its log shows that the deadline has passed, and otherwise changes nothing."""
     ReadFinishedGames: _aio.UnaryUnaryMultiCallable[_game_internal_pb2.ReadFinishedGamesRequest, _game_internal_pb2.ReadFinishedGamesResponse]
-    """The games that have ended since a cursor. None is ever skipped."""
+    """The rated games that have ended since a cursor. None is ever skipped."""
 
 class GameInternalServiceServicer(metaclass=_abc_1.ABCMeta):
     """What the other services ask of `game`. The gateway routes none of it."""
@@ -48,6 +48,6 @@ class GameInternalServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _game_internal_pb2.ReadFinishedGamesRequest,
         context: _aio.ServicerContext[_game_internal_pb2.ReadFinishedGamesRequest, _abc.Awaitable[_game_internal_pb2.ReadFinishedGamesResponse]],
     ) -> _abc.Awaitable[_game_internal_pb2.ReadFinishedGamesResponse]:
-        """The games that have ended since a cursor. None is ever skipped."""
+        """The rated games that have ended since a cursor. None is ever skipped."""
 
 def add_GameInternalServiceServicer_to_server(servicer: GameInternalServiceServicer, server: _aio.Server) -> None: ...

@@ -74,6 +74,30 @@ ZEN_LEVEL_MASTER: ZenLevel.ValueType  # 2
 """Full strength."""
 Global___ZenLevel: _TypeAlias = ZenLevel  # noqa: Y015
 
+class _ExportFormat:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _ExportFormatEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ExportFormat.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    EXPORT_FORMAT_UNSPECIFIED: _ExportFormat.ValueType  # 0
+    """Never valid."""
+    EXPORT_FORMAT_LOG: _ExportFormat.ValueType  # 1
+    """The log as JSON lines, which `t3hex audit` checks."""
+    EXPORT_FORMAT_SGF: _ExportFormat.ValueType  # 2
+    """Standard SGF, with the players' names."""
+
+class ExportFormat(_ExportFormat, metaclass=_ExportFormatEnumTypeWrapper):
+    """A kind of file that holds a game."""
+
+EXPORT_FORMAT_UNSPECIFIED: ExportFormat.ValueType  # 0
+"""Never valid."""
+EXPORT_FORMAT_LOG: ExportFormat.ValueType  # 1
+"""The log as JSON lines, which `t3hex audit` checks."""
+EXPORT_FORMAT_SGF: ExportFormat.ValueType  # 2
+"""Standard SGF, with the players' names."""
+Global___ExportFormat: _TypeAlias = ExportFormat  # noqa: Y015
+
 @_typing.final
 class Game(_message.Message):
     """A game at one point of its log, with all that is needed to draw it."""
@@ -102,6 +126,8 @@ class Game(_message.Message):
     END_TIME_FIELD_NUMBER: _builtins.int
     ROLLS_FIELD_NUMBER: _builtins.int
     OTHER_HAS_MOVED_FIELD_NUMBER: _builtins.int
+    SWAP_CELL_FIELD_NUMBER: _builtins.int
+    GUARDED_CELL_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """The game's id."""
     variant: _builtins.str
@@ -122,6 +148,10 @@ class Game(_message.Message):
     """The ply that the next move must name. The first move is ply 1."""
     other_has_moved: _builtins.bool
     """Whether the side that is not on turn has already moved in this turn, a turn being one move by each."""
+    swap_cell: _builtins.str
+    """Where "swap" would put the mover's piece. Empty unless it is among `legal_moves`."""
+    guarded_cell: _builtins.str
+    """The cell that only a winning move may take. Empty if the variant has none."""
     @_builtins.property
     def bank(self) -> _duration_pb2.Duration:
         """Each player's time for the whole game. Unset when there is no bank."""
@@ -197,10 +227,12 @@ class Game(_message.Message):
         end_time: _timestamp_pb2.Timestamp | None = ...,
         rolls: _abc.Iterable[_events_pb2.Roll] | None = ...,
         other_has_moved: _builtins.bool = ...,
+        swap_cell: _builtins.str = ...,
+        guarded_cell: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["bank", b"bank", "deadline", b"deadline", "end_time", b"end_time", "left_right", b"left_right", "move_limit", b"move_limit", "move_start_time", b"move_start_time", "outcome", b"outcome", "start_time", b"start_time", "top_bottom", b"top_bottom"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bank", b"bank", "deadline", b"deadline", "end_time", b"end_time", "event_number", b"event_number", "game_id", b"game_id", "last_cell", b"last_cell", "left_right", b"left_right", "legal_moves", b"legal_moves", "move_limit", b"move_limit", "move_start_time", b"move_start_time", "moves", b"moves", "next_ply", b"next_ply", "other_has_moved", b"other_has_moved", "outcome", b"outcome", "rated", b"rated", "rolls", b"rolls", "size", b"size", "start_time", b"start_time", "status", b"status", "to_move", b"to_move", "top_bottom", b"top_bottom", "variant", b"variant"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bank", b"bank", "deadline", b"deadline", "end_time", b"end_time", "event_number", b"event_number", "game_id", b"game_id", "guarded_cell", b"guarded_cell", "last_cell", b"last_cell", "left_right", b"left_right", "legal_moves", b"legal_moves", "move_limit", b"move_limit", "move_start_time", b"move_start_time", "moves", b"moves", "next_ply", b"next_ply", "other_has_moved", b"other_has_moved", "outcome", b"outcome", "rated", b"rated", "rolls", b"rolls", "size", b"size", "start_time", b"start_time", "status", b"status", "swap_cell", b"swap_cell", "to_move", b"to_move", "top_bottom", b"top_bottom", "variant", b"variant"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -277,6 +309,90 @@ class Setup(_message.Message):
 Global___Setup: _TypeAlias = Setup  # noqa: Y015
 
 @_typing.final
+class Variant(_message.Message):
+    """One way to play Hex."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VARIANT_FIELD_NUMBER: _builtins.int
+    DISPLAY_NAME_FIELD_NUMBER: _builtins.int
+    TOP_BOTTOM_SIDE_NAME_FIELD_NUMBER: _builtins.int
+    LEFT_RIGHT_SIDE_NAME_FIELD_NUMBER: _builtins.int
+    DEFAULT_SIZE_FIELD_NUMBER: _builtins.int
+    OFFERS_FIELD_NUMBER: _builtins.int
+    variant: _builtins.str
+    """As in `Setup`: "t3" or "dice"."""
+    display_name: _builtins.str
+    """The name to show."""
+    top_bottom_side_name: _builtins.str
+    """The `side_name` of the side that joins top and bottom."""
+    left_right_side_name: _builtins.str
+    """The `side_name` of the side that joins left and right."""
+    default_size: _builtins.int
+    """The board's width when a `Setup` gives none."""
+    @_builtins.property
+    def offers(self) -> _containers.RepeatedCompositeFieldContainer[Global___Offer]:
+        """Smallest board first. Within a board, the shortest bank comes first, and no bank before that."""
+
+    def __init__(
+        self,
+        *,
+        variant: _builtins.str = ...,
+        display_name: _builtins.str = ...,
+        top_bottom_side_name: _builtins.str = ...,
+        left_right_side_name: _builtins.str = ...,
+        default_size: _builtins.int = ...,
+        offers: _abc.Iterable[Global___Offer] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["default_size", b"default_size", "display_name", b"display_name", "left_right_side_name", b"left_right_side_name", "offers", b"offers", "top_bottom_side_name", b"top_bottom_side_name", "variant", b"variant"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Variant: _TypeAlias = Variant  # noqa: Y015
+
+@_typing.final
+class Offer(_message.Message):
+    """A board and bank that can be played, and against whom."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SETUP_FIELD_NUMBER: _builtins.int
+    AGAINST_PERSON_FIELD_NUMBER: _builtins.int
+    AGAINST_ZEN_FIELD_NUMBER: _builtins.int
+    RATED_FIELD_NUMBER: _builtins.int
+    GUARDED_CELL_FIELD_NUMBER: _builtins.int
+    against_person: _builtins.bool
+    """Whether `Seek` and `Challenge` take it."""
+    against_zen: _builtins.bool
+    """Whether `StartZenGame` takes it."""
+    rated: _builtins.bool
+    """Whether a game that comes of `Seek` is rated."""
+    guarded_cell: _builtins.str
+    """As in `Game`."""
+    @_builtins.property
+    def setup(self) -> Global___Setup:
+        """To be sent as it is."""
+
+    def __init__(
+        self,
+        *,
+        setup: Global___Setup | None = ...,
+        against_person: _builtins.bool = ...,
+        against_zen: _builtins.bool = ...,
+        rated: _builtins.bool = ...,
+        guarded_cell: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["against_person", b"against_person", "against_zen", b"against_zen", "guarded_cell", b"guarded_cell", "rated", b"rated", "setup", b"setup"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Offer: _TypeAlias = Offer  # noqa: Y015
+
+@_typing.final
 class GameUpdate(_message.Message):
     """Events that were committed together, such as a winning move and the end, and the game after them."""
 
@@ -335,6 +451,53 @@ class Receipt(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Receipt: _TypeAlias = Receipt  # noqa: Y015
+
+@_typing.final
+class ListVariantsRequest(_message.Message):
+    """Asks what can be played."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListVariantsRequest: _TypeAlias = ListVariantsRequest  # noqa: Y015
+
+@_typing.final
+class ListVariantsResponse(_message.Message):
+    """What can be played."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VARIANTS_FIELD_NUMBER: _builtins.int
+    MOVE_LIMIT_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def variants(self) -> _containers.RepeatedCompositeFieldContainer[Global___Variant]:
+        """The default comes first."""
+
+    @_builtins.property
+    def move_limit(self) -> _duration_pb2.Duration:
+        """The time allowed for one move in a new game."""
+
+    def __init__(
+        self,
+        *,
+        variants: _abc.Iterable[Global___Variant] | None = ...,
+        move_limit: _duration_pb2.Duration | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["move_limit", b"move_limit"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["move_limit", b"move_limit", "variants", b"variants"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListVariantsResponse: _TypeAlias = ListVariantsResponse  # noqa: Y015
 
 @_typing.final
 class StartZenGameRequest(_message.Message):
@@ -767,6 +930,62 @@ class ReadLogResponse(_message.Message):
 Global___ReadLogResponse: _TypeAlias = ReadLogResponse  # noqa: Y015
 
 @_typing.final
+class ExportGameRequest(_message.Message):
+    """Asks for a game as a file."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    FORMAT_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    """The game."""
+    format: Global___ExportFormat.ValueType
+    """The kind of file."""
+    def __init__(
+        self,
+        *,
+        game_id: _builtins.str = ...,
+        format: Global___ExportFormat.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["format", b"format", "game_id", b"game_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ExportGameRequest: _TypeAlias = ExportGameRequest  # noqa: Y015
+
+@_typing.final
+class ExportGameResponse(_message.Message):
+    """The file, as `t3hex export` writes it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FILE_NAME_FIELD_NUMBER: _builtins.int
+    MEDIA_TYPE_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    file_name: _builtins.str
+    """A name to save it under."""
+    media_type: _builtins.str
+    """Its media type."""
+    text: _builtins.str
+    """Its content, to be saved as UTF-8."""
+    def __init__(
+        self,
+        *,
+        file_name: _builtins.str = ...,
+        media_type: _builtins.str = ...,
+        text: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["file_name", b"file_name", "media_type", b"media_type", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ExportGameResponse: _TypeAlias = ExportGameResponse  # noqa: Y015
+
+@_typing.final
 class ListLogKeysRequest(_message.Message):
     """Asks for the public keys."""
 
@@ -887,7 +1106,31 @@ Global___PlayRequest: _TypeAlias = PlayRequest  # noqa: Y015
 
 @_typing.final
 class PlayResponse(_message.Message):
-    """One answer or update on the two-way stream."""
+    """The answers and updates that were ready together on the two-way stream."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ANSWERS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def answers(self) -> _containers.RepeatedCompositeFieldContainer[Global___PlayAnswer]:
+        """In order. There is at least one."""
+
+    def __init__(
+        self,
+        *,
+        answers: _abc.Iterable[Global___PlayAnswer] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answers", b"answers"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PlayResponse: _TypeAlias = PlayResponse  # noqa: Y015
+
+@_typing.final
+class PlayAnswer(_message.Message):
+    """One answer or update."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -937,7 +1180,7 @@ class PlayResponse(_message.Message):
     _WhichOneofArgType_answer: _TypeAlias = _typing.Literal["answer", b"answer"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_answer) -> _WhichOneofReturnType_answer | None: ...
 
-Global___PlayResponse: _TypeAlias = PlayResponse  # noqa: Y015
+Global___PlayAnswer: _TypeAlias = PlayAnswer  # noqa: Y015
 
 @_typing.final
 class StopWatch(_message.Message):

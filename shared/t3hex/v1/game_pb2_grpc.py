@@ -35,6 +35,11 @@ class GameServiceStub:
         Args:
             channel: A grpc.Channel.
         """
+        self.ListVariants = channel.unary_unary(
+                '/t3hex.v1.GameService/ListVariants',
+                request_serializer=t3hex_dot_v1_dot_game__pb2.ListVariantsRequest.SerializeToString,
+                response_deserializer=t3hex_dot_v1_dot_game__pb2.ListVariantsResponse.FromString,
+                _registered_method=True)
         self.StartZenGame = channel.unary_unary(
                 '/t3hex.v1.GameService/StartZenGame',
                 request_serializer=t3hex_dot_v1_dot_game__pb2.StartZenGameRequest.SerializeToString,
@@ -75,6 +80,11 @@ class GameServiceStub:
                 request_serializer=t3hex_dot_v1_dot_game__pb2.ReadLogRequest.SerializeToString,
                 response_deserializer=t3hex_dot_v1_dot_game__pb2.ReadLogResponse.FromString,
                 _registered_method=True)
+        self.ExportGame = channel.unary_unary(
+                '/t3hex.v1.GameService/ExportGame',
+                request_serializer=t3hex_dot_v1_dot_game__pb2.ExportGameRequest.SerializeToString,
+                response_deserializer=t3hex_dot_v1_dot_game__pb2.ExportGameResponse.FromString,
+                _registered_method=True)
         self.ListLogKeys = channel.unary_unary(
                 '/t3hex.v1.GameService/ListLogKeys',
                 request_serializer=t3hex_dot_v1_dot_game__pb2.ListLogKeysRequest.SerializeToString,
@@ -90,6 +100,13 @@ class GameServiceStub:
 class GameServiceServicer:
     """Referees games and keeps their logs.
     """
+
+    def ListVariants(self, request, context):
+        """What can be played: each variant, with its boards and banks.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
 
     def StartZenGame(self, request, context):
         """Starts a game between the caller and Zen.
@@ -147,6 +164,13 @@ class GameServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ExportGame(self, request, context):
+        """A game so far, as a file to keep.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ListLogKeys(self, request, context):
         """The public keys that seal logs, past and present.
         """
@@ -164,6 +188,11 @@ class GameServiceServicer:
 
 def add_GameServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
+            'ListVariants': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListVariants,
+                    request_deserializer=t3hex_dot_v1_dot_game__pb2.ListVariantsRequest.FromString,
+                    response_serializer=t3hex_dot_v1_dot_game__pb2.ListVariantsResponse.SerializeToString,
+            ),
             'StartZenGame': grpc.unary_unary_rpc_method_handler(
                     servicer.StartZenGame,
                     request_deserializer=t3hex_dot_v1_dot_game__pb2.StartZenGameRequest.FromString,
@@ -204,6 +233,11 @@ def add_GameServiceServicer_to_server(servicer, server):
                     request_deserializer=t3hex_dot_v1_dot_game__pb2.ReadLogRequest.FromString,
                     response_serializer=t3hex_dot_v1_dot_game__pb2.ReadLogResponse.SerializeToString,
             ),
+            'ExportGame': grpc.unary_unary_rpc_method_handler(
+                    servicer.ExportGame,
+                    request_deserializer=t3hex_dot_v1_dot_game__pb2.ExportGameRequest.FromString,
+                    response_serializer=t3hex_dot_v1_dot_game__pb2.ExportGameResponse.SerializeToString,
+            ),
             'ListLogKeys': grpc.unary_unary_rpc_method_handler(
                     servicer.ListLogKeys,
                     request_deserializer=t3hex_dot_v1_dot_game__pb2.ListLogKeysRequest.FromString,
@@ -225,6 +259,33 @@ def add_GameServiceServicer_to_server(servicer, server):
 class GameService:
     """Referees games and keeps their logs.
     """
+
+    @staticmethod
+    def ListVariants(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/t3hex.v1.GameService/ListVariants',
+            t3hex_dot_v1_dot_game__pb2.ListVariantsRequest.SerializeToString,
+            t3hex_dot_v1_dot_game__pb2.ListVariantsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
 
     @staticmethod
     def StartZenGame(request,
@@ -432,6 +493,33 @@ class GameService:
             '/t3hex.v1.GameService/ReadLog',
             t3hex_dot_v1_dot_game__pb2.ReadLogRequest.SerializeToString,
             t3hex_dot_v1_dot_game__pb2.ReadLogResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ExportGame(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/t3hex.v1.GameService/ExportGame',
+            t3hex_dot_v1_dot_game__pb2.ExportGameRequest.SerializeToString,
+            t3hex_dot_v1_dot_game__pb2.ExportGameResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -16,6 +16,8 @@ class GameServiceStub:
     """Referees games and keeps their logs."""
 
     def __init__(self, channel: _aio.Channel) -> None: ...
+    ListVariants: _aio.UnaryUnaryMultiCallable[_game_pb2.ListVariantsRequest, _game_pb2.ListVariantsResponse]
+    """What can be played: each variant, with its boards and banks."""
     StartZenGame: _aio.UnaryUnaryMultiCallable[_game_pb2.StartZenGameRequest, _game_pb2.StartZenGameResponse]
     """Starts a game between the caller and Zen."""
     MakeMove: _aio.UnaryUnaryMultiCallable[_game_pb2.MakeMoveRequest, _game_pb2.MakeMoveResponse]
@@ -32,6 +34,8 @@ class GameServiceStub:
     """Sends every event once and in order, and ends after the last."""
     ReadLog: _aio.UnaryUnaryMultiCallable[_game_pb2.ReadLogRequest, _game_pb2.ReadLogResponse]
     """A game's whole log, as stored."""
+    ExportGame: _aio.UnaryUnaryMultiCallable[_game_pb2.ExportGameRequest, _game_pb2.ExportGameResponse]
+    """A game so far, as a file to keep."""
     ListLogKeys: _aio.UnaryUnaryMultiCallable[_game_pb2.ListLogKeysRequest, _game_pb2.ListLogKeysResponse]
     """The public keys that seal logs, past and present."""
     Play: _aio.StreamStreamMultiCallable[_game_pb2.PlayRequest, _game_pb2.PlayResponse]
@@ -39,6 +43,14 @@ class GameServiceStub:
 
 class GameServiceServicer(metaclass=_abc_1.ABCMeta):
     """Referees games and keeps their logs."""
+
+    @_abc_1.abstractmethod
+    def ListVariants(
+        self,
+        request: _game_pb2.ListVariantsRequest,
+        context: _aio.ServicerContext[_game_pb2.ListVariantsRequest, _abc.Awaitable[_game_pb2.ListVariantsResponse]],
+    ) -> _abc.Awaitable[_game_pb2.ListVariantsResponse]:
+        """What can be played: each variant, with its boards and banks."""
 
     @_abc_1.abstractmethod
     def StartZenGame(
@@ -103,6 +115,14 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_game_pb2.ReadLogRequest, _abc.Awaitable[_game_pb2.ReadLogResponse]],
     ) -> _abc.Awaitable[_game_pb2.ReadLogResponse]:
         """A game's whole log, as stored."""
+
+    @_abc_1.abstractmethod
+    def ExportGame(
+        self,
+        request: _game_pb2.ExportGameRequest,
+        context: _aio.ServicerContext[_game_pb2.ExportGameRequest, _abc.Awaitable[_game_pb2.ExportGameResponse]],
+    ) -> _abc.Awaitable[_game_pb2.ExportGameResponse]:
+        """A game so far, as a file to keep."""
 
     @_abc_1.abstractmethod
     def ListLogKeys(

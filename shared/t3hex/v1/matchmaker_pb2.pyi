@@ -86,7 +86,7 @@ class SeekRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     SETUPS_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Any unique text of up to 128 characters, such as a UUID."""
+    """Any unique text of up to 128 characters, such as a UUID. Left empty, the call is not safe to retry."""
     @_builtins.property
     def setups(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Setup]:
         """The pools to stand in; at least one. The seek yields one game."""
@@ -138,7 +138,7 @@ class ChallengeRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     SETUP_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Any unique text of up to 128 characters, such as a UUID."""
+    """Any unique text of up to 128 characters, such as a UUID. Left empty, the call is not safe to retry."""
     @_builtins.property
     def setup(self) -> _game_pb2.Setup:
         """What to play."""
@@ -190,7 +190,7 @@ class RematchRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     GAME_ID_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Any unique text of up to 128 characters, such as a UUID."""
+    """Any unique text of up to 128 characters, such as a UUID. Left empty, the call is not safe to retry."""
     game_id: _builtins.str
     """The game that is over. It has at most one rematch."""
     def __init__(
@@ -230,6 +230,50 @@ class RematchResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RematchResponse: _TypeAlias = RematchResponse  # noqa: Y015
+
+@_typing.final
+class GetRematchOfferRequest(_message.Message):
+    """Names a game that is over."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    """The game."""
+    def __init__(
+        self,
+        *,
+        game_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetRematchOfferRequest: _TypeAlias = GetRematchOfferRequest  # noqa: Y015
+
+@_typing.final
+class GetRematchOfferResponse(_message.Message):
+    """Who wants a rematch."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    """The player, other than the caller, whose `Rematch` is standing. Empty if there is none."""
+    def __init__(
+        self,
+        *,
+        player_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetRematchOfferResponse: _TypeAlias = GetRematchOfferResponse  # noqa: Y015
 
 @_typing.final
 class CancelSeekRequest(_message.Message):

@@ -54,6 +54,11 @@ class MatchmakerServiceStub:
                 request_serializer=t3hex_dot_v1_dot_matchmaker__pb2.RematchRequest.SerializeToString,
                 response_deserializer=t3hex_dot_v1_dot_matchmaker__pb2.RematchResponse.FromString,
                 _registered_method=True)
+        self.GetRematchOffer = channel.unary_unary(
+                '/t3hex.v1.MatchmakerService/GetRematchOffer',
+                request_serializer=t3hex_dot_v1_dot_matchmaker__pb2.GetRematchOfferRequest.SerializeToString,
+                response_deserializer=t3hex_dot_v1_dot_matchmaker__pb2.GetRematchOfferResponse.FromString,
+                _registered_method=True)
         self.CancelSeek = channel.unary_unary(
                 '/t3hex.v1.MatchmakerService/CancelSeek',
                 request_serializer=t3hex_dot_v1_dot_matchmaker__pb2.CancelSeekRequest.SerializeToString,
@@ -105,6 +110,13 @@ class MatchmakerServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetRematchOffer(self, request, context):
+        """Whether someone else is waiting for a rematch of a game.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def CancelSeek(self, request, context):
         """Withdraws a seek. If this succeeds, the seek never yields a game.
         """
@@ -150,6 +162,11 @@ def add_MatchmakerServiceServicer_to_server(servicer, server):
                     servicer.Rematch,
                     request_deserializer=t3hex_dot_v1_dot_matchmaker__pb2.RematchRequest.FromString,
                     response_serializer=t3hex_dot_v1_dot_matchmaker__pb2.RematchResponse.SerializeToString,
+            ),
+            'GetRematchOffer': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetRematchOffer,
+                    request_deserializer=t3hex_dot_v1_dot_matchmaker__pb2.GetRematchOfferRequest.FromString,
+                    response_serializer=t3hex_dot_v1_dot_matchmaker__pb2.GetRematchOfferResponse.SerializeToString,
             ),
             'CancelSeek': grpc.unary_unary_rpc_method_handler(
                     servicer.CancelSeek,
@@ -258,6 +275,33 @@ class MatchmakerService:
             '/t3hex.v1.MatchmakerService/Rematch',
             t3hex_dot_v1_dot_matchmaker__pb2.RematchRequest.SerializeToString,
             t3hex_dot_v1_dot_matchmaker__pb2.RematchResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetRematchOffer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/t3hex.v1.MatchmakerService/GetRematchOffer',
+            t3hex_dot_v1_dot_matchmaker__pb2.GetRematchOfferRequest.SerializeToString,
+            t3hex_dot_v1_dot_matchmaker__pb2.GetRematchOfferResponse.FromString,
             options,
             channel_credentials,
             insecure,

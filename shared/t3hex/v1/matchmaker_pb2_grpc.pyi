@@ -27,6 +27,8 @@ class MatchmakerServiceStub:
     """Waits for the friend who is given the code."""
     Rematch: _aio.UnaryStreamMultiCallable[_matchmaker_pb2.RematchRequest, _matchmaker_pb2.RematchResponse]
     """Waits for the opponent of a game that is over to ask for a rematch too."""
+    GetRematchOffer: _aio.UnaryUnaryMultiCallable[_matchmaker_pb2.GetRematchOfferRequest, _matchmaker_pb2.GetRematchOfferResponse]
+    """Whether someone else is waiting for a rematch of a game."""
     CancelSeek: _aio.UnaryUnaryMultiCallable[_matchmaker_pb2.CancelSeekRequest, _matchmaker_pb2.CancelSeekResponse]
     """Withdraws a seek. If this succeeds, the seek never yields a game."""
     GetChallenge: _aio.UnaryUnaryMultiCallable[_matchmaker_pb2.GetChallengeRequest, _matchmaker_pb2.GetChallengeResponse]
@@ -67,6 +69,14 @@ class MatchmakerServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_matchmaker_pb2.RematchRequest, _abc.AsyncIterator[_matchmaker_pb2.RematchResponse]],
     ) -> _abc.AsyncIterator[_matchmaker_pb2.RematchResponse]:
         """Waits for the opponent of a game that is over to ask for a rematch too."""
+
+    @_abc_1.abstractmethod
+    def GetRematchOffer(
+        self,
+        request: _matchmaker_pb2.GetRematchOfferRequest,
+        context: _aio.ServicerContext[_matchmaker_pb2.GetRematchOfferRequest, _abc.Awaitable[_matchmaker_pb2.GetRematchOfferResponse]],
+    ) -> _abc.Awaitable[_matchmaker_pb2.GetRematchOfferResponse]:
+        """Whether someone else is waiting for a rematch of a game."""
 
     @_abc_1.abstractmethod
     def CancelSeek(

@@ -26,7 +26,7 @@ from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__
 from t3hex.v1 import access_pb2 as t3hex_dot_v1_dot_access__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19t3hex/v1/operations.proto\x12\x08t3hex.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15t3hex/v1/access.proto\"\xfd\x01\n\rReplicaStatus\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\x0f\n\x07\x61\x64\x64ress\x18\x02 \x01(\t\x12\r\n\x05ready\x18\x03 \x01(\x08\x12\x0f\n\x07version\x18\x04 \x01(\t\x12.\n\nstart_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x37\n\x08measures\x18\x06 \x03(\x0b\x32%.t3hex.v1.ReplicaStatus.MeasuresEntry\x12\x10\n\x08troubles\x18\x07 \x03(\t\x1a/\n\rMeasuresEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\"P\n\rSetAsideEntry\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\x0e\n\x06stream\x18\x02 \x01(\t\x12\x10\n\x08\x65ntry_id\x18\x03 \x01(\t\x12\x0c\n\x04\x66\x61\x63t\x18\x04 \x01(\x0c\"\x99\x01\n\x06\x41\x63tion\x12\x11\n\taction_id\x18\x01 \x01(\t\x12(\n\x04time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x10\n\x08operator\x18\x03 \x01(\t\x12\x0f\n\x07service\x18\x04 \x01(\t\x12\x0e\n\x06method\x18\x05 \x01(\t\x12\x0f\n\x07request\x18\x06 \x01(\t\x12\x0e\n\x06result\x18\x07 \x01(\t\"\x12\n\x10GetStatusRequest\">\n\x11GetStatusResponse\x12)\n\x08replicas\x18\x01 \x03(\x0b\x32\x17.t3hex.v1.ReplicaStatus\"\x1c\n\x1aListSetAsideEntriesRequest\"G\n\x1bListSetAsideEntriesResponse\x12(\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x17.t3hex.v1.SetAsideEntry\"?\n\x1bRetrySetAsideEntriesRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\x0f\n\x07\x64iscard\x18\x02 \x01(\x08\"O\n\x1cRetrySetAsideEntriesResponse\x12\x15\n\rhandled_count\x18\x01 \x01(\x05\x12\x18\n\x10unreadable_count\x18\x02 \x01(\x05\"X\n\x12ListActionsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12/\n\x0b\x62\x65\x66ore_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"M\n\x13ListActionsResponse\x12!\n\x07\x61\x63tions\x18\x01 \x03(\x0b\x32\x10.t3hex.v1.Action\x12\x13\n\x0bunreachable\x18\x02 \x03(\t2\x90\x03\n\x11OperationsService\x12K\n\tGetStatus\x12\x1a.t3hex.v1.GetStatusRequest\x1a\x1b.t3hex.v1.GetStatusResponse\"\x05\xca\xf0\x19\x01\x03\x12i\n\x13ListSetAsideEntries\x12$.t3hex.v1.ListSetAsideEntriesRequest\x1a%.t3hex.v1.ListSetAsideEntriesResponse\"\x05\xca\xf0\x19\x01\x03\x12p\n\x14RetrySetAsideEntries\x12%.t3hex.v1.RetrySetAsideEntriesRequest\x1a&.t3hex.v1.RetrySetAsideEntriesResponse\"\t\xca\xf0\x19\x01\x03\xd0\xf0\x19\x01\x12Q\n\x0bListActions\x12\x1c.t3hex.v1.ListActionsRequest\x1a\x1d.t3hex.v1.ListActionsResponse\"\x05\xca\xf0\x19\x01\x03\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19t3hex/v1/operations.proto\x12\x08t3hex.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15t3hex/v1/access.proto\"\xfd\x01\n\rReplicaStatus\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\x0f\n\x07\x61\x64\x64ress\x18\x02 \x01(\t\x12\r\n\x05ready\x18\x03 \x01(\x08\x12\x0f\n\x07version\x18\x04 \x01(\t\x12.\n\nstart_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x37\n\x08measures\x18\x06 \x03(\x0b\x32%.t3hex.v1.ReplicaStatus.MeasuresEntry\x12\x10\n\x08troubles\x18\x07 \x03(\t\x1a/\n\rMeasuresEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\"S\n\rSetAsideEntry\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\x0e\n\x06stream\x18\x02 \x01(\t\x12\x10\n\x08\x65ntry_id\x18\x03 \x01(\t\x12\x0f\n\x07\x63ontent\x18\x04 \x01(\x0c\"\x99\x01\n\x06\x41\x63tion\x12\x11\n\taction_id\x18\x01 \x01(\t\x12(\n\x04time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x10\n\x08operator\x18\x03 \x01(\t\x12\x0f\n\x07service\x18\x04 \x01(\t\x12\x0e\n\x06method\x18\x05 \x01(\t\x12\x0f\n\x07request\x18\x06 \x01(\t\x12\x0e\n\x06result\x18\x07 \x01(\t\"\x12\n\x10GetStatusRequest\">\n\x11GetStatusResponse\x12)\n\x08replicas\x18\x01 \x03(\x0b\x32\x17.t3hex.v1.ReplicaStatus\"\x1c\n\x1aListSetAsideEntriesRequest\"\\\n\x1bListSetAsideEntriesResponse\x12(\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x17.t3hex.v1.SetAsideEntry\x12\x13\n\x0bunreachable\x18\x02 \x03(\t\"?\n\x1bRetrySetAsideEntriesRequest\x12\x0f\n\x07service\x18\x01 \x01(\t\x12\x0f\n\x07\x64iscard\x18\x02 \x01(\x08\"O\n\x1cRetrySetAsideEntriesResponse\x12\x15\n\rhandled_count\x18\x01 \x01(\x05\x12\x18\n\x10unreadable_count\x18\x02 \x01(\x05\";\n\x12ListActionsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"f\n\x13ListActionsResponse\x12!\n\x07\x61\x63tions\x18\x01 \x03(\x0b\x32\x10.t3hex.v1.Action\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x13\n\x0bunreachable\x18\x03 \x03(\t2\x90\x03\n\x11OperationsService\x12K\n\tGetStatus\x12\x1a.t3hex.v1.GetStatusRequest\x1a\x1b.t3hex.v1.GetStatusResponse\"\x05\xca\xf0\x19\x01\x03\x12i\n\x13ListSetAsideEntries\x12$.t3hex.v1.ListSetAsideEntriesRequest\x1a%.t3hex.v1.ListSetAsideEntriesResponse\"\x05\xca\xf0\x19\x01\x03\x12p\n\x14RetrySetAsideEntries\x12%.t3hex.v1.RetrySetAsideEntriesRequest\x1a&.t3hex.v1.RetrySetAsideEntriesResponse\"\t\xca\xf0\x19\x01\x03\xd0\xf0\x19\x01\x12Q\n\x0bListActions\x12\x1c.t3hex.v1.ListActionsRequest\x1a\x1d.t3hex.v1.ListActionsResponse\"\x05\xca\xf0\x19\x01\x03\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -48,25 +48,25 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_REPLICASTATUS_MEASURESENTRY']._serialized_start=302
   _globals['_REPLICASTATUS_MEASURESENTRY']._serialized_end=349
   _globals['_SETASIDEENTRY']._serialized_start=351
-  _globals['_SETASIDEENTRY']._serialized_end=431
-  _globals['_ACTION']._serialized_start=434
-  _globals['_ACTION']._serialized_end=587
-  _globals['_GETSTATUSREQUEST']._serialized_start=589
-  _globals['_GETSTATUSREQUEST']._serialized_end=607
-  _globals['_GETSTATUSRESPONSE']._serialized_start=609
-  _globals['_GETSTATUSRESPONSE']._serialized_end=671
-  _globals['_LISTSETASIDEENTRIESREQUEST']._serialized_start=673
-  _globals['_LISTSETASIDEENTRIESREQUEST']._serialized_end=701
-  _globals['_LISTSETASIDEENTRIESRESPONSE']._serialized_start=703
-  _globals['_LISTSETASIDEENTRIESRESPONSE']._serialized_end=774
-  _globals['_RETRYSETASIDEENTRIESREQUEST']._serialized_start=776
-  _globals['_RETRYSETASIDEENTRIESREQUEST']._serialized_end=839
-  _globals['_RETRYSETASIDEENTRIESRESPONSE']._serialized_start=841
-  _globals['_RETRYSETASIDEENTRIESRESPONSE']._serialized_end=920
-  _globals['_LISTACTIONSREQUEST']._serialized_start=922
-  _globals['_LISTACTIONSREQUEST']._serialized_end=1010
-  _globals['_LISTACTIONSRESPONSE']._serialized_start=1012
-  _globals['_LISTACTIONSRESPONSE']._serialized_end=1089
-  _globals['_OPERATIONSSERVICE']._serialized_start=1092
-  _globals['_OPERATIONSSERVICE']._serialized_end=1492
+  _globals['_SETASIDEENTRY']._serialized_end=434
+  _globals['_ACTION']._serialized_start=437
+  _globals['_ACTION']._serialized_end=590
+  _globals['_GETSTATUSREQUEST']._serialized_start=592
+  _globals['_GETSTATUSREQUEST']._serialized_end=610
+  _globals['_GETSTATUSRESPONSE']._serialized_start=612
+  _globals['_GETSTATUSRESPONSE']._serialized_end=674
+  _globals['_LISTSETASIDEENTRIESREQUEST']._serialized_start=676
+  _globals['_LISTSETASIDEENTRIESREQUEST']._serialized_end=704
+  _globals['_LISTSETASIDEENTRIESRESPONSE']._serialized_start=706
+  _globals['_LISTSETASIDEENTRIESRESPONSE']._serialized_end=798
+  _globals['_RETRYSETASIDEENTRIESREQUEST']._serialized_start=800
+  _globals['_RETRYSETASIDEENTRIESREQUEST']._serialized_end=863
+  _globals['_RETRYSETASIDEENTRIESRESPONSE']._serialized_start=865
+  _globals['_RETRYSETASIDEENTRIESRESPONSE']._serialized_end=944
+  _globals['_LISTACTIONSREQUEST']._serialized_start=946
+  _globals['_LISTACTIONSREQUEST']._serialized_end=1005
+  _globals['_LISTACTIONSRESPONSE']._serialized_start=1007
+  _globals['_LISTACTIONSRESPONSE']._serialized_end=1109
+  _globals['_OPERATIONSSERVICE']._serialized_start=1112
+  _globals['_OPERATIONSSERVICE']._serialized_end=1512
 # @@protoc_insertion_point(module_scope)

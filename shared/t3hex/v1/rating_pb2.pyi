@@ -64,6 +64,7 @@ class RatingChange(_message.Message):
     OPPONENT_ID_FIELD_NUMBER: _builtins.int
     CHANGE_FIELD_NUMBER: _builtins.int
     RATING_FIELD_NUMBER: _builtins.int
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """The game."""
     opponent_id: _builtins.str
@@ -72,6 +73,8 @@ class RatingChange(_message.Message):
     """+6 or −3."""
     rating: _builtins.int
     """The rating after this game."""
+    player_id: _builtins.str
+    """Whose rating it is."""
     @_builtins.property
     def end_time(self) -> _timestamp_pb2.Timestamp:
         """When it ended."""
@@ -84,10 +87,11 @@ class RatingChange(_message.Message):
         opponent_id: _builtins.str = ...,
         change: _builtins.int = ...,
         rating: _builtins.int = ...,
+        player_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["end_time", b"end_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["change", b"change", "end_time", b"end_time", "game_id", b"game_id", "opponent_id", b"opponent_id", "rating", b"rating"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["change", b"change", "end_time", b"end_time", "game_id", b"game_id", "opponent_id", b"opponent_id", "player_id", b"player_id", "rating", b"rating"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -232,6 +236,54 @@ class ListRatingChangesResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ListRatingChangesResponse: _TypeAlias = ListRatingChangesResponse  # noqa: Y015
+
+@_typing.final
+class GetGameRatingsRequest(_message.Message):
+    """Names a game."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    """The game."""
+    def __init__(
+        self,
+        *,
+        game_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetGameRatingsRequest: _TypeAlias = GetGameRatingsRequest  # noqa: Y015
+
+@_typing.final
+class GetGameRatingsResponse(_message.Message):
+    """What a game did to the ratings."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CHANGES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def changes(self) -> _containers.RepeatedCompositeFieldContainer[Global___RatingChange]:
+        """The winner's and then the loser's. Empty until a finished game whose `rated` is set has been counted, and
+        always for any other.
+        """
+
+    def __init__(
+        self,
+        *,
+        changes: _abc.Iterable[Global___RatingChange] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["changes", b"changes"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetGameRatingsResponse: _TypeAlias = GetGameRatingsResponse  # noqa: Y015
 
 @_typing.final
 class ListStandingsRequest(_message.Message):

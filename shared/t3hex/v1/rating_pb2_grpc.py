@@ -45,6 +45,11 @@ class RatingServiceStub:
                 request_serializer=t3hex_dot_v1_dot_rating__pb2.ListRatingChangesRequest.SerializeToString,
                 response_deserializer=t3hex_dot_v1_dot_rating__pb2.ListRatingChangesResponse.FromString,
                 _registered_method=True)
+        self.GetGameRatings = channel.unary_unary(
+                '/t3hex.v1.RatingService/GetGameRatings',
+                request_serializer=t3hex_dot_v1_dot_rating__pb2.GetGameRatingsRequest.SerializeToString,
+                response_deserializer=t3hex_dot_v1_dot_rating__pb2.GetGameRatingsResponse.FromString,
+                _registered_method=True)
         self.ListStandings = channel.unary_unary(
                 '/t3hex.v1.RatingService/ListStandings',
                 request_serializer=t3hex_dot_v1_dot_rating__pb2.ListStandingsRequest.SerializeToString,
@@ -70,6 +75,13 @@ class RatingServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetGameRatings(self, request, context):
+        """What one game did to its players' ratings.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ListStandings(self, request, context):
         """Everyone with a rated game on one board, best first.
         """
@@ -89,6 +101,11 @@ def add_RatingServiceServicer_to_server(servicer, server):
                     servicer.ListRatingChanges,
                     request_deserializer=t3hex_dot_v1_dot_rating__pb2.ListRatingChangesRequest.FromString,
                     response_serializer=t3hex_dot_v1_dot_rating__pb2.ListRatingChangesResponse.SerializeToString,
+            ),
+            'GetGameRatings': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetGameRatings,
+                    request_deserializer=t3hex_dot_v1_dot_rating__pb2.GetGameRatingsRequest.FromString,
+                    response_serializer=t3hex_dot_v1_dot_rating__pb2.GetGameRatingsResponse.SerializeToString,
             ),
             'ListStandings': grpc.unary_unary_rpc_method_handler(
                     servicer.ListStandings,
@@ -151,6 +168,33 @@ class RatingService:
             '/t3hex.v1.RatingService/ListRatingChanges',
             t3hex_dot_v1_dot_rating__pb2.ListRatingChangesRequest.SerializeToString,
             t3hex_dot_v1_dot_rating__pb2.ListRatingChangesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetGameRatings(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/t3hex.v1.RatingService/GetGameRatings',
+            t3hex_dot_v1_dot_rating__pb2.GetGameRatingsRequest.SerializeToString,
+            t3hex_dot_v1_dot_rating__pb2.GetGameRatingsResponse.FromString,
             options,
             channel_credentials,
             insecure,

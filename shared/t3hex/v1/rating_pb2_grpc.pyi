@@ -20,6 +20,8 @@ class RatingServiceStub:
     """A player's rating and record on each rated board."""
     ListRatingChanges: _aio.UnaryUnaryMultiCallable[_rating_pb2.ListRatingChangesRequest, _rating_pb2.ListRatingChangesResponse]
     """How a player's rating on one board came about, newest first."""
+    GetGameRatings: _aio.UnaryUnaryMultiCallable[_rating_pb2.GetGameRatingsRequest, _rating_pb2.GetGameRatingsResponse]
+    """What one game did to its players' ratings."""
     ListStandings: _aio.UnaryUnaryMultiCallable[_rating_pb2.ListStandingsRequest, _rating_pb2.ListStandingsResponse]
     """Everyone with a rated game on one board, best first."""
 
@@ -41,6 +43,14 @@ class RatingServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_rating_pb2.ListRatingChangesRequest, _abc.Awaitable[_rating_pb2.ListRatingChangesResponse]],
     ) -> _abc.Awaitable[_rating_pb2.ListRatingChangesResponse]:
         """How a player's rating on one board came about, newest first."""
+
+    @_abc_1.abstractmethod
+    def GetGameRatings(
+        self,
+        request: _rating_pb2.GetGameRatingsRequest,
+        context: _aio.ServicerContext[_rating_pb2.GetGameRatingsRequest, _abc.Awaitable[_rating_pb2.GetGameRatingsResponse]],
+    ) -> _abc.Awaitable[_rating_pb2.GetGameRatingsResponse]:
+        """What one game did to its players' ratings."""
 
     @_abc_1.abstractmethod
     def ListStandings(

@@ -10,7 +10,7 @@ from t3hex.rules.sides import Side
 
 class DiceHex(Variant):
     name = "dice"
-    title = "Dice Hex"
+    display_name = "Dice Hex"
     side_names = ("red", "blue")
     default_size = 7
     offers = (Offer(7, person_banks=USUAL_BANKS, zen_banks=(None, *USUAL_BANKS), rated=False),)

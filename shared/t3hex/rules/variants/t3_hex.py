@@ -9,7 +9,7 @@ from t3hex.rules.sides import SIDES, Side
 
 class T3Hex(Variant):
     name = "t3"
-    title = "T-3 Hex"
+    display_name = "T-3 Hex"
     side_names = ("soldiers", "t3rminators")
     default_size = 6
     offers = (
