@@ -13,7 +13,7 @@ from t3hex_account.players import player_of
 from t3hex_account.refresh_tokens import RefreshToken
 from t3hex_account.sign_ins import SignIns
 from t3hex_account.store import Account, Store, require_welcome
-from t3hex_runtime.callers import issue_token
+from t3hex_runtime.callers import SIGNED_OUT, issue_token
 from t3hex_runtime.keyring import Keyring
 
 
@@ -43,9 +43,8 @@ class Accounts:
         except Refusal:
             if await self._sign_ins.holder_of(token.stored) != account.player_id:
                 raise
-            return await self.sign_in(
-                request_id, name, password
-            )  # The first try of this request went through.
+            # The first try of this request went through.
+            return await self.sign_in(request_id, name, password)
         return self._tokens(account, token)
 
     async def sign_in(self, request_id: str, name: str, password: str) -> Tokens:
@@ -56,9 +55,8 @@ class Accounts:
     async def change_password(self, request_id: str, name: str, password: str, new_password: str) -> Tokens:
         token = RefreshToken.first(self._refresh_key, request_id)
         if await self._sign_ins.holder_of(token.stored):
-            return await self.sign_in(
-                request_id, name, new_password
-            )  # The first try of this request went through.
+            # The first try of this request went through.
+            return await self.sign_in(request_id, name, new_password)
         account = await self._owner(name, password)
         await self._store.sign_in(
             account, token.stored, new_password_hash=await self._passwords.hash(new_password)
@@ -92,7 +90,7 @@ class Accounts:
         ):
             if refreshed:
                 return self._tokens(account, new)
-        raise Refusal(Reason.SIGNED_OUT, "That sign-in has ended. Sign in again.")
+        raise Refusal(*SIGNED_OUT)
 
     async def _owner(self, name: str, password: str) -> Account:
         account = await self._store.account_named(name)

@@ -1,23 +1,51 @@
 """AccountInternalService."""
 
-from datetime import UTC
+import asyncio
+from contextlib import suppress
+from datetime import UTC, datetime
 
 from t3hex.v1 import account_internal_pb2 as pb
 from t3hex_account.sign_ins import SignIns
 from t3hex_runtime.callers import STRANGER, Caller
 from t3hex_runtime.keyring import Keyring
+from t3hex_runtime.loops import Signal, forever
+
+_LOOK_SECONDS = 1
+_HOLD_SECONDS = 3
 
 
 class InternalHandlers:
+    """One loop looks for news on behalf of all who are waiting for it."""
+
     def __init__(self, sign_ins: SignIns, keys: Keyring, token_seconds: float) -> None:
         self._sign_ins = sign_ins
         self._keys = keys
         self._token_seconds = token_seconds
+        self._last_look = pb.GetAccessRulesResponse()
+        self._news_time: datetime | None = None
+        self._news = Signal()
 
     async def get_access_rules(
         self, request: pb.GetAccessRulesRequest, caller: Caller = STRANGER
     ) -> pb.GetAccessRulesResponse:
         since = request.since_time.ToDatetime(UTC) if request.HasField("since_time") else None
+        if since and self._news_time and since > self._news_time:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_HOLD_SECONDS):
+                    await self._news.wait()
+        return await self._rules(since)
+
+    async def run(self) -> None:
+        await forever(self._look, pause=_LOOK_SECONDS)
+
+    async def _look(self) -> None:
+        before = self._last_look
+        self._last_look = rules = await self._rules(before.read_time.ToDatetime(UTC))
+        if rules.token_keys != before.token_keys or {*rules.ended_sign_in_ids} - {*before.ended_sign_in_ids}:
+            self._news_time = rules.read_time.ToDatetime(UTC)
+            self._news.send()
+
+    async def _rules(self, since: datetime | None) -> pb.GetAccessRulesResponse:
         now, ended = await self._sign_ins.ended_since(since, self._token_seconds)
         # Twice the lifetime, so that a token that has only just expired is refused as that, and not as forged.
         keys = [key.private.public.raw for key in self._keys.honoured(2 * self._token_seconds)]

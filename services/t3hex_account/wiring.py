@@ -51,7 +51,7 @@ async def wire(settings: Settings, host: Host) -> None:
     host.offer(account_pb2, Handlers(accounts, sign_ins, Players(store), door))
     host.offer(account_admin_pb2, AdminHandlers(store, keys))
     host.offer(account_internal_pb2, internal)
-    host.run(partial(forever, sign_ins.forget_old, pause=3600))
+    host.run(internal.run, partial(forever, sign_ins.forget_old, pause=3600))
 
 
 SERVICE = Service("account", Settings, wire)

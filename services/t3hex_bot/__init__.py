@@ -1,1 +1,1 @@
-"""The bot service: makes Zen's moves, through the same call as a person."""
+"""The bot service: makes Zen's moves, through the same call as a person, and analyses for players."""

@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
@@ -24,13 +25,18 @@ class Thinker:
         self._now = now
         self._pool = ThreadPoolExecutor(threads, "zen")
         self._deadlines: list[int] = []
+        self.idle = threading.Event()
+        self.idle.set()
 
     async def choose(self, position: Position, level: Zen, deadline: int) -> str:
         self._deadlines.append(deadline)
+        self.idle.clear()
         try:
             return await asyncio.wrap_future(self._pool.submit(self._think, position, level))
         finally:
             self._deadlines.remove(deadline)
+            if not self._deadlines:
+                self.idle.set()
 
     async def measure(self) -> dict[Measure, float]:
         return {_QUEUE: len(self._deadlines)}

@@ -2,6 +2,9 @@
 
 from pydantic import Field
 
+from t3hex.v1 import bot_pb2
+from t3hex_bot.handlers import Handlers
+from t3hex_bot.study import Study
 from t3hex_bot.thinker import Thinker
 from t3hex_bot.turns import Turns
 from t3hex_runtime import facts, wall_clock
@@ -11,24 +14,33 @@ from t3hex_runtime.peers import Peer
 from t3hex_runtime.service import Service
 from t3hex_runtime.settings import (
     GameCallerSettings,
+    PlayerFacingSettings,
     RedisSettings,
     Seconds,
 )
 from t3hex_zen import warm_up
 
 
-class Settings(RedisSettings, GameCallerSettings):
+class Settings(PlayerFacingSettings, RedisSettings, GameCallerSettings):
     zen_seconds: Seconds = 1
     zen_threads: int = Field(1, ge=1, le=256)
+    analysis_seconds: Seconds = 3
+    analyses_per_minute: int = Field(120, ge=1)
+    analysis_queue: int = Field(8, ge=1)
 
 
 async def wire(settings: Settings, host: Host) -> None:
     log.info("loading Zen, which is compiled the first time")
     warm_up()
     thinker = Thinker(settings.zen_threads, round(settings.zen_seconds * 1000), wall_clock.now)
-    turns = Turns(thinker, Peer("game", host.channel(settings.game_address), settings.credential))
-    host.consume(await host.bus(settings, vital=True), facts.ZEN_TURNS, turns)
+    study = Study(thinker.idle, settings.analysis_queue, wall_clock.now)
+    game = Peer("game", host.channel(settings.game_address), settings.credential)
+    host.consume(await host.bus(settings, vital=True), facts.ZEN_TURNS, Turns(thinker, game))
+    host.admit_players(settings)
+    limit = host.rate_limit("analyses", settings.analyses_per_minute, 60)
+    host.offer(bot_pb2, Handlers(study, game, limit, round(settings.analysis_seconds * 1000)))
     host.gauges.add(thinker.measure)
+    host.gauges.add(study.measure)
 
 
 SERVICE = Service("bot", Settings, wire)

@@ -7,7 +7,7 @@ from t3hex.v1.game_pb2 import Game
 
 
 def clock_of(game: Game) -> Clock:
-    clock = Clock(game_id=game.game_id, event_number=game.event_number, running=game.to_move)
+    clock = Clock(game_id=game.game_id, event_number=game.event_number, to_move=game.to_move)
     if game.to_move:
         clock.read_time.CopyFrom(game.move_start_time)
         clock.deadline.CopyFrom(game.deadline)
@@ -18,9 +18,9 @@ def clock_of(game: Game) -> Clock:
 
 
 def run_to(clock: Clock, now: int) -> Clock:
-    if clock.running and clock.HasField("top_bottom_bank_left"):
+    if clock.to_move and clock.HasField("top_bottom_bank_left"):
         spent = max(0, min(now, instant(clock.deadline)) - instant(clock.read_time))
-        bank = clock.top_bottom_bank_left if clock.running == SIDE_TOP_BOTTOM else clock.left_right_bank_left
+        bank = clock.top_bottom_bank_left if clock.to_move == SIDE_TOP_BOTTOM else clock.left_right_bank_left
         bank.CopyFrom(duration(millis(bank) - spent))
     clock.read_time.CopyFrom(timestamp(now))
     return clock

@@ -33,7 +33,7 @@ for _, game in ipairs(redis.call('ZRANGEBYSCORE', KEYS[1], '-inf', ARGV[1], 'LIM
         taken[#taken + 1] = game
     end
 end
-return taken
+return {taken, redis.call('ZRANGE', KEYS[1], 0, 0, 'WITHSCORES')[2]}
 """
 
 
@@ -62,10 +62,15 @@ class Store:
             stored = await self._redis.hget(self._bus.partition_of(game_id).key(_CLOCKS), game_id)
         return None if stored is None else Clock.FromString(stored)
 
-    async def take_due(self, partition: Partition, due_by: int, hold_ms: int, count: int) -> list[str]:
+    async def take_due(
+        self, partition: Partition, due_by: int, hold_ms: int, count: int
+    ) -> tuple[list[str], float]:
+        """Also gives the earliest deadline, taken or not."""
         with redis_outages():
-            taken = await self._redis.eval(_TAKE_DUE, 1, partition.key(DEADLINES), due_by, hold_ms, count)
-        return [game_id.decode() for game_id in taken]
+            taken, *earliest = await self._redis.eval(
+                _TAKE_DUE, 1, partition.key(DEADLINES), due_by, hold_ms, count
+            )
+        return [game_id.decode() for game_id in taken], float(earliest[0] if earliest else "inf")
 
     async def release(self, game_id: str) -> None:
         """A game that is still in play after its claim may come due again at once."""

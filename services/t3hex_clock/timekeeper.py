@@ -1,8 +1,10 @@
 """Follows the deadlines, and tells `game` of each one that passes. Only `game` decides."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from operator import attrgetter
 
 from prometheus_client import Histogram
 
@@ -13,19 +15,21 @@ from t3hex.v1.clock_pb2 import Clock
 from t3hex.v1.events_pb2 import END_REASON_TIME
 from t3hex.v1.game_internal_pb2 import ClaimTimeoutRequest, Fact
 from t3hex.v1.game_internal_pb2_grpc import GameInternalServiceStub
-from t3hex.v1.game_pb2 import GetGameRequest
+from t3hex.v1.game_pb2 import Game, GetGameRequest
 from t3hex.v1.game_pb2_grpc import GameServiceStub
 from t3hex_clock.readings import clock_of, run_to
 from t3hex_clock.store import Store
 from t3hex_runtime.bus import Partition
 from t3hex_runtime.errors import Outage
-from t3hex_runtime.loops import forever, log_failure
+from t3hex_runtime.loops import Bell, forever, log_failure
 from t3hex_runtime.metrics import Measure
 from t3hex_runtime.peers import Peer, live_games
 
 # A move that arrived in time may still be on its way to the disk.
 _GRACE_MS = 150
 _LOOK_SECONDS = 0.1
+# With no deadline near it looks less often. The replica that sets a nearer one wakes itself.
+_FAR_MS = 1_000
 _CLAIM_AGAIN_MS = 1_000
 _CLAIMS_AT_ONCE = 256
 _OVERDUE_MS = 2_000
@@ -47,13 +51,15 @@ class Timekeeper:
         self._get_game = GameServiceStub(game.channel).GetGame
         self._claim_timeout = GameInternalServiceStub(game.channel).ClaimTimeout
         self._now = now
+        self._near: defaultdict[Partition, Bell] = defaultdict(Bell)
 
     async def follow(self, facts: Sequence[Fact]) -> None:
-        await self._store.set([clock_of(fact.game) for fact in facts])
+        games = sorted((fact.game for fact in facts), key=attrgetter("event_number"))
+        await self._set({game.game_id: game for game in games}.values())
 
     async def catch_up(self) -> None:
         async for games in live_games(self._game):
-            await self._store.set([clock_of(game) for game in games])
+            await self._set(games)
 
     async def measure(self) -> dict[Measure, float]:
         return {_OVERDUE: await self._store.count(due_by=self._now() - _OVERDUE_MS)}
@@ -72,13 +78,24 @@ class Timekeeper:
         async def claim_due() -> None:
             """Each claim is its own task, so that a slow one holds up no other."""
             room = _CLAIMS_AT_ONCE - len(claims)
-            due = await self._store.take_due(partition, self._now() - _GRACE_MS, _CLAIM_AGAIN_MS, room)
+            due, earliest = await self._store.take_due(
+                partition, self._now() - _GRACE_MS, _CLAIM_AGAIN_MS, room
+            )
             for game_id in due:
                 claims.add(task := asyncio.create_task(self._claim(game_id)))
                 task.add_done_callback(claims.discard)
             await asyncio.sleep(_LOOK_SECONDS if len(due) < room else _LOOK_SECONDS / 10)
+            if (wait := min(earliest + _GRACE_MS - self._now(), _FAR_MS)) > 0:
+                await self._near[partition].wait(wait / 1000)
 
         await forever(claim_due)
+
+    async def _set(self, games: Iterable[Game]) -> None:
+        await self._store.set(clocks := [clock_of(game) for game in games])
+        near = (self._now() + 2 * _FAR_MS) // 1000
+        if any(clock.to_move and clock.deadline.seconds <= near for clock in clocks):
+            for bell in self._near.values():
+                bell.ring()
 
     async def _claim(self, game_id: str) -> None:
         try:

@@ -28,7 +28,7 @@ async def wire(settings: Settings, host: Host) -> None:
     timekeeper = Timekeeper(
         store, Peer("game", host.channel(settings.game_address), settings.credential), wall_clock.now
     )
-    consumer = host.consume(bus, facts.TURNS, timekeeper)
+    consumer = host.consume(bus, facts.TURNS, timekeeper, pause=0.1)
     host.admit_players(settings)
     host.offer(clock_pb2, Handlers(timekeeper, wall_clock.now))
     host.offer(clock_admin_pb2, AdminHandlers(store, timekeeper, consumer.catch_up_soon))

@@ -4,7 +4,7 @@ import asyncio
 from typing import NamedTuple
 
 from t3hex.log.game_log import Step
-from t3hex_game.publisher import Commit, Publisher
+from t3hex_game.publisher import Committed, Publisher
 from t3hex_game.store import Append, Store
 from t3hex_game.tables import Table
 from t3hex_runtime import tracing
@@ -13,6 +13,9 @@ from t3hex_runtime.loops import Bell
 
 _STEPS_PER_COMMIT = 512
 _MOST_WAITING = 8_192
+# A commit costs as much as several moves. One that was shared shows a busy server, so the next waits to fill.
+_FILL_SECONDS_PER_STEP, _LONGEST_FILL_SECONDS = 0.002, 0.02
+_ENOUGH_STEPS = 32
 
 
 class _Waiting(NamedTuple):
@@ -28,6 +31,7 @@ class Appender:
         self._publisher = publisher
         self._waiting: list[_Waiting] = []
         self._bell = Bell()
+        self._filled = Bell()
 
     async def append(self, table: Table, step: Step) -> bool:
         """True once the step is on disk; False if the log has gone on without it."""
@@ -38,6 +42,8 @@ class Appender:
             _Waiting(table, Append(step, table.log.last_hash), landed, tracing.traceparent())
         )
         self._bell.ring()
+        if len(self._waiting) == _ENOUGH_STEPS:
+            self._filled.ring()
         return await landed
 
     async def run(self) -> None:
@@ -45,6 +51,9 @@ class Appender:
             await self._bell.wait()
             while batch := self._next_batch():
                 await self._commit(batch)
+                if len(batch) > 1 and len(self._waiting) < _ENOUGH_STEPS:
+                    self._filled = Bell()
+                    await self._filled.wait(min(len(batch) * _FILL_SECONDS_PER_STEP, _LONGEST_FILL_SECONDS))
 
     def _next_batch(self) -> list[_Waiting]:
         """Holds no game twice: a table's lock is held for as long as its step is wanted."""
@@ -61,9 +70,13 @@ class Appender:
                 if not waiting.landed.cancelled():
                     waiting.landed.set_exception(error)
             return
+        commit = []
         for table, (step, _), landed, traceparent in batch:
-            if table.game_id in games:
-                table.add(step)
-                self._publisher.publish(Commit(step, table.view(step), traceparent))
+            # The mover is woken before the watchers, so that its answer and its update leave as one message.
             if not landed.cancelled():
                 landed.set_result(table.game_id in games)
+            if table.game_id in games:
+                table.add(step)
+                commit.append(Committed(table.shown(step), traceparent))
+        if commit:
+            self._publisher.publish(commit)

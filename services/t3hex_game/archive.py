@@ -34,10 +34,11 @@ GROUP BY game_id ORDER BY game_id
 """
 _LISTED = f"SELECT game_id, end_ms IS NOT NULL FROM game.games WHERE {_IN_PAGE}"
 _UNLIST = f"""
-DELETE FROM game.games WHERE {_IN_PAGE} RETURNING game_id, top_bottom_id, left_right_id, start_ms, end_ms
+DELETE FROM game.games WHERE {_IN_PAGE} RETURNING game_id, top_bottom_id, left_right_id, start_ms, end_ms, rated
 """
 _LIST = """
-INSERT INTO game.games SELECT * FROM unnest($1::text[], $2::text[], $3::text[], $4::bigint[], $5::bigint[])
+INSERT INTO game.games
+SELECT * FROM unnest($1::text[], $2::text[], $3::text[], $4::bigint[], $5::bigint[], $6::boolean[])
 ON CONFLICT DO NOTHING
 """
 
@@ -87,19 +88,19 @@ class Archive:
         async with self._database.transaction() as connection:
             last = await connection.fetchval(_PAGE_END, game_id, _EVENTS_PER_PAGE)
             # The rows are locked before the logs are read, so a game that ends meanwhile updates its new row.
-            before = {row[0]: tuple(row) for row in await connection.fetch(_UNLIST, game_id, last)}
+            before = {row[0]: row for row in await connection.fetch(_UNLIST, game_id, last)}
             listed, damaged = [], []
             for stored in await _logs_between(connection, game_id, last):
                 state = audit_log(stored.game_id, entries_in(stored), self._seals.public).state
-                was_over = before.get(stored.game_id, [None])[-1] is not None
+                was_over = stored.game_id in before and before[stored.game_id]["end_ms"] is not None
                 # To list a game that has lost its end as live would have the clock seal a new result.
                 if state is None or (was_over and state.outcome is None):
                     damaged.append(stored.game_id)
                 else:
                     listed.append(listing(stored.game_id, state))
                 await asyncio.sleep(0)
-            kept = [before[game_id] for game_id in damaged if game_id in before]
-            await connection.execute(_LIST, *columns(listed + kept, 5))
+            kept = [tuple(before[game_id]) for game_id in damaged if game_id in before]
+            await connection.execute(_LIST, *columns(listed + kept, 6))
         return len(listed), damaged, last or ""
 
     async def restore(self, logs: Sequence[StoredLog]) -> tuple[int, dict[str, str]]:

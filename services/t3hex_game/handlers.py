@@ -1,28 +1,31 @@
-"""GameService."""
+"""GameService. The calls that every move makes give their responses already encoded."""
 
 from collections.abc import AsyncGenerator, AsyncIterator
-from contextlib import aclosing
 
 from t3hex.ids import checked_player_id, derive_id
 from t3hex.log.codec import SIDES_BY_CODE
-from t3hex.log.views import latest_views
 from t3hex.refusals import Reason, Refusal
 from t3hex.rules import Zen
 from t3hex.setups import Setup
 from t3hex.v1 import game_pb2 as pb
+from t3hex.wire import field
+from t3hex_game.catalogue import catalogue
+from t3hex_game.exporter import Exporter
+from t3hex_game.lists import Lists
 from t3hex_game.play_stream import PlayStream
 from t3hex_game.referee import Referee
-from t3hex_game.relay import Relay
 from t3hex_game.seal_keys import SealKeys
 from t3hex_game.store import Store
 from t3hex_game.tables import Tables
-from t3hex_game.watching import updates
+from t3hex_game.watching import Watches
 from t3hex_runtime.admission import Admission
 from t3hex_runtime.callers import Caller
+from t3hex_runtime.loops import Bell
 from t3hex_runtime.paging import Page
 from t3hex_runtime.request_ids import request_id_or_new
 
 _LEVELS = {pb.ZEN_LEVEL_CALM: Zen.CALM, pb.ZEN_LEVEL_MASTER: Zen.MASTER}
+_UPDATE = field(pb.WatchGameResponse, "update")
 
 
 class Handlers:
@@ -30,19 +33,25 @@ class Handlers:
         self,
         referee: Referee,
         tables: Tables,
-        relay: Relay,
+        watches: Watches,
         store: Store,
         keys: SealKeys,
+        exporter: Exporter,
         admission: Admission,
         most_zen_games: int,
     ) -> None:
         self._referee = referee
         self._tables = tables
-        self._relay = relay
+        self._watches = watches
         self._store = store
+        self._lists = Lists(store, tables)
         self._keys = keys
+        self._exporter = exporter
         self._admission = admission
         self._most_zen_games = most_zen_games
+
+    async def list_variants(self, request: pb.ListVariantsRequest, caller: Caller) -> pb.ListVariantsResponse:
+        return catalogue(self._referee.move_limit)
 
     async def start_zen_game(
         self, request: pb.StartZenGameRequest, caller: Caller
@@ -62,63 +71,60 @@ class Handlers:
         game = await self._referee.start(game_id, setup, players, SIDES_BY_CODE.get(request.side))
         return pb.StartZenGameResponse(game=game)
 
-    async def make_move(self, request: pb.MakeMoveRequest, caller: Caller) -> pb.MakeMoveResponse:
+    async def make_move(self, request: pb.MakeMoveRequest, caller: Caller) -> bytes:
         if request.ply < 1:
             raise Refusal(
                 Reason.BAD_REQUEST, "A move must name its ply: the game's next_ply, which counts from 1."
             )
-        game, receipt = await self._referee.move(caller, request.game_id, request.ply, request.move)
-        return pb.MakeMoveResponse(game=game, receipt=receipt)
+        return await self._referee.move(caller, request.game_id, request.ply, request.move)
 
-    async def resign(self, request: pb.ResignRequest, caller: Caller) -> pb.ResignResponse:
-        game, receipt = await self._referee.resign(caller, request.game_id)
-        return pb.ResignResponse(game=game, receipt=receipt)
+    async def resign(self, request: pb.ResignRequest, caller: Caller) -> bytes:
+        return await self._referee.resign(caller, request.game_id)
 
     async def get_game(self, request: pb.GetGameRequest, caller: Caller) -> pb.GetGameResponse:
         return pb.GetGameResponse(game=(await self._tables.current(request.game_id)).view())
 
     async def list_games(self, request: pb.ListGamesRequest, caller: Caller) -> pb.ListGamesResponse:
         page = await self._page(request, caller)
-        logs, token = await self._store.games_of(caller.player_or_self(request.player_id), page)
-        return pb.ListGamesResponse(games=latest_views(logs), next_page_token=token)
+        games, token = await self._lists.games_of(caller.player_or_self(request.player_id), page)
+        return pb.ListGamesResponse(games=games, next_page_token=token)
 
     async def list_live_games(
         self, request: pb.ListLiveGamesRequest, caller: Caller
     ) -> pb.ListLiveGamesResponse:
         page = await self._page(request, caller)
-        logs, token = await self._store.live_games(
+        games, token = await self._lists.live_games(
             request.player_id and checked_player_id(request.player_id), page
         )
-        return pb.ListLiveGamesResponse(
-            games=latest_views(log for log in logs if not log.over), next_page_token=token
-        )
+        return pb.ListLiveGamesResponse(games=games, next_page_token=token)
 
-    async def watch_game(
-        self, request: pb.WatchGameRequest, caller: Caller
-    ) -> AsyncGenerator[pb.WatchGameResponse]:
-        async with aclosing(
-            updates(self._tables, self._relay, request.game_id, request.from_event_number)
-        ) as watch:
-            async for update in watch:
-                yield pb.WatchGameResponse(update=update)
+    async def watch_game(self, request: pb.WatchGameRequest, caller: Caller) -> AsyncGenerator[bytes]:
+        changed = Bell()
+        async with self._watches.open(request, changed.ring) as watch:
+            while not watch.ended:
+                if watch.behind:
+                    yield _UPDATE(watch.next_update())
+                else:
+                    await changed.wait()
 
     async def read_log(self, request: pb.ReadLogRequest, caller: Caller) -> pb.ReadLogResponse:
         return pb.ReadLogResponse(
             entries=[entry.message() for entry in await self._tables.stored(request.game_id)]
         )
 
+    async def export_game(self, request: pb.ExportGameRequest, caller: Caller) -> pb.ExportGameResponse:
+        return await self._exporter.export(request.game_id, request.format)
+
     async def list_log_keys(self, request: pb.ListLogKeysRequest, caller: Caller) -> pb.ListLogKeysResponse:
         return pb.ListLogKeysResponse(
             keys=[pb.LogKey(key_id=key.key_id, public_key=key.raw) for key in self._keys.public]
         )
 
-    def play(
-        self, requests: AsyncIterator[pb.PlayRequest], caller: Caller
-    ) -> AsyncGenerator[pb.PlayResponse]:
-        return PlayStream(self, caller, self._admission).responses(requests)
+    def play(self, requests: AsyncIterator[pb.PlayRequest], caller: Caller) -> AsyncGenerator[bytes]:
+        return PlayStream(self, self._watches, caller, self._admission).responses(requests)
 
     async def _page(self, request: pb.ListGamesRequest | pb.ListLiveGamesRequest, caller: Caller) -> Page:
-        """Each game on a page is replayed, so a page counts as several calls."""
+        """Each game on a page may be replayed, so a page counts as several calls."""
         page = Page.asked(request.page_size, request.page_token)
         await self._admission.count(caller, page.size // 2)
         return page

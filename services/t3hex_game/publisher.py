@@ -1,43 +1,46 @@
 """Publishes committed steps to Redis: at once, and from the outbox if that never happened."""
 
 import asyncio
-from collections import deque
-from collections.abc import Sequence
+from collections import defaultdict, deque
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from t3hex.log.game_log import Step
-from t3hex.log.views import game_view
-from t3hex.v1.game_internal_pb2 import Fact
-from t3hex.v1.game_pb2 import Game
-from t3hex_game.store import Store
+from t3hex.v1.game_internal_pb2 import Facts
+from t3hex.wire import field
+from t3hex_game.link import Link, Parcel
+from t3hex_game.messages import Shown
+from t3hex_game.store import Store, commit_key
 from t3hex_runtime import facts
-from t3hex_runtime.bus import Bus, redis_outages
+from t3hex_runtime.bus import Bus, Partition
 from t3hex_runtime.loops import Bell, forever
 
 # Whatever overflows these queues is still in the outbox.
-_QUEUE_LENGTH = 20_000
-_SWEEP_SIZE = 500
-_SWEEP_SECONDS = 0.5
-_MARK_SECONDS = 0.1
+_UNSENT_COMMITS = 64
+_UNMARKED_COMMITS = 20_000
+_SWEEP_EVENTS = 500
+_SWEEP_SECONDS = 1
+_MARK_SECONDS = 0.25
+
+_FACT = field(Facts, "facts")
 
 
-class Commit(NamedTuple):
-    step: Step
-    game: Game
+class Committed(NamedTuple):
+    shown: Shown
     traceparent: str = ""
 
 
 class Publisher:
-    def __init__(self, store: Store, bus: Bus, stream_length: int) -> None:
+    def __init__(self, store: Store, bus: Bus, links: Mapping[Partition, Link]) -> None:
         self._store = store
         self._bus = bus
-        self._stream_length = stream_length
-        self._unsent: deque[Commit] = deque(maxlen=_QUEUE_LENGTH)
-        self._unmarked: deque[tuple[str, int]] = deque(maxlen=_QUEUE_LENGTH)
+        self._links = links
+        self._unsent: deque[Sequence[Committed]] = deque(maxlen=_UNSENT_COMMITS)
+        self._unmarked: deque[tuple[str, int]] = deque(maxlen=_UNMARKED_COMMITS)
         self._to_send = Bell()
         self._to_mark = Bell()
 
-    def publish(self, commit: Commit) -> None:
+    def publish(self, commit: Sequence[Committed]) -> None:
+        """Takes all the steps that landed in one commit."""
         self._unsent.append(commit)
         self._to_send.ring()
 
@@ -50,9 +53,9 @@ class Publisher:
 
     async def _send_fresh(self) -> None:
         await self._to_send.wait()
-        batch = [self._unsent.popleft() for _ in range(len(self._unsent))]
-        await self._send(batch)
-        self._unmarked.extend((step.game_id, step.last_number) for step, *_ in batch)
+        commits = [self._unsent.popleft() for _ in range(len(self._unsent))]
+        await self._send((committed for commit in commits for committed in commit), own=True)
+        self._unmarked.extend(commit_key(committed.shown.step for committed in commit) for commit in commits)
         self._to_mark.ring()
 
     async def _mark_published(self) -> None:
@@ -60,20 +63,31 @@ class Publisher:
         await self._store.mark_published([self._unmarked.popleft() for _ in range(len(self._unmarked))])
 
     async def _sweep(self) -> None:
-        while commits := await self._store.overdue_commits(_SWEEP_SIZE):
-            logs = {log.game_id: log for log in await self._store.logs(game_id for game_id, _ in commits)}
-            steps = [logs[game_id].step_holding(number) for game_id, number in commits if game_id in logs]
-            await self._send([Commit(step, game_view(step)) for step in steps])
-            await self._store.mark_published(commits)
+        while commits := await self._store.overdue_commits(_SWEEP_EVENTS):
+            wanted = [place for last_numbers in commits.values() for place in last_numbers.items()]
+            logs = {log.game_id: log for log in await self._store.logs(game_id for game_id, _ in wanted)}
+            steps = [logs[game_id].step_holding(number) for game_id, number in wanted if game_id in logs]
+            await self._send((Committed(Shown(step)) for step in steps), own=False)
+            await self._store.mark_published(list(commits))
 
-    async def _send(self, batch: Sequence[Commit]) -> None:
-        pipeline = self._bus.redis.pipeline(transaction=False)
-        for step, game, traceparent in batch:
-            entries = [entry.message() for entry in step.entries]
-            fact = Fact(entries=entries, game=game, traceparent=traceparent).SerializeToString()
-            partition = self._bus.partition_of(step.game_id)
-            pipeline.spublish(partition.channel(step.game_id), fact)
-            for stream in facts.streams_for(game):
-                pipeline.xadd(partition.key(stream), {facts.FIELD: fact}, maxlen=self._stream_length)
-        with redis_outages():
-            await pipeline.execute()
+    async def _send(self, batch: Iterable[Committed], *, own: bool) -> None:
+        shares = defaultdict(list)
+        for committed in batch:
+            shares[self._bus.partition_of(committed.shown.step.game_id)].append(committed)
+        sending = [self._links[partition].publish(_parcel(share, own)) for partition, share in shares.items()]
+        await (sending[0] if len(sending) == 1 else asyncio.gather(*sending))
+
+
+def _parcel(share: Sequence[Committed], own: bool) -> Parcel:
+    notices, streams = [], defaultdict(list)
+    for shown, traceparent in share:
+        fact, notice = shown.fact_and_notice(traceparent)
+        notices.append((shown.step.game_id, notice))
+        for stream in facts.streams_for(shown.step.state):
+            streams[stream].append(_FACT(fact))
+    entries = [
+        (stream, b"".join(waiting[start : start + facts.PER_ENTRY]))
+        for stream, waiting in streams.items()
+        for start in range(0, len(waiting), facts.PER_ENTRY)
+    ]
+    return Parcel(entries, notices, own)

@@ -7,7 +7,7 @@ from t3hex.log.commands import Credit
 from t3hex.log.decider import LONGEST_RECONNECT_MS
 from t3hex.log.events import Instant
 from t3hex_runtime.errors import Outage
-from t3hex_runtime.loops import Bell, forever
+from t3hex_runtime.loops import Bell, Signal, forever
 from t3hex_runtime.postgres import Database
 
 _BEAT_SECONDS = 0.25
@@ -29,7 +29,7 @@ class Pulse:
         self._outages: list[tuple[int, int]] = []
         self._outage_count = 0
         self._known_until = -float("inf")
-        self._beaten = asyncio.Event()
+        self._beaten = Signal()
         self._hurry = Bell()
 
     def now(self) -> Instant:
@@ -71,8 +71,7 @@ class Pulse:
             self._outages = [(start, end) for start, end in reversed(await self._database.rows(_OUTAGES))]
             self._outage_count = count
         self._known_until = sent + _LONGEST_GAP_MS
-        self._beaten.set()
-        self._beaten.clear()
+        self._beaten.send()
 
     async def _beat_in_time(self) -> None:
         await self._beat()

@@ -7,11 +7,12 @@ from prometheus_client import Histogram
 
 from t3hex.log.commands import Abort, ClaimTimeout, Command, Move, Resign, Start
 from t3hex.log.decider import decide
-from t3hex.log.events import Credited, Event, Instant, Terms
+from t3hex.log.events import Credited, Event, Instant, Moved, Terms
 from t3hex.log.game_log import Step
-from t3hex.log.views import game_view, receipt
+from t3hex.log.views import game_view
 from t3hex.refusals import Reason, Refusal
 from t3hex.rules import BySide, Side, Zen
+from t3hex.rules.sides import SIDES
 from t3hex.setups import Setup
 from t3hex.v1 import access_pb2, game_pb2
 from t3hex_game.appender import Appender
@@ -44,7 +45,7 @@ class Referee:
         self._pulse = pulse
         self._seals = seals
         self._dice = dice
-        self._move_limit = move_limit
+        self.move_limit = move_limit
         self._now = pulse.now
 
     async def start(
@@ -61,25 +62,23 @@ class Referee:
         side = secrets.choice(list(Side)) if side is None else side
         seated = (first, second) if side is Side.TOP_BOTTOM else (second, first)
         commitment = self._dice.commitment(game_id) if setup.variant.has_dice else b""
-        terms = Terms(setup.variant, setup.size, seated, setup.bank, self._move_limit, rated, commitment)
+        terms = Terms(setup.variant, setup.size, seated, setup.bank, self.move_limit, rated, commitment)
         table = self._tables.get(game_id)
         await self._carry_out(table, Start(terms), self._now())
-        return game_view(self._tables.keep(table).log.steps[0])
+        return game_view(self._tables.keep(table).log.step_holding(1))
 
-    async def move(
-        self, caller: Caller, game_id: str, ply: int, move: str
-    ) -> tuple[game_pb2.Game, game_pb2.Receipt]:
+    async def move(self, caller: Caller, game_id: str, ply: int, move: str) -> bytes:
         arrival, began = self._now(), time.perf_counter()
         table = await self._tables.known(game_id)
         await self._carry_out(table, Move(_side_of(caller, table), ply, move), arrival)
         _MOVE_SECONDS.observe(time.perf_counter() - began)
-        return _answer(table, table.log.step_of_ply(ply))
+        return table.shown(table.log.step_of_ply(ply)).answer()
 
-    async def resign(self, caller: Caller, game_id: str) -> tuple[game_pb2.Game, game_pb2.Receipt]:
+    async def resign(self, caller: Caller, game_id: str) -> bytes:
         arrival = self._now()
         table = await self._tables.known(game_id)
         await self._carry_out(table, Resign(_side_of(caller, table)), arrival)
-        return _answer(table, table.log.steps[-1])
+        return table.shown(table.log.last_step).answer()
 
     async def end(self, game_id: str, command: ClaimTimeout | Abort) -> game_pb2.Game:
         arrival = self._now()
@@ -103,6 +102,8 @@ class Referee:
             while events:
                 step = table.log.draft(events, self._seals.current)
                 if await self._appender.append(table, step):
+                    if len(events) == 1 and type(events[0]) is Moved:
+                        return  # The usual case, in which deciding again would only confirm it.
                     _log(step, events)
                 else:
                     await self._tables.read_on([table])
@@ -132,11 +133,10 @@ def _log(step: Step, events: tuple[Event, ...]) -> None:
 
 
 def _side_of(caller: Caller, table: Table) -> Side:
-    for side, player_id in zip(Side, table.state.terms.players, strict=True):
-        if Zen.of(player_id) if caller.role == access_pb2.ROLE_BOT else player_id == caller.player_id:
+    players = table.state.terms.players
+    if caller.player_id in players:
+        return SIDES[players.index(caller.player_id)]
+    for side in SIDES:
+        if caller.role == access_pb2.ROLE_BOT and Zen.of(players[side]):
             return side
     raise Refusal(Reason.NOT_A_PLAYER, "You may watch this game, but only its players may act in it.")
-
-
-def _answer(table: Table, step: Step) -> tuple[game_pb2.Game, game_pb2.Receipt]:
-    return table.view(step), receipt(step)

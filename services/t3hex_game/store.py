@@ -42,8 +42,12 @@ SELECT count(*) FROM game.games WHERE end_ms IS NULL AND (top_bottom_id LIKE 'ze
 AND CASE WHEN top_bottom_id LIKE 'zen-%' THEN left_right_id ELSE top_bottom_id END = $1 AND game_id <> $2
 """
 _OVERDUE = """
-SELECT game_id, number FROM game.outbox
-WHERE commit_time < now() - interval '1 second' ORDER BY commit_time LIMIT $1
+SELECT game_id, number, game_ids, numbers FROM (
+    SELECT *, sum(cardinality(numbers)) OVER (ORDER BY commit_time ROWS UNBOUNDED PRECEDING)
+        - cardinality(numbers) AS events_before
+    FROM game.outbox WHERE commit_time < now() - interval '1 second'
+) AS overdue
+WHERE events_before < $1 ORDER BY commit_time
 """
 _PUBLISHED = """
 DELETE FROM game.outbox WHERE (game_id, number) IN (
@@ -92,12 +96,12 @@ class Store:
             for step, _ in appends
             if step.first_number == 1 or step.state.outcome
         ]
-        rows = await self._database.rows(
-            "SELECT game.append($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)",
+        landed = await self._database.value(
+            "SELECT game.append($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)",
             *columns(events, 7),
-            *columns(listed, 5),
+            *columns(listed, 6),
         )
-        return {row[0] for row in rows}
+        return set(landed or ())
 
     async def tails(self, last_numbers: Mapping[str, int]) -> dict[str, list[Entry]]:
         """The entries that each game has past the given number."""
@@ -112,12 +116,12 @@ class Store:
         for game_id in wanted:
             logs.append(GameLog(game_id, tails[game_id]))
             await asyncio.sleep(0)  # Moves come first.
-        return [log for log in logs if log.steps]
+        return [log for log in logs if log.last_number]
 
-    async def games_of(self, player_id: str, page: Page) -> tuple[list[GameLog], str]:
+    async def games_of(self, player_id: str, page: Page) -> tuple[list[str], str]:
         return await self._page(_GAMES_OF_PLAYER, player_id, page)
 
-    async def live_games(self, player_id: str, page: Page) -> tuple[list[GameLog], str]:
+    async def live_games(self, player_id: str, page: Page) -> tuple[list[str], str]:
         return await self._page(_LIVE_GAMES, player_id, page)
 
     async def finished_games(self, cursor: str, count: int) -> tuple[list[str], str]:
@@ -136,21 +140,30 @@ class Store:
         [row] = await self._database.rows(_MEASURES)
         return dict(zip((_LIVE, _UNPUBLISHED, _OLDEST), row, strict=True))
 
-    async def overdue_commits(self, count: int) -> list[tuple[str, int]]:
-        """Commits whose writer should have published them by now."""
-        return [(game_id, number) for game_id, number in await self._database.rows(_OVERDUE, count)]
+    async def overdue_commits(self, events: int) -> dict[tuple[str, int], dict[str, int]]:
+        """Commits whose writer should have published them by now, each with its games' last event numbers."""
+        return {
+            (game_id, number): dict(zip(game_ids, numbers, strict=True))
+            for game_id, number, game_ids, numbers in await self._database.rows(_OVERDUE, events)
+        }
 
     async def mark_published(self, commits: Sequence[tuple[str, int]]) -> None:
         await self._database.rows(_PUBLISHED, *columns(commits, 2))
 
-    async def _page(self, query: str, player_id: str, page: Page) -> tuple[list[GameLog], str]:
+    async def _page(self, query: str, player_id: str, page: Page) -> tuple[list[str], str]:
         rows = await self._database.rows(query, page.number, page.id, page.limit, player_id)
         shown, token = page.cut(rows, lambda row: (row[0], row[1]))
-        return await self.logs(row[1] for row in shown), token
+        return [row[1] for row in shown], token
+
+
+def commit_key(landed: Iterable[Step]) -> tuple[str, int]:
+    """The key of a commit's row in the outbox."""
+    return min([(step.game_id, step.first_number) for step in landed])
 
 
 def listing(game_id: str, state: State) -> tuple[object, ...]:
-    return game_id, *state.terms.players, state.start_time, state.time if state.outcome else None
+    end_time = state.time if state.outcome else None
+    return game_id, *state.terms.players, state.start_time, end_time, state.terms.rated
 
 
 def columns(rows: Iterable[Sequence[object]], width: int) -> list[Sequence[object]]:

@@ -1,7 +1,7 @@
 """The games that this replica has in memory. A table may be behind its log, but is never ahead of it."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
@@ -13,72 +13,81 @@ from t3hex.log.state import State
 from t3hex.log.views import game_view
 from t3hex.refusals import Reason, Refusal
 from t3hex.v1 import game_pb2
+from t3hex_game.messages import Shown
 from t3hex_game.store import Store
+
+_STATES_KEPT = 2
+_ENDED_GAMES = 200  # For the retries and rematches that soon follow an end.
 
 
 class Table:
-    def __init__(self, game_id: str) -> None:
+    def __init__(self, game_id: str, on_end: Callable[["Table"], object]) -> None:
+        self._on_end = on_end
         self.game_id = game_id
         self.log = GameLog(game_id)
         # Only keeps this replica from racing itself. The log's primary key is what decides.
         self.one_at_a_time = asyncio.Lock()
-        self._changed = asyncio.Event()
-        self._last_view: tuple[Step, game_pb2.Game] | None = None
+        self.watchers: set[Callable[[], None]] = set()
+        self._last_shown: Shown | None = None
 
     @property
     def state(self) -> State:
-        return self.log.steps[-1].state
+        return self.log.last_step.state
 
     def add(self, step: Step) -> None:
         self.log.add(step)
-        self._wake_watchers()
+        self._announce()
 
     def extend(self, entries: Iterable[Entry]) -> None:
         self.log.extend(entries)
-        self._wake_watchers()
+        self._announce()
 
-    def view(self, step: Step | None = None) -> game_pb2.Game:
+    def view(self) -> game_pb2.Game:
+        return game_view(self.log.last_step)
+
+    def shown(self, step: Step) -> Shown:
         """The answer, the fact and each watcher's update all show the same step, so it is drawn once."""
-        step = step or self.log.steps[-1]
-        if self._last_view is None or self._last_view[0] is not step:
-            self._last_view = step, game_view(step)
-        return self._last_view[1]
+        if self._last_shown is None or self._last_shown.step is not step:
+            self._last_shown = Shown(step)
+        return self._last_shown
 
-    async def changed(self) -> None:
-        await self._changed.wait()
-
-    def _wake_watchers(self) -> None:
-        self._changed.set()
-        self._changed.clear()
+    def _announce(self) -> None:
+        self.log.shed(keep=_STATES_KEPT)
+        for on_change in self.watchers:
+            on_change()
+        if self.log.over:
+            self._on_end(self)
 
 
 class Tables:
     def __init__(self, store: Store, capacity: int) -> None:
         self._store = store
         self._in_use: WeakValueDictionary[str, Table] = WeakValueDictionary()
-        self._recent: LRUCache[str, Table] = LRUCache(capacity)
+        self._in_play: LRUCache[str, Table] = LRUCache(capacity)
+        self._ended: LRUCache[str, Table] = LRUCache(min(capacity, _ENDED_GAMES))
 
     def get(self, game_id: str) -> Table:
         """Whatever is known of the game, which may be nothing."""
-        table = self._recent.get(game_id) or self._in_use.get(game_id)
+        table = self._in_use.get(game_id)
         if table is None:
-            table = self._in_use[checked_id(game_id, "game")] = Table(game_id)
+            table = self._in_use[checked_id(game_id, "game")] = Table(game_id, self.keep)
         return table
 
     def keep(self, table: Table) -> Table:
-        self._recent[table.game_id] = table
+        self._in_play.pop(table.game_id, None)
+        (self._ended if table.log.over else self._in_play)[table.game_id] = table
         return table
 
     async def known(self, game_id: str) -> Table:
         table = self.get(game_id)
-        return table if table.log.steps else await self.current(game_id)
+        return table if table.log.last_number else await self.current(game_id)
 
     async def current(self, game_id: str) -> Table:
         """With every event that was committed before this call."""
         table = self.get(game_id)
         if not table.log.over:
             await self.read_on([table])
-        if not table.log.steps:
+        if not table.log.last_number:
             raise _not_found(game_id)
         return self.keep(table)
 

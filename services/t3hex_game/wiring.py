@@ -7,8 +7,10 @@ from t3hex_game.admin_handlers import AdminHandlers
 from t3hex_game.appender import Appender
 from t3hex_game.archive import Archive
 from t3hex_game.dice_secrets import DiceSecrets
+from t3hex_game.exporter import Exporter
 from t3hex_game.handlers import Handlers
 from t3hex_game.internal_handlers import InternalHandlers
+from t3hex_game.link import Link
 from t3hex_game.publisher import Publisher
 from t3hex_game.pulse import Pulse
 from t3hex_game.referee import Referee
@@ -16,7 +18,9 @@ from t3hex_game.relay import Relay
 from t3hex_game.seal_keys import SealKeys
 from t3hex_game.store import Store
 from t3hex_game.tables import Tables
+from t3hex_game.watching import Watches
 from t3hex_runtime.host import Host
+from t3hex_runtime.peers import Peer
 from t3hex_runtime.service import Service
 from t3hex_runtime.settings import (
     KeyringSettings,
@@ -35,13 +39,13 @@ class Settings(PlayerFacingSettings, KeyringSettings, RedisSettings):
     move_seconds: Seconds = 60
     zen_games_per_player: int = Field(100, ge=1)
     cached_games: int = Field(10_000, ge=1)
-    stream_length: int = Field(50_000, ge=1)
+    stream_length: int = Field(5_000, ge=1)
 
 
 async def wire(settings: Settings, host: Host) -> None:
     database = await host.database(settings)
     # The pulse shares the moves' connection, so it stops when they are stuck, and for nothing else.
-    writer = await host.separate_pool(settings, 1)
+    writer = (await host.separate_pool(settings, 1)).held()
     bulk = await host.separate_pool(settings, 2)
     store, pulse = Store(database), Pulse(writer)
     await store.require_durable_commits()
@@ -51,11 +55,13 @@ async def wire(settings: Settings, host: Host) -> None:
     seals, dice = SealKeys(seal_keys, settings.seal_public_keys), DiceSecrets(dice_keys)
 
     tables = Tables(store, settings.cached_games)
-    publisher = Publisher(store, bus, settings.stream_length)
+    links = {partition: Link(bus, partition, settings.stream_length) for partition in bus.partitions}
+    publisher = Publisher(store, bus, links)
     appender = Appender(Store(writer), publisher)
-    relay = Relay(tables, bus)
+    relay = Relay(tables, bus, links)
     referee = Referee(tables, appender, pulse, seals, dice, round(settings.move_seconds * 1000))
     archive = Archive(bulk, Store(bulk), pulse, seals, dice)
+    exporter = Exporter(tables, Peer("account", host.channel(settings.account_address), settings.credential))
 
     async def beat_once_ready() -> None:
         """Until it can check a player's token, this replica cannot take a move, and must not say that it can."""
@@ -66,7 +72,16 @@ async def wire(settings: Settings, host: Host) -> None:
     host.admit_players(settings)
     host.offer(
         game_pb2,
-        Handlers(referee, tables, relay, Store(bulk), seals, host.admission, settings.zen_games_per_player),
+        Handlers(
+            referee,
+            tables,
+            Watches(tables, relay),
+            Store(bulk),
+            seals,
+            exporter,
+            host.admission,
+            settings.zen_games_per_player,
+        ),
     )
     host.offer(game_internal_pb2, InternalHandlers(referee, archive))
     host.offer(game_admin_pb2, AdminHandlers(referee, archive, seal_keys, dice_keys, pulse.now))

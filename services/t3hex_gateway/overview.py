@@ -2,7 +2,7 @@
 
 import asyncio
 import socket
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from t3hex.client.transport import open_channel, split_address
@@ -11,7 +11,7 @@ from t3hex.v1 import operations_pb2 as pb
 from t3hex.v1.operations_pb2_grpc import OperationsServiceStub
 from t3hex_runtime.callers import Caller
 from t3hex_runtime.errors import Outage
-from t3hex_runtime.operations import Operations
+from t3hex_runtime.operations import Operations, page_of_actions
 from t3hex_runtime.paging import page_size
 from t3hex_runtime.peers import Peer
 
@@ -42,32 +42,26 @@ class Overview:
     async def list_set_aside_entries(
         self, request: pb.ListSetAsideEntriesRequest, caller: Caller
     ) -> pb.ListSetAsideEntriesResponse:
-        answers = [await self._ask(name, "ListSetAsideEntries", request, caller) for name in _CONSUMERS]
+        answers, unreachable = await self._ask_each(_CONSUMERS, "ListSetAsideEntries", request, caller)
         return pb.ListSetAsideEntriesResponse(
-            entries=[entry for answer in answers for entry in answer.entries]
+            entries=[entry for answer in answers for entry in answer.entries], unreachable=unreachable
         )
 
     async def retry_set_aside_entries(self, request: pb.RetrySetAsideEntriesRequest, caller: Caller) -> Any:
         if request.service not in _CONSUMERS:
-            return await self._own.retry_set_aside_entries(
-                request, caller
-            )  # It says which services have any.
+            # Its refusal says which services have any.
+            return await self._own.retry_set_aside_entries(request, caller)
         return await self._ask(request.service, "RetrySetAsideEntries", request, caller)
 
     async def list_actions(self, request: pb.ListActionsRequest, caller: Caller) -> pb.ListActionsResponse:
-        answers, unreachable = [], []
-        for name in self._addresses:
-            try:
-                answers.append(await self._ask(name, "ListActions", request, caller))
-            except Outage:
-                unreachable.append(name)
-        actions = sorted(
+        answers, unreachable = await self._ask_each(self._addresses, "ListActions", request, caller)
+        page = page_of_actions(
             (action for answer in answers for action in answer.actions),
-            key=lambda action: -action.time.ToNanoseconds(),
+            page_size(request.page_size),
+            more=any(answer.next_page_token for answer in answers),
         )
-        return pb.ListActionsResponse(
-            actions=actions[: page_size(request.page_size)], unreachable=unreachable
-        )
+        page.unreachable.extend(unreachable)
+        return page
 
     async def _status(self, name: str, replica: str, caller: Caller) -> pb.ReplicaStatus:
         try:
@@ -80,6 +74,18 @@ class Overview:
             )
         status.address = replica
         return status
+
+    async def _ask_each(
+        self, names: Iterable[str], method: str, request: object, caller: Caller
+    ) -> tuple[list[Any], list[str]]:
+        """The answers, and the services that gave none."""
+        answers, unreachable = [], []
+        for name in names:
+            try:
+                answers.append(await self._ask(name, method, request, caller))
+            except Outage:
+                unreachable.append(name)
+        return answers, unreachable
 
     async def _ask(
         self, name: str, method: str, request: object, caller: Caller, only: str | None = None

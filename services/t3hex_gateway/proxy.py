@@ -7,6 +7,7 @@ import grpc
 from google.protobuf.descriptor import MethodDescriptor
 
 from t3hex.client.transport import refusal_from
+from t3hex_gateway.trunk_lines import TrunkLines
 from t3hex_runtime import tracing
 from t3hex_runtime.admission import peer_host
 from t3hex_runtime.errors import Outage
@@ -22,7 +23,7 @@ def forwarding(
 ) -> Behaviour:
     path = f"/{method.containing_service.full_name}/{method.name}"
     if method.client_streaming:
-        upstream: Any = channel.stream_stream(path)
+        upstream: Any = TrunkLines(channel).call
     else:
         upstream = (channel.unary_stream if method.server_streaming else channel.unary_unary)(path)
 
@@ -33,8 +34,10 @@ def forwarding(
             (FORWARDED_FOR, hops),
             *tracing.headers(),
         )
-        request = request if method.client_streaming else require_small(request)
         try:
+            if method.client_streaming:
+                return await streams.send(context, upstream(request, metadata))
+            require_small(request)
             if method.server_streaming:
                 return await streams.send(context, _responses(upstream(request, metadata=metadata)))
             return await upstream(

@@ -48,6 +48,14 @@ class Handlers:
             async for status in statuses:
                 yield pb.RematchResponse(status=status)
 
+    async def get_rematch_offer(
+        self, request: pb.GetRematchOfferRequest, caller: Caller
+    ) -> pb.GetRematchOfferResponse:
+        asker = await self._store.rematch_asker(
+            checked_id(request.game_id, "game"), other_than=caller.player_id
+        )
+        return pb.GetRematchOfferResponse(player_id=asker)
+
     async def cancel_seek(self, request: pb.CancelSeekRequest, caller: Caller) -> pb.CancelSeekResponse:
         await self._matchmaker.cancel(checked_id(request.seek_id, "seek"), caller.player_id)
         return pb.CancelSeekResponse()

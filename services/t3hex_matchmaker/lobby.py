@@ -50,9 +50,10 @@ class Lobby:
         seeks = await self._store.pairable()
         pairs = pair_up(seeks, now=max((seek.seen_time for seek in seeks), default=0))
         # A match whose game had to wait might outlast one of its players.
-        for pair in pairs if pairs and await is_serving(self._game.channel) else ():
-            if self._gone.isdisjoint((pair.first.seek_id, pair.second.seek_id)):
-                await self._store.match(pair)
+        if pairs and await is_serving(self._game.channel):
+            await self._store.match(
+                [pair for pair in pairs if self._gone.isdisjoint((pair.first.seek_id, pair.second.seek_id))]
+            )
         for seek in await self._store.settled(self._callers):
             for settled in self._callers.get(seek.seek_id, ()):
                 if not settled.done():

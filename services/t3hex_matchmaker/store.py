@@ -1,6 +1,7 @@
 """The matchmaker's queries. A seek leaves `waiting` once, by whichever statement locks its row first."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from itertools import permutations
 
 from t3hex.refusals import Reason, Refusal
 from t3hex_matchmaker.pairing import Pair
@@ -27,12 +28,17 @@ WHERE seek_id IN (
 )
 """
 _MATCH = f"""
-WITH pair AS MATERIALIZED (
-    SELECT seek_id, player_id FROM matchmaker.seeks
-    WHERE seek_id IN ($1, $2) AND {_STANDING} ORDER BY seek_id FOR UPDATE
+WITH standing AS MATERIALIZED (
+    SELECT seek_id FROM matchmaker.seeks WHERE seek_id = ANY($1) AND {_STANDING} ORDER BY seek_id FOR UPDATE
+), halves AS MATERIALIZED (
+    SELECT *, count(*) OVER (PARTITION BY pair) AS present
+    FROM unnest($1::text[], $2::integer[], $3::text[], $4::text[], $5::text[])
+        AS half (seek_id, pair, match_id, pool, opponent_id)
+    WHERE seek_id = ANY(array(TABLE standing))
 )
-UPDATE matchmaker.seeks SET state = 'matched', match_id = $3, match_pool = $4, opponent_id = other.player_id
-FROM pair AS own, pair AS other WHERE seeks.seek_id = own.seek_id AND other.seek_id <> own.seek_id
+UPDATE matchmaker.seeks
+SET state = 'matched', match_id = halves.match_id, match_pool = pool, opponent_id = halves.opponent_id
+FROM halves WHERE seeks.seek_id = halves.seek_id AND present = 2
 """
 _ACCEPT = f"""
 WITH accepted AS (
@@ -79,9 +85,15 @@ class Store:
     async def pairable(self) -> list[Seek]:
         return await self._seeks(f"{_STANDING} AND code IS NULL")
 
-    async def match(self, pair: Pair) -> None:
-        """Takes both seeks or neither."""
-        await self._database.rows(_MATCH, pair.first.seek_id, pair.second.seek_id, pair.match_id, pair.pool)
+    async def match(self, pairs: Sequence[Pair]) -> None:
+        """Of each pair, it takes both seeks or neither."""
+        halves = [
+            (own.seek_id, number, pair.match_id, pair.pool, other.player_id)
+            for number, pair in enumerate(pairs)
+            for own, other in permutations((pair.first, pair.second))
+        ]
+        if halves:
+            await self._database.rows(_MATCH, *zip(*halves, strict=True))
 
     async def settled(self, seek_ids: Collection[str]) -> list[Seek]:
         return await self._seeks("seek_id = ANY($1) AND state <> 'waiting'", list(seek_ids))
@@ -89,6 +101,10 @@ class Store:
     async def challenge(self, code: str) -> Seek | None:
         """Unless it is withdrawn or its caller has gone."""
         return next(iter(await self._seeks(f"code = $1 AND (state = 'matched' OR {_STANDING})", code)), None)
+
+    async def rematch_asker(self, game_id: str, *, other_than: str) -> str:
+        seeks = await self._seeks(f"{_STANDING} AND rematch_of = $1 AND player_id <> $2", game_id, other_than)
+        return seeks[0].player_id if seeks else ""
 
     async def accept(self, seek_id: str, player_id: str) -> None:
         await self._database.rows(_ACCEPT, seek_id, player_id)

@@ -1,5 +1,6 @@
 """RatingService."""
 
+from t3hex.ids import checked_id
 from t3hex.refusals import Reason, Refusal
 from t3hex.rules.offers import either
 from t3hex.rules.rating import START
@@ -30,6 +31,13 @@ class Handlers:
             caller.player_or_self(request.player_id), _rated(request.size), page
         )
         return pb.ListRatingChangesResponse(changes=changes, next_page_token=token)
+
+    async def get_game_ratings(
+        self, request: pb.GetGameRatingsRequest, caller: Caller
+    ) -> pb.GetGameRatingsResponse:
+        return pb.GetGameRatingsResponse(
+            changes=await self._store.changes_by(checked_id(request.game_id, "game"))
+        )
 
     async def list_standings(
         self, request: pb.ListStandingsRequest, caller: Caller

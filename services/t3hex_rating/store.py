@@ -34,6 +34,13 @@ SELECT *, {START} + sum(change) OVER (ORDER BY end_ms, game_id) AS rating
 FROM rating.changes WHERE player_id = $1 AND size = $2 AND (end_ms, game_id) < ($3, $4)
 ORDER BY end_ms DESC, game_id DESC LIMIT $5
 """
+_OF_GAME = f"""
+SELECT *, {START} + (
+    SELECT sum(change) FROM rating.changes
+    WHERE player_id = own.player_id AND size = own.size AND (end_ms, game_id) <= (own.end_ms, own.game_id)
+) AS rating
+FROM rating.changes AS own WHERE game_id = $1 ORDER BY change DESC
+"""
 _STANDINGS = """
 SELECT *, 1 + (
     SELECT coalesce(sum(players), 0) FROM rating.holders WHERE size = ratings.size AND rating > ratings.rating
@@ -89,6 +96,9 @@ class Store:
         shown, token = page.cut(rows, lambda row: (row["end_ms"], row["game_id"]))
         return list(map(_change, shown)), token
 
+    async def changes_by(self, game_id: str) -> list[pb.RatingChange]:
+        return list(map(_change, await self._database.rows(_OF_GAME, game_id)))
+
     async def leaders(self, size: int, page: Page) -> tuple[list[pb.Standing], str]:
         rows = await self._database.rows(_LEADERS, size, page.number, page.id, page.limit)
         shown, token = page.cut(rows, lambda row: (row["rating"], row["player_id"]))
@@ -126,6 +136,7 @@ def _change(row: Record) -> pb.RatingChange:
     return pb.RatingChange(
         game_id=row["game_id"],
         end_time=timestamp(row["end_ms"]),
+        player_id=row["player_id"],
         opponent_id=row["opponent_id"],
         change=row["change"],
         rating=row["rating"],

@@ -6,19 +6,20 @@ from contextlib import asynccontextmanager, contextmanager
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
-from redis.asyncio import BlockingConnectionPool, Redis, RedisCluster
+from redis.asyncio import BlockingConnectionPool, ConnectionPool, Redis, RedisCluster
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
-from redis.exceptions import RedisClusterException, RedisError
+from redis.exceptions import ReadOnlyError, RedisClusterException, RedisError
+from redis.maint_notifications import MaintNotificationsConfig
 
 from t3hex_runtime.errors import Outage, StartError
 from t3hex_runtime.settings import without_password
 
-_WAIT_SECONDS = 3
+WAIT_SECONDS = 3
 # No retries: a repeated XADD is harmless, but waiting on a dead server is not.
 _OPTIONS: dict[str, Any] = {
-    "socket_timeout": _WAIT_SECONDS,
-    "socket_connect_timeout": _WAIT_SECONDS,
+    "socket_timeout": WAIT_SECONDS,
+    "socket_connect_timeout": WAIT_SECONDS,
     "retry": Retry(NoBackoff(), 0),
     "protocol": 2,
 }
@@ -55,7 +56,12 @@ class Bus:
             else:
                 connections = 32 + 2 * partitions
                 pool = BlockingConnectionPool.from_url(
-                    url, max_connections=connections, timeout=_WAIT_SECONDS, **_OPTIONS
+                    url,
+                    max_connections=connections,
+                    timeout=WAIT_SECONDS,
+                    # A demoted primary keeps its connections. This closes them, though nothing is retried.
+                    retry_on_error=[ReadOnlyError],
+                    **_OPTIONS,
                 )
                 self.redis = Redis.from_pool(pool)
         except (ValueError, RedisClusterException):
@@ -67,20 +73,28 @@ class Bus:
         return self.partitions[zlib.crc32(game_id.encode()) % len(self.partitions)]
 
     @asynccontextmanager
-    async def subscriber(self, partition: Partition) -> AsyncIterator[Any]:
-        """Connects to the partition's own node, as the cluster client polls its nodes in turn."""
+    async def connection(self, partition: Partition) -> AsyncIterator[Any]:
+        """A bare one to the partition's own node, which takes commands while it is subscribed. It has no timeout."""
         url = urlsplit(self._url)
         if self._cluster:
             await self.redis.initialize()
             await self.redis.nodes_manager.initialize()
             node = self.redis.get_node_from_key(partition.key(""))
-            url = url._replace(netloc="".join(url.netloc.rpartition("@")[:2]) + node.name)
-        async with (
-            Redis.from_url(url.geturl() if self._cluster else self._url, **_OPTIONS) as redis,
-            redis.pubsub() as pubsub,
-        ):
-            await pubsub.ping()
-            yield pubsub
+            host = f"[{node.host}]" if ":" in node.host else node.host
+            url = url._replace(netloc="".join(url.netloc.rpartition("@")[:2]) + f"{host}:{node.port}")
+        options = {
+            **_OPTIONS,
+            "protocol": 3,
+            "maint_notifications_config": MaintNotificationsConfig(enabled=False),
+        }
+        pool = ConnectionPool.from_url(url.geturl() if self._cluster else self._url, **options)
+        connection = pool.make_connection()  # type: ignore[no-untyped-call]
+        try:
+            await connection.connect()
+            connection.socket_timeout = None
+            yield connection
+        finally:
+            await connection.disconnect(nowait=True)
 
     async def ping(self) -> None:
         with redis_outages():

@@ -17,7 +17,8 @@ from t3hex_runtime.errors import Outage
 
 LONGEST_TOKEN_SECONDS = 3600
 
-_STALE_SECONDS = 5
+SIGNED_OUT = (Reason.SIGNED_OUT, "That sign-in has ended. Sign in again.")
+_STALE_SECONDS = 7
 _AUDIENCE = "t3hex"
 _ALGORITHM = "EdDSA"
 
@@ -95,7 +96,7 @@ class Guard:
 
     def require_signed_in(self, caller: Caller) -> None:
         if caller.sign_in_id in self._ended:
-            raise Refusal(Reason.SIGNED_OUT, "That sign-in has ended. Sign in again.")
+            raise Refusal(*SIGNED_OUT)
 
     def _identify(self, authorization: str) -> Caller:
         if not authorization:

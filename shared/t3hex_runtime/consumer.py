@@ -8,7 +8,7 @@ from typing import Protocol
 from google.protobuf.message import DecodeError
 
 from t3hex.ids import is_id
-from t3hex.v1.game_internal_pb2 import Fact
+from t3hex.v1.game_internal_pb2 import Fact, Facts
 from t3hex.v1.operations_pb2 import SetAsideEntry
 from t3hex_runtime import tracing
 from t3hex_runtime.bus import Bus, redis_outages
@@ -45,14 +45,14 @@ class Follower(Protocol):
 
 
 class Consumer:
-    def __init__(self, bus: Bus, stream: str, service: str, follower: Follower) -> None:
+    def __init__(self, bus: Bus, stream: str, service: str, follower: Follower, pause: float) -> None:
         self._redis = bus.redis
         self._service = service
         self._follower = follower
         self._aside = bus.partitions[0].key(f"set-aside:{service}")
         self._gap = Bell()
         self._readers = [
-            StreamReader(bus.redis, partition.key(stream), service, self._handle, self._gap)
+            StreamReader(bus.redis, partition.key(stream), service, self._handle, self._gap, pause)
             for partition in bus.partitions
         ]
 
@@ -74,7 +74,7 @@ class Consumer:
                     service=self._service,
                     stream=kept[b"stream"],
                     entry_id=kept[b"entry"],
-                    fact=kept[FIELD][:4096],
+                    content=kept[FIELD][:4096],
                 )
                 for _, kept in await self._redis.xrange(self._aside, count=100)
             ]
@@ -83,25 +83,25 @@ class Consumer:
         """Returns how many could be read this time, and how many could not."""
         with redis_outages():
             entries = await self._redis.xrange(self._aside)
-            facts = {entry[0]: fact for entry in entries if (fact := _fact_in(entry))}
-            await self._follower.follow(list(facts.values()))
-            if done := [entry_id for entry_id, _ in entries if discard or entry_id in facts]:
+            read = {entry[0]: facts for entry in entries if (facts := _facts_in(entry))}
+            await self._follower.follow([fact for facts in read.values() for fact in facts])
+            if done := [entry_id for entry_id, _ in entries if discard or entry_id in read]:
                 await self._redis.xdel(self._aside, *done)
-        return len(facts), len(entries) - len(facts)
+        return len(read), len(entries) - len(read)
 
     async def _catch_up(self) -> None:
         await self._follower.catch_up()
         await self._gap.wait(_CATCH_UP_ANYWAY_SECONDS)
 
     async def _handle(self, stream: str, entries: list[StreamEntry]) -> None:
-        read = [(entry, _fact_in(entry)) for entry in entries]
-        facts = [fact for _, fact in read if fact is not None]
+        read = [(entry, _facts_in(entry)) for entry in entries]
+        facts = [fact for _, held in read for fact in held]
         with ExitStack() as spans:
-            for fact in (fact for fact in facts if fact.traceparent and tracing.is_on()):
+            for fact in (fact for fact in facts if tracing.is_on() and fact.traceparent):
                 spans.enter_context(tracing.span(f"{self._service} follows", fact.traceparent))
                 fact.traceparent = tracing.traceparent()
             await self._follower.follow(facts)
-        for entry_id, fields in (entry for entry, fact in read if fact is None):
+        for entry_id, fields in (entry for entry, held in read if not held):
             log.error("an unreadable entry was set aside", stream=stream, entry=entry_id.decode())
             kept = {FIELD: fields.get(FIELD, b""), b"stream": stream, b"entry": entry_id}
             with redis_outages():
@@ -109,9 +109,10 @@ class Consumer:
             self._gap.ring()
 
 
-def _fact_in(entry: StreamEntry) -> Fact | None:
+def _facts_in(entry: StreamEntry) -> list[Fact]:
+    """None at all if any is unreadable."""
     try:
-        fact = Fact.FromString(entry[1][FIELD])
+        facts = list(Facts.FromString(entry[1][FIELD]).facts)
     except (DecodeError, KeyError):
-        return None
-    return fact if is_id(fact.game.game_id) else None
+        return []
+    return facts if all(is_id(fact.game.game_id) for fact in facts) else []

@@ -14,3 +14,8 @@ class Outage(Refusal):
         super().__init__(Reason.UNAVAILABLE, f"The server cannot reach {dependency} just now. Try again.")
         self.dependency = dependency
         self.cause = cause
+
+    @property
+    def trouble(self) -> str:
+        """As an operator is told of it."""
+        return f"It cannot reach {self.dependency}: {self.cause}"

@@ -1,26 +1,29 @@
 """Where `game` publishes its facts, so that each consumer reads only those that it needs."""
 
+from t3hex.log.state import State
 from t3hex.rules import Zen
 from t3hex.v1 import events_pb2, game_pb2
 
-FIELD = b"fact"
+FIELD = b"facts"
+"""An entry's one field, which holds an encoded `Facts`."""
+
+PER_ENTRY = 16
 
 TURNS = "turns"
-"""Every commit: each one moves or ends a deadline."""
+"""Every step: each one moves or ends a deadline."""
 
 ZEN_TURNS = "zen-turns"
-"""The commits that put Zen on turn."""
+"""The steps that put Zen on turn."""
 
 RESULTS = "results"
-"""The commits that finish a rated game."""
+"""The steps that finish a rated game."""
 
 
-def streams_for(game: game_pb2.Game) -> list[str]:
-    if zen_to_move(game):
-        return [TURNS, ZEN_TURNS]
-    if moves_ratings(game):
-        return [TURNS, RESULTS]
-    return [TURNS]
+def streams_for(state: State) -> list[str]:
+    if state.outcome is not None:
+        return [TURNS, RESULTS] if state.terms.rated and state.outcome.winner is not None else [TURNS]
+    mover = state.position.to_move
+    return [TURNS, ZEN_TURNS] if mover is not None and Zen.of(state.terms.players[mover]) else [TURNS]
 
 
 def zen_to_move(game: game_pb2.Game) -> Zen | None:

@@ -37,9 +37,10 @@ from t3hex_runtime.settings import (
     RedisSettings,
     ServiceSettings,
 )
+from t3hex_runtime.trunk_service import CARRY, carrying
 from t3hex_runtime.usage import PostgresUsage, RedisUsage, SharedUsage
 
-_CHECK_SECONDS = 2
+_CHECK_SECONDS = 4
 _EXPORT_SECONDS = 5
 _OPEN_STREAMS = Measure("open_streams", "Response streams that this replica has open.")
 
@@ -109,8 +110,9 @@ class Host:
         self._closing.push_async_callback(channel.close, None)
         return channel
 
-    def consume(self, bus: Bus, stream: str, follower: Follower) -> Consumer:
-        consumer = self.operations.consumer = Consumer(bus, stream, self._name, follower)
+    def consume(self, bus: Bus, stream: str, follower: Follower, pause: float = 0) -> Consumer:
+        """A follower that is in no hurry pauses after each read, so that it takes more facts at a time."""
+        consumer = self.operations.consumer = Consumer(bus, stream, self._name, follower, pause)
         self.gauges.add(consumer.measure)
         self.run(consumer.run)
         return consumer
@@ -134,10 +136,14 @@ class Host:
     def offer(self, proto: ModuleType, handlers: object) -> None:
         """Serves the one service of a generated `_pb2` module."""
         service = service_of(proto)
-        self.server.add(
-            service,
-            Methods(self._guard, self.admission, self.server.streams, self._journal).of(service, handlers),
-        )
+        streams = self.server.streams
+        behaviours = Methods(self._guard, self.admission, streams, self._journal).of(service, handlers)
+        self.server.add(service, behaviours)
+        for method in service.methods:
+            if method.client_streaming:  # The gateway passes it on by a trunk, so a server can have only one.
+                self.server.add(
+                    CARRY.containing_service, {CARRY.name: carrying(behaviours[method.name], streams)}
+                )
 
     def run(self, *jobs: Callable[[], Coroutine[Any, Any, None]]) -> None:
         """Jobs that run for as long as the service does. If one fails, the process exits."""
@@ -152,7 +158,7 @@ class Host:
 
     async def serve(self, stop: asyncio.Event) -> None:
         self.offer(operations_pb2, self.operations_handlers)
-        self.run(partial(forever, self._watch_health))
+        self.run(partial(forever, self._watch_health), self.server.streams.run)
         if self._settings.metrics_listen:
             serve_metrics(self._settings.metrics_listen)
             self.run(partial(forever, self.gauges.export, pause=_EXPORT_SECONDS))

@@ -46,15 +46,18 @@ class Keyring:
         wrapping = (hmac.digest(seed, f"t3hex wraps {kind} keys".encode(), "sha256") for seed in configured)
         self._fernet = MultiFernet([Fernet(base64.urlsafe_b64encode(key)) for key in wrapping])
         self._made: dict[str, Key] = {}
+        self._newest_first = self._configured
 
     @property
     def current(self) -> Key:
         now = time.time()
-        return next(key for key in self._newest_first() if key.start_time <= now)
+        if (newest := self._newest_first[0]).start_time <= now:
+            return newest
+        return next(key for key in self._newest_first if key.start_time <= now)
 
     def honoured(self, seconds: float = float("inf")) -> list[Key]:
         """The current key, then those to come and those that were still in use within that many seconds."""
-        keys, since = self._newest_first(), time.time() - seconds
+        keys, since = self._newest_first, time.time() - seconds
         oldest = next((key.start_time for key in keys if key.start_time <= since), 0)
         current = self.current
         return [current, *(key for key in keys if key.start_time >= oldest and key is not current)]
@@ -91,9 +94,8 @@ class Keyring:
                 seed, start_time = json.loads(self._fernet.decrypt(wrapped))
                 self._made[key_id] = Key.of(bytes.fromhex(seed), start_time)
                 log.info("a key is loaded", kind=self._kind, key_id=key_id)
+                made = sorted(self._made.values(), key=lambda key: -key.start_time)
+                self._newest_first = made + self._configured
 
     def _select(self) -> str:
         return f"SELECT key_id, wrapped FROM {self._table} WHERE kind = $1"
-
-    def _newest_first(self) -> list[Key]:
-        return sorted(self._made.values(), key=lambda key: -key.start_time) + self._configured

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from cachetools import TTLCache
 
 from t3hex.refusals import Reason, Refusal, try_later
-from t3hex_runtime.loops import forever
+from t3hex_runtime.loops import Bell, forever
 from t3hex_runtime.usage import SharedUsage
 
 _SHARE_SECONDS = 0.25
@@ -29,6 +29,7 @@ class _Limit:
         self._own: Counter[str] = Counter()
         self._others: dict[str, int] = {}
         self._heavy: set[str] = set()
+        self._to_share = Bell()
 
     async def run(self) -> None:
         await forever(self._share, pause=_SHARE_SECONDS)
@@ -38,6 +39,7 @@ class _Limit:
         own = self._own[who] = self._own[who] + amount
         if own > self._most * _HEAVY:
             self._heavy.add(who)
+            self._to_share.ring()
         return own + self._others.get(who, 0)
 
     def _prefix(self) -> str:
@@ -53,6 +55,7 @@ class _Limit:
                 self._others = {key.removeprefix(prefix): amount for key, amount in others.items()}
         else:
             self._others = {}
+            await self._to_share.wait()
 
 
 class RateLimit(_Limit):
@@ -63,14 +66,17 @@ class RateLimit(_Limit):
         self._seconds = seconds
         self._stretch = 0
         self._next_turns: TTLCache[str, list[float]] = TTLCache(10_000, _PACED_SECONDS)
+        self._pacing_until = 0.0
 
     async def spend(self, who: str, amount: int = 1) -> None:
-        if next_turn := self._next_turns.get(who):
+        next_turn = self._next_turns.get(who) if time.monotonic() < self._pacing_until else None
+        if next_turn:
             await self._pace(next_turn)
         self._turn_over()
         if (used := self._use(who, min(amount, self._most // 2) or 1)) > self._most:
             if used > self._most + max(10, self._most * _HEAVY):
                 self._next_turns[who] = next_turn or [0]
+                self._pacing_until = time.monotonic() + _PACED_SECONDS
             message = f"Too many {self._name}: the limit is {self._most:,} in {self._seconds} s."
             raise try_later(Reason.RATE_LIMITED, message, self._seconds - time.time() % self._seconds)
 

@@ -3,7 +3,6 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 
 from t3hex_runtime.errors import Outage
 from t3hex_runtime.logs import log
@@ -23,7 +22,8 @@ async def forever(work: Callable[[], Awaitable[None]], *, pause: float = 0) -> N
         except Exception as error:
             if not failing:
                 log_failure(name, error)
-            _LAST_FAILURES[work] = time.monotonic(), f"{name} is failing: {error}"
+            trouble = error.trouble if isinstance(error, Outage) else f"{name} is failing: {error}"
+            _LAST_FAILURES[work] = time.monotonic(), trouble
             failing = True
             await asyncio.sleep(max(pause, _PAUSE_AFTER_FAILURE))
         else:
@@ -36,9 +36,8 @@ async def forever(work: Callable[[], Awaitable[None]], *, pause: float = 0) -> N
 
 def failing_loops() -> list[str]:
     """A loop that has recovered may simply be waiting for work, so only a recent failure counts."""
-    return sorted(
-        {text for when, text in _LAST_FAILURES.values() if time.monotonic() - when < _RECENT_SECONDS}
-    )
+    failures = _LAST_FAILURES.copy().values()  # The metrics' thread asks too.
+    return sorted({text for when, text in failures if time.monotonic() - when < _RECENT_SECONDS})
 
 
 def log_failure(work: str, error: Exception) -> None:
@@ -48,18 +47,50 @@ def log_failure(work: str, error: Exception) -> None:
         log.error("background work failed", work=work, exc_info=error)
 
 
+class Signal:
+    """Wakes whoever is waiting at that moment."""
+
+    __slots__ = ("_waiting",)
+
+    def __init__(self) -> None:
+        self._waiting: dict[asyncio.Future[None], None] = {}  # In the order in which they came.
+
+    def send(self) -> None:
+        for woken in self._waiting:
+            if not woken.done():
+                woken.set_result(None)
+
+    async def wait(self) -> None:
+        woken: asyncio.Future[None] = asyncio.Future()
+        self._waiting[woken] = None
+        try:
+            await woken
+        finally:
+            del self._waiting[woken]
+
+
 class Bell:
     """Wakes one loop. A ring while the loop is busy is kept for its next wait."""
 
+    __slots__ = ("_rung", "_woken")
+
     def __init__(self) -> None:
-        self._rung = asyncio.Event()
+        self._rung = False
+        self._woken: asyncio.Future[None] | None = None
 
     def ring(self) -> None:
-        self._rung.set()
+        self._rung = True
+        if self._woken is not None and not self._woken.done():
+            self._woken.set_result(None)
 
     async def wait(self, seconds: float | None = None) -> None:
-        if not self._rung.is_set():
-            with suppress(TimeoutError):
-                async with asyncio.timeout(seconds):
-                    await self._rung.wait()
-        self._rung.clear()
+        if not self._rung:
+            woken: asyncio.Future[None] = asyncio.Future()
+            self._woken = woken
+            timer = None if seconds is None else woken.get_loop().call_later(seconds, self.ring)
+            try:
+                await woken
+            finally:
+                if timer is not None:
+                    timer.cancel()
+        self._rung = False

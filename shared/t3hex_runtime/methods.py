@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import AsyncIterator, Callable, Iterable
+from contextlib import nullcontext
 from types import ModuleType
 from typing import Any
 
@@ -84,21 +85,22 @@ class Methods:
         if options.Extensions[access_pb2.recorded]:
             handler = self._journal.recording(method.name, handler)
         decode, admission, can_wait = (
-            _decoder(method),
+            decoder(method),
             self._admission,
             not options.Extensions[access_pb2.urgent],
         )
 
         async def serve(request: Any, context: Context) -> Any:
             caller = await self._admit(context, allowed)
-            if can_wait and (caller.player_id or caller.address):
+            from_outside = caller.player_id or caller.address
+            if can_wait and from_outside:
                 admission.require_calm()
             request = _each(decode, request) if method.client_streaming else decode(request)
             subject.set((caller.player_id, request))
             if method.server_streaming:
                 with admission.stream(caller):
                     return await self._streams.send(context, handler(request, caller), caller.sign_in_id)
-            with admission:
+            with admission if from_outside else nullcontext():
                 return await handler(request, caller)
 
         return observed(method, serve)
@@ -130,12 +132,12 @@ def counted(method: str, error: Exception) -> Refusal:
     return refusal
 
 
-def _decoder(method: MethodDescriptor) -> Callable[[bytes], Message]:
+def decoder(method: MethodDescriptor, *, any_size: bool = False) -> Callable[[bytes], Message]:
     request_type = GetMessageClass(method.input_type)
 
     def decode(request: bytes) -> Message:
         try:
-            return request_type.FromString(require_small(request))
+            return request_type.FromString(request if any_size else require_small(request))
         except DecodeError:
             raise Refusal(
                 Reason.BAD_REQUEST, f"The request is not a valid {method.input_type.name}."

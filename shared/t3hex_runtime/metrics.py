@@ -7,6 +7,7 @@ from prometheus_client import Counter, Gauge, disable_created_metrics, start_htt
 
 from t3hex.client.transport import split_address
 from t3hex_runtime.errors import StartError
+from t3hex_runtime.loops import failing_loops
 
 disable_created_metrics()  # type: ignore[no-untyped-call]
 
@@ -14,6 +15,8 @@ CALLS = Counter(
     "t3hex_calls", "Calls, and commands on a Play stream, by how they ended.", ["method", "reason"]
 )
 READY = Gauge("t3hex_ready", "1 while this replica can do its work.")
+_FAILURES = Gauge("t3hex_background_failures", "Different ways in which background work is failing now.")
+_FAILURES.set_function(lambda: len(failing_loops()))
 
 
 class Measure(NamedTuple):

@@ -1,6 +1,6 @@
 """OperationsService, as one replica answers it."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from importlib.metadata import version
 
 from t3hex.refusals import Reason, Refusal
@@ -13,9 +13,7 @@ from t3hex_runtime.errors import Outage
 from t3hex_runtime.journal import Journal
 from t3hex_runtime.loops import failing_loops
 from t3hex_runtime.metrics import Gauges
-from t3hex_runtime.paging import page_size
-
-_LATEST_NS = 2**63 - 1
+from t3hex_runtime.paging import page_size, time_in
 
 
 class Operations:
@@ -39,9 +37,9 @@ class Operations:
             for measure, value in (await self._gauges.measure()).items():
                 status.measures[measure.name] = value
                 status.troubles.extend([measure.trouble.format(value)] if value > measure.limit else [])
-            status.troubles.extend(failing_loops())
         except Outage as outage:
-            status.troubles.append(f"It cannot reach {outage.dependency}: {outage.cause}")
+            status.troubles.append(outage.trouble)
+        status.troubles.extend([trouble for trouble in failing_loops() if trouble not in status.troubles])
         return pb.GetStatusResponse(replicas=[status])
 
     async def list_set_aside_entries(
@@ -60,9 +58,15 @@ class Operations:
         return pb.RetrySetAsideEntriesResponse(handled_count=handled, unreadable_count=unreadable)
 
     async def list_actions(self, request: pb.ListActionsRequest, caller: Caller) -> pb.ListActionsResponse:
-        before = request.before_time.seconds * 10**9 + request.before_time.nanos
-        before = before if 0 < before < _LATEST_NS else _LATEST_NS
-        shelf = self._journal.shelf
-        return pb.ListActionsResponse(
-            actions=await shelf.latest(page_size(request.page_size), before) if shelf else []
-        )
+        size, shelf = page_size(request.page_size), self._journal.shelf
+        before = time_in(request.page_token)
+        return page_of_actions(await shelf.latest(size + 1, before) if shelf else [], size)
+
+
+def page_of_actions(actions: Iterable[pb.Action], size: int, *, more: bool = False) -> pb.ListActionsResponse:
+    """`more` says that there are others, older than these."""
+    newest_first = sorted(actions, key=lambda action: -action.time.ToNanoseconds())
+    page = pb.ListActionsResponse(actions=newest_first[:size])
+    if more or len(newest_first) > size:
+        page.next_page_token = str(page.actions[-1].time.ToNanoseconds())
+    return page

@@ -59,5 +59,12 @@ def last_id_in(token: str) -> str:
     return token
 
 
+def time_in(token: str) -> int:
+    """For a list that goes back in time, whose page token is the last time of the page before, in nanoseconds."""
+    if not re.fullmatch(r"([1-8]?[0-9]{1,18})?", token):
+        raise _bad_token()
+    return int(token or 2**63 - 1)
+
+
 def _bad_token() -> Refusal:
     return Refusal(Reason.BAD_PAGE_TOKEN, "That page token did not come from this server.")

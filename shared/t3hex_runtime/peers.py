@@ -1,6 +1,6 @@
 """Calls from one service to another."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator
 from typing import Any, TypeVar
 
 import grpc
@@ -19,7 +19,8 @@ Response = TypeVar("Response")
 
 _CALL_SECONDS = 5
 # A peer that refuses our credential is out of reach too: it is not the player's token that is wrong.
-_OUT_OF_REACH = {Reason.UNAVAILABLE, Reason.TOKEN_INVALID, Reason.NOT_ALLOWED}
+_DISTRUST = {Reason.TOKEN_INVALID, Reason.NOT_ALLOWED}
+_DISTRUSTED = "its T3HEX_TRUSTED_CREDENTIALS does not list this T3HEX_CREDENTIAL under the right role"
 
 
 class Peer:
@@ -35,12 +36,14 @@ class Peer:
             return await method(request, metadata=self.metadata + tracing.headers(), timeout=_CALL_SECONDS)
         except grpc.aio.AioRpcError as error:
             refusal = refusal_from(error)
-            if refusal.reason in _OUT_OF_REACH:
+            if refusal.reason in _DISTRUST:
+                raise Outage(f"its {self.name} service", _DISTRUSTED) from None
+            if refusal.reason == Reason.UNAVAILABLE:
                 raise Outage(f"its {self.name} service", error.details()) from None
             raise refusal from None
 
 
-async def live_games(game: Peer, player_id: str = "") -> AsyncIterator[list[game_pb2.Game]]:
+async def live_games(game: Peer, player_id: str = "") -> AsyncGenerator[list[game_pb2.Game]]:
     """Every game in play, or every one of a player's, a page at a time."""
     method = GameServiceStub(game.channel).ListLiveGames
     request = game_pb2.ListLiveGamesRequest(player_id=player_id, page_size=MAX_PAGE_SIZE)

@@ -1,8 +1,10 @@
 """A pool of PostgreSQL connections in which nothing waits for ever."""
 
+import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import TYPE_CHECKING, Any, TypeAlias
+from urllib.parse import urlsplit
 
 import asyncpg
 
@@ -24,7 +26,40 @@ _OUTAGES = (
     asyncpg.InsufficientResourcesError,
     asyncpg.TransactionRollbackError,
     asyncpg.InvalidTransactionStateError,
+    asyncpg.PostgresSystemError,
 )
+_NO_CONNECTION = (*_OUTAGES, asyncpg.PostgresError)
+# Every statement that follows a lock counts on seeing what the lock's last holder wrote.
+# These are not start-up parameters, because PgBouncer refuses a connection that has them.
+_SESSION = (
+    "SET default_transaction_isolation = 'read committed'; SET idle_in_transaction_session_timeout = '10s'"
+)
+
+
+class _Hosts:
+    """Finds the host of a URL that takes writes. asyncpg would spend all its time on one that is silent."""
+
+    def __init__(self, url: str) -> None:
+        netloc = urlsplit(url).netloc
+        user, at, hosts = netloc.rpartition("@")
+        self._urls = [url.replace(netloc, user + at + host, 1) for host in hosts.split(",")]
+
+    async def connect(self, *_: object, **options: Any) -> Any:
+        *first, last = self._urls
+        for url in first:
+            with suppress(*_NO_CONNECTION):
+                return await self._connect_to(url, options)
+        return await self._connect_to(last, options)
+
+    async def _connect_to(self, url: str, options: dict[str, Any]) -> Any:
+        options = {
+            **options,
+            "timeout": _WAIT_SECONDS / len(self._urls),
+            "target_session_attrs": "read-write",
+        }
+        connection = await asyncpg.connect(url, **options)
+        self._urls.sort(key=lambda each: each != url)
+        return connection
 
 
 class Database:
@@ -38,15 +73,17 @@ class Database:
                 url,
                 min_size=1,
                 max_size=connections,
-                timeout=_WAIT_SECONDS,
                 command_timeout=_WAIT_SECONDS,
+                connect=_Hosts(url).connect,
+                init=_set_up,
                 reset=_leave_as_is,
-                server_settings={
-                    "application_name": application,
-                    "idle_in_transaction_session_timeout": "10s",
-                },
+                server_settings={"application_name": application},
             )
-        except (*_OUTAGES, asyncpg.PostgresError, ValueError) as error:
+        except asyncpg.TargetServerAttributeNotMatched:
+            raise StartError(
+                f"PostgreSQL at {without_password(url)} is read-only. Name the primary in T3HEX_POSTGRES_URL."
+            ) from None
+        except (*_NO_CONNECTION, ValueError) as error:
             raise StartError(
                 f"Cannot use PostgreSQL at {without_password(url)}: {str(error) or 'it did not answer'}. "
                 "Start it, or correct T3HEX_POSTGRES_URL."
@@ -56,10 +93,13 @@ class Database:
     @asynccontextmanager
     async def connection(self) -> AsyncIterator[Connection]:
         try:
-            async with self._pool.acquire(timeout=_WAIT_SECONDS) as connection:
+            connection = await self._acquire()
+            try:
                 yield connection
+            finally:
+                await self._pool.release(connection)
         except _OUTAGES as error:
-            raise Outage("its database", error) from error
+            raise await self._outage(error) from error
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Connection]:
@@ -83,6 +123,51 @@ class Database:
     def close(self) -> None:
         self._pool.terminate()
 
+    def held(self) -> "Database":
+        """For a busy pool of one connection. Taking it and giving it back would cost as much as a query."""
+        return _Held(self._pool)
+
+    async def _acquire(self) -> Connection:
+        try:
+            return await self._pool.acquire(timeout=_WAIT_SECONDS)
+        except asyncpg.PostgresError as error:
+            raise await self._outage(error) from error
+
+    async def _outage(self, error: Exception) -> Outage:
+        if isinstance(error, asyncpg.ReadOnlySQLTransactionError):  # Another host may be the primary now.
+            await self._pool.expire_connections()
+        return Outage("its database", error)
+
+
+class _Held(Database):
+    def __init__(self, pool: "asyncpg.Pool[asyncpg.Record]") -> None:
+        super().__init__(pool)
+        self._connection: Connection | None = None
+        self._turn = asyncio.Lock()
+
+    async def rows(self, query: str, *arguments: object) -> list[asyncpg.Record]:
+        try:
+            async with self._turn:
+                connection = self._connection or await self._acquire()
+                self._connection = None
+                try:
+                    rows = await connection.fetch(query, *arguments)
+                except BaseException:
+                    await self._pool.release(connection)  # Which mends or replaces it.
+                    raise
+                self._connection = connection
+                return rows
+        except _OUTAGES as error:
+            raise await self._outage(error) from error
+
+
+async def _set_up(connection: Any) -> None:
+    if (encoding := connection.get_settings().server_encoding) != "UTF8":
+        raise StartError(
+            f"The database's encoding is {encoding}, and must be UTF8. Create it again with that."
+        )
+    await connection.execute(_SESSION)
+
 
 async def _leave_as_is(_: object) -> None:
-    """No connection keeps locks or settings past a transaction, so the pool need not reset it."""
+    """No query leaves a lock or a setting behind its transaction, so the pool need not reset it."""

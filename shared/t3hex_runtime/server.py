@@ -11,7 +11,7 @@ from google.protobuf.descriptor import ServiceDescriptor
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
-from t3hex.client.transport import KEEPALIVE
+from t3hex.client.transport import keepalive
 from t3hex_runtime.errors import StartError
 from t3hex_runtime.methods import Behaviour, rpc_handler
 from t3hex_runtime.metrics import READY
@@ -23,7 +23,7 @@ EVERYTHING = "everything"
 _FINISH_SECONDS = 5
 _FAREWELL_SECONDS = 0.1  # Lets each stream's last status leave before its connection is closed.
 _OPTIONS = (
-    *KEEPALIVE,
+    *keepalive(6_000),  # Later than a client does, so that only one end pings.
     ("grpc.http2.min_ping_interval_without_data_ms", 2_000),
     ("grpc.keepalive_permit_without_calls", 1),
     # Clients look up replicas again only when they reconnect. Open streams stay on the old connection.
@@ -98,6 +98,14 @@ class Server:
         await self._grpc.stop(_FINISH_SECONDS)
         if self._probes is not None:
             await self._probes.stop(None)
+        await _calls_wound_up()
+
+
+async def _calls_wound_up() -> None:
+    """gRPC's task for a call outlives `stop`, and prints a traceback if the closing loop cancels it."""
+    names = {task: getattr(task.get_coro(), "__name__", "") for task in asyncio.all_tasks()}
+    if calls := [task for task, name in names.items() if name == "_schedule_rpc_coro"]:
+        await asyncio.wait(calls, timeout=1)
 
 
 def _listen(server: grpc.aio.Server, setting: str, address: str, tls: grpc.ServerCredentials | None) -> None:

@@ -5,6 +5,7 @@ import signal
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
+from functools import partial
 from typing import Generic, TypeVar
 
 import uvloop
@@ -12,6 +13,7 @@ import uvloop
 from t3hex.refusals import Refusal
 from t3hex_runtime import tracing
 from t3hex_runtime.errors import Outage, StartError
+from t3hex_runtime.garbage import collect_garbage
 from t3hex_runtime.host import Host
 from t3hex_runtime.logs import start_logging
 from t3hex_runtime.settings import ServiceSettings, read_settings
@@ -47,4 +49,5 @@ class Service(Generic[S]):
             stop = asyncio.Event()
             for number in (signal.SIGTERM, signal.SIGINT):
                 asyncio.get_running_loop().add_signal_handler(number, stop.set)
+            host.run(partial(collect_garbage, host.server.streams))
             await host.serve(stop)

@@ -31,14 +31,18 @@ def status_code(refusal: Refusal) -> grpc.StatusCode:
     return grpc.StatusCode[known.status if known else refusal.status or "UNKNOWN"]
 
 
-async def refuse(context: Context, refusal: Refusal) -> NoReturn:
-    code = status_code(refusal)
-    status = Status(code=code.value[0], message=refusal.message)
+def status_of(refusal: Refusal) -> Status:
+    status = Status(code=status_code(refusal).value[0], message=refusal.message)
     info = ErrorInfo(reason=refusal.reason, domain=ERROR_DOMAIN, metadata=refusal.details)
     status.details.add().Pack(info)
     if (seconds := refusal.retry_seconds) is not None:
         status.details.add().Pack(RetryInfo(retry_delay=duration(round(seconds * 1000))))
-    await context.abort(code, refusal.message, ((STATUS_DETAILS, status.SerializeToString()),))
+    return status
+
+
+async def refuse(context: Context, refusal: Refusal) -> NoReturn:
+    details = status_of(refusal).SerializeToString()
+    await context.abort(status_code(refusal), refusal.message, ((STATUS_DETAILS, details),))
 
 
 def require_small(request: bytes) -> bytes:

@@ -16,6 +16,7 @@ StreamEntry = tuple[bytes, dict[bytes, bytes]]
 _BATCH = 256
 _BATCHES_AT_ONCE = 256
 _TAKE_OVER_MS = 2_000
+_WAIT_MS, _IDLE_WAIT_MS = 1_000, 2_000
 _FORGET_CONSUMER_MS = 3_600_000
 
 
@@ -29,12 +30,14 @@ class StreamReader:
         group: str,
         handle: Callable[[str, list[StreamEntry]], Awaitable[None]],
         gap: Bell,
+        pause: float,
     ) -> None:
         self._redis = redis
         self._stream = stream
         self._group = group
         self._handle = handle
         self._gap = gap
+        self._pause = pause
         self._name = secrets.token_hex(8)
         self._joined = False
         self._next_check = 0.0
@@ -51,9 +54,8 @@ class StreamReader:
         """How many entries the group has not been given, and how many it has not acknowledged."""
         if not await self._redis.exists(self._stream) or (group := await self._own_group()) is None:
             return 0, 0
-        return await self._redis.xlen(self._stream) if group["lag"] is None else group["lag"], group[
-            "pending"
-        ]
+        lag = await self._redis.xlen(self._stream) if group["lag"] is None else group["lag"]
+        return lag, group["pending"]
 
     async def _read(self) -> None:
         joined, self._joined = self._joined, False
@@ -62,15 +64,18 @@ class StreamReader:
                 self._gap.ring()  # Even while Redis stays away, the service keeps up by asking `game`.
                 await self._join()
             if time.monotonic() >= self._next_check:
-                await self._take_over()
-                await self._look_for_gap()
+                group = await self._own_group()
+                if group is None or group["pending"]:
+                    await self._take_over()
+                await self._look_for_gap(group)
                 self._next_check = time.monotonic() + 1
-            replies = await self._redis.xreadgroup(
-                self._group, self._name, {self._stream: ">"}, _BATCH, 1_000
-            )
+            wait = _WAIT_MS if self._in_hand else _IDLE_WAIT_MS
+            replies = await self._redis.xreadgroup(self._group, self._name, {self._stream: ">"}, _BATCH, wait)
         self._joined = True
         for _, entries in replies:
             await self._dispatch(entries)
+            if len(entries) < _BATCH:
+                await asyncio.sleep(self._pause)
 
     async def _join(self) -> None:
         """Runs at the start and after any failure, when Redis may have lost anything."""
@@ -101,9 +106,9 @@ class StreamReader:
             if cursor == b"0-0":
                 return
 
-    async def _look_for_gap(self) -> None:
+    async def _look_for_gap(self, group: Any) -> None:
         """Entries may have been trimmed unread if the last one that the group was given is itself gone."""
-        group, stream = await self._own_group(), await self._redis.xinfo_stream(self._stream)
+        stream = await self._redis.xinfo_stream(self._stream)
         given = group["last-delivered-id"] if group else b"0-0"
         oldest = stream["first-entry"][0] if stream["length"] else stream["last-generated-id"]
         trimmed = stream["entries-added"] > stream["length"]

@@ -1,0 +1,108 @@
+"""Runs analysis on a thread of its own, which stands still while Zen has a turn to take."""
+
+import asyncio
+import secrets
+import threading
+from collections import Counter
+from collections.abc import AsyncGenerator, Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import TypeVar
+
+from t3hex.analysis import Analysis, Review
+from t3hex.log.events import Instant
+from t3hex.records import Record
+from t3hex.refusals import Reason, try_later
+from t3hex.rules import Position
+from t3hex_runtime.admission import overloaded
+from t3hex_runtime.metrics import Measure
+from t3hex_zen.analysis import Analyst
+from t3hex_zen.review import Reviewer
+
+T = TypeVar("T")
+KeepThinking = Callable[[], bool]
+
+_MOST_FOR_ONE_PLAYER = 2
+_LONGEST_PAUSE_MS = 10_000
+_GLANCE_SECONDS = 0.02
+_QUEUE = Measure("analysis_queue", "Analyses and reviews that this replica is doing or has waiting.")
+
+
+class Study:
+    """Reviews go one at a time, and single positions are fitted in between their moves."""
+
+    def __init__(self, zen_is_idle: threading.Event, places: int, now: Callable[[], Instant]) -> None:
+        self._zen_is_idle = zen_is_idle
+        self._places = places
+        self._now = now
+        self._thread = ThreadPoolExecutor(1, "analysis")
+        self._reviewing = asyncio.Lock()
+        self._present: Counter[str] = Counter()
+
+    async def analyse(self, player_id: str, position: Position, think_ms: int) -> Analysis:
+        with self._place_for(player_id):
+            return await self._run(
+                lambda keep_thinking: _analyst().analyse(position, keep_thinking), think_ms
+            )
+
+    async def review(self, player_id: str, record: Record, think_ms: int) -> AsyncGenerator[int | Review]:
+        """The number of moves judged, from 0, and then the review."""
+        moves = len(record.position.moves)
+        with self._place_for(player_id):
+            yield 0
+            async with self._reviewing:
+                reviewer = await self._run(lambda _: Reviewer(record, _analyst()), 0)
+                for judged in range(1, moves + 1):
+                    await self._run(reviewer.step, think_ms)
+                    yield judged
+        yield reviewer.review()
+
+    async def measure(self) -> dict[Measure, float]:
+        return {_QUEUE: self._present.total()}
+
+    @contextmanager
+    def _place_for(self, player_id: str) -> Iterator[None]:
+        if self._present[player_id] >= _MOST_FOR_ONE_PLAYER:
+            message = f"You have {_MOST_FOR_ONE_PLAYER} analyses or reviews under way. Wait for one."
+            raise try_later(Reason.RATE_LIMITED, message, 1)
+        if self._present.total() >= self._places:
+            raise overloaded()
+        self._present[player_id] += 1
+        try:
+            yield
+        finally:
+            self._present -= Counter([player_id])
+
+    async def _run(self, work: Callable[[KeepThinking], T], think_ms: int) -> T:
+        caller_has_gone = threading.Event()
+        try:
+            return await asyncio.wrap_future(
+                self._thread.submit(self._think, work, think_ms, caller_has_gone)
+            )
+        finally:
+            caller_has_gone.set()
+
+    def _think(self, work: Callable[[KeepThinking], T], think_ms: int, caller_has_gone: threading.Event) -> T:
+        start, paused = self._now(), 0
+
+        def wanted() -> bool:
+            return paused <= _LONGEST_PAUSE_MS and not caller_has_gone.is_set()
+
+        def keep_thinking() -> bool:
+            nonlocal paused
+            while not self._zen_is_idle.is_set() and wanted():
+                since = self._now()
+                self._zen_is_idle.wait(_GLANCE_SECONDS)
+                paused += self._now() - since
+            return wanted() and self._now() - start - paused < think_ms
+
+        keep_thinking()  # The engine does some work before it first asks.
+        if wanted():
+            result = work(keep_thinking)
+            if wanted():
+                return result
+        raise overloaded()
+
+
+def _analyst() -> Analyst:
+    return Analyst(secrets.randbits(63))
