@@ -5,6 +5,7 @@ import asyncio
 from t3hex.v1 import (
     account_admin_pb2,
     account_pb2,
+    bot_pb2,
     clock_admin_pb2,
     clock_pb2,
     game_admin_pb2,
@@ -15,14 +16,15 @@ from t3hex.v1 import (
 )
 from t3hex_gateway.overview import Overview
 from t3hex_gateway.proxy import forwarding
+from t3hex_gateway.web.wiring import WebSettings, serve_web
 from t3hex_runtime.host import Host
 from t3hex_runtime.methods import service_of
 from t3hex_runtime.peers import is_serving
 from t3hex_runtime.service import Service
-from t3hex_runtime.settings import Address, ServiceSettings
+from t3hex_runtime.settings import Address
 
 
-class Settings(ServiceSettings):
+class Settings(WebSettings):
     account_address: Address
     bot_address: Address
     clock_address: Address
@@ -32,9 +34,10 @@ class Settings(ServiceSettings):
 
 
 async def wire(settings: Settings, host: Host) -> None:
-    routes = []
+    routes, behaviours = [], {}
     for name, address, protos in (
         ("account", settings.account_address, [account_pb2, account_admin_pb2]),
+        ("bot", settings.bot_address, [bot_pb2]),
         ("clock", settings.clock_address, [clock_pb2, clock_admin_pb2]),
         ("game", settings.game_address, [game_pb2, game_admin_pb2]),
         ("matchmaker", settings.matchmaker_address, [matchmaker_pb2]),
@@ -48,6 +51,8 @@ async def wire(settings: Settings, host: Host) -> None:
                 for method in service.methods
             }
             host.server.add(service, methods)
+            behaviours.update({method: methods[method.name] for method in service.methods})
+    serve_web(settings, host, behaviours)
 
     async def report_health() -> bool:
         """Each service is as healthy as what is behind it. The gateway is ready while any of them is."""

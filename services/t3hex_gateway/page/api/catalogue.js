@@ -1,0 +1,27 @@
+// What the server offers. The page knows no board, bank or side of its own.
+
+import { call, noToken } from "./calls.js";
+
+/** @type {Api.ListVariantsResponse} */
+export let catalogue = { variants: [], moveLimit: "0s" };
+
+/** @param {AbortSignal} signal */
+export async function loadCatalogue(signal) {
+  if (!catalogue.variants.length) catalogue = await call("GameService/ListVariants", {}, signal, noToken);
+}
+
+/** @param {string} name */
+export const variantNamed = (name) =>
+  /** @type {Api.Variant} */ (catalogue.variants.find(({ variant }) => variant === name));
+
+/** @param {Api.Setup} one @param {Api.Setup} other */
+export const sameSetup = (one, other) =>
+  one.variant === other.variant && one.size === other.size && one.bank === other.bank;
+
+/** @param {Api.Setup} setup */
+export const offerFor = (setup) => variantNamed(setup.variant).offers.find((offer) => sameSetup(offer.setup, setup));
+
+export function ratedSizes() {
+  const rated = catalogue.variants.flatMap(({ offers }) => offers).filter((offer) => offer.rated);
+  return [...new Set(rated.map((offer) => offer.setup.size))];
+}

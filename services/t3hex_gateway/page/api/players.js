@@ -1,0 +1,21 @@
+// The names behind player ids.
+
+import { call } from "./calls.js";
+
+/** @typedef {(playerId: string) => string} Names */
+
+/** @type {Record<string, Api.ZenLevel | undefined>} */
+export const ZEN_LEVELS = { "zen-calm": "ZEN_LEVEL_CALM", "zen-master": "ZEN_LEVEL_MASTER" };
+
+/** @param {string[]} playerIds @param {AbortSignal} signal @returns {Promise<Names>} */
+export async function namesOf(playerIds, signal) {
+  const { players } = await call("AccountService/BatchGetPlayers", { playerIds: [...new Set(playerIds)] }, signal);
+  return (playerId) => players.find((player) => player.playerId === playerId)?.displayName ?? playerId;
+}
+
+/** @param {Api.Game[]} games @param {AbortSignal} signal */
+export const namesIn = (games, signal) =>
+  namesOf(
+    games.flatMap((game) => [game.topBottom.playerId, game.leftRight.playerId]),
+    signal,
+  );

@@ -1,0 +1,82 @@
+// The sign-in, which every tab shares. With none, the first call makes a guest.
+
+import { callOnce, newRequestId, refusedFor } from "./connect.js";
+import { inTurn } from "./slots.js";
+import { Kept } from "./storage.js";
+import { milliseconds } from "./time.js";
+import { Value } from "./value.js";
+
+/**
+ * A refresh token works once. All tabs refresh under the one `requestId`, so two that race look like a retry.
+ * @type {Kept<{tokens: Api.Tokens, requestId: string, renewAt: number, goodUntil: number}>}
+ */
+const kept = new Kept("localStorage", "sign-in");
+/** @type {Promise<string> | null} */
+let renewal = null;
+
+export const me = new Value(kept.read()?.tokens.player ?? null);
+/** Set to a sentence when the server ends the sign-in. */
+export const signInEnded = new Value("");
+
+kept.onChangeElsewhere(() => me.set(kept.read()?.tokens.player ?? null));
+
+/** A token that is merely due is renewed in the background, so that no move waits for the account service. */
+export async function accessToken() {
+  const fresh = tokenBefore("renewAt");
+  if (fresh) return fresh;
+  renewal ??= inTurn("sign-in", renew).finally(() => (renewal = null));
+  renewal.catch(() => {}); // The next call tries again.
+  return tokenBefore("goodUntil") ?? renewal;
+}
+
+/** @param {string} token One that the server has refused. */
+export function distrust(token) {
+  const signIn = kept.read();
+  if (signIn?.tokens.accessToken === token) kept.write({ ...signIn, renewAt: 0, goodUntil: 0 });
+}
+
+/** @param {Api.Tokens} tokens @param {string} [requestId] */
+export function keep(tokens, requestId = newRequestId()) {
+  const [now, lifetime] = [Date.now(), milliseconds(tokens.accessTokenLifetime)];
+  kept.write({ tokens, requestId, renewAt: now + 0.5 * lifetime, goodUntil: now + 0.95 * lifetime });
+  me.set(tokens.player);
+  return tokens.accessToken;
+}
+
+export async function signOut() {
+  await callOnce("AccountService/SignOut", { refreshToken: kept.read()?.tokens.refreshToken });
+  forget();
+}
+
+function forget() {
+  kept.write(null);
+  me.set(null);
+}
+
+/** @param {"renewAt" | "goodUntil"} time */
+function tokenBefore(time) {
+  const signIn = kept.read();
+  return signIn && Date.now() < signIn[time] ? signIn.tokens.accessToken : null;
+}
+
+/** @returns {Promise<string>} */
+async function renew() {
+  const signIn = kept.read();
+  if (!signIn) return keep((await callOnce("AccountService/SignInAsGuest", { requestId: newRequestId() })).tokens);
+  const token = tokenBefore("renewAt");
+  if (token) return token;
+  const { requestId } = signIn;
+  const { refreshToken } = signIn.tokens;
+  const overtaken = () => kept.read()?.tokens.refreshToken !== refreshToken;
+  try {
+    const { tokens } = await callOnce("AccountService/RefreshTokens", { requestId, refreshToken });
+    if (!overtaken()) return keep(tokens, requestId);
+  } catch (error) {
+    if (!refusedFor(error, "SIGNED_OUT", "TOKEN_INVALID", "BANNED")) throw error;
+    if (!overtaken()) {
+      forget();
+      signInEnded.set(error.reason === "BANNED" ? error.message : "Your sign-in has ended, so you are a new guest.");
+    }
+  }
+  return renew();
+}

@@ -1,0 +1,37 @@
+// JSON kept by the browser, or in memory where the browser keeps nothing.
+
+/** @template T */
+export class Kept {
+  /** @type {T | null} */
+  #fallback = null;
+
+  /** @param {"localStorage" | "sessionStorage"} shelf @param {string} name */
+  constructor(shelf, name) {
+    this.shelf = shelf;
+    this.key = `t3hex.${name}`;
+  }
+
+  /** @returns {T | null} */
+  read() {
+    try {
+      return this.#fallback ?? JSON.parse(window[this.shelf].getItem(this.key) ?? "null");
+    } catch {
+      return null;
+    }
+  }
+
+  /** @param {T | null} value */
+  write(value) {
+    try {
+      window[this.shelf].setItem(this.key, JSON.stringify(value));
+      this.#fallback = null;
+    } catch {
+      this.#fallback = value;
+    }
+  }
+
+  /** @param {() => unknown} listener */
+  onChangeElsewhere(listener) {
+    addEventListener("storage", ({ key }) => (key === this.key || key === null) && listener());
+  }
+}

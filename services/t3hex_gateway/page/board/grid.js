@@ -1,0 +1,101 @@
+// Makes a board a grid that pointers, keyboards and screen readers can all use.
+
+import { SIDES, of } from "../api/sides.js";
+import { notify } from "../ui/notices.js";
+import { sideName } from "../ui/words.js";
+import { Board } from "./board.js";
+import { cellAt, columnAndRow } from "./geometry.js";
+
+/** @type {Record<string, [number, number] | undefined>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+// The board takes the focus when a game opens, and to anyone but a typist its ring would look like a move.
+addEventListener("keydown", () => document.documentElement.classList.add("keyboard"), { once: true });
+
+export class Grid extends Board {
+  /** Whether the arrow keys move about the board. Otherwise they are left to the replay. */
+  steered = false;
+  #cursor;
+  /** The cursor's cell, unless the keys have spelt one that is off the board. */
+  #named = "";
+  #choose;
+
+  /** @param {Api.Setup} setup @param {boolean} upright @param {(cell: string) => unknown} choose "" chooses nothing. */
+  constructor(setup, upright, choose) {
+    super(setup, { upright });
+    this.#choose = choose;
+    this.#cursor = cellAt(setup.size >> 1, setup.size >> 1);
+    this.element.setAttribute("role", "grid");
+    this.element.setAttribute("aria-label", "Board");
+    for (const row of this.rows) row.setAttribute("role", "row");
+    for (const element of this.cells.flat()) {
+      const cell = element.dataset.cell ?? "";
+      element.setAttribute("role", "gridcell");
+      element.addEventListener("click", () => {
+        this.focus(cell);
+        choose(cell);
+      });
+    }
+    this.element.addEventListener("keydown", (event) => this.#press(event));
+    this.#point(this.#cursor);
+  }
+
+  /** @override @param {import("./board.js").Scene} scene */
+  show(scene) {
+    super.show(scene);
+    for (const element of this.cells.flat()) {
+      const cell = element.dataset.cell ?? "";
+      const owner = SIDES.find((side) => of(scene, side).includes(cell));
+      const notes = [
+        owner ? sideName(scene.variant, owner) : "empty",
+        cell === scene.guarded && !owner && (scene.legal?.includes(cell) ? "open for a win" : "guarded"),
+        cell === scene.last && "last move",
+        scene.chain?.includes(cell) && "in the winning chain",
+      ];
+      element.setAttribute("aria-label", [cell, ...notes.filter(Boolean)].join(", "));
+      element.setAttribute("aria-selected", String(cell === scene.picked));
+      element.classList.toggle("legal", Boolean(scene.legal?.includes(cell)));
+    }
+  }
+
+  focus(cell = this.#cursor) {
+    this.#point(cell)?.focus({ preventScroll: true });
+  }
+
+  /** Only one cell is a tab stop. @param {string} cell */
+  #point(cell) {
+    const [column, row] = columnAndRow(cell);
+    const target = this.cells[row]?.[column];
+    if (!target) return null;
+    for (const element of this.cells.flat()) element.setAttribute("tabindex", element === target ? "0" : "-1");
+    this.moveCursor((this.#cursor = this.#named = cell));
+    return target;
+  }
+
+  /** @param {KeyboardEvent} event */
+  #press(event) {
+    const { key } = event;
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const [column, row] = columnAndRow(this.#cursor);
+    const step = this.steered && ARROWS[key];
+    if (step) this.focus(cellAt(column + step[0], row + step[1]));
+    else if (/^[a-z]$/i.test(key)) this.#name(key.toLowerCase() + this.#named.slice(1));
+    else if (/^[0-9]$/.test(key)) this.#name(this.#named[0] + key);
+    else if (key === "Enter" || key === " ") event.repeat || this.#enter();
+    else if (key === "Escape") this.#choose("");
+    else return;
+    event.preventDefault();
+  }
+
+  /** @param {string} cell */
+  #name(cell) {
+    this.#named = cell;
+    this.focus(cell);
+  }
+
+  /** Half of a mistyped name has moved the cursor, to a cell that nobody meant. */
+  #enter() {
+    if (this.#named === this.#cursor) this.#choose(this.#cursor);
+    else notify("There is no such cell. Type its letter and its number again.");
+  }
+}

@@ -1,0 +1,64 @@
+// The dice of the turn on show, and the order that they gave.
+
+import { SIDES, of } from "../api/sides.js";
+import { colourOf } from "../board/pieces.js";
+import { classes, fill, h, svg } from "../ui/dom.js";
+import { counted, sideName } from "../ui/words.js";
+
+/** @import { Table } from "./table.js" */
+
+/** The pips of each face, as places on a grid of three by three. */
+const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
+
+/** @param {Table} table */
+export function diceTray(table) {
+  const element = h("section", { class: "tray", "aria-label": "Dice" });
+  table.watch(() => {
+    const { rolls, toMove, variant } = table.position;
+    const { throws } = rolls[rolls.length - 1];
+    const leader = leaderOf(table, rolls.length);
+    const ties = throws.length - 1;
+    const [first, second] = SIDES.map((side) => {
+      const dice = of(throws[ties], side);
+      return h(
+        "div",
+        { class: classes("hand", colourOf(side), toMove === side && "on-turn") },
+        h("span", { class: "dice", "data-turn": rolls.length }, dice.map(die)),
+        h(
+          "span",
+          {},
+          h("b", {}, sum(dice)),
+          h("small", {}, `${sideName(variant, side)} ${side === leader ? "1st" : "2nd"}`),
+        ),
+      );
+    });
+    fill(element, first, h("p", {}, `Turn ${rolls.length}`, ties > 0 && h("small", {}, counted(ties, "tie"))), second);
+  });
+  return element;
+}
+
+/** The latest roll, or "" in a game without dice. @param {Table} table */
+export function rollInWords(table) {
+  const { rolls, variant } = table.game;
+  const deciding = rolls.at(-1)?.throws.at(-1);
+  if (!deciding) return "";
+  const sums = SIDES.map((side) => `${sideName(variant, side)} rolled ${sum(of(deciding, side))}`);
+  return `${sums.join(", ")}. ${sideName(variant, leaderOf(table, rolls.length))} goes first.`;
+}
+
+/** A turn is one move by each side. @param {Table} table @param {number} turn */
+const leaderOf = (table, turn) => table.movers[2 * (turn - 1)];
+
+/** @param {number[]} dice */
+const sum = (dice) => dice.reduce((total, face) => total + face);
+
+/** @param {number} face */
+export const die = (face) =>
+  svg(
+    "svg",
+    { class: "die", viewBox: "0 0 24 24", role: "img", "aria-label": face },
+    svg("rect", { width: 24, height: 24, rx: 5 }),
+    PIPS[face - 1].map((place) =>
+      svg("circle", { cx: 6.5 + (place % 3) * 5.5, cy: 6.5 + Math.floor(place / 3) * 5.5, r: 2.1 }),
+    ),
+  );

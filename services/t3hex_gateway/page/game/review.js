@@ -1,0 +1,104 @@
+// Zen's review of a game that is over: asking for it, and what it says of the move on show.
+
+import { stream } from "../api/calls.js";
+import { Refusal } from "../api/connect.js";
+import { asSide } from "../api/sides.js";
+import { inTurn } from "../api/slots.js";
+import { token } from "../board/pieces.js";
+import { fill, h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { announce } from "../ui/notices.js";
+import { percent, signed } from "../ui/words.js";
+import { graph } from "./graph.js";
+import { JUDGEMENTS } from "./judgements.js";
+
+/** @import { Table } from "./table.js" */
+
+/** In the address, so that a reload or a link shows the review again. */
+const REVIEWED = "#review";
+
+/** @param {Table} table */
+export function reviewPanel(table) {
+  const element = h("section", { class: "review", "aria-label": "Zen's review", tabindex: -1 });
+  let offered = false;
+
+  /** @param {string} [refusal] */
+  const offer = (refusal) =>
+    element.replaceChildren(
+      h("button", { onclick: ask }, icon("graph"), "Review with Zen"),
+      ...(refusal ? [h("p", { class: "problem", role: "alert" }, refusal)] : []),
+    );
+  async function ask() {
+    const progress = h("progress", { "aria-label": "Moves judged" });
+    element.replaceChildren(h("p", {}, "Zen is reviewing the game…"), progress);
+    element.focus({ preventScroll: true });
+    try {
+      await inTurn("review", () => fetchReview(table, progress));
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      return offer(error.message);
+    }
+    if (!table.review) return offer();
+    history.replaceState(null, "", REVIEWED);
+    element.replaceChildren(
+      graph(table, table.review),
+      remark(table, table.review),
+      h("p", { class: "summary" }, table.review.summary),
+    );
+    element.scrollIntoView({ block: "end" });
+    announce(table.review.summary);
+  }
+  table.watch(() => {
+    if (offered || !table.game.outcome || !table.game.moves.length) return;
+    offered = true;
+    return location.hash === REVIEWED ? ask() : offer();
+  });
+  return element;
+}
+
+/** @param {Table} table @param {HTMLProgressElement} bar */
+async function fetchReview(table, bar) {
+  for await (const { progress, review } of stream(
+    "BotService/ReviewGame",
+    { gameId: table.game.gameId },
+    table.signal,
+  )) {
+    if (progress?.moveCount) bar.value = progress.judgedMoveCount / progress.moveCount;
+    if (review) table.takeReview(review);
+  }
+}
+
+/** @param {Table} table @param {Api.Review} review */
+function remark(table, review) {
+  const element = h("div", { class: "remark", "aria-live": "polite" });
+  table.watch(() => {
+    const judged = review.moves[table.shown - 1];
+    const side = asSide(judged?.side);
+    if (!side) return fill(element, h("p", {}, "Step through the moves to see what Zen thinks of each."));
+    const { ply, move, before, after, betterMoves, luck } = judged;
+    const judgement = JUDGEMENTS[judged.judgement];
+    const details = [
+      betterMoves.length > 0 && `Better: ${betterMoves.map((each) => each.move).join(", ")}.`,
+      Math.abs(luck) >= 0.01 && `The roll before it: ${signed(Math.round(luck * 100))}%.`,
+    ];
+    fill(
+      element,
+      h(
+        "p",
+        {},
+        token(side),
+        h("b", {}, `${ply}. ${move}`),
+        h("b", { class: judgement?.kind }, judgement?.name),
+        h("span", {}, `${outlook(before)} → ${outlook(after)}`),
+      ),
+      h("p", {}, details.filter(Boolean).join(" ")),
+    );
+  });
+  return element;
+}
+
+/** An estimate is never shown as certain. @param {Api.Outlook} outlook */
+function outlook({ chance, verdict }) {
+  if (verdict === "VERDICT_ESTIMATE") return percent(Math.min(Math.max(chance, 0.01), 0.99));
+  return verdict === "VERDICT_PROVEN_WIN" ? "won" : "lost";
+}

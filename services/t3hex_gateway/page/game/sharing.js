@@ -1,0 +1,39 @@
+// A game's link and downloads.
+
+import { call } from "../api/calls.js";
+import { copyLink } from "../ui/dialogs.js";
+import { h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+
+/** @import { Table } from "./table.js" */
+
+const DOWNLOAD_MS = 60_000;
+
+/** @param {Table} table */
+export function sharing(table) {
+  const { gameId } = table.game;
+  /** @param {string} label @param {Api.ExportFormat} format */
+  const download = (label, format) => {
+    const onclick = async () => save(await call("GameService/ExportGame", { gameId, format }, table.signal));
+    return h("button", { class: "quiet", "aria-label": `Download ${label}`, onclick }, icon("download"), label);
+  };
+  return h(
+    "div",
+    { class: "sharing" },
+    h(
+      "button",
+      { class: "quiet", onclick: () => copyLink(`${location.origin}/game/${gameId}`) },
+      icon("link"),
+      "Copy link",
+    ),
+    download("SGF", "EXPORT_FORMAT_SGF"),
+    download("Log", "EXPORT_FORMAT_LOG"),
+  );
+}
+
+/** @param {Api.ExportGameResponse} file */
+function save({ fileName, mediaType, text }) {
+  const href = URL.createObjectURL(new Blob([text], { type: mediaType }));
+  h("a", { href, download: fileName }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
+}

@@ -1,0 +1,26 @@
+// The switches for how the board is shown and played.
+
+import { h } from "../ui/dom.js";
+import { prefer, preferences } from "../ui/preferences.js";
+
+/** @import { Table } from "./table.js" */
+
+/** @type {["bridges" | "numbers" | "confirm" | "sound" | "upright", string][]} */
+const SWITCHES = [
+  ["bridges", "Ring bridges"],
+  ["numbers", "Move numbers"],
+  ["confirm", "Confirm moves"],
+  ["sound", "Sound"],
+  ["upright", "Upright board"],
+];
+
+/** @param {Table} table */
+export function switches(table) {
+  const labels = SWITCHES.map(([name, label]) => {
+    /** @type {HTMLInputElement} */
+    const box = h("input", { type: "checkbox", role: "switch", onchange: () => prefer({ [name]: box.checked }) });
+    preferences.watch((now) => (box.checked = now[name]), table.signal);
+    return h("label", { class: `switch-${name}` }, box, label);
+  });
+  return h("div", { class: "switches" }, labels);
+}

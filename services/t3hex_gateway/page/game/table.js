@@ -1,0 +1,143 @@
+// One game as this tab knows it, and what the player is doing with it. Every part of the screen draws from it.
+
+import { call } from "../api/calls.js";
+import { refusedFor } from "../api/connect.js";
+import { inPlay } from "../api/follow.js";
+import { asSide, of } from "../api/sides.js";
+import { Value } from "../api/value.js";
+import { notify } from "../ui/notices.js";
+import { preferences } from "../ui/preferences.js";
+import { sideName } from "../ui/words.js";
+
+/** @import { Names } from "../api/players.js" */
+/** @import { Side } from "../api/sides.js" */
+
+export class Table {
+  /** The game after each number of moves. @type {Api.Game[]} */
+  positions = [];
+  /** Who was on turn after each number of moves. @type {Side[]} */
+  movers = [];
+  /** How many moves the board shows. */
+  shown = 0;
+  picked = "";
+  /** A move that is on its way to the server. */
+  sending = "";
+  /** @type {Api.Review | null} */
+  review = null;
+  /** @type {Names | null} */
+  #names = null;
+  #changes = new Value(null);
+
+  /** @param {Api.GameUpdate[]} updates @param {Side | undefined} you @param {AbortSignal} signal */
+  constructor(updates, you, signal) {
+    this.you = you;
+    this.signal = signal;
+    this.game = updates[0].game;
+    for (const { game } of updates) this.#record(game);
+    this.shown = this.game.moves.length;
+  }
+
+  get position() {
+    return this.positions[this.shown];
+  }
+
+  get atLatest() {
+    return this.shown === this.game.moves.length;
+  }
+
+  get playing() {
+    return Boolean(this.you) && inPlay(this.game);
+  }
+
+  get yourTurn() {
+    return this.game.toMove === this.you;
+  }
+
+  get mayMove() {
+    return this.yourTurn && this.atLatest && !this.sending;
+  }
+
+  /** The side's own name stands in until the player's is known. @param {Side} side */
+  nameOf(side) {
+    return this.#names?.(of(this.game, side).playerId) ?? sideName(this.game.variant, side);
+  }
+
+  /** Calls it now, and after every change. @param {() => unknown} draw */
+  watch(draw) {
+    this.#changes.watch(draw, this.signal);
+  }
+
+  /** Resolves once the game is over. */
+  ended() {
+    return new Promise((resolve) => this.watch(() => inPlay(this.game) || resolve(null)));
+  }
+
+  /** A move's answer and the watch both bring the game, in either order. @param {Api.Game} game */
+  take(game) {
+    const [before, following] = [this.game, this.atLatest || this.you];
+    if (game.eventNumber <= before.eventNumber) return;
+    this.#record(game);
+    if (game.nextPly !== before.nextPly || !inPlay(game)) this.picked = this.sending = "";
+    this.show(following ? game.moves.length : this.shown);
+  }
+
+  /** @param {number} moves */
+  show(moves) {
+    this.shown = Math.max(0, Math.min(moves, this.game.moves.length));
+    this.#changes.set(null);
+  }
+
+  /** @param {Names} names */
+  takeNames(names) {
+    this.#names = names;
+    this.#changes.set(null);
+  }
+
+  /** @param {Api.Review} review */
+  takeReview(review) {
+    this.review = review;
+    this.show(review.losingPly || this.shown);
+  }
+
+  /** The first choice of a cell shows the piece there, and the second places it. @param {string} cell */
+  async choose(cell) {
+    if (cell && this.playing && !this.atLatest) return this.show(Infinity);
+    if (!this.mayMove) return;
+    const legal = this.game.legalMoves.includes(cell);
+    if (legal && (cell === this.picked || !preferences.now.confirm)) return this.play(cell);
+    if (!legal && cell && cell === this.game.guardedCell)
+      notify(`${cell} may be taken only by a move that wins at once.`);
+    this.picked = legal ? cell : "";
+    this.#changes.set(null);
+  }
+
+  /** @param {string} move */
+  async play(move) {
+    const { gameId, nextPly: ply } = this.game;
+    [this.sending, this.picked] = [move, ""];
+    this.#changes.set(null);
+    try {
+      this.take((await call("GameService/MakeMove", { gameId, ply, move }, this.signal)).game);
+    } catch (error) {
+      if (this.game.nextPly === ply) this.sending = "";
+      this.#changes.set(null);
+      if (!refusedFor(error, "GAME_OVER", "STALE_PLY")) throw error; // The watch is about to show why.
+    }
+  }
+
+  async resign() {
+    try {
+      // The answer may be a move ahead of this tab, so the end is left for the watch to bring.
+      await call("GameService/Resign", { gameId: this.game.gameId }, this.signal);
+    } catch (error) {
+      if (!refusedFor(error, "GAME_OVER")) throw error;
+    }
+  }
+
+  /** @param {Api.Game} game */
+  #record(game) {
+    const mover = asSide(game.toMove);
+    this.game = this.positions[game.moves.length] = game;
+    if (mover) this.movers[game.moves.length] = mover;
+  }
+}

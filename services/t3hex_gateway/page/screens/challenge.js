@@ -1,0 +1,53 @@
+// A friend's challenge, reached by its link.
+
+import { call } from "../api/calls.js";
+import { refusedFor } from "../api/connect.js";
+import { repeat } from "../api/pauses.js";
+import { namesOf } from "../api/players.js";
+import { me } from "../api/session.js";
+import { fill, h, singly } from "../ui/dom.js";
+import { entitle, go } from "../ui/router.js";
+import { setupName } from "../ui/words.js";
+import { preview } from "./preview.js";
+
+const POLL_MS = 2000;
+
+/** A challenger's phone may sleep while the link is on its way, so this keeps looking. @type {import("../ui/router.js").Screen} */
+export async function challenge(root, signal, code) {
+  entitle("Challenge");
+  const card = h("div", { "aria-live": "polite" });
+  root.append(card);
+  const accept = singly(async () => {
+    const { game } = await call("MatchmakerService/AcceptChallenge", { code }, signal);
+    go(`/game/${game.gameId}`, { replace: true });
+  });
+
+  await repeat(POLL_MS, signal, async () => {
+    try {
+      const { playerId, setup } = await call("MatchmakerService/GetChallenge", { code }, signal);
+      const names = await namesOf([playerId], signal);
+      const own = playerId === me.now?.playerId;
+      card.className = `card alone variant-${setup.variant}`;
+      fill(
+        card,
+        h("h1", {}, own ? "This is your own challenge" : `${names(playerId)} challenges you`),
+        h("p", {}, `${setupName(setup)} · unrated`),
+        preview(setup),
+        own ? h("p", {}, "Send the link to a friend.") : h("button", { class: "primary", onclick: accept }, "Accept"),
+      );
+    } catch (error) {
+      if (!refusedFor(error, "CHALLENGE_NOT_FOUND")) throw error;
+      card.className = "card alone";
+      fill(
+        card,
+        h("h1", {}, "Nobody is waiting here"),
+        h(
+          "p",
+          {},
+          "The challenge is taken or withdrawn, or your friend has left the page. If they come back, it will appear here.",
+        ),
+        h("a", { class: "button", href: "/" }, "Set up a game"),
+      );
+    }
+  });
+}

@@ -1,0 +1,22 @@
+// Shown in place of a screen that the server has refused.
+
+import { h } from "../ui/dom.js";
+import { entitle } from "../ui/router.js";
+
+/** @param {HTMLElement} root @param {import("../api/connect.js").Refusal} why */
+export function failure(root, { reason, message }) {
+  const signIn = reason === "GUESTS_DISABLED";
+  const missing = /NOT_FOUND|BAD_ID|NO_SUCH/.test(reason);
+  const title = signIn ? "Sign in to play" : missing ? "Not found" : "That did not work";
+  const way = signIn ? ["/account", "Sign in or register"] : ["/", "Set up a game"];
+  entitle(title);
+  root.replaceChildren(
+    h(
+      "div",
+      { class: "card alone" },
+      h("h1", {}, title),
+      h("p", {}, message),
+      h("a", { class: "button primary", href: way[0] }, way[1]),
+    ),
+  );
+}

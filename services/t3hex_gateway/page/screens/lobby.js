@@ -1,0 +1,89 @@
+// The first screen: set a game up beside its board, and start it or wait for an opponent.
+
+import { call } from "../api/calls.js";
+import { catalogue } from "../api/catalogue.js";
+import { newRequestId } from "../api/connect.js";
+import { repeat } from "../api/pauses.js";
+import { ZEN_LEVELS } from "../api/players.js";
+import { seek, seeking } from "../api/seeking.js";
+import { Kept } from "../api/storage.js";
+import { milliseconds } from "../api/time.js";
+import { fill, h, singly } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { entitle, go } from "../ui/router.js";
+import { cards } from "./cards.js";
+import { FIRST_CHOICES, PLAYER, settle } from "./choices.js";
+import { preview } from "./preview.js";
+import { unfinishedGames } from "./unfinished.js";
+import { waiting } from "./waiting.js";
+
+const POLL_MS = 2000;
+
+/** @type {Kept<import("./choices.js").Choices>} */
+const kept = new Kept("localStorage", "choices");
+
+/** @type {import("../ui/router.js").Screen} */
+export async function lobby(root, signal) {
+  let choices = { ...FIRST_CHOICES, ...kept.read() };
+  /** @type {Api.Pool[]} */
+  let pools = [];
+  let wasSeeking = Boolean(seeking.now);
+  const [unfinished, board, panel, layout] = [
+    h("div", { class: "unfinished" }),
+    h("div", { class: "preview" }),
+    h("div", { class: "setup" }),
+    h("div"),
+  ];
+
+  const choose = (/** @type {object} */ change) => {
+    kept.write((choices = { ...choices, ...change }));
+    draw();
+  };
+  const play = singly(async () => {
+    const {
+      offer: { setup },
+      opponent,
+      side,
+    } = settle(choices);
+    if (opponent === PLAYER) return seek({ kind: "pool", setup });
+    const request = { requestId: newRequestId(), setup, level: ZEN_LEVELS[opponent], side };
+    go(`/game/${(await call("GameService/StartZenGame", request, signal)).game.gameId}`);
+  });
+  const challenge = () => seek({ kind: "challenge", setup: settle(choices).offer.setup });
+
+  function draw() {
+    const settled = settle(choices);
+    const setup = seeking.now?.setup ?? settled.offer.setup;
+    entitle(seeking.now ? "Waiting for an opponent" : "Play Hex");
+    layout.className = `lobby variant-${setup.variant}`;
+    fill(board, preview(setup));
+    fill(
+      panel,
+      seeking.now ? waiting(seeking.now, pools) : [...cards(settled, pools, choose), start(settled, play, challenge)],
+    );
+    if (wasSeeking !== Boolean(seeking.now)) document.getElementById(seeking.now ? "waiting" : "play")?.focus();
+    wasSeeking = Boolean(seeking.now);
+  }
+  layout.append(board, panel);
+  root.append(h("h1", { class: "unseen" }, "Play Hex"), unfinished, layout);
+  seeking.watch(draw, signal);
+
+  const showPools = async () => {
+    ({ pools } = await call("MatchmakerService/ListPools", {}, signal));
+    draw();
+  };
+  await Promise.all([showPools, unfinishedGames(unfinished, signal)].map((show) => repeat(POLL_MS, signal, show)));
+}
+
+/** @param {import("./choices.js").Settled} settled @param {(event: Event) => unknown} play @param {() => unknown} challenge */
+function start({ opponent, offer }, play, challenge) {
+  const person = opponent === PLAYER;
+  const rated = person && offer.rated ? "Rated, except against a friend" : "Unrated";
+  return h(
+    "div",
+    { class: "start" },
+    h("button", { id: "play", class: "primary", onclick: play }, person ? "Find an opponent" : "Play"),
+    person && h("button", { onclick: challenge }, icon("link"), "Challenge a friend"),
+    h("p", {}, `${rated}. Up to ${milliseconds(catalogue.moveLimit) / 1000} seconds a move.`),
+  );
+}

@@ -1,0 +1,40 @@
+// The lobby's way back to your games in play. It needs only the game service.
+
+import { call } from "../api/calls.js";
+import { namesIn } from "../api/players.js";
+import { me } from "../api/session.js";
+import { of, otherSide, sideOf } from "../api/sides.js";
+import { fill, h } from "../ui/dom.js";
+import { setupName } from "../ui/words.js";
+
+const MOST_GAMES = 3;
+
+/** Returns the function that brings the links up to date. @param {HTMLElement} into @param {AbortSignal} signal */
+export function unfinishedGames(into, signal) {
+  /** Each game's opponent, once the name is known. @type {Map<string, string>} */
+  const opponents = new Map();
+  return async () => {
+    const playerId = me.now?.playerId;
+    if (!playerId) return;
+    const { games } = await call("GameService/ListLiveGames", { playerId, pageSize: MOST_GAMES }, signal);
+    const links = () => games.map((game) => link(game, playerId, opponents.get(game.gameId)));
+    fill(into, links());
+    if (games.every(({ gameId }) => opponents.has(gameId))) return;
+    const names = await namesIn(games, signal);
+    for (const game of games) {
+      const you = sideOf(game, playerId);
+      if (you) opponents.set(game.gameId, names(of(game, otherSide(you)).playerId));
+    }
+    fill(into, links());
+  };
+}
+
+/** @param {Api.Game} game @param {string} playerId @param {string | undefined} opponent */
+const link = (game, playerId, opponent) =>
+  h(
+    "a",
+    { id: `resume-${game.gameId}`, href: `/game/${game.gameId}` },
+    h("b", {}, game.toMove === sideOf(game, playerId) ? "Your turn" : "In play", opponent && ` against ${opponent}`),
+    h("small", {}, setupName(game)),
+    h("span", { class: "button primary" }, "Resume"),
+  );

@@ -1,0 +1,84 @@
+// What the lobby shows while a seek or a challenge stands.
+
+import { offerFor, sameSetup, variantNamed } from "../api/catalogue.js";
+import { cancelSeek, seek } from "../api/seeking.js";
+import { copyLink } from "../ui/dialogs.js";
+import { classes, h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { boardName, minutes, setupName } from "../ui/words.js";
+
+/** @param {import("../api/seeking.js").Seek} standing @param {Api.Pool[]} pools */
+export function waiting({ kind, setup, waiting }, pools) {
+  const rated = kind === "pool" && offerFor(setup)?.rated;
+  return [
+    h(
+      "div",
+      { class: "card waiting" },
+      h("span", { class: "spinner" }),
+      h("h2", { id: "waiting", tabindex: -1 }, kind === "pool" ? "Looking for an opponent" : "Waiting for your friend"),
+      h("p", {}, `${setupName(setup)} · ${rated ? "rated" : "unrated"}`),
+    ),
+    kind === "challenge" ? invitation(waiting?.code) : poolTable(setup, pools),
+    h("div", { class: "start" }, h("button", { onclick: cancelSeek }, "Cancel")),
+  ];
+}
+
+/** @param {string | undefined} code */
+function invitation(code) {
+  const link = code ? `${location.origin}/challenge/${code}` : "";
+  const select = (/** @type {{target: HTMLInputElement}} */ { target }) => target.select();
+  return h(
+    "div",
+    { class: "card invitation" },
+    h(
+      "label",
+      {},
+      "Send this link, and keep this tab open.",
+      h("input", { readonly: true, value: link, onfocus: select }),
+    ),
+    h("button", { class: "primary", disabled: !link, onclick: () => copyLink(link) }, icon("link"), "Copy link"),
+  );
+}
+
+/** A row for each board and a column for each bank. @param {Api.Setup} own @param {Api.Pool[]} pools */
+function poolTable(own, pools) {
+  const boardOf = (/** @type {Api.Pool} */ { setup }) =>
+    `${variantNamed(setup.variant).displayName} ${boardName(setup.size)}`;
+  const banks = [...new Set(pools.map(({ setup }) => setup.bank ?? ""))];
+  const cell = (/** @type {Api.Pool | undefined} */ pool) => {
+    if (!pool) return h("td");
+    const joined = sameSetup(pool.setup, own);
+    const count = Math.max(pool.seekCount, Number(joined));
+    const attributes = {
+      id: `pool-${Object.values(pool.setup).join("-")}`,
+      class: classes(count > 0 && "peopled"),
+      "aria-label": `${count} waiting for ${setupName(pool.setup)}`,
+      "aria-pressed": String(joined),
+      onclick: () => joined || seek({ kind: "pool", setup: pool.setup }),
+    };
+    return h("td", {}, h("button", attributes, count));
+  };
+  const row = (/** @type {string} */ board) =>
+    h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, board),
+      banks.map((bank) => cell(pools.find((pool) => boardOf(pool) === board && pool.setup.bank === bank))),
+    );
+  return h(
+    "div",
+    { class: "card" },
+    h(
+      "table",
+      { class: "pools" },
+      h("caption", {}, "Players waiting, you included. Choose a pool to move to it."),
+      h(
+        "tr",
+        {},
+        h("th", { scope: "col" }, "Minutes"),
+        banks.map((bank) => h("th", { scope: "col" }, minutes(bank))),
+      ),
+      [...new Set(pools.map(boardOf))].map(row),
+    ),
+  );
+}

@@ -1,0 +1,40 @@
+// Questions that wait for an answer, and links to pass on.
+
+import { h } from "./dom.js";
+import { notify } from "./notices.js";
+
+/** Resolves to whether the player agreed. @param {{title: string, text: string, yes: string, no: string}} words @param {AbortSignal} signal @returns {Promise<boolean>} */
+export function confirmed({ title, text, yes, no }, signal) {
+  /** @type {HTMLDialogElement} */
+  const dialog = h(
+    "dialog",
+    { "aria-labelledby": "question", "aria-describedby": "consequence" },
+    h("h2", { id: "question" }, title),
+    h("p", { id: "consequence" }, text),
+    h(
+      "div",
+      { class: "buttons" },
+      h("button", { autofocus: true, onclick: () => dialog.close() }, no),
+      h("button", { class: "danger", onclick: () => dialog.close("yes") }, yes),
+    ),
+  );
+  document.body.append(dialog);
+  dialog.showModal();
+  signal.addEventListener("abort", () => dialog.close());
+  return new Promise((resolve) => {
+    dialog.addEventListener("close", () => {
+      dialog.remove();
+      resolve(dialog.returnValue === "yes");
+    });
+  });
+}
+
+/** Plain HTTP has no clipboard, so there the player is shown the link to copy. @param {string} link */
+export async function copyLink(link) {
+  try {
+    await navigator.clipboard.writeText(link);
+    notify("The link is copied.");
+  } catch {
+    prompt("Copy this link:", link);
+  }
+}

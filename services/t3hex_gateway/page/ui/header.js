@@ -1,0 +1,37 @@
+// The bar at the top of every screen.
+
+import { me } from "../api/session.js";
+import { fill, h } from "./dom.js";
+import { icon } from "./icons.js";
+import { path } from "./router.js";
+import { switchTheme } from "./theme.js";
+
+/** @type {[string, import("./icons.js").Icon, string][]} */
+const PLACES = [
+  ["/", "play", "Play"],
+  ["/live", "watch", "Watch"],
+  ["/leaders", "leaders", "Leaders"],
+  ["/games", "games", "Games"],
+  ["/rules", "rules", "Rules"],
+];
+
+export function header() {
+  const nav = h("nav", { "aria-label": "Main" });
+  const draw = () => {
+    const name = me.now && !me.now.guest ? me.now.displayName : "Sign in";
+    const links = [...PLACES, /** @type {const} */ (["/account", "person", name])].map(([href, picture, label]) =>
+      h("a", { href, "aria-current": href === path.now && "page" }, icon(picture), h("span", {}, label)),
+    );
+    fill(nav, links);
+  };
+  me.onChange(draw);
+  path.watch(draw);
+  const theme = "Switch between light and dark";
+  return h(
+    "header",
+    { class: "top" },
+    h("a", { class: "brand", href: "/" }, h("img", { src: "/icon.svg", alt: "", width: 28, height: 28 }), "t3hex"),
+    nav,
+    h("button", { class: "quiet", "aria-label": theme, title: theme, onclick: switchTheme }, icon("theme")),
+  );
+}

@@ -1,0 +1,24 @@
+// Short messages: shown for a moment, or only spoken by a screen reader.
+
+import { h } from "./dom.js";
+
+const SHOWN_MS = 5000;
+const SPOKEN_LINES = 8;
+
+const shown = h("div", { class: "toasts", role: "status" });
+const spoken = h("div", { class: "unseen", role: "log", "aria-live": "polite", "aria-label": "Announcements" });
+
+export const noticeBoard = h("aside", { "aria-label": "Notices" }, shown, spoken);
+
+/** @param {string} text */
+export function notify(text) {
+  const toast = h("p", {}, text);
+  shown.replaceChildren(toast);
+  setTimeout(() => toast.remove(), SHOWN_MS);
+}
+
+/** @param {string} text */
+export function announce(text) {
+  spoken.append(h("p", {}, text));
+  if (spoken.childElementCount > SPOKEN_LINES) spoken.firstElementChild?.remove();
+}

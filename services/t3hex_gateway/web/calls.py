@@ -1,0 +1,91 @@
+"""Runs a Connect call through the behaviour that serves gRPC, so that the two ports cannot differ."""
+
+import asyncio
+from collections.abc import AsyncGenerator, AsyncIterator, Mapping
+from typing import Any, NoReturn, cast
+
+from connectrpc.errors import ConnectError
+from connectrpc.request import RequestContext
+from google.protobuf.message import Message
+from google.rpc.status_pb2 import Status
+
+from t3hex.client.transport import STATUS_DETAILS
+from t3hex_gateway.web.errors import connect_error
+from t3hex_runtime.methods import FORWARDED_FOR, Behaviour
+from t3hex_runtime.statuses import Context
+
+_PASSED_ON = ("authorization", "traceparent")
+
+
+class Call:
+    """One call. From `peer` on, its methods are those of a gRPC context that a behaviour uses."""
+
+    def __init__(self, behaviour: Behaviour, request: RequestContext[Any, Any], proxy_hops: int) -> None:
+        self._behaviour = behaviour
+        self._request = request
+        self._proxy_hops = proxy_hops
+        self._written: asyncio.Queue[bytes | ConnectError | None] = asyncio.Queue()
+
+    async def answer(self, request: Message) -> bytes:
+        return cast(bytes, await self._behaviour(request.SerializeToString(), cast(Context, self)))
+
+    async def answers(self, request: Message | AsyncIterator[Message]) -> AsyncGenerator[bytes]:
+        encoded = request.SerializeToString() if isinstance(request, Message) else self._each(request)
+        writer = asyncio.create_task(self._write_all(encoded))
+        try:
+            while (response := await self._written.get()) is not None:
+                if isinstance(response, ConnectError):
+                    raise response
+                yield response
+                self._written.task_done()
+        finally:
+            writer.cancel()
+            await asyncio.wait([writer])
+
+    async def _write_all(self, request: object) -> None:
+        try:
+            await self._behaviour(request, cast(Context, self))
+        except ConnectError as error:
+            self._written.put_nowait(error)
+        finally:
+            self._written.put_nowait(None)
+
+    async def _each(self, requests: AsyncIterator[Message]) -> AsyncIterator[bytes]:
+        """gRPC reads these in a task of its own, and would lose the error of an unreadable one."""
+        try:
+            async for request in requests:
+                yield request.SerializeToString()
+        except ConnectError as error:
+            self._written.put_nowait(error)
+
+    def peer(self) -> str:
+        """The caller, counted from the right past the proxies, since it can put anything on the left."""
+        forwarded = ",".join(self._request.request_headers.getall(FORWARDED_FOR)).split(",")
+        hops = [
+            *filter(None, map(_plain, forwarded)),
+            (self._request.client_address or "").rpartition(":")[0],
+        ]
+        return f"web:{hops[max(0, len(hops) - 1 - self._proxy_hops)]}:0"
+
+    def invocation_metadata(self) -> list[tuple[str, str]]:
+        headers: Mapping[str, str] = self._request.request_headers
+        return [(name, _plain(headers[name])) for name in _PASSED_ON if name in headers]
+
+    def time_remaining(self) -> None:
+        """connectrpc itself ends a call at its deadline."""
+
+    def done(self) -> bool:
+        return False
+
+    async def write(self, response: bytes) -> None:
+        """Returns once it is sent, so that a reader who stalls is noticed."""
+        self._written.put_nowait(response)
+        await self._written.join()
+
+    async def abort(self, _code: object, _message: str, trailers: tuple[tuple[str, bytes], ...]) -> NoReturn:
+        raise connect_error(Status.FromString(dict(trailers)[STATUS_DETAILS]))
+
+
+def _plain(header: str) -> str:
+    """gRPC's metadata is printable ASCII, and small."""
+    return "".join(letter if " " <= letter <= "~" else "?" for letter in header.strip()[:2048])

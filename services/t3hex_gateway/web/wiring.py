@@ -1,0 +1,38 @@
+"""The web port's settings, and how its parts fit together."""
+
+import re
+from collections.abc import Mapping
+from typing import Annotated
+
+from google.protobuf.descriptor import MethodDescriptor
+from pydantic import AfterValidator, Field
+from pydantic_settings import NoDecode
+
+from t3hex_gateway.web.api import Api
+from t3hex_gateway.web.server import WebServer
+from t3hex_gateway.web.site import Site
+from t3hex_runtime.host import Host
+from t3hex_runtime.methods import Behaviour
+from t3hex_runtime.settings import Address, CommaList, ServiceSettings
+
+
+def _origin(text: str) -> str:
+    """As a browser spells it, since origins are compared as text."""
+    origin = text.lower().removesuffix("/")
+    if not re.fullmatch(r"\*|[a-z][a-z0-9+.-]*://([a-z0-9.-]+|\[[0-9a-f:]+\])(:[0-9]+)?", origin):
+        raise ValueError("each must be like https://hex.example, with no path, or be *")
+    return origin.removesuffix({"http": ":80", "https": ":443"}.get(origin.partition(":")[0], ""))
+
+
+class WebSettings(ServiceSettings):
+    web_listen: Address | None = None
+    web_origins: Annotated[list[Annotated[str, AfterValidator(_origin)]], NoDecode, CommaList] = Field(
+        default_factory=list
+    )
+    web_proxy_hops: int = Field(0, ge=0)
+
+
+def serve_web(settings: WebSettings, host: Host, behaviours: Mapping[MethodDescriptor, Behaviour]) -> None:
+    if settings.web_listen is not None:
+        site = Site(Api(behaviours, settings.web_proxy_hops), settings.web_origins)
+        host.run(WebServer(site, settings.web_listen, settings).serve_until_cancelled)

@@ -1,0 +1,33 @@
+import pytest
+
+from tests.browser.visitors import Visitor, chromium
+from tests.support.stacks import platform
+
+
+@pytest.fixture(scope="module")
+async def site(servers):
+    """One replica of each service, so that a restart is an outage, and a move limit that no test reaches."""
+    async with platform(servers, replicas=1, move_seconds=600, analysis_seconds=0.1) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+async def browser():
+    async with chromium() as running:
+        yield running
+
+
+@pytest.fixture
+async def visit(browser, site):
+    """Opens a new browser profile. The test fails if any of its tabs logs an error or loads from elsewhere."""
+    visitors = []
+
+    async def arrive(**device):
+        visitors.append(await Visitor.arrive(browser, site.web_url, **device))
+        return visitors[-1]
+
+    yield arrive
+    for visitor in visitors:
+        await visitor.page.context.close()
+        visitor.forgive("429|503")  # A server on a busy machine sheds calls, and the page sends them again.
+    assert [error for visitor in visitors for error in visitor.errors] == []
