@@ -1,9 +1,11 @@
 """The command's entry point: finds each subcommand, and turns errors into a sentence and an exit status."""
 
+import gc
 import importlib
 import io
 import os
 import sys
+from difflib import get_close_matches
 
 import click
 
@@ -21,8 +23,8 @@ _MODULES = {
     "watch": "play",
     "games": "lists",
     "pools": "lists",
-    "rating": "lists",
-    "leaderboard": "lists",
+    "rating": "ratings",
+    "leaderboard": "ratings",
     "register": "account",
     "sign-in": "account",
     "sign-out": "account",
@@ -33,18 +35,45 @@ _MODULES = {
     "replay": "replay",
     "audit": "audit",
     "keys": "export",
+    "analyse": "analyse",
+    "review": "review",
+    "gtp": "gtp",
+    "match": "match",
     "demo": "demo",
+    "load": "load",
     "up": "up",
     "serve": "serve",
+    "compile": "compile",
     "status": "status",
     "admin": "admin",
     "secrets": "secrets",
     "restore": "restore",
-    "rebuild": "restore",
+    "rebuild": "rebuild",
+}
+_KNOWN_ELSEWHERE_AS = {
+    "help": "--help",
+    "login": "sign-in",
+    "logout": "sign-out",
+    "signup": "register",
+    "join": "accept",
+    "resume": "play --resume",
 }
 
 
 class _Commands(click.Group):
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        """click suggests only commands that are loaded, and none is."""
+        try:
+            return super().resolve_command(ctx, args)
+        except click.NoSuchCommand as error:
+            word = error.command_name.lower()
+            close = next(iter(get_close_matches(word, _MODULES)), None)
+            if meant := _KNOWN_ELSEWHERE_AS.get(word.replace("-", ""), close):
+                ctx.fail(f"{error.message} Did you mean {meant!r}?")
+            raise
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_MODULES)
 
@@ -66,6 +95,7 @@ def t3hex() -> None:
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # Importing makes many objects and no garbage.
     # gRPC's own log lines would only confuse. What matters of them reaches us as errors.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -1,5 +1,6 @@
 """The options that several commands share, and the client that they describe."""
 
+import math
 import os
 from collections.abc import Awaitable, Callable
 from functools import wraps
@@ -8,11 +9,26 @@ from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec
 
 import click
 import platformdirs
+from click.core import ParameterSource
+
+from t3hex_cli.output import EXIT_INTERRUPTED
 
 if TYPE_CHECKING:
     from t3hex.client import Client
 
 P = ParamSpec("P")
+
+
+class _Seconds(click.FloatRange):
+    name = "seconds"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        if math.isnan(seconds := float(super().convert(value, param, ctx))):
+            self.fail(f"{value} is not a number.", param, ctx)
+        return seconds
+
+
+SECONDS = _Seconds(0.001, 86_400)
 
 
 def _name_server(context: click.Context, _: click.Parameter, server: str | None) -> None:
@@ -28,6 +44,15 @@ server_option = click.option(
     help="The server. Default: T3HEX_SERVER, or else the one that 't3hex up' starts.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON lines, for scripts.")
+stated_size_option = click.option(
+    "--size", type=click.IntRange(2, 19), help="The board, for moves that do not state it."
+)
+
+
+def given(*parameters: str) -> bool:
+    """Whether the command line has any of them."""
+    source_of = click.get_current_context().get_parameter_source
+    return any(source_of(name) is ParameterSource.COMMANDLINE for name in parameters)
 
 
 def named_server() -> str | None:
@@ -58,7 +83,7 @@ def asynchronous(command: Callable[P, Awaitable[None]]) -> Callable[P, None]:
         try:
             asyncio.run(main())
         except KeyboardInterrupt:
-            raise click.exceptions.Exit(130) from None
+            raise click.exceptions.Exit(EXIT_INTERRUPTED) from None
 
     return run
 

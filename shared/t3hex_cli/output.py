@@ -10,6 +10,7 @@ from t3hex.refusals import Refusal
 
 EXIT_WRONG = 1
 EXIT_UNUSABLE = 2
+EXIT_INTERRUPTED = 130
 
 
 def say(text: str = "") -> None:

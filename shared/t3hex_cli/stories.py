@@ -1,6 +1,6 @@
 """Whatever names past games, be it a file, a link or a game id, as records to show or export."""
 
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -12,7 +12,9 @@ from t3hex.log.entries import Entry
 from t3hex.log.game_log import GameLog
 from t3hex.records import Record, read_records
 from t3hex.refusals import Reason, Refusal
+from t3hex.rules import Position
 from t3hex_cli.options import open_client
+from t3hex_cli.output import EXIT_UNUSABLE, EXIT_WRONG, report_refusal
 from t3hex_cli.sources import chunks_of, is_game_id, whole
 
 
@@ -21,9 +23,41 @@ class Story(NamedTuple):
     log: GameLog | None = None
 
 
-class BrokenLog(Refusal):
+class _BrokenLog(Refusal):
     def __init__(self, verdict: Verdict) -> None:
         super().__init__(Reason.BAD_RECORD, f"The log is {verdict}")
+
+
+async def tell_each(
+    arguments: Sequence[str],
+    size: int | None,
+    tell: Callable[[str, Story, bool], Awaitable[None]],
+    *,
+    as_json: bool,
+) -> int:
+    """`tell` gets the argument, a game in it, and whether that is the first to be told.
+
+    A refusal is reported, and the rest go on. Returns the exit status.
+    """
+    status, first = 0, True
+    for argument in arguments:
+        async for story in stories_in(argument, size):
+            try:
+                if isinstance(story, Refusal):
+                    raise story
+                await tell(argument, story, first)
+                first = False
+            except Refusal as refusal:
+                report_refusal(refusal, as_json=as_json, about=argument)
+                status = max(status, EXIT_WRONG if isinstance(refusal, _BrokenLog) else EXIT_UNUSABLE)
+    return status
+
+
+def position_at(record: Record, ply: int | None) -> Position:
+    """With no ply, the last one."""
+    if ply is not None and ply > (moves := len(record.position.moves)):
+        raise Refusal(Reason.BAD_REQUEST, f"There is no ply {ply}: the game has {moves} moves.")
+    return record.position if ply is None else record.positions()[ply]
 
 
 async def stories_in(argument: str, size: int | None) -> AsyncIterator[Story | Refusal]:
@@ -66,6 +100,6 @@ def _from_records(data: bytes | str, size: int | None) -> Iterator[Story | Refus
 def _from_log(entries: Sequence[Entry], verdict: Verdict) -> Story | Refusal:
     """A log is checked in all but its signature, which is for `audit`."""
     if (state := verdict.state) is None:
-        return BrokenLog(verdict)
+        return _BrokenLog(verdict)
     record = Record(state.position, state.terms.players, state.outcome, verdict.game_id)
     return Story(record, GameLog(verdict.game_id, entries))

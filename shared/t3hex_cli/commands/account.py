@@ -1,70 +1,63 @@
 """The commands for signing in and out."""
 
 import sys
-from collections.abc import Callable
-from functools import wraps
-from typing import Any
+from collections.abc import Awaitable, Callable
 
 import click
 
 from t3hex.client import Client
-from t3hex_cli.options import json_option, with_client
+from t3hex.v1.account_pb2 import Player
+from t3hex_cli.options import asynchronous, json_option, open_client, server_option, with_client
 from t3hex_cli.output import emit, say
 
 
-def _secret(
-    name: str, prompt: str, *, confirm: bool = False
-) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    """Gives the command a secret, asked for or read from standard input. An argument could be seen by others."""
+def _secret(prompt: str, *, confirm: bool = False) -> str:
+    """An argument could be seen by others. Ask before the event loop runs, which would hold Ctrl-C back."""
+    if sys.stdin.isatty():
+        return str(click.prompt(prompt, hide_input=True, confirmation_prompt=confirm, err=True))
+    return sys.stdin.buffer.readline().decode(errors="replace").rstrip("\r\n")
 
-    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
-        @wraps(command)
-        def asking(**arguments: Any) -> None:
-            if sys.stdin.isatty():
-                arguments[name] = click.prompt(prompt, hide_input=True, confirmation_prompt=confirm, err=True)
-            else:
-                arguments[name] = sys.stdin.buffer.readline().decode(errors="replace").rstrip("\r\n")
-            command(**arguments)
 
-        return asking
-
-    return decorate
+@asynchronous
+async def _sign_in_by(call: Callable[[Client], Awaitable[Player]], news: str) -> None:
+    async with open_client() as client:
+        say(f"{news} as {(await call(client)).display_name}.")
 
 
 @click.command()
 @click.argument("name")
-@_secret("password", "Password", confirm=True)
-@with_client
-async def register(client: Client, name: str, password: str) -> None:
+@server_option
+def register(name: str) -> None:
     """Take a name and a password. A guest keeps their games.
 
     The password is asked for, or read from standard input.
     """
-    say(f"Registered and signed in as {(await client.register(name, password)).display_name}.")
+    password = _secret("Password", confirm=True)
+    _sign_in_by(lambda client: client.register(name, password), "Registered and signed in")
 
 
 @click.command("sign-in")
 @click.argument("name", required=False)
 @click.option("--open-id", is_flag=True, help="Give an ID token from the site's own sign-in, and no name.")
-@_secret("secret", "Password or ID token")
-@with_client
-async def sign_in(client: Client, name: str | None, open_id: bool, secret: str) -> None:
+@server_option
+def sign_in(name: str | None, open_id: bool) -> None:
     """Sign in with your name and password."""
     if open_id == (name is not None):
         raise click.UsageError("Give either your name or --open-id.")
-    player = await (client.sign_in_with_open_id(secret) if name is None else client.sign_in(name, secret))
-    say(f"Signed in as {player.display_name}.")
+    secret = _secret("ID token" if open_id else "Password")
+    _sign_in_by(
+        lambda client: client.sign_in_with_open_id(secret) if name is None else client.sign_in(name, secret),
+        "Signed in",
+    )
 
 
 @click.command("change-password")
 @click.argument("name")
-@_secret("password", "Password until now")
-@_secret("new_password", "New password", confirm=True)
-@with_client
-async def change_password(client: Client, name: str, password: str, new_password: str) -> None:
+@server_option
+def change_password(name: str) -> None:
     """Change your password, and sign out everywhere else."""
-    await client.change_password(name, password, new_password)
-    say("The password is changed.")
+    old, new = _secret("Password until now"), _secret("New password", confirm=True)
+    _sign_in_by(lambda client: client.change_password(name, old, new), "The password is changed. Signed in")
 
 
 @click.command("sign-out")
@@ -72,7 +65,7 @@ async def change_password(client: Client, name: str, password: str, new_password
 @with_client
 async def sign_out(client: Client, force: bool) -> None:
     """End this sign-in."""
-    player = await client.sign_out(even_a_guest=force)
+    player = await client.sign_out(force=force)
     say(f"Signed {player.display_name} out." if player else "Nobody is signed in.")
 
 

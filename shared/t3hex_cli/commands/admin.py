@@ -1,6 +1,7 @@
 """`t3hex admin`: what an operator does to games, accounts, keys and streams."""
 
 import time
+from collections.abc import Sequence
 from typing import Literal
 
 import click
@@ -9,7 +10,7 @@ from t3hex.client import Operator
 from t3hex.times import instant
 from t3hex_cli.operators import with_operator
 from t3hex_cli.options import json_option
-from t3hex_cli.output import complain, emit, local_time, say, table
+from t3hex_cli.output import EXIT_WRONG, complain, emit, local_time, say, table
 
 _note_option = click.option("--note", default="", help="Why, for the record.")
 
@@ -65,10 +66,12 @@ async def rotate_key(operator: Operator, kind: Literal["seal", "dice", "token"])
 @with_operator
 async def set_aside(operator: Operator) -> None:
     """List the stream entries that a service could not read."""
-    if entries := await operator.set_aside_entries():
+    answer = await operator.set_aside_entries()
+    _warn_of(answer.unreachable, "entries")
+    if entries := answer.entries:
         table(
             ("Service", "Stream", "Entry", "Begins"),
-            ((e.service, e.stream, e.entry_id, e.fact[:16].hex()) for e in entries),
+            ((e.service, e.stream, e.entry_id, e.content[:16].hex()) for e in entries),
         )
     else:
         say("Nothing is set aside.")
@@ -81,11 +84,16 @@ async def set_aside(operator: Operator) -> None:
 )
 @with_operator
 async def retry(operator: Operator, service: str, discard: bool) -> None:
-    """Hand a service its set-aside entries again."""
+    """Hand a service its set-aside entries again.
+
+    The exit status is 1 if any is still set aside.
+    """
     answer = await operator.retry_set_aside(service, discard=discard)
-    say(
-        f"Handled: {answer.handled_count}. {'Discarded' if discard else 'Still unreadable'}: {answer.unreadable_count}."
-    )
+    fate = "Discarded" if discard else "Still unreadable"
+    say(f"Handled: {answer.handled_count}. {fate}: {answer.unreadable_count}.")
+    if answer.unreadable_count and not discard:
+        complain("--discard would drop those. Nothing is lost by that.")
+        raise click.exceptions.Exit(EXIT_WRONG)
 
 
 @admin.command()
@@ -96,8 +104,7 @@ async def history(operator: Operator, limit: int, as_json: bool) -> None:
     """List what operators have done, newest first."""
     answer = await operator.actions(limit)
     actions = answer.actions
-    if answer.unreachable:
-        complain(f"The actions of {', '.join(answer.unreachable)} are missing: it does not answer.")
+    _warn_of(answer.unreachable, "actions")
     fields = ("operator", "service", "method", "request", "result")
     if as_json:
         for action in actions:
@@ -108,3 +115,8 @@ async def history(operator: Operator, limit: int, as_json: bool) -> None:
             for action in actions
         )
         table(("Time", *map(str.capitalize, fields)), rows)
+
+
+def _warn_of(unreachable: Sequence[str], things: str) -> None:
+    if unreachable:
+        complain(f"No answer came from {', '.join(unreachable)}, so some {things} may be missing.")

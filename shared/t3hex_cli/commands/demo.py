@@ -111,7 +111,7 @@ def _choose(position: Position) -> str:
 
 async def _show_and_audit(client: Client, game: Game) -> None:
     (await TextScreen.open(client, game, prompts=False)).show(replace(game, viewer_id=""))
-    receipts = [client.receipts.latest[game.game_id]] if game.game_id in client.receipts.latest else []
+    receipts = [receipt] if (receipt := client.receipt(game)) else []
     verdict = audit_log(game.game_id, await client.log(game), await client.log_keys(), receipts)
     _check(verdict.finding is Finding.SOUND, f"the log is not sound: {verdict.why}")
     _check(

@@ -11,6 +11,7 @@ from t3hex.exports.logs import write_log
 from t3hex.exports.manifests import PROMISE, Manifest
 from t3hex.log.entries import entries_in
 from t3hex.records import Record, write_hexworld, write_moves, write_sgf
+from t3hex_cli.links import unlinked
 from t3hex_cli.operators import open_operator
 from t3hex_cli.options import asynchronous, open_client, server_option, with_client
 from t3hex_cli.output import emit, note
@@ -31,8 +32,14 @@ def _write(text: str) -> None:
 
 
 @click.command()
-@click.argument("game_id", required=False)
-@click.option("--format", "form", type=click.Choice(["log", *_WRITERS]), default="log", show_default=True)
+@click.argument("game_id", type=unlinked, required=False)
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["log", *_WRITERS], case_sensitive=False),
+    default="log",
+    show_default=True,
+)
 @click.option("--all", "everything", is_flag=True, help="For operators: every log, for 't3hex restore'.")
 @server_option
 @asynchronous
@@ -64,7 +71,7 @@ async def _export_all() -> None:
                 manifest.add(entries)
                 _write(write_log(entries))
             progress.show(manifest.games, page.next_page_token)
-        _write(await operator.sign(manifest.fields()))
+        _write(await operator.sign_statement(manifest.fields()))
     progress.clear()
     note(f"Exported {manifest.games:,} games.")
 

@@ -11,10 +11,11 @@ from t3hex.client import Client, Game
 from t3hex.refusals import Reason, Refusal
 from t3hex.rules import VARIANTS, Zen, variant_named
 from t3hex.v1.matchmaker_pb2 import Waiting
-from t3hex_cli.options import json_option, with_client
+from t3hex_cli.links import unlinked
+from t3hex_cli.options import given, json_option, with_client
 from t3hex_cli.output import emit, note, say
 from t3hex_cli.terminal.screens import JsonScreen, TextScreen
-from t3hex_cli.terminal.sitting import Sitting
+from t3hex_cli.terminal.sitting import INSTRUCTIONS, Sitting
 
 _PATIENCE_SECONDS = 3600  # A game outlasts an outage, so its player should too.
 
@@ -22,7 +23,12 @@ _PATIENCE_SECONDS = 3600  # A game outlasts an outage, so its player should too.
 def _setup_options(command: Callable[..., Any]) -> Callable[..., Any]:
     for option in (
         click.option("--minutes", type=int, help="Each player's bank: 10, 15, 30 or 60."),
-        click.option("--variant", type=click.Choice(list(VARIANTS), case_sensitive=False), default="t3"),
+        click.option(
+            "--variant",
+            type=click.Choice(list(VARIANTS), case_sensitive=False),
+            default="t3",
+            help="T-3 Hex, the default, or Dice Hex.",
+        ),
         click.option("--size", type=int, help="The board: 4 (against Zen), 6 or 8. Default: 6."),
     ):
         command = option(command)
@@ -35,7 +41,7 @@ def _setup_options(command: Callable[..., Any]) -> Callable[..., Any]:
 )
 @_setup_options
 @click.option("--side", help="Against Zen: soldiers or t3rminators, or red or blue. Default: at random.")
-@click.option("--resume", metavar="GAME_ID", help="Rejoin a game.")
+@click.option("--resume", type=unlinked, metavar="GAME_ID", help="Rejoin a game.")
 @json_option
 @with_client
 async def play(
@@ -48,6 +54,8 @@ async def play(
     if (vs is None) == (resume is None):
         raise click.UsageError("Give either --vs calm|master|player, or --resume GAME_ID.")
     if resume is not None:
+        if given("side", *setup):
+            raise click.UsageError("That game is set up already, so --resume takes only its id.")
         game = await client.game(resume)
         if game.you is None:
             raise Refusal(Reason.NOT_A_PLAYER, f"You are not playing in that game. Try: t3hex watch {resume}")
@@ -79,16 +87,16 @@ async def challenge(client: Client, /, as_json: bool, **setup: Any) -> None:
 
 
 @click.command()
-@click.argument("code")
+@click.argument("code", type=unlinked)
 @json_option
 @with_client
 async def accept(client: Client, code: str, as_json: bool) -> None:
-    """Take up a friend's challenge."""
+    """Take up a friend's challenge, by its code or its link."""
     await _sit(client, await client.accept(code), as_json)
 
 
 @click.command()
-@click.argument("game_id")
+@click.argument("game_id", type=unlinked)
 @json_option
 @with_client
 async def rematch(client: Client, game_id: str, as_json: bool) -> None:
@@ -98,7 +106,7 @@ async def rematch(client: Client, game_id: str, as_json: bool) -> None:
 
 
 @click.command()
-@click.argument("game_id")
+@click.argument("game_id", type=unlinked)
 @json_option
 @with_client
 async def watch(client: Client, game_id: str, as_json: bool) -> None:
@@ -107,17 +115,18 @@ async def watch(client: Client, game_id: str, as_json: bool) -> None:
 
 
 async def _sit(client: Client, game: Game, as_json: bool, *, playing: bool = True) -> None:
-    client.be_patient(_PATIENCE_SECONDS)
+    client.patience = _PATIENCE_SECONDS
     if as_json:
         await Sitting(client, game, JsonScreen()).run(playing=playing)
         return
     message = game.message
     kind = "rated" if message.rated else "unrated"
     say(
-        f"Game {game.game_id}: {variant_named(message.variant).title}, {message.size}x{message.size}, {kind}."
+        f"Game {game.game_id}: {variant_named(message.variant).display_name}, {message.size}x{message.size}, {kind}."
     )
     if playing and not game.over:
-        say(f"You play {str(game.you).capitalize()}. Type a cell such as b2, or resign.")
+        edges = "top and bottom" if game.you == message.top_bottom.side_name else "left and right"
+        say(f"You play {str(game.you).capitalize()}, and join {edges}.\n{INSTRUCTIONS}")
     sitting = Sitting(client, game, await TextScreen.open(client, game, prompts=playing))
     try:
         await sitting.run(playing=playing)

@@ -1,18 +1,16 @@
 """One supervised process: started, logged, restarted when it dies, and stopped."""
 
 import asyncio
-import os
-import shutil
 import signal
 import time
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from t3hex_cli.launcher.log_file import LogFile
 from t3hex_cli.launcher.process import PLAIN, Process, Setting
 from t3hex_runtime.errors import StartError
 
-LOG_BYTES = 10_000_000
 _FIRST_DELAY, _LONGEST_DELAY = 0.1, 3.0
 _STEADY_SECONDS = 10.0
 
@@ -40,7 +38,7 @@ class Child:
         self._process: Process | None = None
         self._supervisor: asyncio.Task[None] | None = None
         self._wanted = False
-        self._log_start = 0
+        self._log_file = LogFile(log)
 
     @property
     def pid(self) -> int | None:
@@ -87,10 +85,7 @@ class Child:
         if self._prepare:
             await self._prepare()
         try:
-            self.log.parent.mkdir(parents=True, exist_ok=True)
-            self._trim_log()
-            with os.fdopen(os.open(self.log, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600), "ab") as output:
-                self._log_start = output.tell()
+            with self._log_file.begin_run() as output:
                 self._process = Process(self._argv, env=self._env, setting=self._setting, output=output)
         except OSError as error:
             raise StartError(f"{self.name} can't be started: {error}. Put that right and retry.") from error
@@ -122,7 +117,7 @@ class Child:
         while True:
             began = time.monotonic()
             while not await process.ends_within(5):
-                self._trim_log()
+                self._log_file.trim()
             if time.monotonic() - began > _STEADY_SECONDS:
                 delay = _FIRST_DELAY
             news = f"{self.name} {_fate(process)} (see {self.log})"
@@ -136,23 +131,11 @@ class Child:
                 except (StartError, OSError) as error:
                     news = str(error).rstrip(".")
 
-    def _trim_log(self) -> None:
-        # Copied and truncated, not renamed, because a running process keeps its descriptor.
-        with suppress(OSError):
-            if self.log.stat().st_size > LOG_BYTES:
-                try:
-                    shutil.copy(self.log, f"{self.log}.1")
-                finally:
-                    os.truncate(self.log, 0)
-
     def _failure(self, what: str) -> StartError:
-        lines: list[str] = []
-        with suppress(OSError), self.log.open("rb") as log:
-            log.seek(max(self._log_start, self.log.stat().st_size - 4000))
-            lines = [line for line in log.read().decode(errors="replace").splitlines() if line.strip()]
+        lines = self._log_file.last_lines()
         if not lines:
             return StartError(f"{self.name} {what}, and wrote nothing to {self.log}.")
-        return StartError("\n  ".join([f"{self.name} {what}. Its log, {self.log}, ends:", *lines[-12:]]))
+        return StartError("\n  ".join([f"{self.name} {what}. Its log, {self.log}, ends:", *lines]))
 
 
 def _fate(process: Process) -> str:

@@ -52,22 +52,3 @@ def explaining_errors(folder: Path) -> Iterator[None]:
         raise StartError(
             f"The folder {folder} can't be used: {error}. Choose another with --data."
         ) from error
-
-
-def write_private(path: Path, text: str) -> None:
-    """Replaces the file whole, and never lets another user read it."""
-    draft = path.with_name(f"{path.name}.new")
-    draft.unlink(missing_ok=True)
-    with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
-        file.write(text)
-    sync(draft)
-    draft.replace(path)
-    sync(path.parent)
-
-
-def sync(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

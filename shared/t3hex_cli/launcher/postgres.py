@@ -7,16 +7,15 @@ from pathlib import Path
 
 import asyncpg
 
+from t3hex.private_files import write_private
 from t3hex_cli.launcher.child import Child
-from t3hex_cli.launcher.cluster import SUPERUSER, Cluster, create_cluster, major_version, owner_for
 from t3hex_cli.launcher.embedded import EmbeddedServer
-from t3hex_cli.launcher.folders import default_data_folder, write_private
 from t3hex_cli.launcher.ports import HOST
+from t3hex_cli.launcher.postgres_account import owner_for
+from t3hex_cli.launcher.postgres_data import SUPERUSER, DataFolder, create_data, major_version
 from t3hex_cli.launcher.process import Setting
 from t3hex_cli.launcher.programs import OLDEST_POSTGRES, find_postgres, server_environment
 from t3hex_runtime.errors import StartError
-
-__all__ = ["Postgres", "default_data_folder"]
 
 # Given on the command line, where no edit to postgresql.conf can weaken them.
 _SETTINGS = {
@@ -47,22 +46,22 @@ class Postgres(EmbeddedServer):
         programs = await self._programs(major, Setting(user=owner, cwd=Path("/")))
         if major is None:
             self._password_file.unlink(missing_ok=True)
-            await create_cluster(self._data, programs, owner)
-        cluster = await held.enter_async_context(Cluster.opened(self._data, programs, owner))
-        await cluster.clear_remains()
-        held.push_async_callback(cluster.clear_remains)
+            await create_data(self._data, programs, owner)
+        data = await held.enter_async_context(DataFolder.opened(self._data, programs, owner))
+        await data.clear_remains()
+        held.push_async_callback(data.clear_remains)
         if self._saved_password() != self._password:
-            await cluster.set_password(self._password)
+            await data.set_password(self._password)
             write_private(self._password_file, f"{self._password}\n")
         options = [f"--{name}={value}" for name, value in _SETTINGS.items()]
         return Child(
             self.name,
-            [str(programs / "postgres"), "-D", cluster.path, f"--port={self.port}", *options],
+            [str(programs / "postgres"), "-D", data.path, f"--port={self.port}", *options],
             env=server_environment(),
             log=self.folder / "postgres.log",
             say=self._say,
-            setting=cluster.setting,
-            prepare=cluster.clear_remains,
+            setting=data.setting,
+            prepare=data.clear_remains,
             stop_seconds=30,
         )
 

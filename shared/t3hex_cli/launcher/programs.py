@@ -9,6 +9,7 @@ from pathlib import Path
 
 from t3hex_cli.launcher import fetch
 from t3hex_cli.launcher.folders import SYSTEM_CACHE, cache_folder
+from t3hex_cli.launcher.postgres_account import can_enter
 from t3hex_cli.launcher.process import PLAIN, Setting, run
 from t3hex_runtime.errors import StartError
 
@@ -55,11 +56,6 @@ async def find_redis(say: Callable[[str], None]) -> Path:
     return await _fetched(
         f"Redis {OLDEST_REDIS} or later", f"redis-server >={OLDEST_REDIS}", program, PLAIN, say
     )
-
-
-async def can_enter(folder: Path, setting: Setting) -> bool:
-    """Asks the kernel, as the setting's user, since modes alone don't tell."""
-    return (await run(["/bin/sh", "-c", 'cd "$0"', str(folder)], env={}, setting=setting)).ok
 
 
 def _policy() -> str:

@@ -9,9 +9,9 @@ import redis.asyncio
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 
+from t3hex.private_files import write_private
 from t3hex_cli.launcher.child import Child
 from t3hex_cli.launcher.embedded import EmbeddedServer
-from t3hex_cli.launcher.folders import write_private
 from t3hex_cli.launcher.ports import HOST
 from t3hex_cli.launcher.process import Setting
 from t3hex_cli.launcher.programs import find_redis, server_environment
@@ -30,7 +30,8 @@ class Redis(EmbeddedServer):
 
     async def _set_up(self, held: AsyncExitStack) -> Child:
         program, config = await find_redis(self._say), self.folder / "redis.conf"
-        write_private(config, f'bind {HOST}\nport {self.port}\nrequirepass {self._password}\nsave ""\n')
+        settings = f"bind {HOST}", f"port {self.port}", f"requirepass {self._password}", 'save ""', "hz 2"
+        write_private(config, "".join(f"{line}\n" for line in settings))
         return Child(
             self.name,
             [str(program), str(config)],

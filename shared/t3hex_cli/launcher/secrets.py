@@ -4,7 +4,8 @@ import json
 import secrets
 from pathlib import Path
 
-from t3hex_cli.launcher.folders import explaining_errors, write_private
+from t3hex.private_files import write_private
+from t3hex_cli.launcher.folders import explaining_errors
 from t3hex_runtime.callers import fingerprint
 from t3hex_runtime.errors import StartError
 
@@ -40,7 +41,7 @@ class Secrets:
             "T3HEX_TRUSTED_CREDENTIALS": ",".join(trusted),
             "T3HEX_CREDENTIAL": self.credentials.get(service, ""),
             **{
-                f"T3HEX_{kind.upper()}_KEYS": ",".join(self._keys[kind]) * (owner == service)
+                f"T3HEX_{kind.upper()}_KEYS": ",".join(self._keys[kind]) if owner == service else ""
                 for kind, owner in _KEY_KINDS.items()
             },
         }

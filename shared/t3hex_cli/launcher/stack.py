@@ -1,9 +1,8 @@
 """The whole platform on loopback: PostgreSQL, Redis, and every service as a child process."""
 
-import asyncio
 import os
 import sys
-from collections.abc import Awaitable, Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import AsyncExitStack, aclosing
 from pathlib import Path
 from typing import Self
@@ -13,9 +12,12 @@ from t3hex_cli.launcher.child import Child
 from t3hex_cli.launcher.folders import claimed
 from t3hex_cli.launcher.ports import HOST, free_port, require_free
 from t3hex_cli.launcher.postgres import Postgres
+from t3hex_cli.launcher.process import run
 from t3hex_cli.launcher.redis_server import Redis
 from t3hex_cli.launcher.secrets import Secrets
+from t3hex_cli.tasks import together
 from t3hex_runtime.bus import Bus
+from t3hex_runtime.errors import StartError
 from t3hex_runtime.peers import is_serving
 from t3hex_runtime.postgres import Database
 from t3hex_runtime.server import EVERYTHING
@@ -25,7 +27,8 @@ from t3hex_runtime.settings import PostgresSettings, RedisSettings, read_setting
 _WAVES = (("gateway", "bot", "clock", "matchmaker", "rating"), ("account", "game"))
 SERVICES = tuple(name for wave in _WAVES for name in wave)
 
-_EXPLAIN_WAIT_SECONDS = 8
+# -P keeps the working folder, and whatever is in it, off the import path.
+_T3HEX = (sys.executable, "-P", "-m", "t3hex_cli")
 _UNSHARED = {"T3HEX_HEALTH_LISTEN": "", "T3HEX_METRICS_LISTEN": ""}  # One port cannot serve every process.
 
 
@@ -39,17 +42,14 @@ class Replica(Child):
         folder: Path,
         say: Callable[[str], None],
     ) -> None:
-        # -P keeps the working folder, and whatever is in it, off the import path.
-        argv = [sys.executable, "-P", "-m", "t3hex_cli", "serve", service]
+        argv = [*_T3HEX, "serve", service]
         super().__init__(name, argv, env=env, log=folder / "logs" / f"{name}.log", say=say)
         self.address = address
         self.env = env
-        self.ready = False
 
     async def start_serving(self) -> None:
         async with open_channel(self.address) as channel:
             await self.start(lambda: is_serving(channel, EVERYTHING))
-        self.ready = True
 
 
 class Stack:
@@ -60,18 +60,23 @@ class Stack:
         folder: Path,
         *,
         port: int | None = None,
+        web_port: int | None = None,
         replicas: int = 1,
         settings: Mapping[str, str] | None = None,
         say: Callable[[str], None],
     ) -> None:
         if port is not None:
             require_free(port)
+        if web_port is not None:
+            require_free(web_port, "--web-port")
         self.folder = folder.resolve()
         self.replicas: dict[str, list[Replica]] = {}
         self._env = {**os.environ, **(settings or {})}
         host = f"tls://{HOST}" if self._env.get("T3HEX_TLS_CERT") else HOST
         self._addresses = {name: [f"{host}:{free_port()}" for _ in range(replicas)] for name in SERVICES}
         self._addresses["gateway"][0] = self.address = f"{host}:{port or free_port()}"
+        self._web_ports = [web_port or free_port(), *(free_port() for _ in range(1, replicas))]
+        self.web_url = f"{'http' if host == HOST else 'https'}://{HOST}:{self._web_ports[0]}"
         self._say = say
         self._running = AsyncExitStack()
 
@@ -79,16 +84,25 @@ class Stack:
         async with AsyncExitStack() as running:
             running.enter_context(claimed(self.folder, "t3hex"))
             self.secrets = Secrets(self.folder)
-            await self._provide_postgres(running)
-            await self._provide_redis(running)
+            await together([self._compile_zen(), self._provide_servers(running)])
             self.replicas = {name: self._replicas_of(name) for name in SERVICES}
             running.push_async_callback(self._stop_services)
-            await self._start_services()
+            await together(replica.start_serving() for name in SERVICES for replica in self.replicas[name])
             self._running = running.pop_all()
         return self
 
     async def __aexit__(self, *_: object) -> None:
         await self._running.aclose()
+
+    async def _compile_zen(self) -> None:
+        """Before any service starts, so that no clock runs meanwhile and no bot holds the compiler's memory."""
+        result = await run([*_T3HEX, "compile"], env=self._env, on_line=self._say)
+        if not result.ok:
+            raise StartError("Zen could not be compiled. 't3hex compile' tries again.")
+
+    async def _provide_servers(self, running: AsyncExitStack) -> None:
+        await self._provide_postgres(running)
+        await self._provide_redis(running)
 
     async def _provide_postgres(self, running: AsyncExitStack) -> None:
         if url := self._env.get("T3HEX_POSTGRES_URL"):
@@ -123,35 +137,18 @@ class Stack:
                 f"{service}-{n}" if n > 1 else service,
                 service,
                 address,
-                {**env, "T3HEX_LISTEN": address.removeprefix("tls://"), **_UNSHARED},
+                {
+                    **env,
+                    "T3HEX_LISTEN": address.removeprefix("tls://"),
+                    "T3HEX_WEB_LISTEN": f"{HOST}:{self._web_ports[n - 1]}",
+                    **_UNSHARED,
+                },
                 self.folder,
                 self._say,
             )
             for n, address in enumerate(self._addresses[service], 1)
         ]
 
-    async def _start_services(self) -> None:
-        explanation = asyncio.get_running_loop().call_later(_EXPLAIN_WAIT_SECONDS, self._explain_wait)
-        try:
-            await _all(replica.start_serving() for name in SERVICES for replica in self.replicas[name])
-        finally:
-            explanation.cancel()
-
-    def _explain_wait(self) -> None:
-        if not self.replicas["bot"][0].ready:
-            self._say("Still starting. The first start takes longer, as it compiles Zen ...")
-
     async def _stop_services(self) -> None:
         for wave in _WAVES:
-            await _all(replica.stop() for name in wave for replica in self.replicas[name])
-
-
-async def _all(work: Iterable[Awaitable[None]]) -> None:
-    """Runs them together. The first failure cancels the rest, and is raised as itself."""
-    tasks = [asyncio.ensure_future(item) for item in work]
-    try:
-        await asyncio.gather(*tasks)
-    finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.wait(tasks)
+            await together(replica.stop() for name in wave for replica in self.replicas[name])

@@ -18,9 +18,6 @@ class Progress:
 
     def show(self, games: int, last_game_id: str | None = None) -> None:
         """Game ids are spread evenly, so one tells how much of a job in order of id is done."""
-        if time.monotonic() - self._last_shown < (0.1 if self._redraws else 5):
-            return
-        self._last_shown = time.monotonic()
         share = ""
         if last_game_id is not None:
             places = (
@@ -28,8 +25,14 @@ class Progress:
                 for power, letter in enumerate(last_game_id[:2], 1)
             )
             share = f" ({sum(places) if last_game_id else 1:.0%})"
+        self.tell(f"{games:,} game{'s' * (games != 1)}{share}")
+
+    def tell(self, how_far: str) -> None:
+        if time.monotonic() - self._last_shown < (0.1 if self._redraws else 5):
+            return
+        self._last_shown = time.monotonic()
         self.clear()
-        click.echo(f"{self._doing}: {games:,} games{share}", err=True, nl=not self._redraws)
+        click.echo(f"{self._doing}: {how_far}", err=True, nl=not self._redraws)
 
     def clear(self) -> None:
         if self._redraws:

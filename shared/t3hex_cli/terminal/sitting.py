@@ -5,11 +5,15 @@ import sys
 from collections.abc import Callable
 
 from t3hex.client import Client, Game
-from t3hex.refusals import Refusal
+from t3hex.refusals import Refusal, quoted
+from t3hex.rules import SWAP
 from t3hex_cli.terminal.keyboard import in_foreground, typed_lines
 from t3hex_cli.terminal.screens import JsonScreen, Screen
 
+INSTRUCTIONS = "Type a cell such as b2, resign, or quit to step away."
+
 _RESIGN = "resign"
+_HELP = {"help", "?"}
 _LEAVE = {"quit", "exit"}
 
 
@@ -73,6 +77,10 @@ class Sitting:
                 continue
             if line.lower() in _LEAVE and not self._scripted:
                 return
+            if not (self._scripted or _could_be_sent(line)):
+                objection = "" if line.lower() in _HELP else f"{quoted(line)} is not a move.\n"
+                self._screen.tell(objection + INSTRUCTIONS, self.game)
+                continue
             if not (self._scripted or sys.stdin.isatty()):
                 await self._until(lambda game: game.my_turn)  # Moves piped in wait for their turn.
             async with self._sending:
@@ -99,3 +107,8 @@ class Sitting:
     async def _until(self, condition: Callable[[Game], bool]) -> None:
         async with self._changed:
             await self._changed.wait_for(lambda: condition(self.game))
+
+
+def _could_be_sent(line: str) -> bool:
+    """The server knows nothing of our words, so its refusal could not offer them."""
+    return line.lower() in (SWAP, _RESIGN) or any(map(str.isdigit, line))

@@ -5,14 +5,14 @@ from t3hex.log.events import Outcome
 from t3hex.rules import Position, Side
 
 
-def summary(game_id: str | None, position: Position, outcome: Outcome | None) -> dict[str, object]:
+def summary(game_id: str, position: Position, outcome: Outcome | None) -> dict[str, object]:
     names = position.variant.side_names
 
     def name(side: Side | None) -> str | None:
         return None if side is None else names[side]
 
     fields: dict[str, object] = {
-        "game_id": game_id,
+        "game_id": game_id or None,
         "variant": position.variant.name,
         "size": position.size,
         "moves": position.moves,

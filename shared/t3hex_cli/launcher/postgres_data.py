@@ -1,4 +1,4 @@
-"""PostgreSQL's data folder: its owner, its making, and its repair after a hard kill."""
+"""PostgreSQL's data folder: its making, and its repair after a hard kill."""
 
 import asyncio
 import os
@@ -12,9 +12,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
-from t3hex_cli.launcher.folders import sync
+from t3hex.private_files import sync
+from t3hex_cli.launcher.postgres_account import can_enter, hand_over
 from t3hex_cli.launcher.process import Setting, run
-from t3hex_cli.launcher.programs import can_enter, server_environment
+from t3hex_cli.launcher.programs import server_environment
 from t3hex_runtime.errors import StartError
 
 SUPERUSER = "postgres"
@@ -42,40 +43,15 @@ def major_version(data: Path) -> int | None:
         ) from None
 
 
-async def owner_for(data: Path) -> pwd.struct_passwd | None:
-    """The account that root hands PostgreSQL to, since it won't run as root. None for anyone else."""
-    if os.geteuid() != 0:
-        return None
-    owner = _choose_account(data)
-    try:
-        await can_enter(Path("/"), Setting(user=owner))
-    except OSError as error:
-        raise StartError(
-            f"PostgreSQL won't run as root, and this root may not become {owner.pw_name} ({error.strerror}). "
-            "Run t3hex as an ordinary user."
-        ) from error
-    return owner
-
-
-def _choose_account(data: Path) -> pwd.struct_passwd:
-    with suppress(FileNotFoundError, KeyError):
-        if uid := data.stat().st_uid:
-            return pwd.getpwuid(uid)
-    for name in ("t3hex", "postgres", "nobody"):
-        with suppress(KeyError):
-            return pwd.getpwnam(name)
-    raise StartError("PostgreSQL won't run as root. Add an account named t3hex, or run as an ordinary user.")
-
-
-async def create_cluster(data: Path, programs: Path, owner: pwd.struct_passwd | None) -> None:
+async def create_data(data: Path, programs: Path, owner: pwd.struct_passwd | None) -> None:
     """Builds it aside and renames it, so that an interrupted start leaves no half-made data."""
     for abandoned in data.parent.glob(f"{data.name}.new-*"):
         shutil.rmtree(abandoned, ignore_errors=True)
     draft = data.with_name(f"{data.name}.new-{os.getpid()}")
     draft.mkdir(mode=0o700)
-    async with Cluster.opened(draft, programs, owner) as cluster:
+    async with DataFolder.opened(draft, programs, owner) as folder:
         options = [f"--username={SUPERUSER}", "--encoding=UTF8", "--locale=C", "--auth=reject"]
-        await cluster.call("initdb", "-D", cluster.path, *options)
+        await folder.call("initdb", "-D", folder.path, *options)
     (draft / "pg_hba.conf").write_text(
         "".join(f"host {databases} all 127.0.0.1/32 scram-sha-256\n" for databases in ("all", "replication"))
     )
@@ -85,7 +61,7 @@ async def create_cluster(data: Path, programs: Path, owner: pwd.struct_passwd | 
 
 
 @dataclass(frozen=True)
-class Cluster:
+class DataFolder:
     data: Path
     programs: Path
     path: str
@@ -98,7 +74,7 @@ class Cluster:
         # On SIGTERM PostgreSQL would wait for every client to leave.
         setting = Setting(user=owner, cwd=Path("/"), stop_signal=signal.SIGINT)
         if owner:
-            _hand_over(data, owner)
+            hand_over(data, owner)
         if owner is None or await can_enter(data, setting):
             yield cls(data, programs, str(data), setting)
             return
@@ -146,10 +122,3 @@ class Cluster:
                     os.kill(pid, signal.SIGKILL)
             await asyncio.sleep(0.05)
         raise StartError(f"Processes {orphans} of an earlier PostgreSQL still use {self.data}. End them.")
-
-
-def _hand_over(data: Path, owner: pwd.struct_passwd) -> None:
-    if data.stat().st_uid != owner.pw_uid:
-        # The folder goes last, so that an interrupted handover is done again.
-        for path in (*data.rglob("*"), data.resolve()):
-            os.chown(path, owner.pw_uid, owner.pw_gid, follow_symlinks=False)

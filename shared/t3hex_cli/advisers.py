@@ -1,0 +1,69 @@
+"""Who analyses for a command: a server, or Zen in this process."""
+
+import asyncio
+import secrets
+import time
+from collections.abc import Callable
+from typing import Protocol
+
+from t3hex.analysis import Analysis, Review
+from t3hex.analysis.scope import ANALYSIS_SECONDS, REVIEW_SECONDS
+from t3hex.client.analysis import OnProgress
+from t3hex.records import Record
+from t3hex.rules import Position
+from t3hex_cli.options import named_server, open_client
+from t3hex_cli.output import note
+from t3hex_cli.sources import is_game_id
+
+
+class Adviser(Protocol):
+    async def analyse(self, position: Position, seconds: float | None) -> Analysis: ...
+    async def review(self, record: Record, seconds: float | None, on_progress: OnProgress) -> Review: ...
+
+
+def adviser_for(argument: str) -> Adviser:
+    """The server, if one is named or the game is on one."""
+    if is_game_id(argument):
+        return _Server(argument)
+    return _Server(None) if named_server() else _Local()
+
+
+class _Server:
+    def __init__(self, game_id: str | None) -> None:
+        self._game_id = game_id
+
+    async def analyse(self, position: Position, seconds: float | None) -> Analysis:
+        async with open_client() as client:
+            return await client.analyse(position, seconds=seconds)
+
+    async def review(self, record: Record, seconds: float | None, on_progress: OnProgress) -> Review:
+        async with open_client() as client:
+            return await client.review(self._game_id or record, seconds=seconds, on_progress=on_progress)
+
+
+class _Local:
+    def __init__(self) -> None:
+        from t3hex_cli.compiling import load_zen
+        from t3hex_zen.analysis import Analyst
+
+        load_zen(note)
+        self._analyst = Analyst(secrets.randbits(63))
+
+    async def analyse(self, position: Position, seconds: float | None) -> Analysis:
+        return self._analyst.analyse(position, _for(seconds or ANALYSIS_SECONDS))
+
+    async def review(self, record: Record, seconds: float | None, on_progress: OnProgress) -> Review:
+        from t3hex_zen.review import Reviewer
+
+        reviewer, moves = Reviewer(record, self._analyst), len(record.position.moves)
+        while reviewer.moves_left:
+            on_progress(moves - reviewer.moves_left, moves)
+            reviewer.step(_for(seconds or REVIEW_SECONDS))
+            await asyncio.sleep(0)  # Where Ctrl-C takes effect.
+        return reviewer.review()
+
+
+def _for(seconds: float) -> Callable[[], bool]:
+    """Ctrl-C cancels the task, and ends the thinking too."""
+    deadline, task = time.monotonic() + seconds, asyncio.current_task()
+    return lambda: time.monotonic() < deadline and not (task and task.cancelling())

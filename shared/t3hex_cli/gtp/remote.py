@@ -1,0 +1,104 @@
+"""Another program that speaks GTP, run as a child process."""
+
+import asyncio
+import os
+import shlex
+import signal
+import tempfile
+from contextlib import suppress
+from typing import IO
+
+from t3hex.refusals import quoted
+
+_QUIT_SECONDS = 2
+_LAST_WORDS_BYTES = 300
+_LONGEST_RESPONSE = 1 << 20
+
+
+class EngineFault(Exception):
+    """The message is what the engine did, to follow its name."""
+
+
+class Remote:
+    def __init__(self, process: asyncio.subprocess.Process, errors: IO[bytes]) -> None:
+        assert process.stdin and process.stdout
+        self._process, self._errors = process, errors
+        self._input, self._output = process.stdin, process.stdout
+
+    @staticmethod
+    async def start(command_line: str) -> "Remote":
+        errors = tempfile.TemporaryFile()  # noqa: SIM115
+        try:
+            program, *arguments = shlex.split(command_line) or [""]
+            process = await asyncio.create_subprocess_exec(
+                os.path.expanduser(program),  # noqa: PTH111
+                *arguments,
+                stdin=asyncio.subprocess.PIPE,
+                stdout=asyncio.subprocess.PIPE,
+                stderr=errors,
+                limit=_LONGEST_RESPONSE,
+                # Otherwise Ctrl-C would reach it first, and that would look like a crash.
+                start_new_session=True,
+            )
+        except (OSError, ValueError) as error:
+            errors.close()
+            cause = error.strerror if isinstance(error, OSError) else error
+            raise EngineFault(f"cannot be started: {cause}") from None
+        return Remote(process, errors)
+
+    async def ask(self, command: str, seconds: float) -> str:
+        try:
+            async with asyncio.timeout(seconds):
+                self._input.write(f"{command}\n".encode())
+                await self._input.drain()
+                response = await self._response()
+        except TimeoutError:
+            raise EngineFault(f"did not answer {command!r} within {seconds:g} s") from None
+        except (ConnectionError, EOFError):
+            raise EngineFault(f"{await self._ending()} at {command!r}{self._last_words()}") from None
+        except ValueError:
+            raise EngineFault(f"answered {command!r} with over 1 MiB") from None
+        if response.startswith("?"):
+            raise EngineFault(f"refused {command!r}: {quoted(response[1:].strip(), 200)}")
+        return response[1:].strip()
+
+    async def close(self, *, politely: bool = False) -> None:
+        try:
+            if politely:
+                with suppress(EngineFault):
+                    await self.ask("quit", _QUIT_SECONDS)
+                    await self._ending()
+        finally:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._process.pid, signal.SIGKILL)
+            self._errors.close()
+            self._input.close()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_QUIT_SECONDS):
+                    await self._output.read()  # asyncio reports no exit while the pipe is unread.
+                    await self._process.wait()
+
+    async def _response(self) -> str:
+        """Passes over anything before the response, such as a banner."""
+        response = ""
+        while line := (await self._output.readline()).decode(errors="replace"):
+            if response and not line.strip():
+                return response
+            if response or line.startswith(("=", "?")):
+                response += line
+            if len(response) > _LONGEST_RESPONSE:
+                raise ValueError
+        raise EOFError
+
+    async def _ending(self) -> str:
+        try:
+            status = await asyncio.wait_for(self._process.wait(), _QUIT_SECONDS)
+        except TimeoutError:
+            return "closed its output"
+        return f"exited with status {status}" if status >= 0 else f"died ({signal.strsignal(-status)})"
+
+    def _last_words(self) -> str:
+        size = os.fstat(self._errors.fileno()).st_size
+        tail = os.pread(self._errors.fileno(), _LAST_WORDS_BYTES, max(0, size - _LAST_WORDS_BYTES))
+        lines = tail.decode(errors="replace").strip().splitlines()
+        return f", after saying {lines[-1]!r}" if lines else ""

@@ -1,0 +1,1 @@
+"""Simulated players, for `t3hex load` and the benchmarks."""

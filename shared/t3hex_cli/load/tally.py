@@ -1,0 +1,66 @@
+"""What a load has done: its moves, how long each took to reach the opponent, and its errors."""
+
+import math
+import time
+from array import array
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from typing import TypedDict
+
+STALLED = "STALLED"
+"""The error of a move that took this long. The client retries through an outage, so no refusal shows one."""
+STALL_SECONDS = 2
+
+
+class Summary(TypedDict):
+    seconds: float
+    moves: int
+    games: int
+    moves_per_second: float
+    p50_ms: float | None
+    p99_ms: float | None
+    slowest_ms: float | None
+    errors: dict[str, int]
+
+
+class Tally:
+    def __init__(self) -> None:
+        self._on_the_way: dict[Hashable, float] = {}
+        self.restart()
+
+    def restart(self) -> None:
+        """Forgets all but the moves that are still on their way."""
+        self.games = 0
+        self.errors: Counter[str] = Counter()
+        self._latencies = array("d")
+        self._began = time.monotonic()
+
+    def sent(self, move: Hashable, due: float) -> None:
+        """A move counts from when it was due, so a stall also shows in the moves that it held back."""
+        self._on_the_way[move] = due
+
+    def seen(self, move: Hashable) -> None:
+        if (due := self._on_the_way.pop(move, None)) is not None:
+            self._latencies.append(time.monotonic() - due)
+
+    def refused(self, move: Hashable) -> None:
+        self._on_the_way.pop(move, None)
+
+    def summary(self) -> Summary:
+        """A move that has not arrived counts with the time that it has taken so far."""
+        now, moves = time.monotonic(), len(self._latencies)
+        taken = sorted([*self._latencies, *(now - due for due in self._on_the_way.values())])
+        return Summary(
+            seconds=round(now - self._began, 3),
+            moves=moves,
+            games=self.games,
+            moves_per_second=round(moves / (now - self._began), 1),
+            p50_ms=_milliseconds(taken, 0.5),
+            p99_ms=_milliseconds(taken, 0.99),
+            slowest_ms=_milliseconds(taken, 1),
+            errors=dict(self.errors + Counter(STALLED for each in taken if each >= STALL_SECONDS)),
+        )
+
+
+def _milliseconds(in_order: Sequence[float], share: float) -> float | None:
+    return round(in_order[math.ceil(share * len(in_order)) - 1] * 1000, 3) if in_order else None

@@ -1,0 +1,33 @@
+"""The SQL that gives each service a database role and a schema of its own."""
+
+import base64
+import hashlib
+import hmac
+from secrets import token_bytes
+
+_SCRAM_ROUNDS = 4096
+
+
+def roles_script(passwords: dict[str, str]) -> str:
+    lines = [
+        "-- Run once in t3hex's database, by its owner, who must be allowed to create roles.",
+        "BEGIN;",
+        "REVOKE CREATE ON SCHEMA public FROM PUBLIC;",
+    ]
+    for service, password in passwords.items():
+        lines += [
+            f"CREATE ROLE t3hex_{service} LOGIN PASSWORD '{_scram_verifier(password)}';",
+            f"GRANT t3hex_{service} TO CURRENT_USER;",
+            f"CREATE SCHEMA {service} AUTHORIZATION t3hex_{service};",
+        ]
+    return "\n".join([*lines, "COMMIT;\n"])
+
+
+def _scram_verifier(password: str) -> str:
+    """What PostgreSQL would store, so that the password itself can't reach its log."""
+    salt = token_bytes(16)
+    salted = hashlib.pbkdf2_hmac("sha256", password.encode(), salt, _SCRAM_ROUNDS)
+    stored_key = hashlib.sha256(hmac.digest(salted, b"Client Key", "sha256")).digest()
+    server_key = hmac.digest(salted, b"Server Key", "sha256")
+    parts = (base64.b64encode(part).decode() for part in (salt, stored_key, server_key))
+    return "SCRAM-SHA-256${}:{}${}:{}".format(_SCRAM_ROUNDS, *parts)
