@@ -11,13 +11,16 @@ x-confined: &confined
 
 x-service: &service
   <<: *confined
-  image: ${T3HEX_IMAGE:-t3hex:0.1.0}
+  image: ${T3HEX_IMAGE:-t3hex:1.0.0}
   tmpfs: ["/tmp:mode=1777"]
   stop_grace_period: 30s
   environment:
     T3HEX_LISTEN: 0.0.0.0:7733
     T3HEX_METRICS_LISTEN: 0.0.0.0:9464
     T3HEX_PROXY_HOPS: ${T3HEX_PROXY_HOPS:-1}
+    T3HEX_WEB_LISTEN: 0.0.0.0:8733
+    T3HEX_WEB_ORIGINS: ${T3HEX_WEB_ORIGINS:-}
+    T3HEX_WEB_PROXY_HOPS: ${T3HEX_WEB_PROXY_HOPS:-0}
     T3HEX_ACCOUNT_ADDRESS: account:7733
     T3HEX_BOT_ADDRESS: bot:7733
     T3HEX_CLOCK_ADDRESS: clock:7733
@@ -35,7 +38,8 @@ x-service: &service
       - |
         import os, grpc
         from grpc_health.v1 import health_pb2 as health, health_pb2_grpc as stubs
-        channel = grpc.insecure_channel("127.0.0.1:" + os.environ["T3HEX_LISTEN"].rpartition(":")[2])
+        address = "127.0.0.1:" + os.environ["T3HEX_LISTEN"].rpartition(":")[2]
+        channel = grpc.insecure_channel(address, [("grpc.enable_http_proxy", 0)])
         answer = stubs.HealthStub(channel).Check(health.HealthCheckRequest(), timeout=3)
         raise SystemExit(answer.status != answer.SERVING)
     interval: 15s
@@ -76,7 +80,9 @@ services:
     command: [t3hex, serve, gateway]
     env_file:
       - ${T3HEX_SECRETS:?}/trusted.env
-    ports: ["${T3HEX_PUBLISH:-127.0.0.1:7733}:7733"]
+    ports:
+      - ${T3HEX_PUBLISH:-127.0.0.1:7733}:7733
+      - ${T3HEX_PUBLISH_WEB:-127.0.0.1:8733}:8733
 
   matchmaker:
     <<: *service

@@ -15,7 +15,11 @@ RUN python -m venv /opt/t3hex \
     && pip install --no-cache-dir --constraint constraints.txt . \
     && pip uninstall --yes py-rattler setuptools pip \
     && rm -r /opt/t3hex/lib/python3.11/site-packages/numba/tests
-RUN NUMBA_CACHE_DIR="$COMPILED_ZEN" python -c "import t3hex_zen; t3hex_zen.warm_up()"
+# Zen's network is several times as fast with AVX2. The entrypoint picks the build that its node can run.
+RUN NUMBA_CACHE_DIR="$COMPILED_ZEN/generic" t3hex compile \
+    && if grep -qw avx2 /proc/cpuinfo; then \
+        NUMBA_CACHE_DIR="$COMPILED_ZEN/x86-64-v3" NUMBA_CPU_NAME=x86-64-v3 NUMBA_CPU_FEATURES=+avx2 t3hex compile; \
+    fi
 
 FROM base
 # The base image has no bytecode for the standard library, and a read-only root could not keep any.
@@ -23,6 +27,6 @@ RUN python -m compileall -q -x "/(site-packages|test|tests)/" /usr/local/lib/pyt
 COPY --from=build /opt/t3hex /opt/t3hex
 COPY deploy/image/entrypoint.sh /opt/t3hex/entrypoint.sh
 USER 10001:10001
-EXPOSE 7733 7734 9464
+EXPOSE 7733 7734 8733 9464
 ENTRYPOINT ["/bin/sh", "/opt/t3hex/entrypoint.sh"]
 CMD ["t3hex", "--help"]

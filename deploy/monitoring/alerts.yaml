@@ -26,6 +26,14 @@ groups:
           summary: "{{ $labels.instance }} is not ready, or does not answer."
           action: Read its log and its pod's events. If it ran out of memory, raise its limit.
 
+      - alert: T3hexWorkFailing
+        expr: max by (service) (max_over_time(t3hex_background_failures[1m]) unless t3hex_ready == 0) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.service }} is ready, but some of its background work keeps failing."
+          action: Run `t3hex status`, which gives the cause.
+
       - alert: T3hexCallsFailing
         expr: |
           sum by (service) (rate(t3hex_calls_total{reason=~"SERVER_FAULT|UNAVAILABLE"}[5m]))
@@ -58,7 +66,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: Games are past their deadline and have not ended.
-          action: Run `t3hex status`. If clock reaches game and one stays stuck, run `t3hex admin abort GAME_ID`.
+          action: Run `t3hex status`. If clock reaches game, `t3hex audit --all` names the games and says if a log is broken.
 
       - alert: T3hexTimeoutsLate
         expr: histogram_quantile(0.99, sum by (le) (rate(t3hex_timeout_lateness_seconds_bucket[5m]))) > 2
@@ -82,7 +90,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.service }} has set aside entries that it could not handle."
-          action: Run `t3hex admin set-aside`, remove the cause, and run `t3hex admin retry SERVICE`.
+          action: Run `t3hex admin set-aside`, then `t3hex admin retry SERVICE`, with --discard if they are junk.
 
       - alert: T3hexZenOverloaded
         expr: avg(t3hex_zen_queue) > 20
@@ -101,4 +109,4 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: The latest audit failed, or has not finished in two hours.
-          action: Read the job's log. Run `t3hex rebuild` for a wrong rating; restore a broken log from a backup.
+          action: Read the job's log. Run `t3hex rebuild` for a wrong rating; docs/operations.md says how to mend a broken log.

@@ -25,6 +25,20 @@ tests:
         eval_time: 17m
         exp_samples: [{labels: '{instance="b"}', value: 1}, {labels: '{instance="h"}', value: 1}]
 
+  - name: Work that keeps failing alerts, unless the replica is not ready either
+    interval: 1m
+    input_series:
+      - {series: 't3hex_background_failures{service="bot"}', values: 1x10}
+      - {series: 't3hex_ready{service="bot"}', values: 1x10}
+      - {series: 't3hex_background_failures{service="clock"}', values: 1x10}
+      - {series: 't3hex_ready{service="clock"}', values: 0x10}
+      - {series: 't3hex_background_failures{service="rating"}', values: 1 1 0x8}
+      - {series: 't3hex_ready{service="rating"}', values: 1x10}
+    promql_expr_test:
+      - expr: count by (service) (ALERTS{alertname="T3hexWorkFailing", alertstate="firing"})
+        eval_time: 6m
+        exp_samples: [{labels: '{service="bot"}', value: 1}]
+
   - name: The server's failures alert, and players' mistakes do not
     interval: 1m
     input_series:

@@ -13,7 +13,6 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, build_opener
 
-import asyncpg
 import grpc
 from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 from grpc_health.v1.health_pb2_grpc import HealthStub
@@ -24,6 +23,7 @@ from t3hex_cli.launcher.postgres import Postgres
 from t3hex_cli.launcher.programs import find_redis
 from t3hex_cli.launcher.stack import SERVICES
 from tests.deploy.programs import DEPLOY, VENV_PROGRAMS, run
+from tests.support.sql import execute
 from tests.support.stacks import eventually
 
 DOCKERFILE = DEPLOY / "image/Dockerfile"
@@ -42,7 +42,7 @@ def image_environment(compiled_zen):
 
 def compile_zen(folder):
     """By the Dockerfile's own command."""
-    [command] = [line for line in dockerfile_lines("RUN") if "warm_up" in line]
+    [command] = [line for line in dockerfile_lines("RUN") if "t3hex compile" in line]
     run("sh", "-c", command, env=image_environment(folder))
     return folder
 
@@ -173,11 +173,3 @@ class LocalPods:
 
         argv = [str(server), *options, "--bind", HOST, "--port", str(port)]
         await self._child("redis", argv, env, held).start(ready)
-
-
-async def execute(url, script):
-    connection = await asyncpg.connect(url)
-    try:
-        await connection.execute(script)
-    finally:
-        await connection.close()

@@ -56,10 +56,27 @@ def test_the_route_sends_each_public_service_to_its_owner_and_exposes_no_other()
     }
     protos = "".join(file.read_text() for file in (REPOSITORY / "proto/t3hex/v1").glob("*.proto"))
     offered = re.findall(r"^service (\w+)Service", protos, re.MULTILINE)
-    public = [name for name in offered if not name.endswith(("Admin", "Internal", "Operations"))]
+    public = [name for name in offered if not name.endswith(("Admin", "Internal", "Operations", "Trunk"))]
     assert {name: to for name, to in routed.items() if not name.startswith("grpc.")} == {
         f"t3hex.v1.{name}Service": (name.lower(), 7733) for name in public
     }
+
+
+def test_the_two_routes_share_one_listener_under_hosts_of_their_own():
+    production = overlay("production")
+    routes = production.of_kind("GRPCRoute") | production.of_kind("HTTPRoute")
+    assert [route["spec"]["hostnames"] for route in routes.values()] == [["api.example"], ["play.example"]]
+    assert len(production.of_kind("Gateway")["t3hex"]["spec"]["listeners"]) == 1
+
+
+def test_the_page_is_routed_to_where_the_gateway_listens():
+    production = overlay("production")
+    route = production.of_kind("HTTPRoute")["t3hex-web"]["spec"]
+    [backend] = route["rules"][0]["backendRefs"]
+    workload, port = production.behind(backend["name"], backend["port"])
+    [settings] = [each["data"] for each in production.of_kind("ConfigMap").values()]
+    assert (workload, settings["T3HEX_WEB_LISTEN"]) == ("gateway", f"0.0.0.0:{port}")
+    assert settings["T3HEX_WEB_PROXY_HOPS"] == "1"
 
 
 @pytest.mark.parametrize("service", SERVICES)
@@ -104,4 +121,4 @@ def test_compose_gives_each_service_its_command_its_settings_and_its_own_secrets
         for name, each in services.items()
         if "ports" in each
     }
-    assert published == {"gateway": ["127.0.0.1"]}
+    assert published == {"gateway": ["127.0.0.1", "127.0.0.1"]}

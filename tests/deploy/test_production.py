@@ -2,6 +2,7 @@
 
 import base64
 import ipaddress
+import ssl
 import tempfile
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -14,9 +15,11 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from t3hex_cli.launcher.ports import HOST
 from t3hex_cli.launcher.postgres import Postgres
 from t3hex_cli.launcher.redis_server import Redis
-from tests.deploy.local_pods import LocalPods, execute
+from tests.deploy.local_pods import LocalPods
 from tests.deploy.manifests import OPTIONAL_COMPONENTS, Manifests, overlay, render
 from tests.deploy.secret_folders import write_secrets
+from tests.support.sql import execute
+from tests.support.web import fetch
 
 
 @pytest.fixture
@@ -77,6 +80,9 @@ async def test_production_passes_its_probes_plays_and_is_audited_over_tls(
         authority = pods.environment("gateway")["T3HEX_TLS_CA"]
         player = shell(T3HEX_SERVER=f"tls://{pods.address('gateway')}", T3HEX_TLS_CA=authority)
         await player.succeed("demo")
+        trust = ssl.create_default_context(cafile=authority)
+        page = await fetch(f"https://{pods.address('gateway', 'web')}/", tls=trust)
+        assert (page.status, b"<title>t3hex" in page.body) == (200, True)
         audit = await pods.run_job("audit")
         assert audit.returncode == 0, audit
         assert "2 sealed" in audit.stdout

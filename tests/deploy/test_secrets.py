@@ -37,6 +37,11 @@ def test_given_urls_keep_their_options_but_not_the_administrators_password(tmp_p
     assert not [file for file in tmp_path.iterdir() if "hidden" in file.read_text()]
 
 
+def test_a_database_url_may_name_every_host_of_a_failover(tmp_path):
+    game = variables(write_secrets(tmp_path, "--postgres=postgresql://one:5432,other:5432/hex"), "game")
+    assert game["T3HEX_POSTGRES_URL"].endswith("@one:5432,other:5432/hex")
+
+
 async def test_keys_are_never_written_over(own_secrets, shell):
     before = variables(own_secrets, "game")
     result = await shell().run("secrets", own_secrets)

@@ -12,12 +12,13 @@ import yaml
 from prometheus_client.parser import text_string_to_metric_families
 
 from t3hex_cli.launcher.stack import SERVICES
-from tests.deploy.local_pods import LocalPods, execute
+from tests.deploy.local_pods import LocalPods
 from tests.deploy.manifests import overlay, render
 from tests.deploy.monitoring import metrics_read
 from tests.deploy.programs import DEPLOY, run
 from tests.deploy.secret_folders import variables
 from tests.support.commands import Shell
+from tests.support.sql import execute
 from tests.support.stacks import eventually
 
 SCHEMAS = ("account", "game", "matchmaker", "rating")

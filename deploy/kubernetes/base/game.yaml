@@ -22,8 +22,8 @@ spec:
             - secretRef: {name: t3hex-trusted}
             - secretRef: {name: t3hex-game}
           resources:
-            requests: {cpu: 500m, memory: 256Mi}
-            limits: {cpu: "2", memory: 768Mi}
+            requests: {cpu: 500m, memory: 512Mi}
+            limits: {cpu: "2", memory: 1Gi}
 ---
 apiVersion: v1
 kind: Service

@@ -18,6 +18,8 @@ spec:
       containers:
         - name: service
           args: [t3hex, serve, gateway]
+          ports:
+            - {name: web, containerPort: 8733}
           envFrom:
             - configMapRef: {name: t3hex-settings}
             - secretRef: {name: t3hex-trusted}
@@ -35,6 +37,7 @@ spec:
     app.kubernetes.io/name: gateway
   ports:
     - {name: grpc, port: 7733, targetPort: grpc}
+    - {name: web, port: 8733, targetPort: web}
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget

@@ -46,7 +46,7 @@ spec:
             matchExpressions:
               - key: app.kubernetes.io/name
                 operator: In
-                values: [clock, game, gateway, matchmaker, rating]
+                values: [bot, clock, game, gateway, matchmaker, rating]
       ports: [{port: 7733}]
 ---
 apiVersion: networking.k8s.io/v1
@@ -58,7 +58,7 @@ spec:
     matchExpressions:
       - key: app.kubernetes.io/name
         operator: In
-        values: [clock, game, gateway, matchmaker, rating]
+        values: [bot, clock, game, gateway, matchmaker, rating]
   policyTypes: [Egress]
   egress:
     - to:

@@ -1,4 +1,4 @@
-# Your own PostgreSQL and Redis, named in the secrets. Set the image and the Gateway's class below.
+# Your own PostgreSQL and Redis, named in the secrets. Set the image, the Gateway's class and the two hosts below.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: t3hex
@@ -11,11 +11,17 @@ components:
   # - ../components/oidc
   # - ../components/tracing
 images:
-  - {name: t3hex, newName: registry.example/t3hex, newTag: 0.1.0}
+  - {name: t3hex, newName: registry.example/t3hex, newTag: 1.0.0}
 patches:
   - target: {kind: Gateway}
     patch: |
       - {op: replace, path: /spec/gatewayClassName, value: example}
+  - target: {kind: GRPCRoute}
+    patch: |
+      - {op: replace, path: /spec/hostnames/0, value: api.example}
+  - target: {kind: HTTPRoute}
+    patch: |
+      - {op: replace, path: /spec/hostnames/0, value: play.example}
 configMapGenerator:
   - name: t3hex-settings
     behavior: merge

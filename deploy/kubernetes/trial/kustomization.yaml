@@ -8,7 +8,7 @@ resources:
   - redis.yaml
   - network.yaml
 images:
-  - {name: t3hex, newName: t3hex, newTag: 0.1.0}
+  - {name: t3hex, newName: t3hex, newTag: 1.0.0}
 patches:
   - target: {kind: Deployment, labelSelector: app.kubernetes.io/component=service}
     patch: |

@@ -12,6 +12,16 @@ spec:
 apiVersion: v1
 kind: Service
 metadata:
+  name: bot-routed
+  labels: {app.kubernetes.io/component: route}
+spec:
+  selector: {app.kubernetes.io/name: bot}
+  ports:
+    - {name: grpc, port: 7733, targetPort: grpc, appProtocol: kubernetes.io/h2c}
+---
+apiVersion: v1
+kind: Service
+metadata:
   name: clock-routed
   labels: {app.kubernetes.io/component: route}
 spec:
@@ -58,3 +68,4 @@ spec:
   selector: {app.kubernetes.io/name: gateway}
   ports:
     - {name: grpc, port: 7733, targetPort: grpc, appProtocol: kubernetes.io/h2c}
+    - {name: web, port: 8733, targetPort: web}

@@ -5,3 +5,9 @@ resources:
   - route.yaml
   - backends.yaml
   - network.yaml
+  - web.yaml
+configMapGenerator:
+  - name: t3hex-settings
+    behavior: merge
+    literals:
+      - T3HEX_WEB_PROXY_HOPS=1

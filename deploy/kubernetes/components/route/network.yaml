@@ -8,7 +8,7 @@ spec:
     matchExpressions:
       - key: app.kubernetes.io/name
         operator: In
-        values: [account, clock, game, gateway, matchmaker, rating]
+        values: [account, bot, clock, game, gateway, matchmaker, rating]
   policyTypes: [Ingress]
   ingress:
     - from:

@@ -4,8 +4,9 @@ metadata:
   name: t3hex
 spec:
   gatewayClassName: set-by-the-overlay
+  # One listener serves both routes. Given two that share a certificate, Envoy Gateway turns HTTP/2 off.
   listeners:
-    - name: grpc
+    - name: https
       protocol: HTTPS
       port: 443
       tls:
@@ -19,10 +20,14 @@ metadata:
   name: t3hex
 spec:
   parentRefs: [{name: t3hex}]
+  hostnames: [grpc.set-by-the-overlay.example]
   rules:
     - matches:
         - method: {service: t3hex.v1.AccountService}
       backendRefs: [{name: account-routed, port: 7733}]
+    - matches:
+        - method: {service: t3hex.v1.BotService}
+      backendRefs: [{name: bot-routed, port: 7733}]
     - matches:
         - method: {service: t3hex.v1.ClockService}
       backendRefs: [{name: clock-routed, port: 7733}]

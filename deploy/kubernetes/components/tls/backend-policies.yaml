@@ -12,6 +12,16 @@ spec:
 apiVersion: gateway.networking.k8s.io/v1
 kind: BackendTLSPolicy
 metadata:
+  name: bot
+spec:
+  targetRefs: [{group: "", kind: Service, name: bot-routed}]
+  validation:
+    hostname: bot
+    caCertificateRefs: [{group: "", kind: ConfigMap, name: t3hex-grpc-ca}]
+---
+apiVersion: gateway.networking.k8s.io/v1
+kind: BackendTLSPolicy
+metadata:
   name: clock
 spec:
   targetRefs: [{group: "", kind: Service, name: clock-routed}]

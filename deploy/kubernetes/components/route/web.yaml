@@ -1,0 +1,28 @@
+# The page and the JSON API. The gateway's web port has no operators' or internal calls.
+apiVersion: gateway.networking.k8s.io/v1
+kind: HTTPRoute
+metadata:
+  name: t3hex-web
+spec:
+  parentRefs: [{name: t3hex}]
+  # It may not share a host name with the gRPC route.
+  hostnames: [page.set-by-the-overlay.example]
+  rules:
+    - backendRefs: [{name: gateway-routed, port: 8733}]
+      timeouts: {request: 0s} # Watches and seeks are long streams.
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: into-web
+spec:
+  podSelector:
+    matchLabels: {app.kubernetes.io/name: gateway}
+  policyTypes: [Ingress]
+  ingress:
+    - from:
+        - namespaceSelector:
+            matchLabels: {t3hex/ingress: "true"}
+        - podSelector:
+            matchLabels: {gateway.networking.k8s.io/gateway-name: t3hex}
+      ports: [{port: 8733}]

@@ -1,0 +1,83 @@
+"""A stack with nothing to do, and one move at a time on it."""
+
+import asyncio
+import random
+import statistics
+import time
+from functools import partial
+
+import asyncpg
+
+from t3hex.client.transport import open_channel
+from t3hex_cli.load.tally import Tally
+from tests.bench.figures import interleaved
+from tests.bench.meters import cpu_of
+from tests.bench.references.floor import MOVE, floor
+from tests.bench.references.servers import stores
+from tests.bench.rigs import UNFINISHING, rig
+
+PAUSE_SECONDS = 0.02
+
+
+async def run(figures, trial):
+    rounds, seconds, samples = (1, 1, 5) if trial else (3, 8, 40)
+    async with rig() as ours:
+        await asyncio.sleep(seconds / 2)
+        uses = []
+        for _ in range(rounds):
+            with cpu_of(ours.processes) as used:
+                await asyncio.sleep(seconds)
+            uses.append({name: share / seconds for name, share in used.items()})
+        figures.show("an idle stack", [sum(used.values()) / 1e4 for used in uses], "% core", at_most=3)
+        figures.shares(uses)  # In microseconds a second.
+        await _one_move(figures, ours, rounds, samples)
+
+
+async def _one_move(figures, ours, rounds, samples):
+    async def median_ms(action):
+        taken = []
+        for _ in range(samples):
+            await asyncio.sleep(PAUSE_SECONDS)
+            began = time.perf_counter()
+            await action()
+            taken.append((time.perf_counter() - began) * 1000)
+        return statistics.median(taken)
+
+    async def until_seen(pair):
+        """From the mover's call until the opponent's watch has the move."""
+        game_id = await ours.start_game(pair)
+        watches = [player.follow(game_id, from_event=1) for player in pair.players]
+        views = [await anext(watch) for watch in watches]
+
+        async def move():
+            nonlocal views
+            mover = views[1].my_turn
+            moving = asyncio.create_task(pair.players[mover].move(views[mover], cells.pop()))
+            views = await asyncio.gather(*map(anext, watches))
+            await moving
+
+        cells = random.sample(UNFINISHING, samples)
+        taken = await median_ms(move)
+        for watch in watches:
+            await watch.aclose()
+        return taken
+
+    async with stores() as others, floor(others) as bare, open_channel(bare.address) as channel:
+        database = await asyncpg.connect(others.postgres.url)
+        direct, gateway = await ours.pairs([(ours.games[0],) * 2, (None, None)], Tally())
+        measures = {
+            "a bare gRPC call": partial(median_ms, partial(channel.unary_unary("/Floor/Echo"), MOVE)),
+            "a bare commit": partial(
+                median_ms, partial(database.execute, "INSERT INTO floor (move) VALUES ($1)", MOVE)
+            ),
+            "one move, straight to game": partial(until_seen, direct),
+            "one move, through the gateway": partial(until_seen, gateway),
+        }
+        results = await interleaved(rounds, measures)
+        await database.close()
+    for name, taken in results.items():
+        figures.show(name, taken, "ms")
+    calls, commits, *_ = results.values()
+    for name in list(results)[2:]:
+        bare_ms = [call + commit for call, commit in zip(calls, commits, strict=True)]
+        figures.ratio(f"{name}, against a call and a commit", results[name], bare_ms, at_most=4)

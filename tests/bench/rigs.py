@@ -1,0 +1,159 @@
+"""A stack to measure, with servers of its own, and players for it."""
+
+import asyncio
+import tempfile
+from collections import Counter
+from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+from uuid import uuid4
+
+import asyncpg
+
+from t3hex.client import Client
+from t3hex.client.retries import Retries
+from t3hex.client.transport import open_channel
+from t3hex.setups import asked_setup
+from t3hex.v1.game_internal_pb2 import CreateGameRequest
+from t3hex.v1.game_internal_pb2_grpc import GameInternalServiceStub
+from t3hex_cli.launcher.stack import Stack
+from t3hex_cli.load.pairs import Pair
+from t3hex_cli.load.tally import Tally
+from t3hex_cli.tasks import together
+from t3hex_runtime.peers import Peer
+from tests.bench.meters import cpu_of
+
+SIZE = 8
+UNFINISHING = [f"{column}{row}" for column in "abcdefg" for row in range(1, 8)]
+"""Cells with which nobody can win, since they leave out the last row and column."""
+
+# All the players come from one address, and move faster than people do. The limits are still counted.
+_SETTINGS = {"calls_per_second": 100_000, "guests_per_minute": 1_000_000, "token_seconds": 3600}
+# Long enough for `clock`, `rating` and the outbox to finish what the last move left them.
+_SETTLE_SECONDS = 0.3
+
+
+class Cost(NamedTuple):
+    """`cpu` is each process's microseconds for one move, or one of whatever was counted."""
+
+    cpu: Counter
+    per_second: float = 0
+    p50_ms: float = 0
+    p99_ms: float = 0
+
+    @property
+    def total(self):
+        return self.cpu.total()
+
+
+def cost_of(used, count, *timing):
+    return Cost(Counter({name: share / count for name, share in used.items()}), *timing)
+
+
+class Direct(Client):
+    """Signs in through the gateway, and plays straight to `game`, as it would by a Kubernetes route."""
+
+    def __init__(self, gateway, game):
+        super().__init__(game)
+        self._elsewhere = Client(gateway)
+        self._identity = self._calls._authority = self._elsewhere._identity
+        self._stream._authorise = self._identity.authorise
+        self._connection._answered = True  # As it is for any client that has signed in.
+
+    async def close(self):
+        await super().close()
+        await self._elsewhere.close()
+
+
+class Rig(Stack):
+    def __init__(self, folder, game_replicas, settings):
+        env = {f"T3HEX_{name.upper()}": str(value) for name, value in (_SETTINGS | settings).items()}
+        super().__init__(folder, replicas=game_replicas, settings=env, say=lambda _: None)
+        self._addresses = {
+            name: every[: None if name == "game" else 1] for name, every in self._addresses.items()
+        }
+        self.games = self._addresses["game"]
+        self.held = AsyncExitStack()
+
+    @property
+    def processes(self):
+        services = [(name, replica.pid) for name, replicas in self.replicas.items() for replica in replicas]
+        return [*services, ("PostgreSQL", self.postgres.pid), ("Redis", self.redis.pid)]
+
+    @asynccontextmanager
+    async def metered(self):
+        with cpu_of(self.processes) as used:
+            yield used
+            await asyncio.sleep(_SETTLE_SECONDS)
+
+    async def sql(self, query, *arguments):
+        connection = await asyncpg.connect(self.postgres.url)
+        try:
+            return await connection.fetch(query, *arguments)
+        finally:
+            await connection.close()
+
+    async def player(self, game=None):
+        """A guest who is signed in. Given the address of a `game` replica, it plays straight to that."""
+        client = await self.held.enter_async_context(
+            Direct(self.address, game) if game else Client(self.address)
+        )
+        await client.access_token()
+        if game:
+            await client._elsewhere.close()
+        return client
+
+    async def pairs(self, seats, tally, pace=0):
+        """Each seat is the two players' addresses, as `player` takes them."""
+        return [
+            Pair(await self.player(one), await self.player(other), tally, size=SIZE, pace=pace)
+            for one, other in seats
+        ]
+
+    async def start_game(self, pair, *, rated=False):
+        """As the matchmaker would, so that nothing of a seek is in a figure for moves."""
+        request = CreateGameRequest(
+            request_id=str(uuid4()),
+            setup=asked_setup("t3", SIZE, 60),
+            player_ids=[player._identity.player_id for player in pair.players],
+            rated=rated,
+        )
+        create = partial(self.game.call, GameInternalServiceStub(self.game.channel).CreateGame, request)
+        return (await Retries(patience=60).of(create)).game.game_id
+
+    async def mover(self, seats, games_each, pair_type=Pair):
+        """The measure of a move's cost: pairs who each play so many games, which are started beforehand."""
+        tally = Tally()
+        pairs = [pair_type(*pair.players, tally, size=SIZE) for pair in await self.pairs(seats, tally)]
+
+        async def start(pair):
+            return [await self.start_game(pair) for _ in range(games_each)]
+
+        async def play(pair, game_ids):
+            for game_id in game_ids:
+                await pair.play(game_id)
+
+        async def measure():
+            games = await together(map(start, pairs))
+            async with self.metered() as used:
+                tally.restart()
+                await together(map(play, pairs, games))
+                summary = tally.summary()
+            return cost_of(
+                used, *(summary[name] for name in ("moves", "moves_per_second", "p50_ms", "p99_ms"))
+            )
+
+        return measure
+
+
+@asynccontextmanager
+async def rig(game_replicas=1, **settings):
+    with tempfile.TemporaryDirectory(prefix="t3hex-bench-") as folder:
+        async with (
+            Rig(Path(folder), game_replicas, {"move_seconds": 600, **settings}) as running,
+            running.held,
+        ):
+            channel = await running.held.enter_async_context(open_channel(",".join(running.games)))
+            running.game = Peer("game", channel, running.secrets.credentials["matchmaker"])
+            yield running
