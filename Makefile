@@ -1,9 +1,14 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
+WORKERS ?= 3
 GENERATED := shared/t3hex/v1
+PAGE := services/t3hex_gateway/page
+NODE_MODULES := tests/browser/node_modules
+EXAMPLE := examples/node
+PRETTIER := $(NODE_MODULES)/.bin/prettier --print-width 120 --log-level warn
 
-.PHONY: help run up test test-cluster chaos lint format proto check-proto constraints clean
+.PHONY: help run up test test-cluster chaos bench lint format proto check-proto check-page public release constraints clean
 
 help: ## List the tasks
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /|/' | awk -F'|' '{printf "  %-12s %s\n", $$1, $$2}'
@@ -14,27 +19,41 @@ run: $(VENV)/installed ## Set everything up and play the demo
 up: $(VENV)/installed ## Leave a server running
 	$(BIN)/t3hex up
 
-test: $(VENV)/installed-dev ## Set everything up and run the tests (ARGS go to pytest)
-	$(BIN)/pytest $(ARGS)
+test: $(VENV)/installed-dev ## Set everything up and run the tests (ARGS go to pytest; WORKERS=0 for one process)
+	-@tests/install.sh chromium curl jq ps:procps
+	-@$(MAKE) --silent $(NODE_MODULES) $(EXAMPLE)/generated
+	$(BIN)/t3hex compile
+	$(BIN)/pytest -n $(WORKERS) --dist loadgroup --max-worker-restart 0 $(ARGS)
 
-test-cluster: $(VENV)/installed-dev ## Run the integration tests on a three-node Redis Cluster
+test-cluster: $(VENV)/installed-dev $(EXAMPLE)/generated ## Run the integration tests on a three-node Redis Cluster
 	REDIS_CLUSTER=1 $(BIN)/pytest $(or $(ARGS),tests/integration)
 
 chaos: $(VENV)/installed-dev ## Play 200 games through a schedule of faults (SEED=N; ARGS="--plant lost_move")
 	$(BIN)/python -m tests.faults.chaos $(or $(SEED),1) $(ARGS)
 
-lint: $(VENV)/installed-dev check-proto ## Run ruff, mypy, import-linter and buf
+bench: $(VENV)/installed-dev ## Measure against the speed targets (ARGS="moves idle" for some; ARGS=--help)
+	$(BIN)/python -m tests.bench $(ARGS)
+
+lint: $(VENV)/installed-dev check-proto check-page ## Run ruff, mypy, import-linter, buf, tsc and prettier
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/buf lint
+	for release in tests/release/*/api.binpb; do $(BIN)/buf breaking --against $$release || exit 1; done
 	$(BIN)/buf format --diff --exit-code
 
-format: $(VENV)/installed-dev ## Format the Python and the protos
+format: $(VENV)/installed-dev $(NODE_MODULES) ## Format the Python, the protos and the page
 	$(BIN)/ruff check --fix-only --quiet .
 	$(BIN)/ruff format .
 	$(BIN)/buf format --write
+	$(PRETTIER) --write $(PAGE) $(EXAMPLE)/*.js
+
+check-page: $(VENV)/installed-dev $(NODE_MODULES) ## Check the page's layout, and its types against the protos
+	@mkdir -p build
+	$(BIN)/buf build --output - | $(BIN)/python tests/browser/api_types.py > build/api.d.ts
+	$(NODE_MODULES)/.bin/tsc --project tests/browser
+	$(PRETTIER) --check $(PAGE) $(EXAMPLE)/*.js
 
 generate = PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m grpc_tools.protoc -Iproto \
 	--python_out=$(1) --grpc_python_out=$(1) --mypy_out=quiet:$(1) --mypy_grpc_out=quiet,only_async:$(1) \
@@ -49,13 +68,20 @@ check-proto: $(VENV)/installed-dev ## Fail if the generated code is stale
 	diff -rq -x __pycache__ -x __init__.py "$$fresh/t3hex/v1" $(GENERATED) || \
 	{ echo "The generated code is stale: run 'make proto'."; exit 1; }
 
+public: $(VENV)/installed-dev ## Add new public names, commands and settings to their record
+	$(BIN)/python -m tests.release.surface
+
+release: public ## Record this version's protos and stored data, which every later one must accept
+	$(BIN)/python -m tests.release.record
+
 constraints: ## Pin the newest version of every dependency
 	@fresh=$$(mktemp -d) && trap 'rm -r "$$fresh"' EXIT && $(PYTHON) -m venv "$$fresh" && \
 	"$$fresh/bin/pip" install --quiet -e '.[dev]' && \
 	{ echo "# Written by 'make constraints'."; "$$fresh/bin/pip" freeze --exclude-editable; } > constraints.txt
 
 clean: ## Remove the virtual environment and the caches
-	rm -rf $(VENV) .hypothesis .import_linter_cache .mypy_cache .pytest_cache .ruff_cache
+	rm -rf $(EXAMPLE)/node_modules $(EXAMPLE)/generated
+	rm -rf $(VENV) $(NODE_MODULES) build .hypothesis .import_linter_cache .mypy_cache .pytest_cache .ruff_cache
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
@@ -73,3 +99,12 @@ $(VENV)/installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
 	$(BIN)/pip install --quiet -c constraints.txt -e '.[dev]'
 	@$(BIN)/python -m compileall -q shared services
 	@touch $@ $(VENV)/installed
+
+$(NODE_MODULES) $(EXAMPLE)/node_modules: %/node_modules: %/package-lock.json
+	@tests/install.sh npm
+	cd $* && npm ci --no-audit --no-fund --loglevel=error
+	@touch $@
+
+$(EXAMPLE)/generated: $(EXAMPLE)/node_modules $(EXAMPLE)/buf.gen.yaml $(wildcard proto/t3hex/v1/*) | $(VENV)/installed-dev
+	cd $(EXAMPLE) && PATH="$(abspath $(BIN)):$$PATH" npm run --silent generate
+	@touch $@

@@ -14,6 +14,16 @@ settings.load_profile("seeded")
 HASTY_MOVE_SECONDS = 2
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A file's tests go to one worker, in order. So do all of `deploy`, which share a Zen compiled for the image."""
+    for item in items:
+        folder = item.path.parent.name
+        item.add_marker(
+            pytest.mark.xdist_group(folder if folder == "deploy" else f"{folder}.{item.path.stem}")
+        )
+
+
 @pytest.fixture(scope="session")
 async def servers():
     async with real.servers() as running:

@@ -67,7 +67,7 @@ class Player:
         move = "resign" if finishing or luck > 1 - _RESIGN_CHANCE else self._rng.choice(game.legal_moves)
         try:
             await (self.client.resign(game) if move == "resign" else self.client.move(game, move))
-            answer = self.client.receipts.latest[game.game_id]
+            answer = self.client.receipt(game)
         except Refusal as refusal:
             answer = refusal.reason
         history.answers.append((game.message.next_ply, move, answer))

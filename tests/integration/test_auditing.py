@@ -4,6 +4,7 @@ import asyncio
 import json
 
 import pytest
+from redis import ResponseError
 
 from t3hex import DICE
 from t3hex.client import Client
@@ -14,12 +15,15 @@ from t3hex.log.events import Moved
 from t3hex.log.game_log import GameLog
 from t3hex.log.seals import PrivateKey
 from t3hex_clock.store import DEADLINES
+from t3hex_runtime.facts import TURNS
+from tests.auditor.verifier import UNSEALED, UNSOUND, verify
+from tests.deploy.local_pods import execute
 from tests.support.calls import challenged, paired, play_out, player_id
-from tests.support.games import FIRST, Table
+from tests.support.games import FIRST, REPOSITORY, Table
 from tests.support.stacks import eventually, platform
 
 PROJECTIONS = (
-    "SELECT game_id, top_bottom_id, left_right_id, start_ms, end_ms FROM game.games ORDER BY 1",
+    "SELECT game_id, top_bottom_id, left_right_id, start_ms, end_ms, rated FROM game.games ORDER BY 1",
     "SELECT * FROM rating.ratings ORDER BY 1, 2",
     "SELECT * FROM rating.changes ORDER BY 1, 2",
     "SELECT * FROM rating.holders WHERE players > 0 ORDER BY 1, 2",
@@ -66,6 +70,16 @@ async def rated(own, guests):
 async def projections(stack):
     async with stack.operator() as operator:
         await operator.catch_up_ratings()
+
+    async def clock_has_read_everything():
+        turns = [partition.key(TURNS) for partition in stack.bus.partitions]
+        try:
+            groups = [group for key in turns for group in await stack.bus.redis.xinfo_groups(key)]
+        except ResponseError:  # After a flush, until the clock makes its streams again.
+            return False
+        return not any(group["lag"] or group["pending"] for group in groups)
+
+    await eventually(clock_has_read_everything)
     deadlines = [
         await stack.bus.redis.zrange(each.key(DEADLINES), 0, -1, withscores=True)
         for each in stack.bus.partitions
@@ -117,6 +131,27 @@ async def test_a_log_is_audited_with_no_server_and_an_edit_is_named(own, rated, 
         result = await offline.run("audit", log, "--keys", keys)
         assert (result.status, saying in result.out + result.err) == (status, True), result
     assert "--keys" in (await offline.run("audit", log)).err
+
+
+async def test_the_independent_verifier_reads_a_servers_export_manifest_and_checkpoint(operator, tmp_path):
+    assert await problems(operator, "--checkpoint", tmp_path / "checkpoint") == {}
+    checkpoint = (tmp_path / "checkpoint").read_text()
+    export, keys = (await operator.succeed("export", "--all")).out, (await operator.succeed("keys")).out
+    assert verify(export, keys, checkpoint=checkpoint) == (UNSEALED, "")
+
+    promise, *events, manifest = export.splitlines(keepends=True)
+    end = next(line for line in events if "END_REASON_RESIGN" in line)
+    fewer = "".join(line for line in events if json.loads(end)["game_id"] not in line)
+    reopened = "".join(line for line in events if line != end)
+    assert verify(promise + fewer + manifest, keys) == (UNSOUND, "the manifest counts the games")
+    assert verify(fewer, keys, checkpoint=checkpoint) == (UNSOUND, "the checkpoint counts the games")
+    assert verify(promise + "".join(events), keys)[0] == UNSOUND
+    assert verify(export, keys, checkpoint=checkpoint.replace('"time_ms": 1', '"time_ms": 2')) == (
+        UNSOUND,
+        "the signature is right",
+    )
+    assert verify(promise + reopened + manifest, keys) == (UNSOUND, "the manifest covers the games")
+    assert verify(reopened, keys, checkpoint=checkpoint) == (UNSOUND, "the checkpoint covers the games")
 
 
 async def test_a_players_receipts_expose_a_rewrite_by_the_holder_of_the_key(own, guests, shell):
@@ -219,6 +254,18 @@ async def test_a_game_that_has_lost_its_end_is_not_reopened_and_an_export_mends_
         None,
     )
     assert "Restored 1 games" in (await operator.succeed("restore", tmp_path / "log")).out
+    assert await problems(operator) == {}
+
+
+async def test_the_manuals_steps_mend_an_edited_log(own, rated, operator, tmp_path):
+    manual = (REPOSITORY / "docs/operations.md").read_text()
+    deletion = manual.partition("### Mending a log")[2].partition("```sql")[2].partition("```")[0]
+    (tmp_path / "log").write_text((await operator.succeed("export", rated.game_id)).out)
+    await own.tamper(f"UPDATE game.events SET hash = sha256(hash) WHERE game_id = '{rated.game_id}'")
+    assert "has a different log" in (await operator.run("restore", tmp_path / "log")).err
+    await execute(own.postgres_url, deletion.replace("GAME_ID", rated.game_id))
+    await operator.succeed("restore", tmp_path / "log")
+    await operator.succeed("rebuild")
     assert await problems(operator) == {}
 
 

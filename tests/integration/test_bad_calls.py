@@ -1,6 +1,8 @@
 """Bad input and missing rights: each has its own status, reason and sentence, and writes nothing."""
 
 import base64
+import time
+from uuid import uuid4
 
 import jwt
 import pytest
@@ -10,8 +12,10 @@ from grpc_reflection.v1alpha import reflection_pb2, reflection_pb2_grpc
 from t3hex.client.transport import open_channel
 from t3hex.log.seals import PrivateKey
 from t3hex.setups import asked_setup
+from t3hex.v1.game_pb2 import PlayRequest, ResignRequest
 from t3hex_runtime.callers import issue_token
 from tests.support.calls import call, challenged, opened, player_id, refused
+from tests.support.stacks import eventually
 
 UNKNOWN = "a" * 16
 
@@ -155,3 +159,39 @@ async def test_the_gateway_offers_health_and_reflection_for_all_but_the_internal
                 health_pb2.HealthCheckRequest(service=name)
             )
             assert health.status == health.SERVING
+
+
+async def test_promise_8_not_even_a_debug_log_holds_a_password_or_a_token(stack):
+    replica, password = stack.replicas["account"][0], "a password to find"
+    name = f"Ada_{uuid4().hex[:8]}"
+    try:
+        async with stack.without("account", only=0):
+            replica.env["T3HEX_LOG_LEVEL"] = "debug"
+        first = (await call(replica.address, "", "Account.Register", name=name, password=password)).tokens
+        second = (
+            await call(replica.address, "", "Account.RefreshTokens", refresh_token=first.refresh_token)
+        ).tokens
+        await call(replica.address, second.access_token, "Account.GetPlayer")
+        with refused("NOT_ALLOWED"):
+            await call(replica.address, second.access_token, "AccountInternal.GetAccessRules")
+    finally:
+        async with stack.without("account", only=0):
+            del replica.env["T3HEX_LOG_LEVEL"]
+    text = stack.log_text()
+    assert '"method": "RefreshTokens"' in text
+    secrets = password, first.refresh_token, second.refresh_token, first.access_token, second.access_token
+    assert [item for item in (*secrets, stack.postgres_url) if item in text] == []
+
+
+async def test_promise_8_an_open_stream_takes_no_command_once_its_token_has_expired(stack, match):
+    key = PrivateKey(bytes.fromhex(stack.replicas["account"][0].env["T3HEX_TOKEN_KEYS"]))
+    token = issue_token(key, await player_id(match.first), "a" * 16, 2)
+    with refused("TOKEN_EXPIRED"):
+        async with opened(stack.addresses("game")[0], token, "Game.Play") as stream:
+            await stream.write(PlayRequest())
+            await stream.read()
+            await eventually(
+                lambda: time.time() > jwt.decode(token, options={"verify_signature": False})["exp"]
+            )
+            await stream.write(PlayRequest(resign=ResignRequest(game_id=match.game_id)))
+            await stream.read()

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from t3hex_cli.launcher import child as child_module
+from t3hex_cli.launcher import log_file
 from t3hex_cli.launcher.child import Child
 from t3hex_cli.launcher.ports import free_port, require_free
 from t3hex_runtime.errors import StartError
@@ -136,7 +136,7 @@ async def test_a_child_that_will_not_stop_is_killed_with_its_own_children(shell,
 
 
 async def test_a_long_log_is_set_aside(shell, monkeypatch):
-    monkeypatch.setattr(child_module, "LOG_BYTES", 100)
+    monkeypatch.setattr(log_file, "LOG_BYTES", 100)
     child = shell(SERVE)
     child.log.write_text("x" * 101)
     await child.start(logged(child))

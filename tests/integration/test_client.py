@@ -2,6 +2,7 @@ import asyncio
 
 import pytest
 
+from t3hex import DICE, Side, Zen
 from t3hex.client import Client
 from tests.support.calls import call, challenged, last_of, outcome_of, refused
 
@@ -41,3 +42,17 @@ async def test_a_refresh_token_that_claims_a_later_generation_needs_the_servers_
     with refused("SIGNED_OUT"):
         await call(stack.address, "", "Account.RefreshTokens", refresh_token=real.replace(".1.", ".9."))
     await call(stack.address, "", "Account.RefreshTokens", refresh_token=real)
+
+
+async def test_a_guest_is_signed_out_only_by_force_since_nothing_leads_back(stack, guests):
+    [client] = await guests(stack, 1)
+    guest = await client.me()
+    with refused("BAD_REQUEST", "Register first"):
+        await client.sign_out()
+    assert await client.me() == guest == await client.sign_out(force=True)
+
+
+async def test_a_variant_a_side_and_a_level_can_be_given_as_the_librarys_own_values(stack, guests):
+    [client] = await guests(stack, 1)
+    games = [await client.play_zen(Zen.CALM, variant=DICE, side=side) for side in Side]
+    assert [game.you for game in games] == ["red", "blue"]

@@ -126,7 +126,7 @@ async def test_the_clock_service_reads_a_running_clock_and_a_stopped_one(stack, 
 
     clock = await eventually(current)
     spent = clock.read_time.ToMilliseconds() - game.move_start_time.ToMilliseconds()
-    assert (clock.running, clock.deadline, clock.top_bottom_bank_left) == (
+    assert (clock.to_move, clock.deadline, clock.top_bottom_bank_left) == (
         game.to_move,
         game.deadline,
         game.top_bottom.bank_left,

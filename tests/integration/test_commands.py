@@ -45,6 +45,7 @@ async def test_two_scripts_play_a_rated_game_with_a_swap_and_see_their_ratings(s
     for user, start in zip(users, starts, strict=True):
         rating = 1006 if start["you"] == "t3rminators" else 997
         assert (await user.succeed("rating", "--json")).objects == [{"6": rating, "8": 1000}]
+    assert (await users[0].succeed("rating", "--size", 8, "--json")).objects == [{"8": 1000}]
     assert last["game_id"] in (await users[0].succeed("rating", "--history")).out
     assert (await users[0].succeed("leaderboard", "--limit", 1)).out.count("you") == 1
     assert (await users[0].succeed("games", "--json")).objects == [last]
@@ -69,10 +70,12 @@ async def test_a_person_plays_zen_master_on_a_drawn_board_with_no_colour(stack, 
     cells = "\n".join(f"{column}{row}" for row in "1234" for column in "abcd")
     out = (
         await shell(stack).succeed(
-            "play", "--size", 4, "--vs", "master", "--side", "soldiers", typed=f"q9\n{cells}"
+            "play", "--size", 4, "--vs", "master", "--side", "soldiers", typed=f"q9\nresing\n{cells}"
         )
     ).out
+    assert "You play Soldiers, and join top and bottom." in out
     assert "q9 is off the board" in out
+    assert "'resing' is not a move.\nType a cell such as b2, resign, or quit" in out
     assert re.search(r"\[T\].*T3rminators won with the chain .* You lose\.\n$", out, re.DOTALL)
     assert "\x1b" not in out
 
@@ -155,7 +158,11 @@ async def test_replay_reports_each_game_that_it_cannot_read_and_goes_on(shell, t
         (["play", "--vs", "calm", "--minutes", 7], "10, 15, 30 or 60"),
         (["play", "--vs", "calm", "--side", "red"], "soldiers and t3rminators"),
         (["export", "nonsense"], "not a game id"),
-        (["export", "a" * 16], "no game"),
+        (["export", "a" * 16, "--format", "SGF"], "no game"),
+        (["play", "--resume", "a" * 16, "--minutes", 60], "set up already"),
+        (["rating", "--size", 7], "Choose 6 or 8"),
+        (["rating", "--limit", 3], "--history"),
+        (["rating", "zen-master"], "not rated"),
         (["rating", "--server", "nowhere"], "HOST:PORT"),
         (["--server", "127.0.0.1:1", "rating"], "t3hex up"),
     ],
@@ -164,6 +171,46 @@ async def test_an_unusable_command_exits_with_2_and_says_why(stack, shell, argum
     result = await shell(stack).run(*arguments)
     assert (result.status, result.out) == (2, "")
     assert saying in result.err
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"), [("plya", "play"), ("analyze", "analyse"), ("Log-in", "sign-in")]
+)
+async def test_a_mistyped_command_is_answered_with_the_one_that_was_meant(shell, typed, meant):
+    result = await shell().run(typed)
+    assert (result.status, f"Did you mean '{meant}'?" in result.err) == (2, True)
+
+
+async def test_the_lists_print_the_json_fields_that_the_manual_gives(stack, shell):
+    users = shell(stack, "one"), shell(stack, "two")
+    command = ("play", "--vs", "player", "--minutes", 30, "--json")
+    async with users[0].start(*command) as one, users[1].start(*command) as two:
+        starts = [await next_object(process) for process in (one, two)]
+        first, second = (one, two) if starts[0]["you"] == "soldiers" else (two, one)
+        send(first, "a1\nresign")
+        while (await next_object(second))["status"] == "playing":
+            pass
+    async with stack.operator() as operator:
+        await operator.catch_up_ratings()
+    manual = (REPOSITORY / "docs/commands.md").read_text()
+    for listing in ("whoami", "pools", "rating --history", "leaderboard"):
+        fields = (await users[0].succeed(*listing.split(), "--json")).objects[0]
+        assert f"| `{listing}` | {', '.join(f'`{field}`' for field in fields)}" in manual
+
+
+async def test_a_link_from_the_page_stands_for_its_code_or_its_game_id(stack, shell):
+    host, friend, page = shell(stack, "host"), shell(stack, "friend"), "https://hex.example"
+    async with host.start("challenge", "--json") as hosting:
+        link = f"{page}/challenge/{(await next_object(hosting))['code']}"
+        end = (await friend.succeed("accept", link, "--json", typed="resign")).objects[-1]
+    for command in ("watch", "replay", "audit"):
+        shown = await friend.succeed(command, f"{page}/game/{end['game_id']}#review", "--json")
+        assert shown.objects[0]["game_id"] == end["game_id"]
+
+
+async def test_sign_in_with_no_name_is_refused_before_a_password_is_asked_for(shell):
+    async with shell().start("sign-in") as process:
+        assert await process.wait() == 2
 
 
 async def test_the_demo_plays_and_checks_both_games_on_a_given_server(stack, shell):

@@ -17,7 +17,7 @@ from tests.support.calls import challenged, opened, outcome_of, player_id
 MODULES = [
     importlib.import_module(f"t3hex.v1.{m.name}")
     for m in pkgutil.iter_modules(t3hex.v1.__path__)
-    if m.name.endswith("_pb2")
+    if m.name.endswith("_pb2") and m.name != "trunk_pb2"  # It only carries calls: see test_trunks.py.
 ]
 METHODS = {
     f"{service.name.removesuffix('Service')}.{method.name}": method
@@ -28,9 +28,9 @@ METHODS = {
 # Stated here a second time, so that opening a method to more callers takes two changes.
 FOR_ANYONE = {
     "Account.SignInAsGuest", "Account.Register", "Account.SignIn", "Account.SignInWithOpenId", "Account.ChangePassword",
-    "Account.RefreshTokens", "Account.SignOut", "Clock.GetServerTime", "Game.ListLogKeys",
+    "Account.RefreshTokens", "Account.SignOut", "Clock.GetServerTime", "Game.ListLogKeys", "Game.ListVariants",
 }  # fmt: skip
-PLAYERS_SERVICES = {"Account", "Clock", "Game", "Matchmaker", "Rating"}
+PLAYERS_SERVICES = {"Account", "Bot", "Clock", "Game", "Matchmaker", "Rating"}
 
 
 def roles(name):
@@ -47,9 +47,8 @@ def owner(stack, name):
 
 async def first_answer(address, token, name, request):
     method = METHODS[name]
-    async with opened(
-        address, token, name, iter([request]) if method.client_streaming else request
-    ) as started:
+    requests = iter([] if request is None else [request])
+    async with opened(address, token, name, requests if method.client_streaming else request) as started:
         return await (started.read() if method.server_streaming else started)
 
 
@@ -82,7 +81,8 @@ async def test_promise_8_every_method_refuses_every_caller_that_it_does_not_name
             *(("NOT_ALLOWED", callers[role]) for role in callers.keys() - roles(name)),
         ]
         for reason, token in expected:
-            found = await outcome_of(first_answer(owner(stack, name), token, name, empty_request(name)))
+            # No request is written to a stream: if one meets the refusal, gRPC reports an error of its own.
+            found = await outcome_of(first_answer(owner(stack, name), token, name, None))
             # The gateway knows no player's key, so to it their tokens are simply not valid.
             assert found == reason or (name.startswith("Operations") and found == "TOKEN_INVALID"), (
                 name,
@@ -155,5 +155,11 @@ async def test_no_field_values_make_a_public_method_fail_with_internal_or_unknow
         if name == "Game.Play" and (request.HasField("stop_watch") or request.watch.from_event_number == 2):
             continue
         answer = await outcome_of(first_answer(stack.address, token, name, request))
-        reason = answer if isinstance(answer, str) else answer.refused.reason if name == "Game.Play" else ""
+        reason = (
+            answer
+            if isinstance(answer, str)
+            else answer.answers[0].refused.reason
+            if name == "Game.Play"
+            else ""
+        )
         assert reason not in ("SERVER_FAULT", "UNAVAILABLE"), request

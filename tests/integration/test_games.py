@@ -10,6 +10,7 @@ from t3hex.audit import Finding, audit_log
 from t3hex.v1 import game_pb2 as pb
 from tests.support.calls import call, challenged, outcome_of, player_id, refused
 from tests.support.games import SOLDIERS_WIN, T3RMINATORS_WIN
+from tests.support.stacks import eventually
 
 
 @pytest.fixture
@@ -165,6 +166,14 @@ async def test_a_replica_that_remembers_more_than_the_database_leaves_no_gap(sta
     assert (await send_move(address, match.first, match.game_id, 1, "c1")).game.moves == ["c1"]
 
 
+async def test_a_list_shows_the_moves_that_another_replica_took_of_a_game_in_memory(stack, guests):
+    match, (here, there) = await challenged(*await guests(stack)), stack.addresses("game")
+    await send_move(here, match.first, match.game_id, 1, "a1")
+    await send_move(there, match.second, match.game_id, 2, "b1")
+    page = await call(here, await match.first.access_token(), "Game.ListGames")
+    assert [game.moves for game in page.games] == [["a1", "b1"]]
+
+
 async def test_games_are_listed_newest_first_in_pages_and_the_live_ones_apart(stack, guests):
     [client] = await guests(stack, 1)
     sides = ["soldiers", "t3rminators"] * 3
@@ -198,3 +207,59 @@ async def test_many_games_at_once_share_commits(stack, guests):
     [(events, commits)] = await stack.sql(query, [game.game_id for game in games])
     assert events == 40
     assert commits < events
+
+
+async def test_promise_1_a_move_waits_for_its_commit_and_is_refused_if_that_fails(stack, match):
+    async with stack.locking("game.events IN SHARE MODE") as blocker:
+        moving = asyncio.create_task(
+            outcome_of(send_move(stack.address, match.first, match.game_id, 1, "a1"))
+        )
+
+        async def answered():
+            """Another game's commit may be ahead of the move's, so all that wait are made to fail."""
+            await blocker.execute(
+                "SELECT pg_cancel_backend(pid) FROM pg_locks WHERE pg_backend_pid() = ANY(pg_blocking_pids(pid))"
+            )
+            return moving.done()
+
+        await eventually(answered)
+    assert moving.result() == "UNAVAILABLE"
+
+
+async def test_promise_2_a_zen_game_started_again_gets_the_first_answer_after_play_has_gone_on(stack, guests):
+    [client] = await guests(stack, 1)
+    token, request = await client.access_token(), {"request_id": "once", "level": "ZEN_LEVEL_CALM"}
+    first_answer = await call(stack.address, token, "Game.StartZenGame", **request)
+    await client.resign(first_answer.game.game_id)
+    for address in stack.addresses("game"):
+        assert await call(address, token, "Game.StartZenGame", **request) == first_answer
+
+
+async def test_promise_8_two_players_who_choose_the_same_request_id_get_a_game_each(stack, guests):
+    for client in await guests(stack):
+        await call(stack.address, await client.access_token(), "Game.StartZenGame", request_id="1", level=1)
+        assert len([game async for game in client.games()]) == 1
+
+
+async def test_rule_9_sides_are_drawn_whichever_player_the_matchmaker_names_first(stack, guests):
+    players = [await player_id(client) for client in await guests(stack)]
+    address, credential = stack.addresses("game")[0], stack.secrets.credentials["matchmaker"]
+    answers = [
+        await call(address, credential, "GameInternal.CreateGame", player_ids=players) for _ in range(24)
+    ]
+    assert {answer.game.top_bottom.player_id for answer in answers} == set(players)
+
+
+async def test_the_database_refuses_to_change_an_event_even_with_ordinary_triggers_switched_off(stack):
+    with pytest.raises(asyncpg.InsufficientPrivilegeError, match="append-only"):
+        await stack.sql(
+            "DO $$ BEGIN SET session_replication_role = replica; DELETE FROM game.events WHERE false; END $$"
+        )
+
+
+async def test_every_replica_shows_a_move_as_soon_as_it_is_acknowledged(stack, match):
+    token = await match.first.access_token()
+    for move in SOLDIERS_WIN[:2]:
+        game = await match.play(move)
+        for address in stack.addresses("game"):
+            assert (await call(address, token, "Game.GetGame", game_id=match.game_id)).game == game.message

@@ -5,7 +5,6 @@ import time
 from contextlib import AsyncExitStack
 from itertools import cycle
 
-import asyncpg
 import grpc
 import pytest
 
@@ -87,9 +86,8 @@ async def test_calls_with_a_bad_token_and_commands_that_do_nothing_are_counted_t
 
     await eventually(forged_call_is_limited)
     stops = iter([PlayRequest(stop_watch=StopWatch())] * 45)
-    assert (await call(strict.address, await client.access_token(), "Game.Play", stops))[
-        0
-    ].refused.reason == "RATE_LIMITED"
+    [response, *_] = await call(strict.address, await client.access_token(), "Game.Play", stops)
+    assert response.answers[0].refused.reason == "RATE_LIMITED"
 
 
 async def test_a_players_open_streams_are_counted_across_replicas(strict, guests):
@@ -133,20 +131,15 @@ async def test_a_players_games_against_zen_are_limited_until_one_ends(strict, gu
 async def test_under_overload_other_calls_are_refused_at_once_and_moves_come_first(strict, guests):
     match = await challenged(*await guests(strict))
     token, address = await match.first.access_token(), strict.addresses("game")[0]
-    blocker = await asyncpg.connect(strict.postgres_url)
-    await blocker.execute("BEGIN; LOCK TABLE game.games")
-    stuck = asyncio.gather(
-        *(outcome_of(call(address, token, "Game.ListGames", page_size=1)) for _ in range(2))
-    )
-    await eventually(lambda: strict.sql("SELECT 1 FROM pg_locks WHERE NOT granted HAVING count(*) >= 2"))
-    with refused("OVERLOADED") as refusal:
-        await call(address, token, "Game.ReadLog", game_id=match.game_id)
-    moving = asyncio.create_task(
-        call(address, token, "Game.MakeMove", game_id=match.game_id, ply=1, move="a1")
-    )
-    await eventually(lambda: strict.sql("SELECT 1 FROM pg_locks WHERE NOT granted HAVING count(*) >= 3"))
-    await blocker.close()
-    assert (refusal.value.retry_seconds, (await moving).game.moves) == (1, ["a1"])
+    async with strict.locking("game.games"):
+        stuck = asyncio.gather(
+            *(outcome_of(call(address, token, "Game.ListGames", page_size=1)) for _ in range(2))
+        )
+        await eventually(lambda: strict.sql("SELECT 1 FROM pg_locks WHERE NOT granted HAVING count(*) >= 2"))
+        with refused("OVERLOADED") as refusal:
+            await call(address, token, "Game.ReadLog", game_id=match.game_id)
+        moved = await call(address, token, "Game.MakeMove", game_id=match.game_id, ply=1, move="a1")
+    assert (refusal.value.retry_seconds, moved.game.moves) == (1, ["a1"])
     await stuck
 
 

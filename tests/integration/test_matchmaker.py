@@ -1,12 +1,17 @@
 """Pools, challenges and rematches, and promise 7."""
 
 import asyncio
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, closing
 from uuid import uuid4
 
 from t3hex.setups import asked_setup
+from t3hex_matchmaker.pairing import Pair
+from t3hex_matchmaker.seeks import Seek
+from t3hex_matchmaker.store import Store
+from t3hex_runtime.migrations import migrate
+from t3hex_runtime.postgres import Database
 from tests.support.calls import call, challenged, opened, outcome_of, paired, player_id, refused
-from tests.support.stacks import eventually
+from tests.support.stacks import eventually, new_database
 
 SIX = [asked_setup("t3", 6, 10)]
 
@@ -237,3 +242,28 @@ async def test_a_rematch_is_only_for_the_players_of_a_game_between_people_that_i
         await one.rematch(await one.resign(await one.play_zen("calm")))
     with refused("GAME_NOT_FOUND"):
         await one.rematch("a" * 16)
+
+
+async def test_promise_7_a_challenge_that_its_replica_has_stopped_vouching_for_cannot_be_accepted(
+    stack, guests
+):
+    ghost, friend = await guests(stack)
+    await stack.sql(
+        "INSERT INTO matchmaker.seeks (seek_id, player_id, pools, ratings, code, seen_time)"
+        " VALUES ($1, $1, '{t3/6/600000}', '{1000}', left($1, 8), now())",
+        ghost_id := await player_id(ghost),
+    )
+    with refused("CHALLENGE_NOT_FOUND"):
+        await friend.accept(ghost_id[:8])
+
+
+async def test_promise_7_a_pair_is_not_made_if_one_of_its_seeks_has_been_matched_or_has_gone_since(servers):
+    with closing(await Database.open(await new_database(servers), 1, "test")) as database:
+        await migrate(database, "matchmaker")
+        store = Store(database)
+        a, b, c, d = [await store.open(Seek(name, name, ["six"], [1000])) for name in "abcd"]
+        for first, second in ((a, b), (b, c), (c, d)):
+            await store.vouch(["a", "b", "c"], gone=["d"])
+            await store.match([Pair(0, 0, "six", first, second)])
+        matched = {seek.player_id: seek.opponent_id for seek in await store.settled(["a", "b", "c", "d"])}
+    assert matched == {"a": "b", "b": "a"}

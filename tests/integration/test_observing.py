@@ -5,7 +5,7 @@ import json
 import grpc
 from opentelemetry.proto.collector.trace.v1 import trace_service_pb2, trace_service_pb2_grpc
 
-from t3hex.v1.game_internal_pb2 import Fact
+from t3hex.v1.game_internal_pb2 import Facts
 from t3hex_runtime.facts import TURNS
 from tests.support.calls import call, player_id
 from tests.support.stacks import eventually, platform
@@ -75,4 +75,4 @@ async def test_with_tracing_off_no_trace_context_is_made_or_published(stack, gue
     [client] = await guests(stack, 1)
     game = await client.play_zen("calm", side="soldiers")
     [(_, fact)] = await eventually(lambda: stack.facts_of(game.game_id, TURNS))
-    assert Fact.FromString(fact).traceparent == ""
+    assert {each.traceparent for each in Facts.FromString(fact).facts} == {""}

@@ -11,8 +11,20 @@ import pytest
 
 from t3hex.audit import Finding, audit_log
 from t3hex.client import Client
+from t3hex_cli.launcher.child import Child
 from t3hex_runtime import facts
-from tests.support.calls import call, challenged, first_where, opened, paired, play_out, player_id, refused
+from tests.support.calls import (
+    call,
+    challenged,
+    first_where,
+    opened,
+    outcome_of,
+    paired,
+    play_out,
+    player_id,
+    refused,
+)
+from tests.support.commands import T3HEX
 from tests.support.games import SOLDIERS_WIN
 from tests.support.stacks import eventually, new_database, platform
 
@@ -43,8 +55,47 @@ async def test_status_shows_every_replica_and_says_what_is_stuck(stack, guests, 
         result = await operator.run("status", "--json")
         async with stack.without("bot", only=0), stack.operator() as client:
             assert (await client.actions(5)).unreachable == ["bot"]
+            assert (await client.set_aside_entries()).unreachable == ["bot"]
     down = [(item["service"], item["address"]) for item in result.objects if not item["ready"]]
     assert (result.status, down) == (1, [("bot", stack.addresses("bot")[1])])
+
+
+async def test_status_says_that_a_services_credential_is_not_trusted(stack, operator):
+    replica = stack.replicas["clock"][0]
+    distrusted = Child(
+        "clock",
+        [T3HEX, "serve", "clock"],
+        env={**replica.env, "T3HEX_CREDENTIAL": "wrong" * 8},
+        log=replica.log,
+        say=print,
+    )
+
+    async def status_gives_the_cause():
+        return "does not list this T3HEX_CREDENTIAL" in (await operator.run("status")).out
+
+    async with stack.without("clock", only=0):
+        await distrusted.start(status_gives_the_cause)
+        await distrusted.stop()
+
+
+async def test_an_operator_with_a_wrong_credential_is_told_which_setting_to_check(stack, shell):
+    result = await shell(stack, T3HEX_OPERATOR_CREDENTIAL="wrong").run("status")
+    assert (result.status, "Check T3HEX_OPERATOR_CREDENTIAL" in result.err) == (2, True)
+
+
+async def test_the_record_of_actions_is_paged_across_the_services(stack):
+    async with stack.operator() as client:
+        for _ in range(2):
+            await client.rebuild_deadlines()
+            await outcome_of(client.abort("a" * 16))
+        whole, paged, token = await client.actions(200), [], ""
+        while not paged or token:
+            page = await client.actions(1, token)
+            paged, token = [*paged, *page.actions], page.next_page_token
+        with refused("BAD_PAGE_TOKEN"):
+            await client.actions(1, "yesterday")
+    assert [action.service for action in paged[:4]] == ["game", "clock"] * 2
+    assert (paged, whole.next_page_token) == (list(whole.actions), "")
 
 
 async def test_an_abort_is_an_event_that_audits_moves_no_rating_and_is_recorded(stack, guests, operator):
@@ -129,7 +180,8 @@ async def test_an_unreadable_entry_is_set_aside_listed_and_retried_while_the_str
 
     [(_, readable), *_] = await stack.facts_of(game.game_id, facts.ZEN_TURNS)
     await stack.bus.redis.xadd(stack.key("set-aside:bot"), {facts.FIELD: readable, "stream": "", "entry": ""})
-    assert "Handled: 1. Still unreadable: 1" in (await operator.succeed("admin", "retry", "bot")).out
+    retried = await operator.run("admin", "retry", "bot")
+    assert (retried.status, "Handled: 1. Still unreadable: 1" in retried.out) == (1, True)
     await operator.succeed("admin", "retry", "bot", "--discard")
     assert "Nothing is set aside" in (await operator.succeed("admin", "set-aside")).out
     assert (await last_action(operator))[1:3] == ("RetrySetAsideEntries", "service='bot' discard=True")

@@ -1,10 +1,17 @@
 """Rules 16 to 18 on the running platform, and promise 6."""
 
 import asyncio
+from contextlib import closing
 
+import asyncpg
+import pytest
+
+from t3hex_rating.store import Change, Store
 from t3hex_runtime import facts
+from t3hex_runtime.migrations import migrate
+from t3hex_runtime.postgres import Database
 from tests.support.calls import call, challenged, paired, player_id, refused
-from tests.support.stacks import eventually, platform
+from tests.support.stacks import eventually, new_database, platform
 
 
 async def record_of(client, size=6):
@@ -98,3 +105,21 @@ async def test_the_leaderboard_is_paged_with_shared_ranks_and_the_callers_own(se
         assert [line async for line in best.leaderboard(8)] == []
         with refused("BOARD_NOT_OFFERED"):
             await best.standing(4)
+
+
+async def test_rule_17_a_stored_rating_falls_below_zero(stack, guests):
+    match = await paired(*await guests(stack))
+    await stack.sql("INSERT INTO rating.ratings VALUES ($1, 6, 1, 0, 333)", await player_id(match.second))
+    await match.second.rating_change(await match.finish())
+    assert await record_of(match.second) == (-2, 0, 334)
+
+
+async def test_promise_6_if_one_players_change_cannot_be_saved_nor_is_the_others_or_the_cursor(servers):
+    with closing(await Database.open(await new_database(servers), 1, "test")) as database:
+        await migrate(database, "rating")
+        await database.rows("ALTER TABLE rating.ratings ADD CHECK (player_id <> 'loser')")
+        store = Store(database)
+        changes = [Change("game", "winner", "loser", 6, 0, 6), Change("game", "loser", "winner", 6, 0, -3)]
+        with pytest.raises(asyncpg.CheckViolationError):
+            await store.record(changes, read_from="", read_to="later")
+        assert (await store.ratings("winner"), await store.cursor()) == ({}, "")

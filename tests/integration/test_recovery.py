@@ -1,13 +1,27 @@
 """Promise 4: services die, Redis loses things, and everything catches up from the logs."""
 
 import asyncio
+from contextlib import asynccontextmanager, closing
+from itertools import chain, repeat
+from unittest.mock import AsyncMock
+from uuid import uuid4
 
-import asyncpg
-
+from t3hex.ids import derive_id
+from t3hex.log.entries import NO_HASH
+from t3hex.v1.game_internal_pb2 import Fact, Facts
+from t3hex.v1.game_pb2 import Game
 from t3hex_clock.store import DEADLINES
+from t3hex_game.link import Link, Parcel
+from t3hex_game.messages import Shown
+from t3hex_game.publisher import Committed, Publisher
+from t3hex_game.store import Append, Store
 from t3hex_runtime import facts
-from tests.support.calls import call, challenged, first_where, last_of, paired
-from tests.support.games import SOLDIERS_WIN
+from t3hex_runtime.consumer import Consumer
+from t3hex_runtime.errors import Outage
+from t3hex_runtime.postgres import Database
+from t3hex_runtime.wall_clock import now
+from tests.support.calls import call, challenged, first_where, last_of, paired, player_id
+from tests.support.games import GAME_ID, SOLDIERS_WIN, Table
 from tests.support.stacks import eventually
 
 
@@ -112,17 +126,18 @@ async def test_a_commit_whose_writer_dies_before_publishing_still_reaches_its_co
     [client] = await guests(stack, 1)
     game, token = await client.play_zen("calm", side="soldiers"), await client.access_token()
     await outbox_is_empty(stack)
-    blocker = await asyncpg.connect(stack.postgres_url)
-    await blocker.execute("BEGIN; LOCK TABLE game.events IN SHARE MODE")
-    moving = asyncio.create_task(
-        call(stack.addresses("game")[0], token, "Game.MakeMove", game_id=game.game_id, ply=1, move="c3")
-    )
-    await eventually(lambda: stack.sql("SELECT 1 FROM pg_locks WHERE NOT granted"))
-    assert await stack.facts_of(game.game_id, facts.ZEN_TURNS) == [], "published before its commit"
-    moving.cancel()
-    async with stack.without("game", only=0):
-        await blocker.close()  # The dead writer's statement now runs, and commits.
-        game = await asyncio.wait_for(first_where(client.follow(game), lambda game: len(game.moves) == 2), 60)
+    async with stack.locking("game.events IN SHARE MODE") as blocker:
+        moving = asyncio.create_task(
+            call(stack.addresses("game")[0], token, "Game.MakeMove", game_id=game.game_id, ply=1, move="c3")
+        )
+        await eventually(lambda: stack.sql("SELECT 1 FROM pg_locks WHERE NOT granted"))
+        assert await stack.facts_of(game.game_id, facts.ZEN_TURNS) == [], "published before its commit"
+        moving.cancel()
+        async with stack.without("game", only=0):
+            await blocker.close()  # The dead writer's statement now runs, and commits.
+            game = await asyncio.wait_for(
+                first_where(client.follow(game), lambda game: len(game.moves) == 2), 60
+            )
     assert game.moves[0] == "c3"
 
 
@@ -151,3 +166,91 @@ async def test_a_clock_that_restarts_to_an_empty_redis_still_ends_the_game(hasty
         await outbox_is_empty(hasty)
         await hasty.empty_redis()
     assert (await last_of(players[0].follow(game))).outcome.reason == "time"
+
+
+async def test_every_game_of_a_shared_commit_that_was_never_published_reaches_its_consumers(stack, guests):
+    [client] = await guests(stack, 1)
+    players = ("zen-calm", await player_id(client))
+    logs = [Table(game_id=derive_id(*players, name), players=players, now=now()).log for name in "abc"]
+    database = await Database.open(stack.postgres_url, 1, "a writer that dies")
+    with closing(database):
+        appends = [Append(log.steps[0], NO_HASH) for log in logs]
+        assert await Store(database).append(appends[:1]) == {logs[0].game_id}
+        assert await Store(database).append(appends) == {log.game_id for log in logs[1:]}
+    await asyncio.gather(*(answered_by_zen(client, log.game_id) for log in logs))
+    await outbox_is_empty(stack)
+
+
+@asynccontextmanager
+async def running(job):
+    task = asyncio.create_task(job)
+    try:
+        yield
+    finally:
+        while task.cancel():  # The Redis client can swallow a cancellation.
+            await asyncio.wait([task], timeout=0.5)
+
+
+def consumer_of(stack, stream, follower):
+    """One that no service shares a stream with."""
+    return Consumer(stack.bus, stream, stream, follower, pause=0)
+
+
+async def test_promise_4_a_fact_whose_handling_fails_is_handled_again(stack):
+    follower, stream = AsyncMock(), uuid4().hex
+    follower.follow.side_effect = chain([Outage("its game service", "it is down")], repeat(None))
+    entry = Facts(facts=[Fact(game=Game(game_id=GAME_ID))])
+    await stack.bus.redis.xadd(stack.key(stream), {facts.FIELD: entry.SerializeToString()})
+    async with running(consumer_of(stack, stream, follower).run()):
+        await eventually(lambda: follower.follow.await_count > 1)
+    follower.follow.assert_awaited_with(list(entry.facts))
+
+
+async def test_promise_4_the_entries_that_are_set_aside_are_bounded(stack):
+    stream, redis = uuid4().hex, stack.bus.redis
+    for _ in range(1_200):
+        await redis.xadd(stack.key(stream), {facts.FIELD: b"\xff"})
+
+    async def all_handled():
+        return [
+            (group["lag"], group["pending"]) for group in await redis.xinfo_groups(stack.key(stream))
+        ] == [(0, 0)]
+
+    async with running(consumer_of(stack, stream, AsyncMock()).run()):
+        await eventually(all_handled)
+    assert 1_000 <= await redis.xlen(stack.key(f"set-aside:{stream}")) <= 1_100
+
+
+async def test_promise_4_a_stream_that_nobody_reads_is_bounded(stack):
+    link, stream = Link(stack.bus, stack.bus.partitions[0], stream_length=100), uuid4().hex
+    async with running(link.serve(lambda *_: None)):
+        await eventually(lambda: link.listening)
+        await link.publish(Parcel([(stream, b"a fact")] * 500, [], own=True))
+    assert 100 <= await stack.bus.redis.xlen(stack.key(stream)) <= 200  # Redis trims by the hundred.
+
+
+async def test_promise_4_a_commit_that_redis_did_not_take_stays_in_the_outbox(stack):
+    store, link = AsyncMock(), AsyncMock()
+    store.overdue_commits.return_value = {}
+    link.publish.side_effect = [Outage("Redis", "it is down"), None]
+    publisher = Publisher(store, stack.bus, dict.fromkeys(stack.bus.partitions, link))
+    lost, taken = ([Committed(Shown(Table(game_id=letter * 16).log.last_step))] for letter in "ab")
+    async with running(publisher.run()):
+        publisher.publish(lost)
+        await eventually(lambda: link.publish.await_count)
+        publisher.publish(taken)
+        await eventually(lambda: store.mark_published.await_count)
+    store.mark_published.assert_awaited_once_with([("b" * 16, 1)])
+
+
+async def test_promise_4_a_turn_that_reaches_the_bot_after_its_game_has_ended_is_done_with(stack, guests):
+    [client] = await guests(stack, 1)
+    with stack.frozen("bot"):
+        game = await client.resign(await client.play_zen("calm", side="t3rminators"))
+        await eventually(lambda: stack.facts_of(game.game_id, facts.ZEN_TURNS))
+
+    async def all_handled():
+        [group] = await stack.bus.redis.xinfo_groups(stack.key(facts.ZEN_TURNS, game.game_id))
+        return group["lag"] == group["pending"] == 0
+
+    await eventually(all_handled)

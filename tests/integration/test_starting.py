@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -12,11 +13,13 @@ import pytest
 
 from t3hex.client import Client
 from t3hex_cli.launcher.ports import free_port
+from t3hex_game.store import Store
 from t3hex_runtime.errors import StartError
 from t3hex_runtime.migrations import apply, migrate
 from t3hex_runtime.postgres import Database
 from tests.support.calls import paired
 from tests.support.stacks import new_database
+from tests.support.web import fetch
 
 
 @asynccontextmanager
@@ -24,6 +27,7 @@ async def up(user, data, port):
     async with user.start("up", "--data", data, "--port", port) as process:
         line = await process.stdout.readline()
         assert line.startswith(b"ready"), await process.stderr.read()
+        assert b"<title>t3hex" in (await fetch(re.search(r"http://\S+", line.decode())[0] + "/")).body
         yield process
 
 
@@ -153,3 +157,14 @@ async def test_a_migration_gives_way_to_the_release_that_is_still_using_a_table(
                     await apply(migrating, "game", scripts)
     finally:
         database.close()
+
+
+async def test_promise_1_game_will_not_start_on_a_database_with_fsync_off():
+    class Unsynced:
+        """Only a whole server can have fsync off, and the tests' server is shared."""
+
+        async def value(self, _query, setting):
+            return "off" if setting == "fsync" else "on"
+
+    with pytest.raises(StartError, match="fsync off"):
+        await Store(Unsynced()).require_durable_commits()

@@ -6,10 +6,12 @@ import grpc
 import pytest
 
 from t3hex.client.transport import bearer, refusal_from
+from t3hex.log import Move, decide
+from t3hex.log.game_log import GameLog
 from t3hex.v1 import game_pb2 as pb
 from t3hex.v1.game_pb2_grpc import GameServiceStub
 from tests.support.calls import call, challenged, opened, refused
-from tests.support.games import SOLDIERS_WIN
+from tests.support.games import KEY, SOLDIERS_WIN
 from tests.support.stacks import eventually
 
 
@@ -92,13 +94,13 @@ async def test_a_replica_is_told_through_redis_of_just_the_games_that_it_has_wat
     async with opened(one, token, "Game.WatchGame", game_id=match.game_id) as watch:
         await watch.read()
         await eventually(lambda: subscribers_are(1))
-        async with stack.bus.subscriber(partition) as listener:
-            await listener.ssubscribe(partition.channel(match.game_id))
+        async with stack.bus.connection(partition) as listener:
+            await listener.send_command("SSUBSCRIBE", partition.channel(match.game_id))
             await eventually(lambda: subscribers_are(2))
             await call(other, token, "Game.MakeMove", game_id=match.game_id, ply=1, move="c3")
-            await anext(
-                item async for item in listener.listen() if item["type"] == "smessage" and item["data"]
-            )
+            kind = notice = b""
+            while kind != b"smessage" or not notice.startswith(b"2 "):
+                kind, _, notice = await listener.read_response(push_request=True)
         assert (await watch.read()).update.game.moves == ["c3"]
     await eventually(lambda: subscribers_are(0))
 
@@ -125,8 +127,8 @@ async def test_one_stream_carries_commands_and_watches_for_many_games_and_outliv
         pb.PlayRequest(tag=2, stop_watch=pb.StopWatch()),
     ]
     responses = await call(stack.address, await client.access_token(), "Game.Play", iter(requests))
-    last = {response.tag: response for response in responses}
-    kinds = {tag: response.refused.reason or response.WhichOneof("answer") for tag, response in last.items()}
+    last = {answer.tag: answer for response in responses for answer in response.answers}
+    kinds = {tag: answer.refused.reason or answer.WhichOneof("answer") for tag, answer in last.items()}
     assert kinds == {
         1: "watch_ended",
         2: "watch_ended",
@@ -157,3 +159,16 @@ async def test_a_watcher_that_stops_reading_is_dropped_without_slowing_the_game(
                 pass
     assert refusal_from(dropped.value).reason == "WATCHER_TOO_SLOW"
     assert len([game async for game in match.first.follow(match.game, from_event=2)]) == 11
+
+
+async def test_promise_3_a_watcher_sees_an_event_that_redis_never_tells_its_replica_of(stack, match):
+    token = await match.first.access_token()
+    async with opened(stack.address, token, "Game.WatchGame", game_id=match.game_id) as watch:
+        await watch.read()
+        for cell in SOLDIERS_WIN[:2]:  # The read that follows subscribing can find only the first.
+            log = GameLog(match.game_id, await match.first.log(match.game))
+            state = log.state
+            step = log.draft(decide(state, Move(state.to_move, state.next_ply, cell), state.time), KEY)
+            row = match.game_id, step.first_number, *step.entries[0]
+            await stack.sql("INSERT INTO game.events VALUES ($1, $2, $3, $4, $5, $6)", *row)
+            assert (await watch.read()).update.game.moves[-1] == cell

@@ -1,12 +1,15 @@
 """Zen through the bot service, in both variants."""
 
 import asyncio
+from random import Random
 
 import pytest
 
+from t3hex import T3
 from t3hex.audit import Finding, audit_log
 from t3hex_runtime import facts
-from tests.support.calls import challenged, first_where, paired, play_out, refused
+from t3hex_zen.exact import exact_move
+from tests.support.calls import call, challenged, first_where, paired, play_out, refused
 from tests.support.stacks import eventually
 
 
@@ -79,3 +82,23 @@ async def test_the_dice_secret_is_in_no_reply_stream_row_or_log_line_until_the_g
     assert not any(secret in data for data in seen)
     assert secret.hex() not in stack.log_text()
     assert not any(replica.env["T3HEX_DICE_KEYS"] for replica in stack.replicas["bot"])
+
+
+async def test_promise_8_the_bot_cannot_move_for_the_person_that_it_plays(stack, guests):
+    [client] = await guests(stack, 1)
+    game, credential = await client.play_zen("calm", side="soldiers"), stack.secrets.credentials["bot"]
+    with refused("NOT_YOUR_TURN"):
+        await call(stack.address, credential, "Game.MakeMove", game_id=game.game_id, ply=1, move="a1")
+
+
+async def test_rule_10_zen_master_wins_on_4x4_after_every_opening_against_the_best_play(stack, guests):
+    [client] = await guests(stack, 1)
+
+    async def winner_after(opening):
+        start = await client.move(await client.play_zen("master", size=4, side="soldiers"), opening)
+        async for game in client.follow(start):
+            if game.my_turn:
+                await client.move(game, exact_move(game.position, Random(0)))
+        return game.winner
+
+    assert set(await asyncio.gather(*map(winner_after, T3.start(4).legal_moves))) == {"t3rminators"}

@@ -20,6 +20,7 @@ from t3hex_runtime.bus import Bus
 from t3hex_runtime.facts import FIELD
 from t3hex_runtime.peers import is_serving
 from t3hex_runtime.server import EVERYTHING
+from tests.support.sql import execute
 
 _names = count(1)
 
@@ -30,6 +31,9 @@ class Platform(Stack):
     postgres_url: str
     bus: Bus
 
+    async def _compile_zen(self):
+        """The test run has done it once, for every stack."""
+
     async def sql(self, query, *arguments):
         connection = await asyncpg.connect(self.postgres_url)
         try:
@@ -39,12 +43,19 @@ class Platform(Stack):
 
     async def tamper(self, statement):
         """Changes the events as only someone with the run of the database could."""
+        await execute(
+            self.postgres_url,
+            f"ALTER TABLE game.events DISABLE TRIGGER append_only; {statement};"
+            "ALTER TABLE game.events ENABLE ALWAYS TRIGGER append_only",
+        )
+
+    @asynccontextmanager
+    async def locking(self, table):
+        """Keeps writers from the table, and with no mode given readers too. Yields the holder's connection."""
         connection = await asyncpg.connect(self.postgres_url)
         try:
-            await connection.execute(
-                f"ALTER TABLE game.events DISABLE TRIGGER append_only; {statement};"
-                "ALTER TABLE game.events ENABLE ALWAYS TRIGGER append_only"
-            )
+            await connection.execute(f"BEGIN; LOCK TABLE {table}")
+            yield connection
         finally:
             await connection.close()
 
@@ -108,11 +119,7 @@ class Platform(Stack):
 
 async def new_database(servers):
     name = f"t3hex_{next(_names)}"
-    connection = await asyncpg.connect(servers.postgres_url)
-    try:
-        await connection.execute(f"CREATE DATABASE {name}")
-    finally:
-        await connection.close()
+    await execute(servers.postgres_url, f"CREATE DATABASE {name}")
     return urlsplit(servers.postgres_url)._replace(path=f"/{name}").geturl()
 
 

@@ -5,13 +5,26 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from t3hex import DICE, T3, Refusal, Side
-from t3hex.log.commands import ClaimTimeout, Credit, Move, Resign, Start
+from t3hex.log.commands import Abort, ClaimTimeout, Credit, Move, Resign, Start
+from t3hex.log.entries import NO_HASH, Entry, chained
 from t3hex.log.events import Credited, Ended, EndReason, Moved, Outcome
 from t3hex.log.game_log import GameLog
 from t3hex.log.views import game_view, position_in
 from t3hex.rules.rating import rating
+from t3hex_game.pulse import credit_for
+from t3hex_game.wiring import Settings
 from tests.support.calls import refused
-from tests.support.games import FIRST, GAME_ID, MINUTE, PLAYERS, SECOND, SOLDIERS_WIN, Table, random_game
+from tests.support.games import (
+    FIRST,
+    GAME_ID,
+    MINUTE,
+    PLAYERS,
+    SECOND,
+    SOLDIERS_WIN,
+    START,
+    Table,
+    random_game,
+)
 
 CHAIN, RESIGN, TIME, _ = EndReason
 
@@ -188,3 +201,53 @@ def test_a_refusal_changes_nothing_and_exactly_the_legal_moves_are_accepted(seed
             assert (table.state, table.log.entries) == (state, entries)
         else:
             assert lawful
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_log_that_has_shed_its_early_states_gives_the_same_steps(seed):
+    whole = random_game(seed).log
+
+    def shed():
+        log = GameLog(whole.game_id, whole.entries)
+        log.shed(keep=2)
+        return log
+
+    assert (shed().entries, shed().steps) == (whole.entries, whole.steps)
+    for number in range(1, whole.last_number + 1):
+        assert shed().step_holding(number) == whole.step_holding(number)
+    for ply in range(1, whole.state.next_ply):
+        assert shed().step_of_ply(ply) == whole.steps[ply]
+
+
+@pytest.mark.parametrize(("terms", "cause"), [({"size": 5}, "7"), ({"rated": True}, "cannot be rated")])
+def test_rules_19_and_24_no_log_of_dice_hex_starts_on_another_board_or_rated(terms, cause):
+    with pytest.raises(Refusal, match=cause):
+        Table(DICE, **terms)
+
+
+def test_rule_11_the_move_limit_is_60_seconds_unless_it_is_set():
+    assert Settings.model_fields["move_seconds"].default == 60
+
+
+def test_rule_13_the_soldiers_lose_on_time_even_when_the_swap_has_left_them_no_piece():
+    table = Table().play("a1", "swap")
+    assert table.do(ClaimTimeout(), after=MINUTE + 1)[0].outcome == Outcome(SECOND, TIME, FIRST)
+
+
+def test_rule_15_a_player_has_as_long_again_to_reconnect_from_3_to_30_seconds():
+    assert [credit_for(0, end).end - end for end in (1_500, 10_000, 10 * MINUTE)] == [3_000, 10_000, 30_000]
+
+
+@pytest.mark.parametrize("command", [Resign(FIRST), Abort()])
+def test_an_end_that_was_overtaken_by_a_move_is_not_dated_before_it(command):
+    assert Table().play("a1", "b1").do(command, after=-5)[0].time == START + 2_000
+
+
+def test_the_first_event_holds_every_term_that_the_verdict_depends_on():
+    table = Table(size=8, bank=70_000, move_limit=5_000, rated=True)
+    assert GameLog(GAME_ID, table.log.entries).state.terms == table.terms
+
+
+def test_a_log_is_replayed_from_its_stored_bytes_however_protobuf_would_encode_them_now():
+    stored = Table().log.entries[0].event * 2  # Every field is given twice, which decodes to the same event.
+    assert GameLog(GAME_ID, [Entry(stored, chained(NO_HASH, stored))]).state == Table().state

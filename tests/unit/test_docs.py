@@ -30,11 +30,29 @@ def test_the_operations_page_lists_every_setting():
 
 def test_every_test_that_the_guarantees_name_exists():
     named = re.findall(r"`(\w+\.py)`|`-k (\w+)`", (REPOSITORY / "docs" / "guarantees.md").read_text())
-    tests = {file.name: file.read_text() for file in (REPOSITORY / "tests").rglob("test_*.py")}
+    tests = {file: file.read_text() for file in (REPOSITORY / "tests").rglob("test_*.py")}
     assert len(named) > 15
     for file, keyword in named:
         assert (
-            file in tests
+            file in {path.name for path in tests}
             if file
             else any(re.search(rf"def test_\w*{keyword}", text) for text in tests.values())
         )
+
+
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.+)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_every_link_in_the_manual_leads_somewhere():
+    pages = [*REPOSITORY.glob("*.md"), *REPOSITORY.glob("docs/*.md"), *REPOSITORY.glob("examples/*/*.md")]
+    links = [
+        (page.parent / file if file else page, anchor)
+        for page in pages
+        for file, anchor in re.findall(r"\]\(([^):#]*)#?([^):]*)\)", page.read_text())
+    ]
+    assert len(links) > 50
+    assert [
+        (to, anchor) for to, anchor in links if not to.exists() or (anchor and anchor not in anchors_of(to))
+    ] == []

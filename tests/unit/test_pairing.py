@@ -57,3 +57,7 @@ def test_a_seek_in_several_pools_is_in_one_pair_at_most(wishes):
     players = [member.player_id for pair in pairs for member in (pair.first, pair.second)]
     assert len(players) == len(set(players))
     assert all(pair.pool in pair.first.pools and pair.pool in pair.second.pools for pair in pairs)
+
+
+def test_promise_7_two_seeks_of_one_player_are_not_a_pair():
+    assert paired(seek("a", 1000, waited=9), seek("b", 1000, waited=9)._replace(player_id="a")) == set()

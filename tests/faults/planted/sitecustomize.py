@@ -22,17 +22,18 @@ def lost_move():
 
 def skipped_event():
     """Now and then a watcher is not told of an event."""
-    from t3hex_game import handlers
+    from t3hex.v1.game_pb2 import GameUpdate
+    from t3hex_game.watching import Watch
 
-    updates = handlers.updates
+    next_update = Watch.next_update
 
-    async def forgetful(*arguments):
-        async for update in updates(*arguments):
-            if random.random() < 0.05:
-                del update.events[0]
-            yield update
+    def forgetful(self):
+        update = GameUpdate.FromString(next_update(self))
+        if random.random() < 0.05:
+            del update.events[0]
+        return update.SerializeToString()
 
-    handlers.updates = forgetful
+    Watch.next_update = forgetful
 
 
 def no_credit():

@@ -2,7 +2,8 @@
 
 import pytest
 
-from t3hex.records import decode_text, read_records
+from t3hex.records import read_records
+from t3hex.records.decoding import decode_text
 
 TEXT = ' {"name": "Zoë\u00a0\uff21 \u2028 碁 🎲", "move": "E5"}\t\n\n{"n": "\\r\\n"}\n'
 

@@ -1,0 +1,16 @@
+#!/bin/sh
+# Installs the Debian package of each named program that is missing: `install.sh jq ps:procps`.
+set -eu
+missing=""
+for program in "$@"; do
+  command -v "${program%:*}" >/dev/null || missing="$missing ${program#*:}"
+done
+[ -n "$missing" ] || exit 0
+if [ "$(id -u)" != 0 ] || ! command -v apt-get >/dev/null; then
+  echo "Some of the checks need:$missing. Install with your package manager." >&2
+  exit 1
+fi
+echo "Installing$missing ..."
+apt-get update -qq
+# shellcheck disable=SC2086
+DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing >/dev/null

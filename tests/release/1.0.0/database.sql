@@ -1,0 +1,598 @@
+SELECT pg_catalog.set_config('search_path', '', false);
+CREATE SCHEMA account;
+CREATE SCHEMA game;
+CREATE SCHEMA matchmaker;
+CREATE SCHEMA rating;
+CREATE FUNCTION game.append(game_ids text[], numbers integer[], bodies bytea[], hashes bytea[], key_ids text[], signatures bytea[], previous_hashes bytea[], listed_ids text[], top_bottom_ids text[], left_right_ids text[], starts bigint[], ends bigint[], rated_flags boolean[]) RETURNS text[]
+    LANGUAGE plpgsql
+    SET enable_seqscan TO 'off'
+    SET jit TO 'off'
+    SET plan_cache_mode TO 'force_generic_plan'
+    AS $$
+DECLARE
+    landed text[];
+    first_id text;
+BEGIN
+    WITH added AS (
+        INSERT INTO game.events
+        SELECT game_id, number, event, hash, key_id, signature
+        FROM (
+            SELECT unnest(game_ids) COLLATE "C" AS game_id, unnest(numbers) AS number, unnest(bodies) AS event,
+                unnest(hashes) AS hash, unnest(key_ids) AS key_id, unnest(signatures) AS signature,
+                unnest(previous_hashes) AS previous_hash
+        ) AS offered
+        WHERE previous_hash IS NOT NULL AND (number = 1 OR previous_hash = (
+            SELECT hash FROM game.events WHERE game_id = offered.game_id AND number = offered.number - 1
+        ))
+        ORDER BY game_id  -- The same order in every replica, so that they cannot deadlock.
+        ON CONFLICT DO NOTHING
+        RETURNING game_id
+    )
+    SELECT array_agg(game_id), min(game_id) INTO landed, first_id FROM added;
+    IF landed IS NULL THEN
+        RETURN NULL;
+    END IF;
+    INSERT INTO game.outbox VALUES (first_id, numbers[array_position(game_ids, first_id)], game_ids, numbers)
+    ON CONFLICT DO NOTHING;  -- Only after events have been removed by hand.
+    IF array_position(previous_hashes, NULL) IS NOT NULL THEN
+        INSERT INTO game.events
+        SELECT game_id, number, event, hash, key_id, signature
+        FROM unnest(game_ids, numbers, bodies, hashes, key_ids, signatures, previous_hashes)
+            AS offered (game_id, number, event, hash, key_id, signature, previous_hash)
+        WHERE previous_hash IS NULL AND game_id = ANY(landed);
+    END IF;
+    IF cardinality(listed_ids) > 0 THEN
+        INSERT INTO game.games
+        SELECT * FROM unnest(listed_ids, top_bottom_ids, left_right_ids, starts, ends, rated_flags) AS listed (game_id)
+        WHERE game_id = ANY(landed)
+        ON CONFLICT (game_id) DO UPDATE SET end_ms = excluded.end_ms, finish_order = NULL;
+    END IF;
+    RETURN landed;
+END
+$$;
+CREATE FUNCTION game.beat(longest_gap_ms integer, OUT now_ms double precision, OUT outage_count integer) RETURNS record
+    LANGUAGE plpgsql
+    AS $$
+DECLARE
+    before bigint;
+    beat_ms bigint;
+BEGIN
+    SELECT last_ms, outages INTO before, outage_count FROM game.pulse FOR UPDATE;
+    now_ms := date_part('epoch', clock_timestamp()) * 1000;
+    beat_ms := floor(now_ms);
+    IF beat_ms - before > longest_gap_ms THEN
+        INSERT INTO game.outages VALUES (before, beat_ms);
+        outage_count := outage_count + 1;
+    END IF;
+    UPDATE game.pulse SET last_ms = greatest(last_ms, beat_ms), outages = outage_count;
+END
+$$;
+CREATE TABLE game.finish_counter (
+    series uuid DEFAULT gen_random_uuid() NOT NULL,
+    last bigint DEFAULT 0 NOT NULL
+);
+CREATE FUNCTION game.order_finished_games() RETURNS game.finish_counter
+    LANGUAGE plpgsql
+    AS $$
+DECLARE
+    counter game.finish_counter;
+    numbered bigint;
+BEGIN
+    SELECT * INTO counter FROM game.finish_counter FOR UPDATE;
+    UPDATE game.games SET finish_order = counter.last + waiting.place
+    FROM (
+        SELECT game_id, row_number() OVER () AS place
+        FROM (
+            SELECT game_id FROM game.games WHERE rated AND end_ms IS NOT NULL AND finish_order IS NULL
+            ORDER BY end_ms LIMIT 1000 FOR UPDATE SKIP LOCKED
+        ) AS oldest
+    ) AS waiting
+    WHERE games.game_id = waiting.game_id;
+    GET DIAGNOSTICS numbered = ROW_COUNT;
+    UPDATE game.finish_counter SET last = last + numbered WHERE numbered > 0;
+    RETURN counter;
+END
+$$;
+CREATE FUNCTION game.refuse_change() RETURNS trigger
+    LANGUAGE plpgsql
+    AS $$
+BEGIN
+    RAISE insufficient_privilege USING MESSAGE = format('game.events is append-only: %s is refused', TG_OP);
+END
+$$;
+CREATE FUNCTION rating.count_holders() RETURNS trigger
+    LANGUAGE plpgsql
+    AS $$
+BEGIN
+    IF TG_OP = 'UPDATE' THEN
+        UPDATE rating.holders SET players = players - 1 WHERE size = OLD.size AND rating = OLD.rating;
+    END IF;
+    INSERT INTO rating.holders VALUES (NEW.size, NEW.rating, 1)
+    ON CONFLICT (size, rating) DO UPDATE SET players = holders.players + 1;
+    RETURN NULL;
+END
+$$;
+CREATE TABLE account.accounts (
+    player_id text NOT NULL COLLATE pg_catalog."C",
+    name text,
+    folded_name text COLLATE pg_catalog."C",
+    password_hash text,
+    open_id text COLLATE pg_catalog."C",
+    banned boolean DEFAULT false NOT NULL,
+    erased boolean DEFAULT false NOT NULL,
+    create_time timestamp with time zone DEFAULT now() NOT NULL,
+    CONSTRAINT accounts_check CHECK (((name IS NULL) = (folded_name IS NULL)))
+);
+CREATE TABLE account.actions (
+    action_id text NOT NULL,
+    time_ns bigint NOT NULL,
+    action bytea NOT NULL
+);
+CREATE TABLE account.keys (
+    kind text NOT NULL,
+    key_id text NOT NULL,
+    wrapped bytea NOT NULL
+);
+CREATE TABLE account.migrations (
+    name text NOT NULL,
+    breaking boolean NOT NULL,
+    apply_time timestamp with time zone DEFAULT now() NOT NULL
+);
+CREATE TABLE account.sign_ins (
+    sign_in_id text NOT NULL COLLATE pg_catalog."C",
+    player_id text NOT NULL COLLATE pg_catalog."C",
+    refresh_hash bytea NOT NULL,
+    create_time timestamp with time zone DEFAULT now() NOT NULL,
+    expire_time timestamp with time zone NOT NULL,
+    previous_hash bytea,
+    generation integer DEFAULT 1 NOT NULL
+);
+CREATE UNLOGGED TABLE account.usage (
+    key text NOT NULL COLLATE pg_catalog."C",
+    replica text NOT NULL COLLATE pg_catalog."C",
+    amount integer NOT NULL,
+    expire_time timestamp with time zone NOT NULL
+);
+CREATE TABLE game.actions (
+    action_id text NOT NULL,
+    time_ns bigint NOT NULL,
+    action bytea NOT NULL
+);
+CREATE TABLE game.events (
+    game_id text NOT NULL COLLATE pg_catalog."C",
+    number integer NOT NULL,
+    event bytea NOT NULL,
+    hash bytea NOT NULL,
+    key_id text NOT NULL,
+    signature bytea NOT NULL,
+    CONSTRAINT events_hash_check CHECK ((length(hash) = 32)),
+    CONSTRAINT events_number_check CHECK ((number >= 1))
+);
+CREATE TABLE game.games (
+    game_id text NOT NULL COLLATE pg_catalog."C",
+    top_bottom_id text NOT NULL COLLATE pg_catalog."C",
+    left_right_id text NOT NULL COLLATE pg_catalog."C",
+    start_ms bigint NOT NULL,
+    end_ms bigint,
+    rated boolean DEFAULT false NOT NULL,
+    finish_order bigint
+);
+CREATE TABLE game.keys (
+    kind text NOT NULL,
+    key_id text NOT NULL,
+    wrapped bytea NOT NULL
+);
+CREATE TABLE game.migrations (
+    name text NOT NULL,
+    breaking boolean NOT NULL,
+    apply_time timestamp with time zone DEFAULT now() NOT NULL
+);
+CREATE TABLE game.outages (
+    start_ms bigint NOT NULL,
+    end_ms bigint NOT NULL
+);
+CREATE TABLE game.outbox (
+    game_id text NOT NULL COLLATE pg_catalog."C",
+    number integer NOT NULL,
+    game_ids text[] NOT NULL,
+    numbers integer[] NOT NULL,
+    commit_time timestamp with time zone DEFAULT now() NOT NULL
+)
+WITH (autovacuum_vacuum_scale_factor='0', autovacuum_vacuum_threshold='5000', vacuum_truncate='false', toast_tuple_target='8160');
+CREATE TABLE game.pulse (
+    last_ms bigint,
+    outages integer DEFAULT 0 NOT NULL
+)
+WITH (fillfactor='10');
+CREATE UNLOGGED TABLE game.usage (
+    key text NOT NULL COLLATE pg_catalog."C",
+    replica text NOT NULL COLLATE pg_catalog."C",
+    amount integer NOT NULL,
+    expire_time timestamp with time zone NOT NULL
+);
+CREATE TABLE matchmaker.actions (
+    action_id text NOT NULL,
+    time_ns bigint NOT NULL,
+    action bytea NOT NULL
+);
+CREATE TABLE matchmaker.keys (
+    kind text NOT NULL,
+    key_id text NOT NULL,
+    wrapped bytea NOT NULL
+);
+CREATE TABLE matchmaker.migrations (
+    name text NOT NULL,
+    breaking boolean NOT NULL,
+    apply_time timestamp with time zone DEFAULT now() NOT NULL
+);
+CREATE TABLE matchmaker.seeks (
+    seek_id text NOT NULL COLLATE pg_catalog."C",
+    player_id text NOT NULL COLLATE pg_catalog."C",
+    pools text[] NOT NULL,
+    ratings integer[] NOT NULL,
+    code text COLLATE pg_catalog."C",
+    rematch_of text COLLATE pg_catalog."C",
+    state text DEFAULT 'waiting'::text NOT NULL,
+    create_time timestamp with time zone DEFAULT now() NOT NULL,
+    seen_time timestamp with time zone,
+    match_id text,
+    match_pool text,
+    opponent_id text COLLATE pg_catalog."C",
+    CONSTRAINT seeks_check CHECK (((state = 'matched'::text) = (num_nulls(match_id, match_pool, opponent_id) = 0))),
+    CONSTRAINT seeks_check1 CHECK ((opponent_id <> player_id)),
+    CONSTRAINT seeks_state_check CHECK ((state = ANY (ARRAY['waiting'::text, 'matched'::text, 'cancelled'::text, 'replaced'::text])))
+)
+WITH (autovacuum_vacuum_scale_factor='0', autovacuum_vacuum_threshold='5000', vacuum_truncate='false');
+CREATE UNLOGGED TABLE matchmaker.usage (
+    key text NOT NULL COLLATE pg_catalog."C",
+    replica text NOT NULL COLLATE pg_catalog."C",
+    amount integer NOT NULL,
+    expire_time timestamp with time zone NOT NULL
+);
+CREATE TABLE rating.actions (
+    action_id text NOT NULL,
+    time_ns bigint NOT NULL,
+    action bytea NOT NULL
+);
+CREATE TABLE rating.changes (
+    game_id text NOT NULL COLLATE pg_catalog."C",
+    player_id text NOT NULL COLLATE pg_catalog."C",
+    opponent_id text NOT NULL COLLATE pg_catalog."C",
+    size integer NOT NULL,
+    end_ms bigint NOT NULL,
+    change integer NOT NULL
+);
+CREATE TABLE rating.holders (
+    size integer NOT NULL,
+    rating bigint NOT NULL,
+    players integer NOT NULL
+);
+CREATE TABLE rating.keys (
+    kind text NOT NULL,
+    key_id text NOT NULL,
+    wrapped bytea NOT NULL
+);
+CREATE TABLE rating.migrations (
+    name text NOT NULL,
+    breaking boolean NOT NULL,
+    apply_time timestamp with time zone DEFAULT now() NOT NULL
+);
+CREATE TABLE rating.progress (
+    cursor text NOT NULL
+);
+CREATE TABLE rating.ratings (
+    player_id text NOT NULL COLLATE pg_catalog."C",
+    size integer NOT NULL,
+    rating bigint NOT NULL,
+    wins integer NOT NULL,
+    losses integer NOT NULL
+);
+CREATE UNLOGGED TABLE rating.usage (
+    key text NOT NULL COLLATE pg_catalog."C",
+    replica text NOT NULL COLLATE pg_catalog."C",
+    amount integer NOT NULL,
+    expire_time timestamp with time zone NOT NULL
+);
+INSERT INTO account.accounts VALUES
+	('wcpgmuc3numdtfk6', 'TheAda', 'theada', '$argon2id$v=19$m=65536,t=3,p=4$kt384HbYVf8FqtbO3ZG4HQ$lcxqRMG22vsEKl7cw0DnUztAkDANIjsFE4LCGAN/zeg', NULL, false, false, '2026-12-25 10:02:31.630946+00'),
+	('bloodabujzqrlvpa', NULL, NULL, NULL, NULL, false, false, '2026-12-25 10:02:31.645411+00'),
+	('sohbv2cgfqpxnksg', 'TheBanned', 'thebanned', '$argon2id$v=19$m=65536,t=3,p=4$vgpl8TG5HFRMcgp7jMZr5w$In1U3bsNg8Dfw7ZVw4DG3hX+oLKbjrxwA2+DLvL9ycA', NULL, true, false, '2026-12-25 10:02:31.800543+00'),
+	('r27jjt5sradqo2g2', NULL, NULL, NULL, NULL, false, true, '2026-12-25 10:02:31.946316+00');
+INSERT INTO account.actions VALUES
+	('459f0e486ef8902f', 1798192961791321000, '\x0a1034353966306534383665663839303266120c08c1feb8d90610a8b3aaf9021a086f70657261746f7222076163636f756e742a0e526f74617465546f6b656e4b65793a024f4b'),
+	('50e9ed3aaedb2c92', 1798192968433410000, '\x0a1035306539656433616165646232633932120c08c8feb8d90610d09fd5ce011a086f70657261746f7222076163636f756e742a0653657442616e3228706c617965725f69643d27736f686276326367667170786e6b7367272062616e6e65643d547275653a024f4b'),
+	('755c217f6cfd7c9a', 1798192968441295000, '\x0a1037353563323137663663666437633961120c08c8feb8d9061098c1b6d2011a086f70657261746f7222076163636f756e742a0c45726173654163636f756e74321c706c617965725f69643d277232376a6a743573726164716f326732273a024f4b');
+INSERT INTO account.keys VALUES
+	('token', '2707a1c981ba6bad', '\x67414141414142724c6a39427348757461484a76663344623176436a384a4256596a32527a4866475f4c4a344b314751624e794b784750396949493677587951437057367966714e784c746664724d6c776338596e6d6365324c5532796443434a7a6b413433776866554643364368765158316a78685473467a77693943304b524a5a785a6c6944724b7044536d4c6f2d335f75714354735037306c7a4c5f69435f694d44796f4c57734b505176777a4b49456455696e6442396f41577a49414d5a5572744972433770342d');
+INSERT INTO account.migrations VALUES
+	('t3hex_runtime/0001_actions.sql', false, '2026-12-25 10:02:30.383496+00'),
+	('t3hex_runtime/0002_keys.sql', false, '2026-12-25 10:02:30.383496+00'),
+	('t3hex_runtime/0003_usage.sql', false, '2026-12-25 10:02:30.383496+00'),
+	('t3hex_account/0001_accounts.sql', false, '2026-12-25 10:02:30.383496+00');
+INSERT INTO account.sign_ins VALUES
+	('pyo2xih74hgbo5k6', 'wcpgmuc3numdtfk6', '\xfbc8836fb4f0fdae832da408c3b4f17c38fff17bfe02ef48d08b3f9e0bba3ca4', '2026-12-25 10:02:31.630946+00', '2028-01-29 10:02:41.741418+00', '\x996334280b14feb691faa9a3accffbbafe71f615b01c7ad8eb5553a43ce3c550', 2),
+	('p4ygq3ph3kt7q5jo', 'bloodabujzqrlvpa', '\x260f2ed2f1474cb0ccbc3b84898e09b1b2f3a46af6dca61664d70ac530947b54', '2026-12-25 10:02:31.645411+00', '2028-01-29 10:02:41.754139+00', '\xa95ed2789890cd5381f1ca2be8f033107ab324e5e57178a251a08dbe580b871a', 2),
+	('jmojqluutj4toyly', 'sohbv2cgfqpxnksg', '\xccc91c138b105a560ce304fce2138f896f623183357128ca0b7a74fb5138cb2b', '2026-12-25 10:02:31.800543+00', '2026-12-25 10:02:48.435316+00', '\x1b9a47466b090509fee661423eebf69b26e68815864e9f681f139ba4a844a7f3', 2),
+	('kycaa7ezuuhfo4bt', 'r27jjt5sradqo2g2', '\x3020587c27063d05792aa2cfb582a85b104aaa399e5cea7130707f750c6fff99', '2026-12-25 10:02:31.946316+00', '2026-12-25 10:02:48.442488+00', '\x8911de05412dea79d23e334fe9875ba34811d6ec923b0e8b34168d9402e5aa6e', 2);
+INSERT INTO game.actions VALUES
+	('cd4f2a46bef91a12', 1798192961780628000, '\x0a1063643466326134366265663931613132120c08c1feb8d90610a0e09df4021a086f70657261746f72220467616d652a0d526f746174655365616c4b65793a024f4b'),
+	('2aa5f75772c65776', 1798192961787387000, '\x0a1032616135663735373732633635373736120c08c1feb8d90610f8a4baf7021a086f70657261746f72220467616d652a0d526f74617465446963654b65793a024f4b'),
+	('0c099c1d817dc458', 1798192968422664000, '\x0a1030633039396331643831376463343538120c08c8feb8d90610c0aec5c9011a086f70657261746f72220467616d652a0941626f727447616d65323067616d655f69643d2776376a76767a7a7a6c6b6b716e7a753427206e6f74653d27666f7220746865207265636f7264273a024f4b');
+INSERT INTO game.events VALUES
+	('auiyhzb6bpke7pin', 1, '\x0a1061756979687a623662706b653770696e10011a0c08b7feb8d90610c086b4db03223708011202743318062210626c6f6f646162756a7a71726c7670612a10776370676d7563336e756d6474666b36320308d8043a0208034001', '\xf6d4e54ff85540408eb170e5283b666981b6eccc6e62d91cc5ed1379c9c6675a', '', '\x'),
+	('auiyhzb6bpke7pin', 2, '\x0a1061756979687a623662706b653770696e10021a0b08b8feb8d9061080e3be0a2a06080112026131', '\x4e99be71efb37ec6e9cc1ea89a40295dc8081d39e45b002523deb2694932d0c4', '', '\x'),
+	('auiyhzb6bpke7pin', 3, '\x0a1061756979687a623662706b653770696e10031a0b08b8feb8d90610c082ea0d2a06080212026231', '\x0cb8c7eef5c095635238b300557a827fb2804c71f0dd1a5ccda07036303e3d5a', '', '\x'),
+	('on574doehb3jlyad', 1, '\x0a106f6e353734646f656862336a6c79616410011a0c08b8feb8d90610c0e5b192012259080112046469636518072210626c6f6f646162756a7a71726c7670612a10776370676d7563336e756d6474666b36320308d8043a0208034a205f6dba1ad3bee87b10221bcb93b788473e3072cd90ce2149fc8529aea5d41700', '\xed31e55037c42f8557ee5300d1db9727c937421c9d6dc096bc60df4964f1d239', '', '\x'),
+	('on574doehb3jlyad', 2, '\x0a106f6e353734646f656862336a6c79616410021a0c08b8feb8d90610c0e5b192013a0a0a080a02050212020505', '\xd4bc91fe0187355c704a01f073031be8e81a39515cd374bb4bb2f26545672e10', '', '\x'),
+	('bjf55or2yeaxnkgk', 1, '\x0a10626a6635356f7232796561786e6b676b10011a0c08b8feb8d9061080b6eef9012228080112027433180622087a656e2d63616c6d2a10776370676d7563336e756d6474666b363a020803', '\x1c4d9fceb4bd3a6fecfd9ac68caa73c3e699ccfbab9f15d3fc137e0dfc8fa61c', '', '\x'),
+	('auiyhzb6bpke7pin', 4, '\x0a1061756979687a623662706b653770696e10041a0b08bbfeb8d9061080b3e45632080a06080210031801', '\xae8ad3abe5f4c6e9c677b8c7de36115be05950f67747b29ba7c01984fbcc8166', '2fb3538fe86a57eb', '\xcd54bfc965b89e2791608dd61f501ec87973d52a90b88a0a38714add9935e17437ecbbe0b4d12e9bada6803f47cc8800a2b2b74a07848122e04cd5c79c129e07'),
+	('on574doehb3jlyad', 3, '\x0a106f6e353734646f656862336a6c79616410031a0c08bbfeb8d906108096acdb0132280a04100318021220e57aceae9b986ac9370eaf857a8e877bdd04e9eba4531f024c449dbafd88c876', '\x22682c66bbe95b762b54b422d7fa326d6b2a131476273591b2a5f220a54caf28', '2fb3538fe86a57eb', '\x5d758ad61025998c70988fbcce37f06e7d525b1cd133526531a354e20ace3f337ccbed0235920d8ca3d5f665219cffdf72e1f14c415216cddae9999694f7e204'),
+	('bjf55or2yeaxnkgk', 2, '\x0a10626a6635356f7232796561786e6b676b10021a0c08bbfeb8d9061080e2abc20232060a0410031801', '\x74654d6cbfef44af27f94d84ef8d364c2445d8f7159191a872813176d02a7df5', '2fb3538fe86a57eb', '\xac5db03b7e44f3f58fa98e90848ec9455984950ea310cc57a260c0e589c1cb853ba45ebc95308674c858a27402d43cabe23851090420588e1ab0e3062a8d3404'),
+	('5ebsucn2rsr6wyea', 1, '\x0a103565627375636e32727372367779656110011a0c08c4feb8d90610c0ad948e03223708011202743318062210776370676d7563336e756d6474666b362a107232376a6a743573726164716f326732320308d8043a02083c4001', '\x52aa11fee2ea6d85b5d4cd1bd65cd525b3ccc48cd063dcfe3956f1105b296ef2', '', '\x'),
+	('5ebsucn2rsr6wyea', 2, '\x0a103565627375636e32727372367779656110021a0c08c4feb8d90610c0c6af9e032a06080112026331', '\xcddee705196daa6787a5c3325b8408d027620de9864964b9e0870d9c20f47bd3', '', '\x'),
+	('5ebsucn2rsr6wyea', 3, '\x0a103565627375636e32727372367779656110031a0c08c4feb8d906108081c9a4032a080802120473776170', '\x32dce059cbf629aba82e03dbf87aa4f7960973900baea15a6872f539e8d52571', '', '\x'),
+	('5ebsucn2rsr6wyea', 4, '\x0a103565627375636e32727372367779656110041a0c08c4feb8d90610c0a0f4a7032a06080112026136', '\x51ced2ffd45adf2a2c25f48dee98a1cb805622f608d889acc9ad2dfdbe20535c', '', '\x'),
+	('5ebsucn2rsr6wyea', 5, '\x0a103565627375636e32727372367779656110051a0c08c4feb8d90610c0b2e8a9032a06080212026233', '\x143a7f02325974a12c45c3e33bef9d1f2054e5ab1615303dbf138ca4fc05cc13', '', '\x'),
+	('5ebsucn2rsr6wyea', 6, '\x0a103565627375636e32727372367779656110061a0c08c4feb8d9061080c09fab032a06080112026236', '\x5abab7e37105a0188cca6550d0593997c1d086ec1c55391b49255006265e0e80', '', '\x'),
+	('5ebsucn2rsr6wyea', 7, '\x0a103565627375636e32727372367779656110071a0c08c4feb8d9061080d293ad032a06080212026333', '\xc08ef5a21fa04f5b7e416f4967d2d3c36f878425cf85bfe02f42e6d2ed844b64', '', '\x'),
+	('5ebsucn2rsr6wyea', 8, '\x0a103565627375636e32727372367779656110081a0c08c4feb8d90610c0e8c4af032a06080112026336', '\x4f383c9c6ae978a2799e94dae3c11e63139d68e21fe0f369ed9790454cce907e', '', '\x'),
+	('5ebsucn2rsr6wyea', 9, '\x0a103565627375636e32727372367779656110091a0c08c4feb8d9061080fff5b1032a06080212026433', '\x9a400475ac33366b7ea0670ee937c92d5e4e4ca6ae76e019eea2bcf63cd81b91', '', '\x'),
+	('5ebsucn2rsr6wyea', 10, '\x0a103565627375636e327273723677796561100a1a0c08c4feb8d906108091eab3032a06080112026436', '\x23247a53833d4000f8630fd1af5a952eb53bc0d04a5345a57c96a149d7393005', '', '\x'),
+	('5ebsucn2rsr6wyea', 11, '\x0a103565627375636e327273723677796561100b1a0c08c4feb8d9061080a3deb5032a06080212026533', '\xbd40ffac59711a06ac16a01cdf2feecf53e8300508413806707b0b39512e6f97', '', '\x'),
+	('5ebsucn2rsr6wyea', 12, '\x0a103565627375636e327273723677796561100c1a0c08c4feb8d90610c0b095b7032a06080112026536', '\x80847c36b3aa63d70eeaae7e9827bf02aff2f24d9326a48f9f4d117cb0e85ea0', '', '\x'),
+	('5ebsucn2rsr6wyea', 13, '\x0a103565627375636e327273723677796561100d1a0c08c4feb8d90610c0c289b9032a06080212026633', '\x281515649bf73e33fa63aebe5261f55402876f3f6b240c39b080c8c7fe5bff6a', '', '\x'),
+	('5ebsucn2rsr6wyea', 14, '\x0a103565627375636e327273723677796561100e1a0c08c4feb8d90610c0c289b90332200a1e080210011802220261332202623322026333220264332202653322026633', '\x7b9001024f1c182bb2d011fd73e5bcb4fe10b79cd87235ec8d0a6694bcdc26d2', '19e89044b7b343bc', '\x4d37d348b56627f76683b5dca827bb209d258466b4b44ea979af4a46d1d56b7a13516dc835f7fa1d3153fcb3a39cfd0caea7cf161b0feac190d7124e11a21907'),
+	('w3vcy2y43yjuvl3a', 1, '\x0a10773376637932793433796a75766c336110011a0c08c4feb8d9061080e9dbca03223708011202743318082210736f686276326367667170786e6b73672a10776370676d7563336e756d6474666b36320308d8043a02083c4001', '\x3c1c8faba271251032ef354de2be2a1a18502b1ce7dc0bb57a6b708d0212836d', '', '\x'),
+	('w3vcy2y43yjuvl3a', 2, '\x0a10773376637932793433796a75766c336110021a0c08c4feb8d9061080f9fcd9032a06080112026333', '\x0fd4ac2885b4319bbad9f4ca9194f34a0fc07bdeea8e9612fbc5c1543f36c8c6', '', '\x'),
+	('w3vcy2y43yjuvl3a', 3, '\x0a10773376637932793433796a75766c336110031a0c08c4feb8d90610808bf1db032a06080212026434', '\x8478cc0ce90a700a29c25f0b9eba6597f59c30502de6a453b8bd73240cf5d7e9', '', '\x'),
+	('w3vcy2y43yjuvl3a', 4, '\x0a10773376637932793433796a75766c336110041a0b08c7feb8d90610c0a18770421b0a0c08c4feb8d90610808bf1db03120b08cafeb8d90610c0a18770', '\x4c5ad8777979f62da8db9ccce4185a8a28ab8e37dd387ed1e3091f55027f9c96', '', '\x'),
+	('w3vcy2y43yjuvl3a', 5, '\x0a10773376637932793433796a75766c336110051a0c08c7feb8d90610c0d9bfe20132080a06080210021801', '\x9dcacc16209969da6551fc2a8e40190fb79e34fc57623625426fc309225600b1', '19e89044b7b343bc', '\x222b6a42b73966a58741dbf13db990eae8340722f5cb638b9dbbaca76480843ac7d152ff35ffcc978fca5042d281209e791d1ac1f59aee5e454b8e553f815c0b'),
+	('e5ehhd2iqr4jwoet', 1, '\x0a1065356568686432697172346a776f657410011a0c08c7feb8d90610c0e9e9eb02223708011202743318062210626c6f6f646162756a7a71726c7670612a10776370676d7563336e756d6474666b36320308d8043a02083c4001', '\x996c69f45d406d240e4deb86a7ae73fef9b53c4cf854eeb486f0fe7796eed00f', '', '\x'),
+	('e5ehhd2iqr4jwoet', 2, '\x0a1065356568686432697172346a776f657410021a0c08c7feb8d9061080a483f20232060a0410021801', '\xfd7ed97bba37abc81a589a1b9b87c33a4d76fa6961d372236aff4f36c819ec15', '19e89044b7b343bc', '\x54085c321511c8240d075581a9a4c753aa9514ff4c514b9ae29b09dcff647fd77c1b72822232093c4e5bd3db105c0c85fa62930c34b66bdc137b2f2fa5efec04'),
+	('2o2c2o63sxpzsmu6', 1, '\x0a10326f3263326f36337378707a736d753610011a0c08c7feb8d9061080e8ad94032259080112046469636518072210776370676d7563336e756d6474666b362a10626c6f6f646162756a7a71726c767061320308d8043a02083c4a202318db0d26e9a18ec214332397f7aa7f37506e0d8878e418215cfffd2de6468c', '\xe4e2ed7ba53db2a1cdd86e488b1752f8a1407c5b57ec1541b7041a0c40d15221', '', '\x'),
+	('2o2c2o63sxpzsmu6', 2, '\x0a10326f3263326f36337378707a736d753610021a0c08c7feb8d9061080e8ad94033a0a0a080a02060612020303', '\xc1ef11035cdcaeced3fd2e45ba5a58535c61dbb0219ffb7a4ba6db5fbd9e5bc2', '', '\x'),
+	('2o2c2o63sxpzsmu6', 3, '\x0a10326f3263326f36337378707a736d753610031a0b08c8feb8d9061080bd83142a06080112026534', '\x6345e3e6e21862299ef3776731b92ab0fb33dcf13caf5f874c12540d181a406a', '', '\x'),
+	('2o2c2o63sxpzsmu6', 4, '\x0a10326f3263326f36337378707a736d753610041a0b08c8feb8d9061080d8f1162a06080212026634', '\xbacf1d519742b7a1f01826a4340e8f15f45dd9d4f9a794707e5b85bea8518a76', '', '\x'),
+	('2o2c2o63sxpzsmu6', 5, '\x0a10326f3263326f36337378707a736d753610051a0b08c8feb8d9061080d8f1163a0a0a080a02010212020403', '\x4a7b36e9a1886e092468e3a19cc16d99c4284b716641c691289ce43aafefe3a7', '', '\x'),
+	('2o2c2o63sxpzsmu6', 6, '\x0a10326f3263326f36337378707a736d753610061a0b08c8feb8d90610c0eea2192a06080212026235', '\x5286df67ae56f03a35fa9c9355724bfbdc3acaba12ab7a4e7b9dc4c64d4f694c', '', '\x'),
+	('2o2c2o63sxpzsmu6', 7, '\x0a10326f3263326f36337378707a736d753610071a0b08c8feb8d9061080fcd91a2a06080112026335', '\x1f3571c89e30c29e29f7be29b994aa9d20ea8f68052b645b323dc7b05253b6ec', '', '\x'),
+	('2o2c2o63sxpzsmu6', 8, '\x0a10326f3263326f36337378707a736d753610081a0b08c8feb8d9061080fcd91a3a0a0a080a02060612020504', '\x87e85c30b051cbd15bf7902ef87c7661d54c4fa969a32b06ef6e9912ba09f9c7', '', '\x'),
+	('2o2c2o63sxpzsmu6', 9, '\x0a10326f3263326f36337378707a736d753610091a0b08c8feb8d90610c089911c2a06080112026331', '\x484c16c23c22da198955ecd60bb0330e9cd0315773fc39c12b6ecebff9cadb63', '', '\x'),
+	('2o2c2o63sxpzsmu6', 10, '\x0a10326f3263326f36337378707a736d7536100a1a0b08c8feb8d90610c09b851e2a06080212026431', '\x236a3ac1350d50b2b060ab36331469a107761ac1108709f5ac47cebc95c4764e', '', '\x'),
+	('2o2c2o63sxpzsmu6', 11, '\x0a10326f3263326f36337378707a736d7536100b1a0b08c8feb8d90610c09b851e3a0a0a080a02020612020604', '\x2cf82b01b341a851c62f09f25f75d3aecd6249ffff09196ebe45cf2140ad3cf5', '', '\x'),
+	('2o2c2o63sxpzsmu6', 12, '\x0a10326f3263326f36337378707a736d7536100c1a0b08c8feb8d90610c0adf91f2a06080212026533', '\xdf7c6125925977ff6d1446f31af803a5504ecd14cc9ce1b855b5f4d559b26f79', '', '\x'),
+	('2o2c2o63sxpzsmu6', 13, '\x0a10326f3263326f36337378707a736d7536100d1a0b08c8feb8d9061080bbb0212a06080112026633', '\x37aca3202b12fd79aae91ae0e02e6127c231e6489c6b47d77ad41996b72f8009', '', '\x'),
+	('2o2c2o63sxpzsmu6', 14, '\x0a10326f3263326f36337378707a736d7536100e1a0b08c8feb8d9061080bbb0213a0a0a080a02040412020402', '\x0b14e112a3410b376851779ba696ce5ba8c6ed68b926267f62cc8f4eb71b59ba', '', '\x'),
+	('2o2c2o63sxpzsmu6', 15, '\x0a10326f3263326f36337378707a736d7536100f1a0b08c8feb8d90610c0c8e7222a06080112026736', '\x4daed52c6ce9d8860bd50cb66698bd55fd0d4f10b2fce30fde12508732deb2d8', '', '\x'),
+	('2o2c2o63sxpzsmu6', 16, '\x0a10326f3263326f36337378707a736d753610101a0b08c8feb8d9061080d69e242a06080212026137', '\xc3753a6e251f0d49ffa86077181ddc47f372ff5bface58055944dfd27a434e13', '', '\x'),
+	('2o2c2o63sxpzsmu6', 17, '\x0a10326f3263326f36337378707a736d753610111a0b08c8feb8d9061080d69e243a0a0a080a02050312020605', '\x2f06953be0ffb3ac8dae67ab6e264b8dc4f37b070596c9d618077f3c0a8d82d0', '', '\x'),
+	('2o2c2o63sxpzsmu6', 18, '\x0a10326f3263326f36337378707a736d753610121a0b08c8feb8d90610c0e3d5252a06080212026636', '\x423cf9ade222d046904201ed9aba2e435b5022ad429b691affc0a6af46099fc4', '', '\x'),
+	('2o2c2o63sxpzsmu6', 19, '\x0a10326f3263326f36337378707a736d753610131a0b08c8feb8d9061080f18c272a06080112026237', '\x52ae6ea3b3b77ac4f57874708b6238af01961e4f8bc82038348fa4325f35a7f9', '', '\x'),
+	('2o2c2o63sxpzsmu6', 20, '\x0a10326f3263326f36337378707a736d753610141a0b08c8feb8d9061080f18c273a0a0a080a02010112020604', '\xeabd3fa419958c34439e918295a53b50dfa30b870100811fb912eb7dd28993d3', '', '\x'),
+	('2o2c2o63sxpzsmu6', 21, '\x0a10326f3263326f36337378707a736d753610151a0b08c8feb8d9061080fa86282a06080212026735', '\x26f187901d8f7e5a12a669403927b6c39b65860f49f4388da69760bcaf31043e', '', '\x'),
+	('2o2c2o63sxpzsmu6', 22, '\x0a10326f3263326f36337378707a736d753610161a0b08c8feb8d90610c087be292a06080112026136', '\x35d0ebb01ebf2e46f6c067318337c1b0b9758f9929711a5a6a4c1c78053dfd90', '', '\x'),
+	('2o2c2o63sxpzsmu6', 23, '\x0a10326f3263326f36337378707a736d753610171a0b08c8feb8d90610c087be293a0a0a080a02010412020604', '\xd1cc15344f8ee6c18ccdff9d5e9af9bb7e146fb9253650e4f43938345a8dcb3d', '', '\x'),
+	('2o2c2o63sxpzsmu6', 24, '\x0a10326f3263326f36337378707a736d753610181a0b08c8feb8d906108095f52a2a06080212026334', '\xdab348b9fc86ddc9adabaca849e9be4cb7da2ed5038520254308b8d3dbb70294', '', '\x'),
+	('2o2c2o63sxpzsmu6', 25, '\x0a10326f3263326f36337378707a736d753610191a0b08c8feb8d90610809eef2b2a06080112026734', '\x8226ec00fa787bb803063a36733bfcf8c50980cf4cfd8b40fd6462f9802d2bb5', '', '\x'),
+	('2o2c2o63sxpzsmu6', 26, '\x0a10326f3263326f36337378707a736d7536101a1a0b08c8feb8d90610809eef2b3a0a0a080a02020612020103', '\x23ff655860983ef9e196f5b2b97a6fc9e27333ac9407462df2015926dd38b4b6', '', '\x'),
+	('2o2c2o63sxpzsmu6', 27, '\x0a10326f3263326f36337378707a736d7536101b1a0b08c8feb8d90610c0b4a02e2a06080112026637', '\x39ddce63e34763256da2d935b91524efd39a1fb9f0ad15059313f9b1cc354e04', '', '\x'),
+	('2o2c2o63sxpzsmu6', 28, '\x0a10326f3263326f36337378707a736d7536101c1a0b08c8feb8d90610c0c694302a06080212026737', '\xb49027879ba3f80bd585b10d78aa876b59488049f201bce057f1575e3153afbc', '', '\x'),
+	('2o2c2o63sxpzsmu6', 29, '\x0a10326f3263326f36337378707a736d7536101d1a0b08c8feb8d90610c0c694303a0a0a080a02030412020605', '\xf9d1de5da30621c7a1d033cc2e8e35f5a55b9c18d35cf2e1119a78304bef9144', '', '\x'),
+	('2o2c2o63sxpzsmu6', 30, '\x0a10326f3263326f36337378707a736d7536101e1a0b08c8feb8d9061080d4cb312a06080212026433', '\x469747584689be7e076c9ef0a15c647f2120d20146730859e454ebcc65611c05', '', '\x'),
+	('2o2c2o63sxpzsmu6', 31, '\x0a10326f3263326f36337378707a736d7536101f1a0b08c8feb8d90610c0eafc332a06080112026732', '\xcd41ad2416b331b1937f74f252ee24abc3e4340beb238d1e505361492ea7c440', '', '\x'),
+	('2o2c2o63sxpzsmu6', 32, '\x0a10326f3263326f36337378707a736d753610201a0b08c8feb8d90610c0eafc333a140a080a020103120203010a080a02050512020201', '\x76655b2919a518bb18c0c49c688a7996fc1a1d8d489af16c5b2efa6eedd68638', '', '\x'),
+	('2o2c2o63sxpzsmu6', 33, '\x0a10326f3263326f36337378707a736d753610211a0b08c8feb8d906108081ae362a06080112026435', '\xdc5727a028d01a33b2a5cc4381a29a2293bf80d9b050ef488f05780af21a1378', '', '\x'),
+	('2o2c2o63sxpzsmu6', 34, '\x0a10326f3263326f36337378707a736d753610221a0b08c8feb8d90610c08ee5372a06080212026133', '\x658a235178de040600c75d5ebb11b79b3344eed88fbd7841c49113b93726f52f', '', '\x'),
+	('2o2c2o63sxpzsmu6', 35, '\x0a10326f3263326f36337378707a736d753610231a0b08c8feb8d90610c08ee5373a0a0a080a02020412020506', '\xf7dec1737ac3b8297152a0e8c6b786c3f2a8555236e18aee4d07f3fe96601f41', '', '\x'),
+	('2o2c2o63sxpzsmu6', 36, '\x0a10326f3263326f36337378707a736d753610241a0b08c8feb8d90610c0a0d9392a06080212026635', '\x070b63fb016b8069498caefa237f4edb61f20699950c490ed984d0d46d2b90a3', '', '\x'),
+	('2o2c2o63sxpzsmu6', 37, '\x0a10326f3263326f36337378707a736d753610251a0b08c8feb8d90610c0b2cd3b2a06080112026232', '\x50f491a7d6581dd21d1ce743af285d8e864c637cc666c806a841324e18a2120e', '', '\x'),
+	('2o2c2o63sxpzsmu6', 38, '\x0a10326f3263326f36337378707a736d753610261a0b08c8feb8d90610c0b2cd3b3a0a0a080a02040612020206', '\xc3f5c52179662c0f89dfd98f5661f153beb96aa96fbfa031cbf999ec06bb6dbb', '', '\x'),
+	('2o2c2o63sxpzsmu6', 39, '\x0a10326f3263326f36337378707a736d753610271a0b08c8feb8d90610c0c4c13d2a06080112026535', '\x7079f2d75a5401779238f2520058e2fad5f324f0467a48635498fa2ccca70664', '', '\x'),
+	('2o2c2o63sxpzsmu6', 40, '\x0a10326f3263326f36337378707a736d753610281a0b08c8feb8d90610c0d6b53f2a06080212026332', '\x1639ee672e29a9c80badbc07293680461e3a446e0da6e97bd62567987e12a3d8', '', '\x'),
+	('2o2c2o63sxpzsmu6', 41, '\x0a10326f3263326f36337378707a736d753610291a0b08c8feb8d90610c0d6b53f3a0a0a080a02020212020405', '\x12bb0dd859b2c0106d8574b6cab33917307be948e6c0054458c53d065b3bc80d', '', '\x'),
+	('2o2c2o63sxpzsmu6', 42, '\x0a10326f3263326f36337378707a736d7536102a1a0b08c8feb8d90610c0e8a9412a06080212026336', '\x2ca4fe5158a1ef6bcb93927b887867417ffb9708c4328a597c8755f292eac040', '', '\x'),
+	('2o2c2o63sxpzsmu6', 43, '\x0a10326f3263326f36337378707a736d7536102b1a0b08c8feb8d9061080f6e0422a06080112026731', '\x4bfa5d177574da66b55f5d511cc24bd4f1aa7ae7998c1ef401fcfd332be59c5a', '', '\x'),
+	('2o2c2o63sxpzsmu6', 44, '\x0a10326f3263326f36337378707a736d7536102c1a0b08c8feb8d9061080f6e0423a0a0a080a02020112020505', '\xfb0aad1386b4e8f25af2314aa67e615e8d35e4cc1740652b68c7ed71a426435c', '', '\x'),
+	('2o2c2o63sxpzsmu6', 45, '\x0a10326f3263326f36337378707a736d7536102d1a0b08c8feb8d90610c08398442a06080212026132', '\x1ec8389fe7a32a7f67d2fa8e86f58f544c04e281373122998759f2a437517932', '', '\x'),
+	('2o2c2o63sxpzsmu6', 46, '\x0a10326f3263326f36337378707a736d7536102e1a0b08c8feb8d90610c08c92452a06080112026733', '\xaa2129e500f29a27d959a52ecc512cde7d0d5b021bc49d2a2d07a2132a05ed2f', '', '\x'),
+	('2o2c2o63sxpzsmu6', 47, '\x0a10326f3263326f36337378707a736d7536102f1a0b08c8feb8d90610c08c92453a0a0a080a02060412020204', '\x06c18f7310088667df9419a861476b747940a719ad17ceae1476bf539a84f024', '', '\x'),
+	('2o2c2o63sxpzsmu6', 48, '\x0a10326f3263326f36337378707a736d753610301a0b08c8feb8d90610c0a780482a06080112026432', '\x209982c0d641eb0c87e57791c54013011bab0a8624f7c87f4becbec51d6fff02', '', '\x'),
+	('2o2c2o63sxpzsmu6', 49, '\x0a10326f3263326f36337378707a736d753610311a0b08c8feb8d9061080b5b7492a06080212026234', '\xe7160c5d7ccbb04fb24128791985d4ccf07cef75d80f8f067a63363f6e4efb63', '', '\x'),
+	('2o2c2o63sxpzsmu6', 50, '\x0a10326f3263326f36337378707a736d753610321a0b08c8feb8d9061080b5b7493a0a0a080a02040112020602', '\xadb94ac682d936249c76be8310d9be66871d80e50e9eb00d9f4b966cd376c38e', '', '\x'),
+	('2o2c2o63sxpzsmu6', 51, '\x0a10326f3263326f36337378707a736d753610331a0b08c8feb8d90610c0c2ee4a2a06080212026532', '\x53f2505c4d66ccdba88883bd70fd656c3e27ddfa9767de7c5893284dbe66e22d', '', '\x'),
+	('2o2c2o63sxpzsmu6', 52, '\x0a10326f3263326f36337378707a736d753610341a0b08c8feb8d90610c0cbe84b2a06080112026337', '\x7ca5872f26aa2b9f3b745c03b6e04e3506987b4694753d953c37e2f3e33c506c', '', '\x'),
+	('2o2c2o63sxpzsmu6', 53, '\x0a10326f3263326f36337378707a736d753610351a0b08c8feb8d90610c0cbe84b3a140a080a020506120205060a080a02010412020101', '\x132acb11a81d355aa2cdb4b0b3c6b681890fc474893700a687e6be8d96f9a75e', '', '\x'),
+	('2o2c2o63sxpzsmu6', 54, '\x0a10326f3263326f36337378707a736d753610361a0b08c8feb8d9061080d99f4d2a06080112026231', '\xcf873da92e0e51e19634c77c2f3f5a00160ad8ba30ae811d6fed3852903dd9f9', '', '\x'),
+	('2o2c2o63sxpzsmu6', 55, '\x0a10326f3263326f36337378707a736d753610371a0b08c8feb8d9061080e2994e2a06080212026537', '\x05f88e50e05cd14d3c1595d20501fb5b2743086800430b8403a111312fab77fa', '', '\x'),
+	('2o2c2o63sxpzsmu6', 56, '\x0a10326f3263326f36337378707a736d753610381a0b08c8feb8d9061080e2994e3a0a0a080a02040412020302', '\xf1ed754b5bae3b6baeea0d609da131163de0951f54893eb60c073dd4d7a60e62', '', '\x'),
+	('2o2c2o63sxpzsmu6', 57, '\x0a10326f3263326f36337378707a736d753610391a0b08c8feb8d90610c0efd04f2a06080112026436', '\xf192d6decc21dea563a04a426c8ed98c4dd0d43e897ee1e74d51a6356e071439', '', '\x'),
+	('2o2c2o63sxpzsmu6', 58, '\x0a10326f3263326f36337378707a736d7536103a1a0b08c8feb8d90610c0efd04f32460a220801100118012202673122026732220266332202653422026435220264362202633712200ed7bcf6c531da02af0d2d65d35f89a8ce7f5dc9192d5d8718b21d98cba3f9e4', '\x970a01c69c8f1ca902db6a775704804402ee564f7946f314bcc7cf277c24e77f', '19e89044b7b343bc', '\x3590547843e5bd71720adbd2a62ea46e7ab94b4ca7728993c0adbdd634ab868e03a56797c73ed05e4264ad861cc3b1209fd71310a727189984b4fc60e3d4d000'),
+	('um5fytpnkevk74xl', 1, '\x0a10756d35667974706e6b65766b3734786c10011a0b08c8feb8d90610808ffc52222a0801120274331804220a7a656e2d6d61737465722a10626c6f6f646162756a7a71726c7670613a02083c', '\x7fe04729b4a77eee7c4c9c369ab753897819778b2db0c271b051018aa3c7b9dd', '', '\x'),
+	('um5fytpnkevk74xl', 2, '\x0a10756d35667974706e6b65766b3734786c10021a0c08c8feb8d9061080a0cb98012a06080112026232', '\xc5f1a06f230bdac28044b43a5308d10833f0a34243760b87ccb3f5b10724aa14', '', '\x'),
+	('um5fytpnkevk74xl', 3, '\x0a10756d35667974706e6b65766b3734786c10031a0c08c8feb8d9061080b2bf9a012a06080212026234', '\xcf0f0b30411edb4c88b0417dddb4a62b188348f3d82ce3b432edff3bb83b18a1', '', '\x'),
+	('um5fytpnkevk74xl', 4, '\x0a10756d35667974706e6b65766b3734786c10041a0c08c8feb8d9061080838aa3012a06080112026134', '\x7d68fed3ded6bd2adbe867059acb4c7b70b83505bf9dc8225cdf1c6e74f6d237', '', '\x'),
+	('um5fytpnkevk74xl', 5, '\x0a10756d35667974706e6b65766b3734786c10051a0c08c8feb8d90610c099bba5012a06080212026434', '\x5fa0a81321716b4f63242d7016c91c9ab9ab0c47552f94f0d927dc2536ce729a', '', '\x'),
+	('um5fytpnkevk74xl', 6, '\x0a10756d35667974706e6b65766b3734786c10061a0c08c8feb8d90610c0abafa7012a06080112026233', '\xb42361d6fd217a81cbeb75868447ffe21ff7e65f084052753da060b78d655de6', '', '\x'),
+	('um5fytpnkevk74xl', 7, '\x0a10756d35667974706e6b65766b3734786c10071a0c08c8feb8d9061080c2e0a9012a06080212026432', '\x3ea0e344c64a10fcd2645a29869479975a160f5ee0e2ff117a33786322a843e3', '', '\x'),
+	('um5fytpnkevk74xl', 8, '\x0a10756d35667974706e6b65766b3734786c10081a0c08c8feb8d9061080d4d4ab012a06080112026231', '\x4cbc8696d65c4dad975d71da63912021ee4a8a46bc45e0219ec980551b113ebb', '', '\x'),
+	('um5fytpnkevk74xl', 9, '\x0a10756d35667974706e6b65766b3734786c10091a0c08c8feb8d9061080d4d4ab0132180a1608011001180122026231220262322202623322026134', '\x5ec305373deb7b1eb83fcaf4754701d850e8566a126b0921f08a00d6a5166a12', '19e89044b7b343bc', '\x2c9a938094e435fdfaa41ff65004120f467ffa9b47b38188124dd6b8e8cac4200b1bf801e839077799a11cfc24397c87b7ccda71a04225aa241e89edca375405'),
+	('v7jvvzzzlkkqnzu4', 1, '\x0a1076376a76767a7a7a6c6b6b716e7a753410011a0c08c8feb8d9061080a3ccc101223708011202743318062210776370676d7563336e756d6474666b362a10626c6f6f646162756a7a71726c767061320308d8043a02083c4001', '\x42743f0b7a6e95932fa3288d5bc51d751f41a4eb83f70dcfdd46ed1eafce0de1', '', '\x'),
+	('v7jvvzzzlkkqnzu4', 2, '\x0a1076376a76767a7a7a6c6b6b716e7a753410021a0c08c8feb8d9061080bebac4012a06080112026131', '\x92f46f15658ed7c07f96c1ed88ddeed3cb1583ad1f3fc54111c55aa72c27c03a', '', '\x'),
+	('v7jvvzzzlkkqnzu4', 3, '\x0a1076376a76767a7a7a6c6b6b716e7a753410031a0c08c8feb8d9061080d0aec6012a06080212026231', '\xe9b48af4bd3d9728ada1edf798d965edf0714b92ca222feda990555f10aca04e', '', '\x');
+INSERT INTO game.events VALUES
+	('v7jvvzzzlkkqnzu4', 4, '\x0a1076376a76767a7a7a6c6b6b716e7a753410041a0c08c8feb8d9061080f496ca0132040a021004', '\xc134981ce0d428ad76b882aad5b1afae14cf4bebbac48860e455401d00062f1f', '19e89044b7b343bc', '\xabbd6aa863e9cf2eedbc92de0e2b8ff6f63e92d231a9eb267652efe98c1d8dd088925a3896f20523480dc1cab69c9445650d399349a0d20ab7d1a60be18c6f02'),
+	('npr3kewf5u5yf7dm', 1, '\x0a106e7072336b657766357535796637646d10011a0c08c8feb8d90610c08ef7ab02223708011202743318062210776370676d7563336e756d6474666b362a10626c6f6f646162756a7a71726c767061320308d8043a02083c4001', '\x7f58b1aaa67244196672fbd6e63be39d0c2d4b77292af02a3d247d9a8b21904d', '', '\x'),
+	('npr3kewf5u5yf7dm', 2, '\x0a106e7072336b657766357535796637646d10021a0c08c8feb8d9061080c990b2022a06080112026332', '\x4841ee6a5c8966c2a2de0aa93d0345a7c49b49228aecd01743751a7a829385c7', '', '\x'),
+	('npr3kewf5u5yf7dm', 3, '\x0a106e7072336b657766357535796637646d10031a0c08c8feb8d90610c0dfc1b4022a080802120473776170', '\x75ce3d7d7f33b85e0919ed3aeb29d2a3726c6d32800087f9c2eac0c8d228934b', '', '\x'),
+	('4ymodzhx6hmr2pli', 1, '\x0a1034796d6f647a687836686d7232706c6910011a0c08c8feb8d90610c09af2d5022259080112046469636518072210626c6f6f646162756a7a71726c7670612a10776370676d7563336e756d6474666b36320308d8043a02083c4a2005fd7fb5a06cf921fe95a7046cab490185f2d8cafdeb0da1d14074cc28a912a9', '\x52750d6ecf33dda7b165a4d2ebdcc4442d99e5fd3ce318d767dec117a03ff9c7', '', '\x'),
+	('4ymodzhx6hmr2pli', 2, '\x0a1034796d6f647a687836686d7232706c6910021a0c08c8feb8d90610c09af2d5023a0a0a080a02030612020503', '\xec21b49506efa001ac608459b046b8881e13594f44ea2ad024e5271caca2ca20', '', '\x'),
+	('4ymodzhx6hmr2pli', 3, '\x0a1034796d6f647a687836686d7232706c6910031a0c08c8feb8d9061080db8dae032a06080112026131', '\xd1dff3df12d8dd746df0478fb19861fa843579437676d81c6d7ee9ba1134632c', '', '\x'),
+	('4ymodzhx6hmr2pli', 4, '\x0a1034796d6f647a687836686d7232706c6910041a0c08c8feb8d9061080f6fbb0032a06080212026232', '\x8c96188be2bcebac3b2625880d31072848cac523128b0d7902f67e5d05e3998b', '', '\x'),
+	('4ymodzhx6hmr2pli', 5, '\x0a1034796d6f647a687836686d7232706c6910051a0c08c8feb8d9061080f6fbb0033a0a0a080a02010612020302', '\x8e7aaa6aebc70262dc22a728ae03a7b8f71ec847420125aa767b00f81cf0b13f', '', '\x'),
+	('4ymodzhx6hmr2pli', 6, '\x0a1034796d6f647a687836686d7232706c6910061a0c08c8feb8d90610c08cadb3032a06080112026333', '\x6513a2e84f666589032e361acb48ec599d79701a252594508a08913f97ca3edc', '', '\x'),
+	('evbarmxxvcbplysf', 1, '\x0a1065766261726d7878766362706c79736610011a0c08c8feb8d9061080a3deb503222a08011202743318062210776370676d7563336e756d6474666b362a0a7a656e2d6d61737465723a02083c', '\x47aecc89b71b3ce1c21c9f81b634acb880a483852b324f19fc3054221711c896', '', '\x'),
+	('evbarmxxvcbplysf', 2, '\x0a1065766261726d7878766362706c79736610021a0c08c8feb8d90610c0b095b7032a06080112026131', '\x69896dbe9e38502eff49c5854ca0fa23a7af0f95d21d93f47291dda6037026a8', '', '\x');
+INSERT INTO game.finish_counter VALUES
+	('13056ac6-7316-4c2f-bc84-c4ff8a708631', 5);
+INSERT INTO game.games VALUES
+	('auiyhzb6bpke7pin', 'bloodabujzqrlvpa', 'wcpgmuc3numdtfk6', 1798192951997, 1798192955182, true, 1),
+	('on574doehb3jlyad', 'bloodabujzqrlvpa', 'wcpgmuc3numdtfk6', 1798192952307, 1798192955460, false, NULL),
+	('bjf55or2yeaxnkgk', 'zen-calm', 'wcpgmuc3numdtfk6', 1798192952524, 1798192955676, false, NULL),
+	('5ebsucn2rsr6wyea', 'wcpgmuc3numdtfk6', 'r27jjt5sradqo2g2', 1798192964835, 1798192964925, true, 2),
+	('w3vcy2y43yjuvl3a', 'sohbv2cgfqpxnksg', 'wcpgmuc3numdtfk6', 1798192964962, 1798192967475, true, 3),
+	('2o2c2o63sxpzsmu6', 'wcpgmuc3numdtfk6', 'bloodabujzqrlvpa', 1798192967848, 1798192968167, false, NULL),
+	('um5fytpnkevk74xl', 'zen-master', 'bloodabujzqrlvpa', 1798192968174, 1798192968360, false, NULL),
+	('npr3kewf5u5yf7dm', 'wcpgmuc3numdtfk6', 'bloodabujzqrlvpa', 1798192968629, NULL, true, NULL),
+	('4ymodzhx6hmr2pli', 'bloodabujzqrlvpa', 'wcpgmuc3numdtfk6', 1798192968717, NULL, false, NULL),
+	('evbarmxxvcbplysf', 'wcpgmuc3numdtfk6', 'zen-master', 1798192968918, NULL, false, NULL),
+	('e5ehhd2iqr4jwoet', 'bloodabujzqrlvpa', 'wcpgmuc3numdtfk6', 1798192967763, 1798192967776, true, 4),
+	('v7jvvzzzlkkqnzu4', 'wcpgmuc3numdtfk6', 'bloodabujzqrlvpa', 1798192968406, 1798192968424, true, 5);
+INSERT INTO game.keys VALUES
+	('seal', '19e89044b7b343bc', '\x67414141414142724c6a3942584b7953776541744e5a38454d5f5f316c4f426f7861654f5752386b5367417853586a6f7872522d4d7853663041455335432d417a496941615871386e325865656f587532646f33576552695130767a5965374b4c5a55517146392d71386531354c46654c576b575065776977593049425f736946506f54536e577167425678357152467579796e4731435973444458364f4c38596c50797a386b7942302d71456255304b34386279447936613069414252715462564c63477759746470795f'),
+	('dice', '51d5d856cc3b147a', '\x67414141414142724c6a39426b55785357786a4a33394e616369654653316165496c65793230434f6a696164465570495f6d46723248545f417035696a5a49387475395945345472567271726136466b626972653050724c584b4265544d3761594d633145507532663234466a59577070383338536a4d3750344d4b5448746549456d56726d494f3968524f394b474c55555a4a4a36336f343776634f64574b386365564a697364564a6e523473632d576556375a37556c67326244454875387a613750317556547639446f');
+INSERT INTO game.migrations VALUES
+	('t3hex_runtime/0001_actions.sql', false, '2026-12-25 10:02:30.258557+00'),
+	('t3hex_runtime/0002_keys.sql', false, '2026-12-25 10:02:30.258557+00'),
+	('t3hex_runtime/0003_usage.sql', false, '2026-12-25 10:02:30.258557+00'),
+	('t3hex_game/0001_events.sql', false, '2026-12-25 10:02:30.258557+00'),
+	('t3hex_game/0002_outbox.sql', false, '2026-12-25 10:02:30.258557+00'),
+	('t3hex_game/0003_games.sql', false, '2026-12-25 10:02:30.258557+00'),
+	('t3hex_game/0004_append.sql', false, '2026-12-25 10:02:30.258557+00'),
+	('t3hex_game/0005_pulse.sql', false, '2026-12-25 10:02:30.258557+00');
+INSERT INTO game.outages VALUES
+	(1798192957628, 1798192961178),
+	(1798192964988, 1798192967235);
+INSERT INTO game.pulse VALUES
+	(1798192970018, 2);
+INSERT INTO matchmaker.migrations VALUES
+	('t3hex_runtime/0001_actions.sql', false, '2026-12-25 10:02:30.010172+00'),
+	('t3hex_runtime/0002_keys.sql', false, '2026-12-25 10:02:30.010172+00'),
+	('t3hex_runtime/0003_usage.sql', false, '2026-12-25 10:02:30.010172+00'),
+	('t3hex_matchmaker/0001_seeks.sql', false, '2026-12-25 10:02:30.010172+00');
+INSERT INTO matchmaker.seeks VALUES
+	('ncpjmhlfnzopsind', 'wcpgmuc3numdtfk6', '{t3/6/600000}', '{1000}', NULL, NULL, 'matched', '2026-12-25 10:02:31.96211+00', '2026-12-25 10:02:31.979499+00', '2hghag2h6rqbk2jn', 't3/6/600000', 'bloodabujzqrlvpa'),
+	('2pgikodq4uowbt5v', 'bloodabujzqrlvpa', '{t3/6/600000}', '{1000}', NULL, NULL, 'matched', '2026-12-25 10:02:31.962271+00', '2026-12-25 10:02:31.981065+00', '2hghag2h6rqbk2jn', 't3/6/600000', 'wcpgmuc3numdtfk6'),
+	('c6uaw5pp36b66pv7', 'wcpgmuc3numdtfk6', '{dice/7/600000}', '{1000}', 'n565pap7', NULL, 'matched', '2026-12-25 10:02:32.036364+00', '2026-12-25 10:02:32.263484+00', 'c6uaw5pp36b66pv7', 'dice/7/600000', 'bloodabujzqrlvpa'),
+	('zzyw7yfoivlcrvok', 'r27jjt5sradqo2g2', '{t3/6/600000}', '{1000}', NULL, NULL, 'matched', '2026-12-25 10:02:44.806202+00', '2026-12-25 10:02:44.822058+00', 'm7dkwjwalvx76c6p', 't3/6/600000', 'wcpgmuc3numdtfk6'),
+	('3ttaestoetldu5hq', 'wcpgmuc3numdtfk6', '{t3/6/600000}', '{1006}', NULL, NULL, 'matched', '2026-12-25 10:02:44.806402+00', '2026-12-25 10:02:44.82351+00', 'm7dkwjwalvx76c6p', 't3/6/600000', 'r27jjt5sradqo2g2'),
+	('6d7torkgxk4bie4j', 'wcpgmuc3numdtfk6', '{t3/8/600000}', '{1000}', NULL, NULL, 'matched', '2026-12-25 10:02:44.941192+00', '2026-12-25 10:02:44.94608+00', 'cxtdskepmav25lxn', 't3/8/600000', 'sohbv2cgfqpxnksg'),
+	('yvb5cq2ixtztwfbl', 'sohbv2cgfqpxnksg', '{t3/8/600000}', '{1000}', NULL, NULL, 'matched', '2026-12-25 10:02:44.943429+00', '2026-12-25 10:02:44.946918+00', 'cxtdskepmav25lxn', 't3/8/600000', 'wcpgmuc3numdtfk6'),
+	('6ki4qz5ekkojeeqg', 'bloodabujzqrlvpa', '{t3/6/600000}', '{997}', NULL, NULL, 'matched', '2026-12-25 10:02:47.506215+00', '2026-12-25 10:02:47.755829+00', 'dhdlzbh6gzaf677x', 't3/6/600000', 'wcpgmuc3numdtfk6'),
+	('wdtuwmcaan4knefq', 'wcpgmuc3numdtfk6', '{t3/6/600000}', '{1003}', NULL, NULL, 'matched', '2026-12-25 10:02:47.505884+00', '2026-12-25 10:02:47.755829+00', 'dhdlzbh6gzaf677x', 't3/6/600000', 'bloodabujzqrlvpa'),
+	('ubkdcge4uaacchrg', 'wcpgmuc3numdtfk6', '{dice/7/600000}', '{1000}', 'a673v37l', NULL, 'matched', '2026-12-25 10:02:47.78391+00', '2026-12-25 10:02:47.805052+00', 'ubkdcge4uaacchrg', 'dice/7/600000', 'bloodabujzqrlvpa'),
+	('nso5j2yxkloddzoc', 'bloodabujzqrlvpa', '{t3/6/600000}', '{997}', NULL, NULL, 'matched', '2026-12-25 10:02:48.371265+00', '2026-12-25 10:02:48.399049+00', 'mtuoxohd5gwq4pla', 't3/6/600000', 'wcpgmuc3numdtfk6'),
+	('6xv5mmlxrs4uvhjc', 'wcpgmuc3numdtfk6', '{t3/6/600000}', '{1003}', NULL, NULL, 'matched', '2026-12-25 10:02:48.370645+00', '2026-12-25 10:02:48.399049+00', 'mtuoxohd5gwq4pla', 't3/6/600000', 'bloodabujzqrlvpa'),
+	('7y7zaqe5n7vrlugv', 'bloodabujzqrlvpa', '{t3/6/600000}', '{997}', NULL, NULL, 'matched', '2026-12-25 10:02:48.62158+00', '2026-12-25 10:02:48.624283+00', 'z6bb25lcz2qehsj4', 't3/6/600000', 'wcpgmuc3numdtfk6'),
+	('44bhog5oinwuahzz', 'wcpgmuc3numdtfk6', '{t3/6/600000}', '{1003}', NULL, NULL, 'matched', '2026-12-25 10:02:48.621189+00', '2026-12-25 10:02:48.624104+00', 'z6bb25lcz2qehsj4', 't3/6/600000', 'bloodabujzqrlvpa'),
+	('26iwq4ehufygdilz', 'wcpgmuc3numdtfk6', '{dice/7/600000}', '{1000}', 'jwjtzsjc', NULL, 'matched', '2026-12-25 10:02:48.655322+00', '2026-12-25 10:02:48.674177+00', '26iwq4ehufygdilz', 'dice/7/600000', 'bloodabujzqrlvpa');
+INSERT INTO rating.changes VALUES
+	('auiyhzb6bpke7pin', 'wcpgmuc3numdtfk6', 'bloodabujzqrlvpa', 6, 1798192955182, 6),
+	('auiyhzb6bpke7pin', 'bloodabujzqrlvpa', 'wcpgmuc3numdtfk6', 6, 1798192955182, -3),
+	('5ebsucn2rsr6wyea', 'r27jjt5sradqo2g2', 'wcpgmuc3numdtfk6', 6, 1798192964925, 6),
+	('5ebsucn2rsr6wyea', 'wcpgmuc3numdtfk6', 'r27jjt5sradqo2g2', 6, 1798192964925, -3),
+	('w3vcy2y43yjuvl3a', 'wcpgmuc3numdtfk6', 'sohbv2cgfqpxnksg', 8, 1798192967475, 6),
+	('w3vcy2y43yjuvl3a', 'sohbv2cgfqpxnksg', 'wcpgmuc3numdtfk6', 8, 1798192967475, -3);
+INSERT INTO rating.holders VALUES
+	(6, 997, 1),
+	(6, 1003, 1),
+	(6, 1006, 1),
+	(8, 997, 1),
+	(8, 1006, 1);
+INSERT INTO rating.migrations VALUES
+	('t3hex_runtime/0001_actions.sql', false, '2026-12-25 10:02:30.503944+00'),
+	('t3hex_runtime/0002_keys.sql', false, '2026-12-25 10:02:30.503944+00'),
+	('t3hex_runtime/0003_usage.sql', false, '2026-12-25 10:02:30.503944+00'),
+	('t3hex_rating/0001_ratings.sql', false, '2026-12-25 10:02:30.503944+00');
+INSERT INTO rating.progress VALUES
+	('13056ac6-7316-4c2f-bc84-c4ff8a708631 5');
+INSERT INTO rating.ratings VALUES
+	('bloodabujzqrlvpa', 6, 997, 0, 1),
+	('wcpgmuc3numdtfk6', 6, 1003, 1, 1),
+	('r27jjt5sradqo2g2', 6, 1006, 1, 0),
+	('sohbv2cgfqpxnksg', 8, 997, 0, 1),
+	('wcpgmuc3numdtfk6', 8, 1006, 1, 0);
+ALTER TABLE ONLY account.accounts
+    ADD CONSTRAINT accounts_folded_name_key UNIQUE (folded_name);
+ALTER TABLE ONLY account.accounts
+    ADD CONSTRAINT accounts_open_id_key UNIQUE (open_id);
+ALTER TABLE ONLY account.accounts
+    ADD CONSTRAINT accounts_pkey PRIMARY KEY (player_id);
+ALTER TABLE ONLY account.actions
+    ADD CONSTRAINT actions_pkey PRIMARY KEY (action_id);
+ALTER TABLE ONLY account.keys
+    ADD CONSTRAINT keys_pkey PRIMARY KEY (kind, key_id);
+ALTER TABLE ONLY account.migrations
+    ADD CONSTRAINT migrations_pkey PRIMARY KEY (name);
+ALTER TABLE ONLY account.sign_ins
+    ADD CONSTRAINT sign_ins_pkey PRIMARY KEY (sign_in_id);
+ALTER TABLE ONLY account.usage
+    ADD CONSTRAINT usage_pkey PRIMARY KEY (key, replica);
+ALTER TABLE ONLY game.actions
+    ADD CONSTRAINT actions_pkey PRIMARY KEY (action_id);
+ALTER TABLE ONLY game.events
+    ADD CONSTRAINT events_pkey PRIMARY KEY (game_id, number);
+ALTER TABLE ONLY game.games
+    ADD CONSTRAINT games_pkey PRIMARY KEY (game_id);
+ALTER TABLE ONLY game.keys
+    ADD CONSTRAINT keys_pkey PRIMARY KEY (kind, key_id);
+ALTER TABLE ONLY game.migrations
+    ADD CONSTRAINT migrations_pkey PRIMARY KEY (name);
+ALTER TABLE ONLY game.outages
+    ADD CONSTRAINT outages_pkey PRIMARY KEY (start_ms);
+ALTER TABLE ONLY game.outbox
+    ADD CONSTRAINT outbox_pkey PRIMARY KEY (game_id, number);
+ALTER TABLE ONLY game.usage
+    ADD CONSTRAINT usage_pkey PRIMARY KEY (key, replica);
+ALTER TABLE ONLY matchmaker.actions
+    ADD CONSTRAINT actions_pkey PRIMARY KEY (action_id);
+ALTER TABLE ONLY matchmaker.keys
+    ADD CONSTRAINT keys_pkey PRIMARY KEY (kind, key_id);
+ALTER TABLE ONLY matchmaker.migrations
+    ADD CONSTRAINT migrations_pkey PRIMARY KEY (name);
+ALTER TABLE ONLY matchmaker.seeks
+    ADD CONSTRAINT seeks_code_key UNIQUE (code);
+ALTER TABLE ONLY matchmaker.seeks
+    ADD CONSTRAINT seeks_pkey PRIMARY KEY (seek_id);
+ALTER TABLE ONLY matchmaker.usage
+    ADD CONSTRAINT usage_pkey PRIMARY KEY (key, replica);
+ALTER TABLE ONLY rating.actions
+    ADD CONSTRAINT actions_pkey PRIMARY KEY (action_id);
+ALTER TABLE ONLY rating.changes
+    ADD CONSTRAINT changes_pkey PRIMARY KEY (game_id, player_id);
+ALTER TABLE ONLY rating.holders
+    ADD CONSTRAINT holders_pkey PRIMARY KEY (size, rating);
+ALTER TABLE ONLY rating.keys
+    ADD CONSTRAINT keys_pkey PRIMARY KEY (kind, key_id);
+ALTER TABLE ONLY rating.migrations
+    ADD CONSTRAINT migrations_pkey PRIMARY KEY (name);
+ALTER TABLE ONLY rating.ratings
+    ADD CONSTRAINT ratings_pkey PRIMARY KEY (player_id, size);
+ALTER TABLE ONLY rating.usage
+    ADD CONSTRAINT usage_pkey PRIMARY KEY (key, replica);
+CREATE INDEX actions_by_time ON account.actions USING btree (time_ns);
+CREATE INDEX sign_ins_by_expiry ON account.sign_ins USING btree (expire_time);
+CREATE INDEX sign_ins_of_player ON account.sign_ins USING btree (player_id);
+CREATE INDEX actions_by_time ON game.actions USING btree (time_ns);
+CREATE INDEX games_against_zen ON game.games USING btree ((
+CASE
+    WHEN (top_bottom_id ~~ 'zen-%'::text) THEN left_right_id
+    ELSE top_bottom_id
+END)) WHERE ((end_ms IS NULL) AND ((top_bottom_id ~~ 'zen-%'::text) OR (left_right_id ~~ 'zen-%'::text)));
+CREATE INDEX games_in_finish_order ON game.games USING btree (finish_order) WHERE (finish_order IS NOT NULL);
+CREATE INDEX games_in_play ON game.games USING btree (start_ms, game_id) WHERE (end_ms IS NULL);
+CREATE INDEX games_of_left_right ON game.games USING btree (left_right_id, start_ms, game_id);
+CREATE INDEX games_of_top_bottom ON game.games USING btree (top_bottom_id, start_ms, game_id);
+CREATE INDEX games_to_order ON game.games USING btree (end_ms) WHERE (rated AND (end_ms IS NOT NULL) AND (finish_order IS NULL));
+CREATE INDEX actions_by_time ON matchmaker.actions USING btree (time_ns);
+CREATE UNIQUE INDEX one_seek_at_a_time ON matchmaker.seeks USING btree (player_id) WHERE (state = 'waiting'::text);
+CREATE INDEX rematches ON matchmaker.seeks USING btree (rematch_of) WHERE ((state = 'matched'::text) AND (rematch_of IS NOT NULL));
+CREATE INDEX seeks_by_age ON matchmaker.seeks USING btree (create_time);
+CREATE INDEX seeks_by_sighting ON matchmaker.seeks USING btree (seen_time) WHERE (state = 'waiting'::text);
+CREATE INDEX actions_by_time ON rating.actions USING btree (time_ns);
+CREATE INDEX changes_of_player ON rating.changes USING btree (player_id, size, end_ms, game_id) INCLUDE (change);
+CREATE INDEX ratings_in_order ON rating.ratings USING btree (size, rating, player_id);
+CREATE TRIGGER append_only BEFORE DELETE OR UPDATE OR TRUNCATE ON game.events FOR EACH STATEMENT EXECUTE FUNCTION game.refuse_change();
+ALTER TABLE game.events ENABLE ALWAYS TRIGGER append_only;
+CREATE TRIGGER count_holders AFTER INSERT OR UPDATE ON rating.ratings FOR EACH ROW EXECUTE FUNCTION rating.count_holders();
+ALTER TABLE ONLY account.sign_ins
+    ADD CONSTRAINT sign_ins_player_id_fkey FOREIGN KEY (player_id) REFERENCES account.accounts(player_id);

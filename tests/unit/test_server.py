@@ -1,0 +1,50 @@
+"""The gRPC server that every service has."""
+
+import asyncio
+import subprocess
+import sys
+
+import grpc
+from grpc_health.v1 import health_pb2, health_pb2_grpc
+
+from t3hex_cli.launcher.ports import free_port
+from t3hex_runtime import server
+from t3hex_runtime.settings import ServiceSettings
+
+
+def tasks_of_calls():
+    return [task for task in asyncio.all_tasks() if task.get_coro().__name__ == "_schedule_rpc_coro"]
+
+
+async def test_a_stopped_server_leaves_no_call_for_the_closing_loop_to_cancel(monkeypatch):
+    monkeypatch.setattr(server, "_FINISH_SECONDS", 0)
+    address = f"127.0.0.1:{free_port()}"
+    serving = server.Server(ServiceSettings(listen=address))
+    await serving.start()
+    async with grpc.aio.insecure_channel(address) as channel:
+        watches = [
+            health_pb2_grpc.HealthStub(channel).Watch(health_pb2.HealthCheckRequest()) for _ in range(20)
+        ]
+        for watch in watches:
+            await watch.read()
+        assert len(tasks_of_calls()) == 20
+        await serving.stop()
+        assert not tasks_of_calls()
+
+
+def test_promise_8_a_logged_traceback_shows_no_local_variable():
+    program = """
+import sys
+from t3hex_runtime.logs import log, start_logging
+
+def sign_in(password):
+    raise ValueError("a fault")
+
+start_logging("account", "info")
+try:
+    sign_in(sys.argv[1])
+except ValueError as error:
+    log.error("a call failed", exc_info=error)
+"""
+    logged = subprocess.run([sys.executable, "-c", program, "a password to find"], capture_output=True).stderr
+    assert (b"a fault" in logged, b"password to find" in logged) == (True, False)

@@ -1,0 +1,126 @@
+"""How analysis shares a bot with Zen's moves and with other players, on a clock that the test turns."""
+
+import asyncio
+import threading
+from contextlib import aclosing
+
+import pytest
+
+from t3hex import T3, Zen
+from t3hex.analysis import Analysis, Outlook
+from t3hex.records import Record
+from t3hex_bot import study, thinker
+from tests.support.calls import outcome_of, refused
+from tests.support.stacks import eventually
+
+EVEN = Outlook(0.5, False)
+
+
+class Bench:
+    """Stands in for the engine, which thinks for as long as it is let, and for the clock."""
+
+    def __init__(self):
+        self.time = self.looks = self.clock_reads = 0
+        self.begun, self.ended = [], []
+        self.zen = thinker.Thinker(1, 1000, lambda: 0)
+        self.study = study.Study(self.zen.idle, 3, self.now)
+        self.zen_may_move = threading.Event()
+
+    def now(self):
+        self.clock_reads += 1
+        return self.time
+
+    def analyse(self, position, keep_thinking, including=None):
+        self.begun.append(position)
+        while keep_thinking():
+            self.looks += 1
+            threading.Event().wait(0.001)
+        self.ended.append(position)
+        return Analysis(EVEN, {including or "a1": EVEN})
+
+    def ask(self, player="ann"):
+        return asyncio.create_task(self.study.analyse(player, T3.start(), 100))
+
+    async def give_zen_a_turn(self):
+        turn = asyncio.create_task(self.zen.choose(T3.start(), Zen.MASTER, 60_000))
+        await asyncio.sleep(0)
+        return turn
+
+    async def let_the_thread_run(self):
+        reads = self.clock_reads
+        await eventually(lambda: self.clock_reads > reads + 6)
+
+
+@pytest.fixture
+async def bench(monkeypatch):
+    bench = Bench()
+    monkeypatch.setattr(study, "Analyst", lambda seed: bench)
+    monkeypatch.setattr(thinker, "choose_move", lambda *_, **__: bench.zen_may_move.wait() and "a1")
+    yield bench
+    bench.zen_may_move.set()
+    bench.time += 1000
+
+
+async def test_analysis_stands_still_while_zen_has_a_turn_and_loses_none_of_its_time(bench):
+    asked = bench.ask()
+    await eventually(lambda: bench.looks)
+    turn = await bench.give_zen_a_turn()
+    await bench.let_the_thread_run()
+    looks = bench.looks
+    await bench.let_the_thread_run()
+    assert bench.looks == looks
+
+    bench.time += 5000
+    await bench.let_the_thread_run()
+    bench.zen_may_move.set()
+    assert await turn == "a1"
+    await eventually(lambda: bench.looks > looks)
+    bench.time += 100
+    assert (await asked).outlook == EVEN
+
+
+async def test_analysis_that_zen_leaves_no_room_for_is_refused_without_having_begun(bench):
+    await bench.give_zen_a_turn()
+    asked = bench.ask()
+    await bench.let_the_thread_run()
+    bench.time += 11_000
+    assert (await outcome_of(asked), bench.begun) == ("OVERLOADED", [])
+
+
+async def test_the_thinking_stops_and_the_place_is_freed_when_the_caller_goes(bench):
+    thinking, waiting = bench.ask(), bench.ask()
+    await eventually(lambda: bench.looks)
+    waiting.cancel()
+    await asyncio.wait([waiting])
+    thinking.cancel()
+    await eventually(lambda: bench.ended)
+    assert (len(bench.begun), list((await bench.study.measure()).values())) == (1, [0])
+
+
+async def test_one_player_cannot_fill_the_queue_and_a_full_queue_refuses(bench):
+    held = [bench.ask("ann"), bench.ask("ann")]
+    with refused("RATE_LIMITED"):
+        await bench.ask("ann")
+    held.append(bench.ask("bob"))
+    with refused("OVERLOADED"):
+        await bench.ask("cy")
+    for task in held:
+        task.cancel()
+
+
+async def test_a_position_is_fitted_in_between_the_moves_of_a_review_which_go_from_last_to_first(bench):
+    async def review():
+        record = Record(T3.start(4).play("a1", "a2", "a3"))
+        async with aclosing(bench.study.review("bob", record, 100)) as updates:
+            return [update async for update in updates]
+
+    reviewing = asyncio.create_task(review())
+    await eventually(lambda: bench.begun)
+    asked = bench.ask()
+    for begun in range(1, 5):
+        await eventually(lambda begun=begun: len(bench.begun) == begun)
+        await bench.let_the_thread_run()
+        bench.time += 100
+    await asked
+    assert (await reviewing)[:-1] == [0, 1, 2, 3]
+    assert [(each.size, len(each.moves)) for each in bench.begun] == [(4, 2), (6, 0), (4, 1), (4, 0)]
