@@ -22,6 +22,8 @@ def pytest_collection_modifyitems(items):
         item.add_marker(
             pytest.mark.xdist_group(folder if folder == "deploy" else f"{folder}.{item.path.stem}")
         )
+        if "compiled_zen" in item.fixturenames:  # Whichever comes first waits for Zen to compile twice.
+            item.add_marker(pytest.mark.timeout(900))
 
 
 @pytest.fixture(scope="session")

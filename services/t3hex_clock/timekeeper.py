@@ -13,10 +13,10 @@ from t3hex.refusals import Reason, Refusal
 from t3hex.times import instant
 from t3hex.v1.clock_pb2 import Clock
 from t3hex.v1.events_pb2 import END_REASON_TIME
-from t3hex.v1.game_internal_pb2 import ClaimTimeoutRequest, Fact
-from t3hex.v1.game_internal_pb2_grpc import GameInternalServiceStub
+from t3hex.v1.game_internal_pb2 import Fact
 from t3hex.v1.game_pb2 import Game, GetGameRequest
 from t3hex.v1.game_pb2_grpc import GameServiceStub
+from t3hex_clock.claims import Claims
 from t3hex_clock.readings import clock_of, run_to
 from t3hex_clock.store import Store
 from t3hex_runtime.bus import Partition
@@ -45,11 +45,11 @@ _LATENESS = Histogram(
 
 
 class Timekeeper:
-    def __init__(self, store: Store, game: Peer, now: Callable[[], Instant]) -> None:
+    def __init__(self, store: Store, game: Peer, claims: Claims, now: Callable[[], Instant]) -> None:
         self._store = store
         self._game = game
         self._get_game = GameServiceStub(game.channel).GetGame
-        self._claim_timeout = GameInternalServiceStub(game.channel).ClaimTimeout
+        self._claims = claims
         self._now = now
         self._near: defaultdict[Partition, Bell] = defaultdict(Bell)
 
@@ -107,15 +107,11 @@ class Timekeeper:
     async def _clock_after_claim(self, game_id: str) -> Clock:
         held = await self._store.get(game_id)
         try:
-            answer = await self._game.call(self._claim_timeout, ClaimTimeoutRequest(game_id=game_id))
+            game = await self._claims.claim(game_id)
         except Refusal as refusal:
             if refusal.reason != Reason.GAME_NOT_FOUND:
                 raise
             return Clock(game_id=game_id)
-        if (
-            held
-            and answer.game.outcome.reason == END_REASON_TIME
-            and answer.game.event_number == held.event_number + 1
-        ):
-            _LATENESS.observe((instant(answer.game.end_time) - instant(held.deadline)) / 1000)
-        return clock_of(answer.game)
+        if held and game.outcome.reason == END_REASON_TIME and game.event_number == held.event_number + 1:
+            _LATENESS.observe((instant(game.end_time) - instant(held.deadline)) / 1000)
+        return clock_of(game)

@@ -4,11 +4,13 @@ from functools import partial
 
 from t3hex.v1 import clock_admin_pb2, clock_pb2
 from t3hex_clock.admin_handlers import AdminHandlers
+from t3hex_clock.claims import Claims
 from t3hex_clock.handlers import Handlers
 from t3hex_clock.store import Store
 from t3hex_clock.timekeeper import Timekeeper
 from t3hex_runtime import facts, wall_clock
 from t3hex_runtime.host import Host
+from t3hex_runtime.loops import forever
 from t3hex_runtime.peers import Peer
 from t3hex_runtime.service import Service
 from t3hex_runtime.settings import (
@@ -25,14 +27,15 @@ class Settings(PlayerFacingSettings, RedisSettings, GameCallerSettings):
 async def wire(settings: Settings, host: Host) -> None:
     bus = await host.bus(settings, vital=True)
     store = Store(bus)
-    timekeeper = Timekeeper(
-        store, Peer("game", host.channel(settings.game_address), settings.credential), wall_clock.now
-    )
+    game = Peer("game", host.channel(settings.game_address), settings.credential)
+    claims = Claims(game)
+    timekeeper = Timekeeper(store, game, claims, wall_clock.now)
     consumer = host.consume(bus, facts.TURNS, timekeeper, pause=0.1)
     host.admit_players(settings)
     host.offer(clock_pb2, Handlers(timekeeper, wall_clock.now))
     host.offer(clock_admin_pb2, AdminHandlers(store, timekeeper, consumer.catch_up_soon))
     host.gauges.add(timekeeper.measure)
+    host.run(partial(forever, claims.keep_spares, pause=1))
     host.run(*(partial(timekeeper.run, partition) for partition in bus.partitions))
 
 

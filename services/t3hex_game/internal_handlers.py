@@ -1,5 +1,7 @@
 """GameInternalService."""
 
+from collections.abc import AsyncGenerator, AsyncIterator
+
 from t3hex.ids import checked_id, derive_id
 from t3hex.log.commands import ClaimTimeout
 from t3hex.refusals import Reason, Refusal
@@ -26,8 +28,11 @@ class InternalHandlers:
         game = await self._referee.start(game_id, setup, (first, second), rated=request.rated and setup.rated)
         return pb.CreateGameResponse(game=game)
 
-    async def claim_timeout(self, request: pb.ClaimTimeoutRequest, caller: Caller) -> pb.ClaimTimeoutResponse:
-        return pb.ClaimTimeoutResponse(game=await self._referee.end(request.game_id, ClaimTimeout()))
+    async def claim_timeouts(
+        self, requests: AsyncIterator[pb.ClaimTimeoutsRequest], caller: Caller
+    ) -> AsyncGenerator[pb.ClaimTimeoutsResponse]:
+        async for request in requests:
+            yield pb.ClaimTimeoutsResponse(game=await self._referee.end(request.game_id, ClaimTimeout()))
 
     async def read_finished_games(
         self, request: pb.ReadFinishedGamesRequest, caller: Caller

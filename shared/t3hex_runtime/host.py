@@ -10,7 +10,7 @@ from typing import Any
 import grpc
 
 from t3hex.client.transport import open_channel
-from t3hex.v1 import operations_pb2
+from t3hex.v1 import access_pb2, operations_pb2
 from t3hex.v1.account_internal_pb2_grpc import AccountInternalServiceStub
 from t3hex_runtime.access_feed import AccessFeed, Source
 from t3hex_runtime.admission import Admission
@@ -23,7 +23,7 @@ from t3hex_runtime.keyring import Keyring
 from t3hex_runtime.limits import RateLimit
 from t3hex_runtime.logs import log
 from t3hex_runtime.loops import forever
-from t3hex_runtime.methods import Methods, service_of
+from t3hex_runtime.methods import Methods, roles_of, service_of
 from t3hex_runtime.metrics import Gauges, Measure, serve_metrics
 from t3hex_runtime.migrations import migrate
 from t3hex_runtime.operations import Operations
@@ -140,7 +140,8 @@ class Host:
         behaviours = Methods(self._guard, self.admission, streams, self._journal).of(service, handlers)
         self.server.add(service, behaviours)
         for method in service.methods:
-            if method.client_streaming:  # The gateway passes it on by a trunk, so a server can have only one.
+            # The gateway passes players' two-way streams on by a trunk, so a server can have only one kind.
+            if method.client_streaming and access_pb2.ROLE_PLAYER in roles_of(method):
                 self.server.add(
                     CARRY.containing_service, {CARRY.name: carrying(behaviours[method.name], streams)}
                 )

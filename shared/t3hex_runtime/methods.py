@@ -33,6 +33,11 @@ def service_of(proto: ModuleType) -> ServiceDescriptor:
     return service
 
 
+def roles_of(method: MethodDescriptor) -> frozenset[int]:
+    options: Any = method.GetOptions()
+    return frozenset(options.Extensions[access_pb2.allow])
+
+
 def header(context: Context, name: str) -> str:
     return ",".join([str(value) for key, value in context.invocation_metadata() or () if key == name])
 
@@ -79,7 +84,7 @@ class Methods:
 
     def _guarded(self, method: MethodDescriptor, handler: Callable[..., Any]) -> Behaviour:
         options: Any = method.GetOptions()
-        allowed = frozenset(options.Extensions[access_pb2.allow])
+        allowed = roles_of(method)
         if not allowed:
             raise TypeError(f"{method.full_name} does not say who may call it")
         if options.Extensions[access_pb2.recorded]:

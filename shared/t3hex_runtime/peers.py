@@ -1,6 +1,7 @@
 """Calls from one service to another."""
 
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import grpc
@@ -17,7 +18,7 @@ from t3hex_runtime.paging import MAX_PAGE_SIZE
 Request = TypeVar("Request")
 Response = TypeVar("Response")
 
-_CALL_SECONDS = 5
+CALL_SECONDS = 5
 # A peer that refuses our credential is out of reach too: it is not the player's token that is wrong.
 _DISTRUST = {Reason.TOKEN_INVALID, Reason.NOT_ALLOWED}
 _DISTRUSTED = "its T3HEX_TRUSTED_CREDENTIALS does not list this T3HEX_CREDENTIAL under the right role"
@@ -32,15 +33,26 @@ class Peer:
     async def call(
         self, method: "grpc.aio.UnaryUnaryMultiCallable[Request, Response]", request: Request
     ) -> Response:
+        with self.translating():
+            return await method(request, metadata=self.metadata + tracing.headers(), timeout=CALL_SECONDS)
+
+    @contextmanager
+    def translating(self) -> Iterator[None]:
+        """Turns a call's failure into the peer's own refusal, or into an outage."""
         try:
-            return await method(request, metadata=self.metadata + tracing.headers(), timeout=_CALL_SECONDS)
+            yield
+        except TimeoutError:
+            raise self.outage("it did not answer in time") from None
         except grpc.aio.AioRpcError as error:
             refusal = refusal_from(error)
             if refusal.reason in _DISTRUST:
-                raise Outage(f"its {self.name} service", _DISTRUSTED) from None
+                raise self.outage(_DISTRUSTED) from None
             if refusal.reason == Reason.UNAVAILABLE:
-                raise Outage(f"its {self.name} service", error.details()) from None
+                raise self.outage(error.details()) from None
             raise refusal from None
+
+    def outage(self, cause: str | None) -> Outage:
+        return Outage(f"its {self.name} service", cause)
 
 
 async def live_games(game: Peer, player_id: str = "") -> AsyncGenerator[list[game_pb2.Game]]:

@@ -109,10 +109,8 @@ async def test_promise_8_an_internal_call_needs_its_own_services_credential_and_
     credentials = stack.secrets.credentials
     for token in (await match.first.access_token(), credentials["operator"], credentials["rating"]):
         with refused("NOT_ALLOWED"):
-            await call(stack.addresses("game")[0], token, "GameInternal.ClaimTimeout", game_id=match.game_id)
-    async with opened(
-        stack.address, credentials["clock"], "GameInternal.ClaimTimeout", game_id=match.game_id
-    ) as claim:
+            await call(stack.addresses("game")[0], token, "GameInternal.ClaimTimeouts")
+    async with opened(stack.address, credentials["clock"], "GameInternal.ClaimTimeouts") as claim:
         assert (await claim.code()).name == "UNIMPLEMENTED"
 
 

@@ -5,6 +5,7 @@ import time
 
 from t3hex.audit import Finding, audit_log
 from t3hex.log.events import EndReason
+from t3hex.v1.game_internal_pb2 import ClaimTimeoutsRequest
 from tests.faults.world import PLANTED
 from tests.support.calls import call, challenged, last_of, outcome_of, paired, player_id, refused
 from tests.support.games import SOLDIERS_WIN
@@ -21,7 +22,9 @@ def deadline_of(game):
 
 async def claim(stack, game_id, replica=0):
     address, credential = stack.addresses("game")[replica], stack.secrets.credentials["clock"]
-    return (await call(address, credential, "GameInternal.ClaimTimeout", game_id=game_id)).game
+    requests = iter([ClaimTimeoutsRequest(game_id=game_id)])
+    [answer] = await call(address, credential, "GameInternal.ClaimTimeouts", requests)
+    return answer.game
 
 
 async def test_when_both_players_disconnect_the_game_ends_on_time_and_is_rated_once(hasty, guests):

@@ -28,24 +28,20 @@ async def test_streams_are_spread_over_the_replicas_share_a_trunk_to_each_and_le
     [client] = await guests(stack, 1)
     game, token = await client.play_zen("calm", side="soldiers"), await client.access_token()
 
-    async def earlier_tests_have_left():
-        return not any(await streams_at(stack, "gateway"))
-
-    await eventually(earlier_tests_have_left)
-    before = await streams_at(stack, "game")
-
-    async def more_are_open(count):
-        more = [now - then for now, then in zip(await streams_at(stack, "game"), before, strict=True)]
+    async def are_open(count):
+        shares = await streams_at(stack, "game")
         # The gateway's health checks take their turns among the replicas too, so the shares may differ.
-        return sum(more) == count and min(more) >= count // 4
+        return len(shares) == 2 and sum(shares) == count and min(shares) >= count // 4
 
-    async with AsyncExitStack() as held:
-        for _ in range(6):
-            stream = await held.enter_async_context(opened(stack.address, token, "Game.Play"))
-            await stream.write(watch(game.game_id))
-            await stream.read()
-        await eventually(lambda: more_are_open(6 + 2))
-    await eventually(lambda: more_are_open(0))
+    async with stack.without("bot", "clock"):  # They have streams of their own.
+        await eventually(lambda: are_open(0))
+        async with AsyncExitStack() as held:
+            for _ in range(6):
+                stream = await held.enter_async_context(opened(stack.address, token, "Game.Play"))
+                await stream.write(watch(game.game_id))
+                await stream.read()
+            await eventually(lambda: are_open(6 + 2))
+        await eventually(lambda: are_open(0))
 
 
 async def test_promise_8_a_line_is_refused_without_a_token_and_the_gateway_offers_no_trunk(stack):

@@ -18,7 +18,7 @@ from t3hex.refusals import quoted
 from t3hex.v1 import access_pb2
 from t3hex_gateway.web.calls import Call
 from t3hex_gateway.web.codecs import Binary, Json
-from t3hex_runtime.methods import Behaviour
+from t3hex_runtime.methods import Behaviour, roles_of
 
 PREFIX = "/t3hex.v1."
 
@@ -74,8 +74,7 @@ class _Connect(ConnectASGIApplication[None]):
 
 
 def _is_public(method: MethodDescriptor) -> bool:
-    options: Any = method.GetOptions()
-    return not _PUBLIC_ROLES.isdisjoint(options.Extensions[access_pb2.allow])
+    return not _PUBLIC_ROLES.isdisjoint(roles_of(method))
 
 
 def _endpoint(method: MethodDescriptor, behaviour: Behaviour, proxy_hops: int) -> Any:

@@ -141,7 +141,7 @@ class CreateGameResponse(_message.Message):
 Global___CreateGameResponse: _TypeAlias = CreateGameResponse  # noqa: Y015
 
 @_typing.final
-class ClaimTimeoutRequest(_message.Message):
+class ClaimTimeoutsRequest(_message.Message):
     """Says that a deadline seems to have passed."""
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -160,10 +160,10 @@ class ClaimTimeoutRequest(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___ClaimTimeoutRequest: _TypeAlias = ClaimTimeoutRequest  # noqa: Y015
+Global___ClaimTimeoutsRequest: _TypeAlias = ClaimTimeoutsRequest  # noqa: Y015
 
 @_typing.final
-class ClaimTimeoutResponse(_message.Message):
+class ClaimTimeoutsResponse(_message.Message):
     """The truth about that game."""
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -184,7 +184,7 @@ class ClaimTimeoutResponse(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___ClaimTimeoutResponse: _TypeAlias = ClaimTimeoutResponse  # noqa: Y015
+Global___ClaimTimeoutsResponse: _TypeAlias = ClaimTimeoutsResponse  # noqa: Y015
 
 @_typing.final
 class ReadFinishedGamesRequest(_message.Message):

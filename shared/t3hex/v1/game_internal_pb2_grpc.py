@@ -40,10 +40,10 @@ class GameInternalServiceStub:
                 request_serializer=t3hex_dot_v1_dot_game__internal__pb2.CreateGameRequest.SerializeToString,
                 response_deserializer=t3hex_dot_v1_dot_game__internal__pb2.CreateGameResponse.FromString,
                 _registered_method=True)
-        self.ClaimTimeout = channel.unary_unary(
-                '/t3hex.v1.GameInternalService/ClaimTimeout',
-                request_serializer=t3hex_dot_v1_dot_game__internal__pb2.ClaimTimeoutRequest.SerializeToString,
-                response_deserializer=t3hex_dot_v1_dot_game__internal__pb2.ClaimTimeoutResponse.FromString,
+        self.ClaimTimeouts = channel.stream_stream(
+                '/t3hex.v1.GameInternalService/ClaimTimeouts',
+                request_serializer=t3hex_dot_v1_dot_game__internal__pb2.ClaimTimeoutsRequest.SerializeToString,
+                response_deserializer=t3hex_dot_v1_dot_game__internal__pb2.ClaimTimeoutsResponse.FromString,
                 _registered_method=True)
         self.ReadFinishedGames = channel.unary_unary(
                 '/t3hex.v1.GameInternalService/ReadFinishedGames',
@@ -63,8 +63,9 @@ class GameInternalServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
-    def ClaimTimeout(self, request, context):
-        """Ends a game if its log shows that the deadline has passed, and otherwise changes nothing.
+    def ClaimTimeouts(self, request_iterator, context):
+        """Ends each game whose log shows that the deadline has passed, and otherwise changes nothing.
+        Claims are answered in turn, and one that is refused ends the call.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -85,10 +86,10 @@ def add_GameInternalServiceServicer_to_server(servicer, server):
                     request_deserializer=t3hex_dot_v1_dot_game__internal__pb2.CreateGameRequest.FromString,
                     response_serializer=t3hex_dot_v1_dot_game__internal__pb2.CreateGameResponse.SerializeToString,
             ),
-            'ClaimTimeout': grpc.unary_unary_rpc_method_handler(
-                    servicer.ClaimTimeout,
-                    request_deserializer=t3hex_dot_v1_dot_game__internal__pb2.ClaimTimeoutRequest.FromString,
-                    response_serializer=t3hex_dot_v1_dot_game__internal__pb2.ClaimTimeoutResponse.SerializeToString,
+            'ClaimTimeouts': grpc.stream_stream_rpc_method_handler(
+                    servicer.ClaimTimeouts,
+                    request_deserializer=t3hex_dot_v1_dot_game__internal__pb2.ClaimTimeoutsRequest.FromString,
+                    response_serializer=t3hex_dot_v1_dot_game__internal__pb2.ClaimTimeoutsResponse.SerializeToString,
             ),
             'ReadFinishedGames': grpc.unary_unary_rpc_method_handler(
                     servicer.ReadFinishedGames,
@@ -135,7 +136,7 @@ class GameInternalService:
             _registered_method=True)
 
     @staticmethod
-    def ClaimTimeout(request,
+    def ClaimTimeouts(request_iterator,
             target,
             options=(),
             channel_credentials=None,
@@ -145,12 +146,12 @@ class GameInternalService:
             wait_for_ready=None,
             timeout=None,
             metadata=None):
-        return grpc.experimental.unary_unary(
-            request,
+        return grpc.experimental.stream_stream(
+            request_iterator,
             target,
-            '/t3hex.v1.GameInternalService/ClaimTimeout',
-            t3hex_dot_v1_dot_game__internal__pb2.ClaimTimeoutRequest.SerializeToString,
-            t3hex_dot_v1_dot_game__internal__pb2.ClaimTimeoutResponse.FromString,
+            '/t3hex.v1.GameInternalService/ClaimTimeouts',
+            t3hex_dot_v1_dot_game__internal__pb2.ClaimTimeoutsRequest.SerializeToString,
+            t3hex_dot_v1_dot_game__internal__pb2.ClaimTimeoutsResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -18,8 +18,10 @@ class GameInternalServiceStub:
     def __init__(self, channel: _aio.Channel) -> None: ...
     CreateGame: _aio.UnaryUnaryMultiCallable[_game_internal_pb2.CreateGameRequest, _game_internal_pb2.CreateGameResponse]
     """Starts a game between two people, and draws their sides."""
-    ClaimTimeout: _aio.UnaryUnaryMultiCallable[_game_internal_pb2.ClaimTimeoutRequest, _game_internal_pb2.ClaimTimeoutResponse]
-    """Ends a game if its log shows that the deadline has passed, and otherwise changes nothing."""
+    ClaimTimeouts: _aio.StreamStreamMultiCallable[_game_internal_pb2.ClaimTimeoutsRequest, _game_internal_pb2.ClaimTimeoutsResponse]
+    """Ends each game whose log shows that the deadline has passed, and otherwise changes nothing.
+    Claims are answered in turn, and one that is refused ends the call.
+    """
     ReadFinishedGames: _aio.UnaryUnaryMultiCallable[_game_internal_pb2.ReadFinishedGamesRequest, _game_internal_pb2.ReadFinishedGamesResponse]
     """The rated games that have ended since a cursor. None is ever skipped."""
 
@@ -35,12 +37,14 @@ class GameInternalServiceServicer(metaclass=_abc_1.ABCMeta):
         """Starts a game between two people, and draws their sides."""
 
     @_abc_1.abstractmethod
-    def ClaimTimeout(
+    def ClaimTimeouts(
         self,
-        request: _game_internal_pb2.ClaimTimeoutRequest,
-        context: _aio.ServicerContext[_game_internal_pb2.ClaimTimeoutRequest, _abc.Awaitable[_game_internal_pb2.ClaimTimeoutResponse]],
-    ) -> _abc.Awaitable[_game_internal_pb2.ClaimTimeoutResponse]:
-        """Ends a game if its log shows that the deadline has passed, and otherwise changes nothing."""
+        request_iterator: _abc.AsyncIterator[_game_internal_pb2.ClaimTimeoutsRequest],
+        context: _aio.ServicerContext[_abc.AsyncIterator[_game_internal_pb2.ClaimTimeoutsRequest], _abc.AsyncIterator[_game_internal_pb2.ClaimTimeoutsResponse]],
+    ) -> _abc.AsyncIterator[_game_internal_pb2.ClaimTimeoutsResponse]:
+        """Ends each game whose log shows that the deadline has passed, and otherwise changes nothing.
+        Claims are answered in turn, and one that is refused ends the call.
+        """
 
     @_abc_1.abstractmethod
     def ReadFinishedGames(
