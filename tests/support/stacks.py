@@ -17,12 +17,20 @@ from t3hex.client.transport import open_channel
 from t3hex_cli.launcher.stack import Stack
 from t3hex_clock.store import DEADLINES
 from t3hex_runtime.bus import Bus
-from t3hex_runtime.facts import FIELD
 from t3hex_runtime.peers import is_serving
 from t3hex_runtime.server import EVERYTHING
 from tests.support.sql import execute
 
 _names = count(1)
+# Sifted in Redis: after a load test, a stream is too long to fetch within the socket's timeout.
+_ENTRIES_HOLDING = """
+local found = {}
+for _, entry in ipairs(redis.call('XRANGE', KEYS[1], '-', '+')) do
+    local id, facts = entry[1], entry[2][2]
+    if string.find(facts, ARGV[1], 1, true) then found[#found + 1] = {id, facts} end
+end
+return found
+"""
 
 
 class Platform(Stack):
@@ -64,8 +72,7 @@ class Platform(Stack):
 
     async def facts_of(self, game_id, stream):
         """The id and the bytes of each of a game's entries in a stream."""
-        entries = await self.bus.redis.xrange(self.key(stream, game_id))
-        return [(id, fields[FIELD]) for id, fields in entries if game_id.encode() in fields[FIELD]]
+        return await self.bus.redis.eval(_ENTRIES_HOLDING, 1, self.key(stream, game_id), game_id)
 
     async def deadline_held(self, game_id):
         return await self.bus.redis.zscore(self.key(DEADLINES, game_id), game_id)
