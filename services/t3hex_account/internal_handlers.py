@@ -29,7 +29,8 @@ class InternalHandlers:
         self, request: pb.GetAccessRulesRequest, caller: Caller = STRANGER
     ) -> pb.GetAccessRulesResponse:
         since = request.since_time.ToDatetime(UTC) if request.HasField("since_time") else None
-        if since and self._news_time and since > self._news_time:
+        has_the_keys = {*request.token_keys} == {*self._token_keys()}
+        if has_the_keys and since and self._news_time and since > self._news_time:
             with suppress(TimeoutError):
                 async with asyncio.timeout(_HOLD_SECONDS):
                     await self._news.wait()
@@ -47,8 +48,10 @@ class InternalHandlers:
 
     async def _rules(self, since: datetime | None) -> pb.GetAccessRulesResponse:
         now, ended = await self._sign_ins.ended_since(since, self._token_seconds)
-        # Twice the lifetime, so that a token that has only just expired is refused as that, and not as forged.
-        keys = [key.private.public.raw for key in self._keys.honoured(2 * self._token_seconds)]
-        rules = pb.GetAccessRulesResponse(token_keys=keys, ended_sign_in_ids=ended)
+        rules = pb.GetAccessRulesResponse(token_keys=self._token_keys(), ended_sign_in_ids=ended)
         rules.read_time.FromDatetime(now)
         return rules
+
+    def _token_keys(self) -> list[bytes]:
+        # Twice the lifetime, so that a token that has only just expired is refused as that, and not as forged.
+        return [key.private.public.raw for key in self._keys.honoured(2 * self._token_seconds)]

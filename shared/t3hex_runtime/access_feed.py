@@ -28,5 +28,5 @@ class AccessFeed:
         rules = await self._source(self._request)
         if ended := self._guard.learn(rules.token_keys, rules.ended_sign_in_ids):
             self._streams.end_those_of(ended)
-        self._request = GetAccessRulesRequest(since_time=rules.read_time)
+        self._request = GetAccessRulesRequest(since_time=rules.read_time, token_keys=rules.token_keys)
         await asyncio.sleep(_ASK_SECONDS)

@@ -26,18 +26,24 @@ class GetAccessRulesRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     SINCE_TIME_FIELD_NUMBER: _builtins.int
+    TOKEN_KEYS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def since_time(self) -> _timestamp_pb2.Timestamp:
         """The `read_time` of the last answer. Unset at first."""
+
+    @_builtins.property
+    def token_keys(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
+        """The `token_keys` of the last answer, which may have come from a replica that had yet to load a new key."""
 
     def __init__(
         self,
         *,
         since_time: _timestamp_pb2.Timestamp | None = ...,
+        token_keys: _abc.Iterable[_builtins.bytes] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["since_time", b"since_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["since_time", b"since_time"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["since_time", b"since_time", "token_keys", b"token_keys"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
