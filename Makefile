@@ -8,7 +8,7 @@ NODE_MODULES := tests/browser/node_modules
 EXAMPLE := examples/node
 PRETTIER := $(NODE_MODULES)/.bin/prettier --print-width 120 --log-level warn
 
-.PHONY: help run up test test-cluster chaos bench lint format proto check-proto check-page public release constraints clean
+.PHONY: help run up test tools programs zen test-cluster chaos bench lint format proto check-proto check-page public release constraints clean
 
 help: ## List the tasks
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /|/' | awk -F'|' '{printf "  %-12s %s\n", $$1, $$2}'
@@ -19,11 +19,17 @@ run: $(VENV)/installed ## Set everything up and play the demo
 up: $(VENV)/installed ## Leave a server running
 	$(BIN)/t3hex up
 
-test: $(VENV)/installed-dev ## Set everything up and run the tests (ARGS go to pytest; WORKERS=0 for one process)
-	-@tests/install.sh chromium curl jq ps:procps
+test: programs zen ## Set everything up and run the tests (ARGS go to pytest; WORKERS=0 for one process)
 	-@$(MAKE) --silent $(NODE_MODULES) $(EXAMPLE)/generated
+	$(BIN)/pytest -n $(WORKERS) --dist loadgroup --no-loadscope-reorder --max-worker-restart 0 $(ARGS)
+
+tools: $(VENV)/installed-dev programs ## Install what the checks need
+
+programs: ## Install the missing programs that some tests need (as root on Debian)
+	-@tests/install.sh chromium-headless-shell,chromium curl jq ps:procps
+
+zen: $(VENV)/installed-dev ## Compile Zen
 	$(BIN)/t3hex compile
-	$(BIN)/pytest -n $(WORKERS) --dist loadgroup --max-worker-restart 0 $(ARGS)
 
 test-cluster: $(VENV)/installed-dev $(EXAMPLE)/generated ## Run the integration tests on a three-node Redis Cluster
 	REDIS_CLUSTER=1 $(BIN)/pytest $(or $(ARGS),tests/integration)

@@ -12,16 +12,28 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 HASTY_MOVE_SECONDS = 2
+# These go first, so that no worker is left to finish a long one alone.
+LONG_GROUPS = ("shared_stacks", "browser", "deploy", "integration", "faults", "release")
+
+
+def group_of(item):
+    """A group's tests go to one worker, in order. So each shared stack, and the image's Zen, is made only once."""
+    folder = item.path.parent.name
+    if not {"stack", "hasty"}.isdisjoint(item.fixturenames):
+        return "shared_stacks"
+    return folder if folder == "deploy" else f"{folder}.{item.path.stem}"
+
+
+def place_of(item):
+    kind = group_of(item).partition(".")[0]
+    return (*LONG_GROUPS, kind).index(kind), "hasty" in item.fixturenames
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A file's tests go to one worker, in order. So do all of `deploy`, which share a Zen compiled for the image."""
+    items.sort(key=place_of)
     for item in items:
-        folder = item.path.parent.name
-        item.add_marker(
-            pytest.mark.xdist_group(folder if folder == "deploy" else f"{folder}.{item.path.stem}")
-        )
+        item.add_marker(pytest.mark.xdist_group(group_of(item)))
         if "compiled_zen" in item.fixturenames:  # Whichever comes first waits for Zen to compile twice.
             item.add_marker(pytest.mark.timeout(900))
 

@@ -1,9 +1,11 @@
 #!/bin/sh
 # Installs the Debian package of each named program that is missing: `install.sh jq ps:procps`.
+# Of `this,that` either will do, and the first is installed.
 set -eu
 missing=""
 for program in "$@"; do
-  command -v "${program%:*}" >/dev/null || missing="$missing ${program#*:}"
+  names=${program%:*} package=${program#*:}
+  { command -v "${names%,*}" || command -v "${names#*,}"; } >/dev/null || missing="$missing ${package%,*}"
 done
 [ -n "$missing" ] || exit 0
 if [ "$(id -u)" != 0 ] || ! command -v apt-get >/dev/null; then

@@ -18,6 +18,12 @@ _MOST_TABS = 40
 _SIGN_IN = "t3hex.sign-in"
 _STILL = {"reduced_motion": "reduce"}  # With no GPU, a spinner takes much of a core.
 _AXE = Path(__file__).parent / "node_modules/axe-core/axe.min.js"
+_BROWSERS = (
+    "chromium-headless-shell",
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+)  # The lightest first.
 _OFFLINE_FLAGS = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
 
 expect.set_options(timeout=PATIENCE_MS)
@@ -25,7 +31,7 @@ expect.set_options(timeout=PATIENCE_MS)
 
 @asynccontextmanager
 async def chromium():
-    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    program = next(filter(None, map(shutil.which, _BROWSERS)), None)
     assert program, "The browser tests need Chromium on the PATH."
     async with (
         async_playwright() as playwright,
