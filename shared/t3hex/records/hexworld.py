@@ -14,7 +14,7 @@ from t3hex.rules import SWAP, T3, Side
 LINK = re.compile(
     r"(?:hexworld\.org/board/?(?:index\.html)?(?:#|%23)|^[ \t]*+#(?=[0-9]++[a-z0-9]*+,\S*+[ \t]*+$))"
     r"([^\s<>()\[\]\"'`*|\u201c\u201d\u2018\u2019\x00\x1a]*+"
-    r"(?:\n(?=\S)[0-9]{0,2}(?:[a-s][0-9]{1,2}|:[rf][bw]|:s|,)*+[a-s]?$)*+)",
+    r"(?>\n(?=\S)[0-9]{0,2}(?>[a-s][0-9]{1,2}|:[rf][bw]|:s|,)*+[a-s]?$)*+)",
     re.IGNORECASE | re.MULTILINE,
 )
 

@@ -12,7 +12,7 @@ GAME_START = re.compile(r"(?<!\()\(++\s*+;\s*+(?:[A-Za-z]++\s*+\[|[();])")
 # Only a game's first node holds these, so they mark where to go on after a broken game.
 _ROOT = re.compile(r"\(\s*+;\s*+(?:FF|GM|SZ|AP|CA)\s*+\[", re.IGNORECASE)
 _TOKEN = re.compile(r"[\s\ufeff\u200b]*+(?:(?P<name>[A-Za-z]++)\s*+(?=\[)|(?P<mark>.)|\Z)")
-_VALUE = re.compile(r"((?:[^\\\]]++|\\.)*+)(\])?", re.DOTALL)
+_VALUE = re.compile(r"((?>[^\\\]]++|\\.)*+)(\])?", re.DOTALL)
 _ESCAPE = re.compile(r"\\(?:\n|(.))")
 _STRAY_NODE = re.compile(r"\s*+;\s*+[BW]\[")
 _GOLEM_ROOT = re.compile(

@@ -34,10 +34,10 @@ _LABELS_OF_ONE = {"move", "moves", "result"}
 _LABEL = re.compile(r"\A[^:]*+:")
 _WORD = re.compile(
     r"swap[ _-]?(?:pieces|sides)|[0-9]\+[0-9]/[0-9]\+[0-9]|(?<![\w-])(?:1-0|0-1)(?![\w-])"
-    r"|(?:[a-z][0-9]{1,2})++(?![^\W_])|[^\W_]++"
+    r"|(?>[a-z][0-9]{1,2})++(?![^\W_])|[^\W_]++"
 )
 _CELL = re.compile(r"[a-s][0-9]{1,2}")
-_CELLS = re.compile(r"(?:[a-s][0-9]{1,2})++")
+_CELLS = re.compile(r"(?>[a-s][0-9]{1,2})++")
 _SLIP = re.compile(r"(?!t3$)(?:[a-z]{1,2} ?[0-9]{1,3}[a-z]?|[0-9]{1,2}[a-z])")
 
 
