@@ -1,6 +1,7 @@
 """Promise 3, and the two-way stream."""
 
 import asyncio
+from contextlib import asynccontextmanager
 
 import grpc
 import pytest
@@ -12,7 +13,7 @@ from t3hex.v1 import game_pb2 as pb
 from t3hex.v1.game_pb2_grpc import GameServiceStub
 from tests.support.calls import call, challenged, opened, refused
 from tests.support.games import KEY, SOLDIERS_WIN
-from tests.support.stacks import eventually
+from tests.support.stacks import eventually, platform
 
 
 @pytest.fixture
@@ -142,18 +143,35 @@ async def test_one_stream_carries_commands_and_watches_for_many_games_and_outliv
     assert last[5].resigned.game.moves[0] == "a1"
 
 
-@pytest.mark.parametrize("service", ["game", "gateway"])
-async def test_a_watcher_that_stops_reading_is_dropped_without_slowing_the_game(stack, match, service):
-    await match.play(*SOLDIERS_WIN[:-1])
+@asynccontextmanager
+async def unread_watches(address, match):
+    """A stream of 500 watches, with far more to say than its window holds."""
     small_window = [("grpc.http2.bdp_probe", 0), ("grpc.http2.lookahead_bytes", 1024)]
-    async with grpc.aio.insecure_channel(stack.addresses(service)[0], small_window) as channel:
+    async with grpc.aio.insecure_channel(address, small_window) as channel:
         requests = iter([watch(tag, match.game_id, 1) for tag in range(500)])
         stalled = GameServiceStub(channel).Play(requests, metadata=bearer(await match.first.access_token()))
         await stalled.read()
+        yield stalled
+
+
+async def test_promise_3_a_game_does_not_wait_for_a_watcher_that_has_stopped_reading(servers, guests):
+    async with platform(servers, replicas=1, stall_seconds=3600) as patient:
+        match = await challenged(*await guests(patient))
+        await match.play(*SOLDIERS_WIN[:5])
+        async with unread_watches(patient.addresses("game")[0], match) as stalled:
+            assert (await match.finish()).over
+            ended = 0
+            while (response := await stalled.read()) is not grpc.aio.EOF:
+                ended += sum(answer.HasField("watch_ended") for answer in response.answers)
+        assert ended == 500
+
+
+@pytest.mark.parametrize("service", ["game", "gateway"])
+async def test_promise_3_a_watcher_that_stops_reading_is_dropped_and_can_resume(stack, match, service):
+    await match.play(*SOLDIERS_WIN[:-1])
+    async with unread_watches(stack.addresses(service)[0], match) as stalled:
         assert (await match.finish()).over
-        await asyncio.sleep(
-            2.5
-        )  # Not reading for longer than the stack's stall limit is the fault under test.
+        await asyncio.sleep(2.5)  # Not reading for longer than the stall limit is the fault under test.
         with pytest.raises(grpc.aio.AioRpcError) as dropped:
             while await stalled.read() is not grpc.aio.EOF:
                 pass
