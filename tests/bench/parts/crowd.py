@@ -102,6 +102,7 @@ async def run(figures, trial):
         figures.show(
             "the games' memory in the last fifth, against the first three", growth, "×", at_most=1.05
         )
+        figures.show("a timeout, after its deadline", lateness or math.inf, "ms")
         figures.show(
             f"the latest of {len(lateness)} timeouts, as its watcher saw it",
             max(lateness, default=math.inf),
