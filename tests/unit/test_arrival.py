@@ -7,17 +7,17 @@ from t3hex.v1.access_pb2 import ROLE_PLAYER
 from t3hex_game.referee import Referee
 from t3hex_game.tables import Tables
 from t3hex_runtime.callers import Caller
-from tests.support.games import GAME_ID, KEY, MINUTE, PLAYERS, START, Table
+from tests.support.games import GAME_ID, KEY, MINUTE, PLAYERS, Table
 
 SOLDIERS = Caller(ROLE_PLAYER, PLAYERS[0])
-DEADLINE = START + MINUTE
 
 
 class SlowReplica:
     """All that the referee waits for. Each wait takes a second, and the first begins at the deadline."""
 
     def __init__(self):
-        self.time, self.game = DEADLINE, Table().play("a1", "b1")
+        self.game = Table().play("a1", "b1")
+        self.time = self.deadline = self.game.state.deadline
         seals, dice = SimpleNamespace(current=KEY), SimpleNamespace(behind=lambda *_: b"")
         self.referee = Referee(Tables(self, 1), self, self, seals, dice, MINUTE)
 
@@ -44,7 +44,7 @@ class SlowReplica:
 async def test_rule_11_a_move_that_arrives_in_time_is_not_made_late_by_the_server():
     replica = SlowReplica()
     await replica.referee.move(SOLDIERS, GAME_ID, 3, "c1")
-    assert (replica.game.state.next_ply, replica.game.state.time) == (4, DEADLINE)
+    assert (replica.game.state.next_ply, replica.game.state.time) == (4, replica.deadline)
 
 
 async def test_a_resignation_that_arrives_in_time_does_not_become_a_loss_on_time():
