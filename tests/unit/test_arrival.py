@@ -7,7 +7,7 @@ from t3hex.v1.access_pb2 import ROLE_PLAYER
 from t3hex_game.referee import Referee
 from t3hex_game.tables import Tables
 from t3hex_runtime.callers import Caller
-from tests.support.games import GAME_ID, KEY, MINUTE, PLAYERS, Table
+from tests.support.games import FIRST, GAME_ID, KEY, MINUTE, PLAYERS, Table
 
 SOLDIERS = Caller(ROLE_PLAYER, PLAYERS[0])
 
@@ -17,7 +17,7 @@ class SlowReplica:
 
     def __init__(self):
         self.game = Table().play("a1", "b1")
-        self.time = self.deadline = self.game.state.deadline
+        self.time = self.deadline = self.game.state.deadline(FIRST)
         seals, dice = SimpleNamespace(current=KEY), SimpleNamespace(behind=lambda *_: b"")
         self.referee = Referee(Tables(self, 1), self, self, seals, dice, MINUTE)
 
