@@ -140,13 +140,13 @@ async def test_every_kind_of_key_is_rotated_in_mid_game_with_no_call_refused(sta
     old_token, [old_key, *_] = await players[0].access_token(), await players[0].log_keys()
     async with stack.operator() as client:
         new = {kind: await client.rotate_key(kind) for kind in ("seal", "dice", "token")}
-    while True:
+    in_use = False
+    while not in_use:
+        in_use = time.time() * 1000 > new["token"][1] + 1
         token = (await call(stack.address, "", "Account.SignInAsGuest")).tokens.access_token
         for address in stack.addresses("game"):
             for each in (token, old_token):
                 await call(address, each, "Game.GetGame", game_id=dice.game_id)
-        if time.time() * 1000 > new["token"][1] + 200:
-            break
     assert jwt.get_unverified_header(token)["kid"] == new["token"][0]
     after, _ = await asyncio.gather(*(play_out(client, dice.game) for client in players))
     assert [(await players[0].log(game))[-1].key_id for game in (before, after)] == [
