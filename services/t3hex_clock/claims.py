@@ -5,6 +5,7 @@ queue for seconds while open ones go on.
 """
 
 import asyncio
+import random
 from collections import deque
 from contextlib import suppress
 from typing import TypeAlias
@@ -33,7 +34,14 @@ class Claims:
 
     async def keep_spares(self) -> None:
         self._forget_ended()
-        self._idle.extend([self._open() for _ in range(SPARE_CALLS - len(self._idle))])
+        spares = [self._open() for _ in range(SPARE_CALLS - len(self._idle))]
+        random.shuffle(spares)  # The channel takes the replicas in turn, and retries must not fall into step.
+        self._idle.extend(spares)
+
+    async def retire_one(self) -> None:
+        """A call stays with its replica, so without this one that joins later would get no claim."""
+        if self._idle:
+            self._idle.popleft().cancel()
 
     async def claim(self, game_id: str) -> Game:
         self._forget_ended()
@@ -41,13 +49,13 @@ class Claims:
         try:
             game = await self._ask(call, game_id)
         except BaseException as error:
-            # In an outage the others may lead to the same replica, and new calls go to one that is ready.
+            # In an outage the others may lead to the same replica.
             for each in (call, *self._idle) if isinstance(error, Outage) else (call,):
                 each.cancel()
             raise
         self._idle.append(call)
         if len(self._idle) > MOST_IDLE_CALLS:
-            self._idle.popleft().cancel()
+            await self.retire_one()
         return game
 
     async def _ask(self, call: _Call, game_id: str) -> Game:

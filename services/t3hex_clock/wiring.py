@@ -35,7 +35,7 @@ async def wire(settings: Settings, host: Host) -> None:
     host.offer(clock_pb2, Handlers(timekeeper, wall_clock.now))
     host.offer(clock_admin_pb2, AdminHandlers(store, timekeeper, consumer.catch_up_soon))
     host.gauges.add(timekeeper.measure)
-    host.run(partial(forever, claims.keep_spares, pause=1))
+    host.run(partial(forever, claims.keep_spares, pause=1), partial(forever, claims.retire_one, pause=10))
     host.run(*(partial(timekeeper.run, partition) for partition in bus.partitions))
 
 

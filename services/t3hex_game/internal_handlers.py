@@ -9,7 +9,10 @@ from t3hex.setups import Setup
 from t3hex.v1 import game_internal_pb2 as pb
 from t3hex_game.archive import Archive
 from t3hex_game.referee import Referee
+from t3hex_runtime import tracing
 from t3hex_runtime.callers import Caller
+from t3hex_runtime.logs import subject
+from t3hex_runtime.metrics import CALLS
 from t3hex_runtime.paging import page_size
 from t3hex_runtime.request_ids import request_id_or_new
 
@@ -31,8 +34,13 @@ class InternalHandlers:
     async def claim_timeouts(
         self, requests: AsyncIterator[pb.ClaimTimeoutsRequest], caller: Caller
     ) -> AsyncGenerator[pb.ClaimTimeoutsResponse]:
+        """Each claim is logged, traced and counted as a call of its own."""
         async for request in requests:
-            yield pb.ClaimTimeoutsResponse(game=await self._referee.end(request.game_id, ClaimTimeout()))
+            subject.set(("", request))
+            with tracing.span("ClaimTimeouts", ""):
+                game = await self._referee.end(request.game_id, ClaimTimeout())
+            CALLS.labels("ClaimTimeouts", "OK").inc()
+            yield pb.ClaimTimeoutsResponse(game=game)
 
     async def read_finished_games(
         self, request: pb.ReadFinishedGamesRequest, caller: Caller

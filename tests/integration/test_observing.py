@@ -5,9 +5,9 @@ import json
 import grpc
 from opentelemetry.proto.collector.trace.v1 import trace_service_pb2, trace_service_pb2_grpc
 
-from t3hex.v1.game_internal_pb2 import Facts
+from t3hex.v1.game_internal_pb2 import ClaimTimeoutsRequest, Facts
 from t3hex_runtime.facts import TURNS
-from tests.support.calls import call, player_id
+from tests.support.calls import call, player_id, refused
 from tests.support.stacks import eventually, platform
 
 
@@ -68,6 +68,13 @@ async def test_a_trace_follows_one_move_across_grpc_and_the_streams_and_the_logs
         assert line["trace_id"] in {
             span.trace_id.hex() for _, span in collector.spans.values() if span.name == "Zen thinks"
         }
+
+        claims = iter([ClaimTimeoutsRequest(game_id=each) for each in (game.game_id, "a" * 16)])
+        credential = stack.secrets.credentials["clock"]
+        with refused("GAME_NOT_FOUND"):
+            await call(stack.addresses("game")[0], credential, "GameInternal.ClaimTimeouts", claims)
+        lines = map(json.loads, stack.replicas["game"][0].log.read_text().splitlines())
+        assert [line["game_id"] for line in lines if line.get("reason") == "GAME_NOT_FOUND"] == ["a" * 16]
     await server.stop(None)
 
 
