@@ -1,6 +1,7 @@
 """Loads Zen, and says so if that means compiling it."""
 
 from collections.abc import Callable
+from functools import cache
 
 from numba.core import event
 
@@ -25,6 +26,7 @@ class _FirstCompile(event.Listener):
         pass
 
 
+@cache  # A review asks for each game of a file.
 def load_zen(say: Callable[[str], None]) -> None:
     with event.install_listener("numba:compile", _FirstCompile(say)):
         warm_up()
