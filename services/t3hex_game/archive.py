@@ -17,10 +17,10 @@ from t3hex.v1.game_pb2 import Game
 from t3hex_game.dice_secrets import DiceSecrets
 from t3hex_game.pulse import Pulse, credit_for
 from t3hex_game.seal_keys import SealKeys
-from t3hex_game.store import Append, Store, columns, listing
+from t3hex_game.store import Append, Store, listing
 from t3hex_runtime.errors import Outage
 from t3hex_runtime.logs import log
-from t3hex_runtime.postgres import Connection, Database
+from t3hex_runtime.postgres import Connection, Database, columns
 
 _EVENTS_PER_PAGE = 8_000
 

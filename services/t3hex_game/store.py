@@ -12,7 +12,7 @@ from t3hex.log.state import State
 from t3hex_runtime.errors import StartError
 from t3hex_runtime.metrics import Measure
 from t3hex_runtime.paging import Page
-from t3hex_runtime.postgres import Database
+from t3hex_runtime.postgres import Database, columns
 
 # OFFSET 0 keeps the planner to one index lookup for each game.
 _TAILS = """
@@ -164,7 +164,3 @@ def commit_key(landed: Iterable[Step]) -> tuple[str, int]:
 def listing(game_id: str, state: State) -> tuple[object, ...]:
     end_time = state.time if state.outcome else None
     return game_id, *state.terms.players, state.start_time, end_time, state.terms.rated
-
-
-def columns(rows: Iterable[Sequence[object]], width: int) -> list[Sequence[object]]:
-    return list(zip(*rows, strict=True)) or [()] * width

@@ -11,7 +11,7 @@ from t3hex_gateway.trunk_lines import TrunkLines
 from t3hex_runtime import tracing
 from t3hex_runtime.admission import peer_host
 from t3hex_runtime.errors import Outage
-from t3hex_runtime.methods import FORWARDED_FOR, Behaviour, header, observed
+from t3hex_runtime.methods import FORWARDED_FOR, Behaviour, header, observed, path_of
 from t3hex_runtime.statuses import Context, require_small
 from t3hex_runtime.streams import OpenStreams
 
@@ -21,7 +21,7 @@ _CALL_SECONDS = 30
 def forwarding(
     method: MethodDescriptor, name: str, channel: grpc.aio.Channel, streams: OpenStreams
 ) -> Behaviour:
-    path = f"/{method.containing_service.full_name}/{method.name}"
+    path = path_of(method)
     if method.client_streaming:
         upstream: Any = TrunkLines(channel).call
     else:

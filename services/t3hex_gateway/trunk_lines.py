@@ -11,6 +11,7 @@ import grpc
 from t3hex.client.transport import Metadata
 from t3hex.refusals import Reason, Refusal
 from t3hex.v1 import trunk_pb2 as pb
+from t3hex_runtime.methods import path_of
 from t3hex_runtime.statuses import require_small
 from t3hex_runtime.trunk_service import CARRY
 from t3hex_runtime.trunks import Line, Trunk
@@ -18,8 +19,9 @@ from t3hex_runtime.trunks import Line, Trunk
 
 class TrunkLines:
     def __init__(self, channel: grpc.aio.Channel) -> None:
-        path = f"/{CARRY.containing_service.full_name}/{CARRY.name}"
-        self._carry: Any = channel.stream_stream(path, response_deserializer=pb.CarryResponse.FromString)
+        self._carry: Any = channel.stream_stream(
+            path_of(CARRY), response_deserializer=pb.CarryResponse.FromString
+        )
         self._trunks: dict[str, _OpenTrunk] = {}
         self._numbers = count(1)
 

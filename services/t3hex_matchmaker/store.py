@@ -7,7 +7,7 @@ from t3hex.refusals import Reason, Refusal
 from t3hex_matchmaker.pairing import Pair
 from t3hex_matchmaker.seeks import Seek
 from t3hex_runtime.metrics import Measure
-from t3hex_runtime.postgres import Database
+from t3hex_runtime.postgres import Database, columns
 
 _SEEK = """
 seek_id, player_id, pools, ratings, code, rematch_of, state,
@@ -93,7 +93,7 @@ class Store:
             for own, other in permutations((pair.first, pair.second))
         ]
         if halves:
-            await self._database.rows(_MATCH, *zip(*halves, strict=True))
+            await self._database.rows(_MATCH, *columns(halves, 5))
 
     async def settled(self, seek_ids: Collection[str]) -> list[Seek]:
         return await self._seeks("seek_id = ANY($1) AND state <> 'waiting'", list(seek_ids))

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from ipaddress import ip_address, ip_network
 from urllib.parse import unquote
@@ -27,6 +28,11 @@ def peer_host(peer: str) -> str:
     return unquote(peer).partition(":")[2].rpartition(":")[0].strip("[]")
 
 
+def caller_among(hops: Sequence[str], proxies: int) -> str:
+    """Counted from the right, past the proxies, since a caller can put anything on the left."""
+    return hops[max(0, len(hops) - 1 - proxies)]
+
+
 class Admission:
     def __init__(self, settings: ServiceSettings) -> None:
         self.calls = RateLimit("calls", settings.calls_per_second * _RATE_SECONDS, _RATE_SECONDS)
@@ -37,10 +43,10 @@ class Admission:
         self._called = Bell()
 
     def address(self, peer: str, forwarded_for: str) -> str:
-        """Counted from the right, since a caller can put anything on the left. An IPv6 network is one address."""
+        """An IPv6 network is one address."""
         hops = [*filter(None, forwarded_for.split(",")), peer_host(peer)]
         try:
-            address = ip_address(hops[max(0, len(hops) - 1 - self._proxy_hops)].strip())
+            address = ip_address(caller_among(hops, self._proxy_hops).strip())
         except ValueError:
             return hops[-1]
         if address.version == 4:

@@ -33,6 +33,10 @@ def service_of(proto: ModuleType) -> ServiceDescriptor:
     return service
 
 
+def path_of(method: MethodDescriptor) -> str:
+    return f"/{method.containing_service.full_name}/{method.name}"
+
+
 def roles_of(method: MethodDescriptor) -> frozenset[int]:
     options: Any = method.GetOptions()
     return frozenset(options.Extensions[access_pb2.allow])

@@ -1,7 +1,7 @@
 """A pool of PostgreSQL connections in which nothing waits for ever."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager, suppress
 from typing import TYPE_CHECKING, Any, TypeAlias
 from urllib.parse import urlsplit
@@ -34,6 +34,10 @@ _NO_CONNECTION = (*_OUTAGES, asyncpg.PostgresError)
 _SESSION = (
     "SET default_transaction_isolation = 'read committed'; SET idle_in_transaction_session_timeout = '10s'"
 )
+
+
+def columns(rows: Iterable[Sequence[object]], width: int) -> list[Sequence[object]]:
+    return list(zip(*rows, strict=True)) or [()] * width
 
 
 class _Hosts:

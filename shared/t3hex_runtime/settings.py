@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Annotated, Any, Literal, TypeVar
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field, FilePath, PositiveInt, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
@@ -35,13 +35,18 @@ def _address(text: str) -> str:
     return text
 
 
+def servers_in(url: SplitResult) -> list[SplitResult]:
+    """PostgreSQL's URLs may name several, with commas between."""
+    return [urlsplit(f"//{server}") for server in url.netloc.rpartition("@")[2].split(",")]
+
+
 def _url(*schemes: str) -> Callable[[str], str]:
     """A parser's own complaint is never passed on, since it may quote part of a password."""
 
     def check(text: str) -> str:
         with suppress(ValueError):
             url = urlsplit(text)
-            ports = [urlsplit(f"//{host}").port for host in url.netloc.rpartition("@")[2].split(",")]
+            ports = [server.port for server in servers_in(url)]
             if url.scheme in schemes and 0 not in ports and "@" not in url.path + url.fragment:
                 return text
         raise ValueError(

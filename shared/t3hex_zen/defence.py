@@ -43,10 +43,7 @@ def _chance_of_a_slip(line: Line, random: Random, keep_thinking: Callable[[], bo
     odds, slip = _likely_answers(line, random, keep_thinking), 0.0
     for answer in sorted(odds, key=odds.__getitem__, reverse=True)[:_ANSWERS]:
         sequel = line.after(answer)
-        for _ in range(_PROVING_BATCHES):
-            if sequel.is_proven or not keep_thinking():
-                break
-            sequel.advance()
+        sequel.try_to_prove(_PROVING_BATCHES, keep_thinking)
         slip += odds[answer] * sequel.chance
     return slip
 

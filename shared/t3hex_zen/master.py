@@ -52,10 +52,7 @@ def _straightest_win(line: Line, keep_thinking: Callable[[], bool]) -> str:
     needed = _distance(line.position, [], line.cells)
     for move in sorted(sequels, key=lambda move: sequels[move].chance):
         if sequels[move].chance < 0.5 and _distance(line.position, [move], line.cells) < needed:
-            for _ in range(_BATCHES_FOR_A_SHORT_CUT):
-                if sequels[move].is_proven or not keep_thinking():
-                    break
-                sequels[move].advance()
+            sequels[move].try_to_prove(_BATCHES_FOR_A_SHORT_CUT, keep_thinking)
 
     def length(move: str) -> tuple[int, int]:
         cells = sequels[move].winners_cells

@@ -139,6 +139,12 @@ class Line(NamedTuple):
         while self.advance() and keep_thinking():
             pass
 
+    def try_to_prove(self, batches: int, keep_thinking: Callable[[], bool]) -> None:
+        for _ in range(batches):
+            if self.is_proven or not keep_thinking():
+                break
+            self.advance()
+
     @property
     def _node(self) -> Node:
         node: Node = self.prover.graph.nodes[self.number]

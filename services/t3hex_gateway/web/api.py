@@ -18,7 +18,7 @@ from t3hex.refusals import quoted
 from t3hex.v1 import access_pb2
 from t3hex_gateway.web.calls import Call
 from t3hex_gateway.web.codecs import Binary, Json
-from t3hex_runtime.methods import Behaviour, roles_of
+from t3hex_runtime.methods import Behaviour, path_of, roles_of
 
 PREFIX = "/t3hex.v1."
 
@@ -30,11 +30,7 @@ class Api:
     """Operators' methods are left out: this is the port that faces the world."""
 
     def __init__(self, behaviours: Mapping[MethodDescriptor, Behaviour], proxy_hops: int) -> None:
-        self._methods = {
-            f"/{method.containing_service.full_name}/{method.name}": method
-            for method in behaviours
-            if _is_public(method)
-        }
+        self._methods = {path_of(method): method for method in behaviours if _is_public(method)}
         endpoints = {
             path: _endpoint(method, behaviours[method], proxy_hops) for path, method in self._methods.items()
         }

@@ -11,6 +11,7 @@ from google.rpc.status_pb2 import Status
 
 from t3hex.client.transport import STATUS_DETAILS
 from t3hex_gateway.web.errors import connect_error
+from t3hex_runtime.admission import caller_among
 from t3hex_runtime.methods import FORWARDED_FOR, Behaviour
 from t3hex_runtime.statuses import Context
 
@@ -59,13 +60,12 @@ class Call:
             self._written.put_nowait(error)
 
     def peer(self) -> str:
-        """The caller, counted from the right past the proxies, since it can put anything on the left."""
         forwarded = ",".join(self._request.request_headers.getall(FORWARDED_FOR)).split(",")
         hops = [
             *filter(None, map(_plain, forwarded)),
             (self._request.client_address or "").rpartition(":")[0],
         ]
-        return f"web:{hops[max(0, len(hops) - 1 - self._proxy_hops)]}:0"
+        return f"web:{caller_among(hops, self._proxy_hops)}:0"
 
     def invocation_metadata(self) -> list[tuple[str, str]]:
         headers: Mapping[str, str] = self._request.request_headers

@@ -7,6 +7,7 @@ import click
 
 from t3hex_cli.output import say
 from t3hex_cli.provisioning.folder import ROLES_FILE, write_folder
+from t3hex_runtime.settings import servers_in
 
 
 class _Url(click.ParamType[SplitResult]):
@@ -19,7 +20,7 @@ class _Url(click.ParamType[SplitResult]):
         try:
             # Escaped, since Compose would act on a quote, a dollar or a hash in an env file.
             url = urlsplit(quote(value, safe="%/:@?&=[]+,"))
-            servers = [urlsplit(f"//{server}") for server in url.netloc.rpartition("@")[2].split(",")]
+            servers = servers_in(url)
             if url.scheme in self._schemes and all(each.hostname and each.port != 0 for each in servers):
                 return url
         except ValueError:
