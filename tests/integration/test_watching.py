@@ -145,11 +145,18 @@ async def test_one_stream_carries_commands_and_watches_for_many_games_and_outliv
 
 @asynccontextmanager
 async def unread_watches(address, match):
-    """A stream of 500 watches, with far more to say than its window holds."""
+    """A stream of 500 watches, to which the game's next moves give far more to say than its window holds.
+
+    It cannot stall until then: if a request met the server's refusal, gRPC would report an error of its own.
+    """
     small_window = [("grpc.http2.bdp_probe", 0), ("grpc.http2.lookahead_bytes", 1024)]
     async with grpc.aio.insecure_channel(address, small_window) as channel:
-        requests = iter([watch(tag, match.game_id, 1) for tag in range(500)])
-        stalled = GameServiceStub(channel).Play(requests, metadata=bearer(await match.first.access_token()))
+        stalled = GameServiceStub(channel).Play(metadata=bearer(await match.first.access_token()))
+        latest = match.game.message.event_number
+        for tag in range(1, 500):
+            await stalled.write(watch(tag, match.game_id, latest + 1))
+        await stalled.write(watch(500, match.game_id, latest))
+        await stalled.done_writing()
         await stalled.read()
         yield stalled
 
@@ -168,7 +175,7 @@ async def test_promise_3_a_game_does_not_wait_for_a_watcher_that_has_stopped_rea
 
 @pytest.mark.parametrize("service", ["game", "gateway"])
 async def test_promise_3_a_watcher_that_stops_reading_is_dropped_and_can_resume(stack, match, service):
-    await match.play(*SOLDIERS_WIN[:-1])
+    await match.play(*SOLDIERS_WIN[:5])
     async with unread_watches(stack.addresses(service)[0], match) as stalled:
         assert (await match.finish()).over
         await asyncio.sleep(2.5)  # Not reading for longer than the stall limit is the fault under test.
