@@ -33,7 +33,7 @@ async def strict(servers):
 
 async def allowed_before_a_refusal(attempt, addresses, most, seconds, pause):
     """Attempts go to the replicas in turn, slowly enough for them to compare notes, within one stretch."""
-    if (left := seconds - time.time() % seconds) < most * pause * 1.5 + 0.3:
+    if (left := seconds - time.time() % seconds) < max(most * pause * 1.5 + 0.3, seconds / 4):
         await asyncio.sleep(left)
     for count, address in zip(range(2 * most), cycle(addresses)):
         if await outcome_of(attempt(address)) == "RATE_LIMITED":
