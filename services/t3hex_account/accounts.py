@@ -13,8 +13,8 @@ from t3hex_account.players import player_of
 from t3hex_account.refresh_tokens import RefreshToken
 from t3hex_account.sign_ins import SignIns
 from t3hex_account.store import Account, Store, require_welcome
-from t3hex_runtime.callers import SIGNED_OUT, issue_token
-from t3hex_runtime.keyring import Keyring
+from t3hex_runtime.auth.callers import SIGNED_OUT, issue_token
+from t3hex_runtime.auth.keyring import Keyring
 
 
 class Accounts:

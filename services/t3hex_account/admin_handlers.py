@@ -3,8 +3,8 @@
 from t3hex.ids import checked_id
 from t3hex.v1 import account_admin_pb2 as pb
 from t3hex_account.store import Store
-from t3hex_runtime.callers import Caller
-from t3hex_runtime.keyring import Keyring
+from t3hex_runtime.auth.callers import Caller
+from t3hex_runtime.auth.keyring import Keyring
 
 
 class AdminHandlers:

@@ -10,9 +10,9 @@ from t3hex_account.open_id import Issuer
 from t3hex_account.players import Players
 from t3hex_account.refresh_tokens import RefreshToken
 from t3hex_account.sign_ins import SignIns
-from t3hex_runtime.callers import Caller
-from t3hex_runtime.limits import RateLimit
-from t3hex_runtime.request_ids import request_id_or_new
+from t3hex_runtime.auth.callers import Caller
+from t3hex_runtime.limits.counters import RateLimit
+from t3hex_runtime.rpc.request_ids import request_id_or_new
 
 _MOST_PLAYERS = 500
 

@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 
 from t3hex.v1 import account_internal_pb2 as pb
 from t3hex_account.sign_ins import SignIns
-from t3hex_runtime.callers import STRANGER, Caller
-from t3hex_runtime.keyring import Keyring
+from t3hex_runtime.auth.callers import STRANGER, Caller
+from t3hex_runtime.auth.keyring import Keyring
 from t3hex_runtime.loops import Signal, forever
 
 _LOOK_SECONDS = 1

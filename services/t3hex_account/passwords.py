@@ -11,7 +11,7 @@ from argon2 import PasswordHasher
 from argon2.exceptions import VerifyMismatchError
 
 from t3hex.refusals import Reason, Refusal
-from t3hex_runtime.admission import overloaded
+from t3hex_runtime.limits.admission import overloaded
 
 _SHORTEST, _LONGEST = 8, 256
 _MOST_WAITING = 32

@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from t3hex.refusals import Reason, Refusal
-from t3hex_runtime.postgres import Connection, Database
+from t3hex_runtime.postgres.database import Connection, Database
 
 _IDLE_LIFETIME = "interval '400 days'"
 _BEGIN = f"""

@@ -9,7 +9,7 @@ from t3hex.refusals import Reason, Refusal
 from t3hex_account import sign_ins
 from t3hex_account.names import folded
 from t3hex_account.sign_ins import SignIn
-from t3hex_runtime.postgres import Connection, Database
+from t3hex_runtime.postgres.database import Connection, Database
 
 _ACCOUNTS = "SELECT player_id, name, password_hash, open_id, banned, erased FROM account.accounts WHERE "
 _CREATE = "INSERT INTO account.accounts VALUES ($1) ON CONFLICT DO NOTHING"

@@ -14,11 +14,11 @@ from t3hex_account.open_id import Issuer
 from t3hex_account.players import Players
 from t3hex_account.sign_ins import SignIns
 from t3hex_account.store import Store
-from t3hex_runtime.callers import LONGEST_TOKEN_SECONDS
+from t3hex_runtime.auth.callers import LONGEST_TOKEN_SECONDS
 from t3hex_runtime.errors import StartError
 from t3hex_runtime.host import Host
 from t3hex_runtime.loops import forever
-from t3hex_runtime.service import Service
+from t3hex_runtime.process import Service
 from t3hex_runtime.settings import KeyringSettings, OwnKeys
 
 _HTTPS_OR_LOOPBACK = r"^(https://.+|http://(127\.0\.0\.1|localhost)(:\d+)?(/.*)?)$"

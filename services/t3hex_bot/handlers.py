@@ -16,9 +16,9 @@ from t3hex.v1 import bot_pb2 as pb
 from t3hex.v1 import game_pb2
 from t3hex.v1.game_pb2_grpc import GameServiceStub
 from t3hex_bot.study import Study
-from t3hex_runtime.callers import Caller
-from t3hex_runtime.limits import RateLimit
-from t3hex_runtime.peers import Peer, live_games
+from t3hex_runtime.auth.callers import Caller
+from t3hex_runtime.limits.counters import RateLimit
+from t3hex_runtime.rpc.peers import Peer, live_games
 
 _ANALYSES_IN_A_REVIEW = 10
 """What a review counts as, both against a player's limit and in the time that it may take."""

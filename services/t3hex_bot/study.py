@@ -14,8 +14,8 @@ from t3hex.log.events import Instant
 from t3hex.records import Record
 from t3hex.refusals import Reason, try_later
 from t3hex.rules import Position
-from t3hex_runtime.admission import overloaded
-from t3hex_runtime.metrics import Measure
+from t3hex_runtime.limits.admission import overloaded
+from t3hex_runtime.telemetry.metrics import Measure
 from t3hex_zen.analysis import Analyst
 from t3hex_zen.review import Reviewer
 

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from t3hex.log.events import Instant
 from t3hex.rules import Position, Zen
-from t3hex_runtime.metrics import Measure
+from t3hex_runtime.telemetry.metrics import Measure
 from t3hex_zen import choose_move
 
 # The rest of the time before a deadline is for the queue, the commit and a retry.

@@ -14,11 +14,11 @@ from t3hex.v1.game_internal_pb2 import Fact
 from t3hex.v1.game_pb2 import Game, MakeMoveRequest, PlayRequest
 from t3hex.v1.game_pb2_grpc import GameServiceStub
 from t3hex_bot.thinker import Thinker
-from t3hex_runtime import tracing
 from t3hex_runtime.errors import Outage
-from t3hex_runtime.facts import zen_to_move
-from t3hex_runtime.logs import subject
-from t3hex_runtime.peers import Peer, live_games
+from t3hex_runtime.messaging.event_streams import zen_to_move
+from t3hex_runtime.rpc.peers import Peer, live_games
+from t3hex_runtime.telemetry import tracing
+from t3hex_runtime.telemetry.logs import subject
 
 _PATIENCE_SECONDS = 5
 # The turn was taken by another replica, or the game went on without it.

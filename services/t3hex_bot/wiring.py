@@ -7,17 +7,18 @@ from t3hex_bot.handlers import Handlers
 from t3hex_bot.study import Study
 from t3hex_bot.thinker import Thinker
 from t3hex_bot.turns import Turns
-from t3hex_runtime import facts, wall_clock
+from t3hex_runtime import wall_clock
 from t3hex_runtime.host import Host
-from t3hex_runtime.logs import log
-from t3hex_runtime.peers import Peer
-from t3hex_runtime.service import Service
+from t3hex_runtime.messaging import event_streams
+from t3hex_runtime.process import Service
+from t3hex_runtime.rpc.peers import Peer
 from t3hex_runtime.settings import (
     GameCallerSettings,
     PlayerFacingSettings,
     RedisSettings,
     Seconds,
 )
+from t3hex_runtime.telemetry.logs import log
 from t3hex_zen import warm_up
 
 
@@ -35,7 +36,7 @@ async def wire(settings: Settings, host: Host) -> None:
     thinker = Thinker(settings.zen_threads, round(settings.zen_seconds * 1000), wall_clock.now)
     study = Study(thinker.idle, settings.analysis_queue, wall_clock.now)
     game = Peer("game", host.channel(settings.game_address), settings.credential)
-    host.consume(await host.bus(settings, vital=True), facts.ZEN_TURNS, Turns(thinker, game))
+    host.consume(await host.bus(settings, vital=True), event_streams.ZEN_TURNS, Turns(thinker, game))
     host.admit_players(settings)
     limit = host.rate_limit("analyses", settings.analyses_per_minute, 60)
     host.offer(bot_pb2, Handlers(study, game, limit, round(settings.analysis_seconds * 1000)))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from t3hex.v1 import clock_admin_pb2 as pb
 from t3hex_clock.store import Store
 from t3hex_clock.timekeeper import Timekeeper
-from t3hex_runtime.callers import Caller
+from t3hex_runtime.auth.callers import Caller
 
 
 class AdminHandlers:

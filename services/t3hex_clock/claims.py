@@ -16,7 +16,7 @@ from t3hex.v1.game_internal_pb2 import ClaimTimeoutsRequest, ClaimTimeoutsRespon
 from t3hex.v1.game_internal_pb2_grpc import GameInternalServiceStub
 from t3hex.v1.game_pb2 import Game
 from t3hex_runtime.errors import Outage
-from t3hex_runtime.peers import CALL_SECONDS, Peer
+from t3hex_runtime.rpc.peers import CALL_SECONDS, Peer
 
 SPARE_CALLS = 4
 MOST_IDLE_CALLS = 32

@@ -7,7 +7,7 @@ from t3hex.log.events import Instant
 from t3hex.times import timestamp
 from t3hex.v1 import clock_pb2 as pb
 from t3hex_clock.timekeeper import Timekeeper
-from t3hex_runtime.callers import Caller
+from t3hex_runtime.auth.callers import Caller
 
 
 class Handlers:

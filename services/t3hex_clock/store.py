@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from t3hex.times import instant
 from t3hex.v1.clock_pb2 import Clock
-from t3hex_runtime.bus import Bus, Partition, redis_outages
+from t3hex_runtime.messaging.bus import Bus, Partition, redis_outages
 
 DEADLINES, _CLOCKS, _NUMBERS = "clock:deadlines", "clock:readings", "clock:numbers"
 

@@ -19,11 +19,11 @@ from t3hex.v1.game_pb2_grpc import GameServiceStub
 from t3hex_clock.claims import Claims
 from t3hex_clock.readings import clock_of, run_to
 from t3hex_clock.store import Store
-from t3hex_runtime.bus import Partition
 from t3hex_runtime.errors import Outage
 from t3hex_runtime.loops import Bell, forever, log_failure
-from t3hex_runtime.metrics import Measure
-from t3hex_runtime.peers import Peer, live_games
+from t3hex_runtime.messaging.bus import Partition
+from t3hex_runtime.rpc.peers import Peer, live_games
+from t3hex_runtime.telemetry.metrics import Measure
 
 # A move that arrived in time may still be on its way to the disk.
 _GRACE_MS = 150

@@ -8,11 +8,12 @@ from t3hex_clock.claims import Claims
 from t3hex_clock.handlers import Handlers
 from t3hex_clock.store import Store
 from t3hex_clock.timekeeper import Timekeeper
-from t3hex_runtime import facts, wall_clock
+from t3hex_runtime import wall_clock
 from t3hex_runtime.host import Host
 from t3hex_runtime.loops import forever
-from t3hex_runtime.peers import Peer
-from t3hex_runtime.service import Service
+from t3hex_runtime.messaging import event_streams
+from t3hex_runtime.process import Service
+from t3hex_runtime.rpc.peers import Peer
 from t3hex_runtime.settings import (
     GameCallerSettings,
     PlayerFacingSettings,
@@ -30,7 +31,7 @@ async def wire(settings: Settings, host: Host) -> None:
     game = Peer("game", host.channel(settings.game_address), settings.credential)
     claims = Claims(game)
     timekeeper = Timekeeper(store, game, claims, wall_clock.now)
-    consumer = host.consume(bus, facts.TURNS, timekeeper, pause=0.1)
+    consumer = host.consume(bus, event_streams.TURNS, timekeeper, pause=0.1)
     host.admit_players(settings)
     host.offer(clock_pb2, Handlers(timekeeper, wall_clock.now))
     host.offer(clock_admin_pb2, AdminHandlers(store, timekeeper, consumer.catch_up_soon))

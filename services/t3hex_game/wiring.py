@@ -3,25 +3,25 @@
 from pydantic import Field
 
 from t3hex.v1 import game_admin_pb2, game_internal_pb2, game_pb2
-from t3hex_game.admin_handlers import AdminHandlers
-from t3hex_game.appender import Appender
-from t3hex_game.archive import Archive
-from t3hex_game.dice_secrets import DiceSecrets
-from t3hex_game.exporter import Exporter
-from t3hex_game.handlers import Handlers
-from t3hex_game.internal_handlers import InternalHandlers
-from t3hex_game.link import Link
-from t3hex_game.publisher import Publisher
-from t3hex_game.pulse import Pulse
-from t3hex_game.referee import Referee
-from t3hex_game.relay import Relay
-from t3hex_game.seal_keys import SealKeys
-from t3hex_game.store import Store
-from t3hex_game.tables import Tables
-from t3hex_game.watching import Watches
+from t3hex_game.api.admin_handlers import AdminHandlers
+from t3hex_game.api.exporter import Exporter
+from t3hex_game.api.handlers import Handlers
+from t3hex_game.api.internal_handlers import InternalHandlers
+from t3hex_game.commands.appender import Appender
+from t3hex_game.commands.heartbeat import Heartbeat
+from t3hex_game.commands.referee import Referee
+from t3hex_game.delivery.link import Link
+from t3hex_game.delivery.publisher import Publisher
+from t3hex_game.delivery.relay import Relay
+from t3hex_game.delivery.watching import Watches
+from t3hex_game.keys.dice_secrets import DiceSecrets
+from t3hex_game.keys.seal_keys import SealKeys
+from t3hex_game.storage.archive import Archive
+from t3hex_game.storage.cache import GameCache
+from t3hex_game.storage.store import Store
 from t3hex_runtime.host import Host
-from t3hex_runtime.peers import Peer
-from t3hex_runtime.service import Service
+from t3hex_runtime.process import Service
+from t3hex_runtime.rpc.peers import Peer
 from t3hex_runtime.settings import (
     KeyringSettings,
     Keys,
@@ -47,14 +47,14 @@ async def wire(settings: Settings, host: Host) -> None:
     # The pulse shares the moves' connection, so it stops when they are stuck, and for nothing else.
     writer = (await host.separate_pool(settings, 1)).held()
     bulk = await host.separate_pool(settings, 2)
-    store, pulse = Store(database), Pulse(writer)
+    store, pulse = Store(database), Heartbeat(writer)
     await store.require_durable_commits()
     bus = await host.bus(settings, vital=False)
     seal_keys = await host.keyring(database, "seal", settings.seal_keys, settings)
     dice_keys = await host.keyring(database, "dice", settings.dice_keys, settings)
     seals, dice = SealKeys(seal_keys, settings.seal_public_keys), DiceSecrets(dice_keys)
 
-    tables = Tables(store, settings.cached_games)
+    tables = GameCache(store, settings.cached_games)
     links = {partition: Link(bus, partition, settings.stream_length) for partition in bus.partitions}
     publisher = Publisher(store, bus, links)
     appender = Appender(Store(writer), publisher)

@@ -9,11 +9,11 @@ from t3hex.client.transport import open_channel, split_address
 from t3hex.refusals import Refusal
 from t3hex.v1 import operations_pb2 as pb
 from t3hex.v1.operations_pb2_grpc import OperationsServiceStub
-from t3hex_runtime.callers import Caller
+from t3hex_runtime.auth.callers import Caller
 from t3hex_runtime.errors import Outage
 from t3hex_runtime.operations import Operations, page_of_actions
-from t3hex_runtime.paging import page_size
-from t3hex_runtime.peers import Peer
+from t3hex_runtime.rpc.paging import page_size
+from t3hex_runtime.rpc.peers import Peer
 
 _CONSUMERS = ("bot", "clock", "rating")
 

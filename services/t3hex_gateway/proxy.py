@@ -8,19 +8,19 @@ from google.protobuf.descriptor import MethodDescriptor
 
 from t3hex.client.transport import refusal_from
 from t3hex_gateway.trunk_lines import TrunkLines
-from t3hex_runtime import tracing
-from t3hex_runtime.admission import peer_host
 from t3hex_runtime.errors import Outage
-from t3hex_runtime.methods import FORWARDED_FOR, Behaviour, header, observed, path_of
-from t3hex_runtime.statuses import Context, require_small
-from t3hex_runtime.streams import OpenStreams
+from t3hex_runtime.limits.admission import peer_host
+from t3hex_runtime.rpc.methods import FORWARDED_FOR, RpcHandler, header, observed, path_of
+from t3hex_runtime.rpc.statuses import Context, require_small
+from t3hex_runtime.rpc.streams import OpenStreams
+from t3hex_runtime.telemetry import tracing
 
 _CALL_SECONDS = 30
 
 
 def forwarding(
     method: MethodDescriptor, name: str, channel: grpc.aio.Channel, streams: OpenStreams
-) -> Behaviour:
+) -> RpcHandler:
     path = path_of(method)
     if method.client_streaming:
         upstream: Any = TrunkLines(channel).call

@@ -11,10 +11,10 @@ import grpc
 from t3hex.client.transport import Metadata
 from t3hex.refusals import Reason, Refusal
 from t3hex.v1 import trunk_pb2 as pb
-from t3hex_runtime.methods import path_of
-from t3hex_runtime.statuses import require_small
-from t3hex_runtime.trunk_service import CARRY
-from t3hex_runtime.trunks import Line, Trunk
+from t3hex_runtime.rpc.methods import path_of
+from t3hex_runtime.rpc.statuses import require_small
+from t3hex_runtime.rpc.trunk_service import CARRY
+from t3hex_runtime.rpc.trunks import Line, Trunk
 
 
 class TrunkLines:

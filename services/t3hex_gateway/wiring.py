@@ -18,9 +18,9 @@ from t3hex_gateway.overview import Overview
 from t3hex_gateway.proxy import forwarding
 from t3hex_gateway.web.wiring import WebSettings, serve_web
 from t3hex_runtime.host import Host
-from t3hex_runtime.methods import service_of
-from t3hex_runtime.peers import is_serving
-from t3hex_runtime.service import Service
+from t3hex_runtime.process import Service
+from t3hex_runtime.rpc.methods import service_of
+from t3hex_runtime.rpc.peers import is_serving
 from t3hex_runtime.settings import Address
 
 

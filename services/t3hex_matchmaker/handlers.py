@@ -10,8 +10,8 @@ from t3hex.v1 import matchmaker_pb2 as pb
 from t3hex_matchmaker.matchmaker import Matchmaker
 from t3hex_matchmaker.seeks import pool_of, setup_of
 from t3hex_matchmaker.store import Store
-from t3hex_runtime.callers import Caller
-from t3hex_runtime.request_ids import request_id_or_new
+from t3hex_runtime.auth.callers import Caller
+from t3hex_runtime.rpc.request_ids import request_id_or_new
 
 
 class Handlers:

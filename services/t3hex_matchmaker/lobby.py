@@ -8,7 +8,7 @@ from t3hex_matchmaker.pairing import pair_up
 from t3hex_matchmaker.seeks import Seek
 from t3hex_matchmaker.store import Store
 from t3hex_runtime.loops import Bell, forever
-from t3hex_runtime.peers import Peer, is_serving
+from t3hex_runtime.rpc.peers import Peer, is_serving
 
 _ROUND_SECONDS = 0.2
 _SHORTEST_PAUSE = 0.02

@@ -25,8 +25,8 @@ from t3hex_matchmaker.lobby import Lobby
 from t3hex_matchmaker.seeks import Seek, pool_of, setup_of
 from t3hex_matchmaker.store import Store
 from t3hex_runtime.errors import Outage
-from t3hex_runtime.logs import log
-from t3hex_runtime.peers import Peer, is_serving
+from t3hex_runtime.rpc.peers import Peer, is_serving
+from t3hex_runtime.telemetry.logs import log
 
 _CODE = re.compile(r"[a-z2-7]{8}")
 _WAIT = Histogram(

@@ -6,8 +6,8 @@ from itertools import permutations
 from t3hex.refusals import Reason, Refusal
 from t3hex_matchmaker.pairing import Pair
 from t3hex_matchmaker.seeks import Seek
-from t3hex_runtime.metrics import Measure
-from t3hex_runtime.postgres import Database, columns
+from t3hex_runtime.postgres.database import Database, columns
+from t3hex_runtime.telemetry.metrics import Measure
 
 _SEEK = """
 seek_id, player_id, pools, ratings, code, rematch_of, state,

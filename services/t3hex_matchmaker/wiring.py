@@ -9,8 +9,8 @@ from t3hex_matchmaker.matchmaker import Matchmaker
 from t3hex_matchmaker.store import Store
 from t3hex_runtime.host import Host
 from t3hex_runtime.loops import forever
-from t3hex_runtime.peers import Peer
-from t3hex_runtime.service import Service
+from t3hex_runtime.process import Service
+from t3hex_runtime.rpc.peers import Peer
 from t3hex_runtime.settings import (
     Address,
     GameCallerSettings,

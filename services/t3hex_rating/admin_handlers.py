@@ -7,8 +7,8 @@ from t3hex.times import instant
 from t3hex.v1 import rating_admin_pb2 as pb
 from t3hex_rating.scorer import Scorer
 from t3hex_rating.store import Store
-from t3hex_runtime.callers import Caller
-from t3hex_runtime.paging import last_id_in
+from t3hex_runtime.auth.callers import Caller
+from t3hex_runtime.rpc.paging import last_id_in
 
 _CATCH_UP_SECONDS = 5
 _LATEST = 2**62

@@ -7,8 +7,8 @@ from t3hex.rules.rating import START
 from t3hex.setups import Setup
 from t3hex.v1 import rating_pb2 as pb
 from t3hex_rating.store import Store
-from t3hex_runtime.callers import Caller
-from t3hex_runtime.paging import Page
+from t3hex_runtime.auth.callers import Caller
+from t3hex_runtime.rpc.paging import Page
 
 _RATED_SIZES = sorted({setup.size for setup in Setup.between_people() if setup.rated})
 

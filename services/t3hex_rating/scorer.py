@@ -10,9 +10,9 @@ from t3hex.v1.game_internal_pb2 import Fact, ReadFinishedGamesRequest
 from t3hex.v1.game_internal_pb2_grpc import GameInternalServiceStub
 from t3hex.v1.game_pb2 import Game
 from t3hex_rating.store import Change, Store
-from t3hex_runtime.facts import moves_ratings
-from t3hex_runtime.paging import MAX_PAGE_SIZE
-from t3hex_runtime.peers import Peer
+from t3hex_runtime.messaging.event_streams import moves_ratings
+from t3hex_runtime.rpc.paging import MAX_PAGE_SIZE
+from t3hex_runtime.rpc.peers import Peer
 
 
 class Scorer:

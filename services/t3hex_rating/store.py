@@ -9,8 +9,8 @@ from t3hex.rules.rating import START
 from t3hex.times import timestamp
 from t3hex.v1 import rating_pb2 as pb
 from t3hex.v1.rating_admin_pb2 import PlayerRating
-from t3hex_runtime.paging import Page
-from t3hex_runtime.postgres import Database
+from t3hex_runtime.postgres.database import Database
+from t3hex_runtime.rpc.paging import Page
 
 _RECORD = f"""
 WITH counted AS (

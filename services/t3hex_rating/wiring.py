@@ -5,10 +5,10 @@ from t3hex_rating.admin_handlers import AdminHandlers
 from t3hex_rating.handlers import Handlers
 from t3hex_rating.scorer import Scorer
 from t3hex_rating.store import Store
-from t3hex_runtime import facts
 from t3hex_runtime.host import Host
-from t3hex_runtime.peers import Peer
-from t3hex_runtime.service import Service
+from t3hex_runtime.messaging import event_streams
+from t3hex_runtime.process import Service
+from t3hex_runtime.rpc.peers import Peer
 from t3hex_runtime.settings import (
     GameCallerSettings,
     PlayerFacingSettings,
@@ -24,7 +24,7 @@ class Settings(PlayerFacingSettings, PostgresSettings, RedisSettings, GameCaller
 async def wire(settings: Settings, host: Host) -> None:
     store = Store(await host.database(settings))
     scorer = Scorer(store, Peer("game", host.channel(settings.game_address), settings.credential))
-    consumer = host.consume(await host.bus(settings, vital=False), facts.RESULTS, scorer)
+    consumer = host.consume(await host.bus(settings, vital=False), event_streams.RESULTS, scorer)
     host.admit_players(settings)
     host.offer(rating_pb2, Handlers(store))
     host.offer(rating_admin_pb2, AdminHandlers(store, scorer, consumer.catch_up_soon))

@@ -12,24 +12,24 @@ import grpc
 from t3hex.client.transport import open_channel
 from t3hex.v1 import access_pb2, operations_pb2
 from t3hex.v1.account_internal_pb2_grpc import AccountInternalServiceStub
-from t3hex_runtime.access_feed import AccessFeed, Source
-from t3hex_runtime.admission import Admission
-from t3hex_runtime.bus import Bus
-from t3hex_runtime.callers import Guard
-from t3hex_runtime.consumer import Consumer, Follower
+from t3hex_runtime.auth.access_feed import AccessFeed, Source
+from t3hex_runtime.auth.audit_log import AuditLog, PostgresAuditStore, RedisAuditStore
+from t3hex_runtime.auth.callers import Guard
+from t3hex_runtime.auth.keyring import Keyring
 from t3hex_runtime.errors import Outage
-from t3hex_runtime.journal import Journal, PostgresShelf, RedisShelf
-from t3hex_runtime.keyring import Keyring
-from t3hex_runtime.limits import RateLimit
-from t3hex_runtime.logs import log
+from t3hex_runtime.limits.admission import Admission
+from t3hex_runtime.limits.counters import RateLimit
+from t3hex_runtime.limits.usage import PostgresUsage, RedisUsage, SharedUsage
 from t3hex_runtime.loops import forever
-from t3hex_runtime.methods import Methods, roles_of, service_of
-from t3hex_runtime.metrics import Gauges, Measure, serve_metrics
-from t3hex_runtime.migrations import migrate
+from t3hex_runtime.messaging.bus import Bus
+from t3hex_runtime.messaging.consumer import Consumer, Follower
 from t3hex_runtime.operations import Operations
-from t3hex_runtime.peers import Peer
-from t3hex_runtime.postgres import Database
-from t3hex_runtime.server import Server
+from t3hex_runtime.postgres.database import Database
+from t3hex_runtime.postgres.migrations import migrate
+from t3hex_runtime.rpc.methods import Methods, roles_of, service_of
+from t3hex_runtime.rpc.peers import Peer
+from t3hex_runtime.rpc.server import Server
+from t3hex_runtime.rpc.trunk_service import CARRY, carrying
 from t3hex_runtime.settings import (
     KeyringSettings,
     PlayerFacingSettings,
@@ -37,8 +37,8 @@ from t3hex_runtime.settings import (
     RedisSettings,
     ServiceSettings,
 )
-from t3hex_runtime.trunk_service import CARRY, carrying
-from t3hex_runtime.usage import PostgresUsage, RedisUsage, SharedUsage
+from t3hex_runtime.telemetry.logs import log
+from t3hex_runtime.telemetry.metrics import Gauges, Measure, serve_metrics
 
 _CHECK_SECONDS = 4
 _EXPORT_SECONDS = 5
@@ -60,10 +60,10 @@ class Host:
         self._closing = closing
         self._guard = Guard(settings.trusted_credentials)
         self._has_been_ready = asyncio.Event()
-        self._journal = Journal(name)
+        self._audit_log = AuditLog(name)
         self._checks: list[Callable[[], Awaitable[None]]] = []
         self._jobs: list[Callable[[], Coroutine[Any, Any, None]]] = []
-        self.operations = Operations(name, self.require_ready, self.gauges, self._journal)
+        self.operations = Operations(name, self.require_ready, self.gauges, self._audit_log)
         self.operations_handlers: object = self.operations
 
     async def database(self, settings: PostgresSettings) -> Database:
@@ -71,7 +71,7 @@ class Host:
         database = await self.separate_pool(settings, settings.postgres_connections)
         await migrate(database, self._name)
         self._checks.append(database.ping)
-        self._journal.shelf = PostgresShelf(database, self._name)
+        self._audit_log.shelf = PostgresAuditStore(database, self._name)
         self._usage = usage = PostgresUsage(database, self._name)
         self.run(partial(forever, usage.forget_old, pause=60))
         return database
@@ -98,7 +98,7 @@ class Host:
             partitions=settings.redis_partitions,
         )
         self._closing.push_async_callback(bus.aclose)
-        self._journal.shelf = self._journal.shelf or RedisShelf(bus, self._name)
+        self._audit_log.shelf = self._audit_log.shelf or RedisAuditStore(bus, self._name)
         self._usage = self._usage or RedisUsage(bus, self._name)
         if vital:
             await bus.require_answer()
@@ -137,7 +137,7 @@ class Host:
         """Serves the one service of a generated `_pb2` module."""
         service = service_of(proto)
         streams = self.server.streams
-        behaviours = Methods(self._guard, self.admission, streams, self._journal).of(service, handlers)
+        behaviours = Methods(self._guard, self.admission, streams, self._audit_log).of(service, handlers)
         self.server.add(service, behaviours)
         for method in service.methods:
             # The gateway passes players' two-way streams on by a trunk, so a server can have only one kind.

@@ -5,7 +5,7 @@ import time
 from collections.abc import Awaitable, Callable
 
 from t3hex_runtime.errors import Outage
-from t3hex_runtime.logs import log
+from t3hex_runtime.telemetry.logs import log
 
 _PAUSE_AFTER_FAILURE = 0.25
 

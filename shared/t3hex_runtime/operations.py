@@ -7,24 +7,24 @@ from t3hex.refusals import Reason, Refusal
 from t3hex.times import timestamp
 from t3hex.v1 import operations_pb2 as pb
 from t3hex_runtime import wall_clock
-from t3hex_runtime.callers import Caller
-from t3hex_runtime.consumer import Consumer
+from t3hex_runtime.auth.audit_log import AuditLog
+from t3hex_runtime.auth.callers import Caller
 from t3hex_runtime.errors import Outage
-from t3hex_runtime.journal import Journal
 from t3hex_runtime.loops import failing_loops
-from t3hex_runtime.metrics import Gauges
-from t3hex_runtime.paging import page_size, time_in
+from t3hex_runtime.messaging.consumer import Consumer
+from t3hex_runtime.rpc.paging import page_size, time_in
+from t3hex_runtime.telemetry.metrics import Gauges
 
 
 class Operations:
     def __init__(
-        self, service: str, require_ready: Callable[[], Awaitable[None]], gauges: Gauges, journal: Journal
+        self, service: str, require_ready: Callable[[], Awaitable[None]], gauges: Gauges, journal: AuditLog
     ) -> None:
         self.consumer: Consumer | None = None
         self._service = service
         self._require_ready = require_ready
         self._gauges = gauges
-        self._journal = journal
+        self._audit_log = journal
         self._start_time = timestamp(wall_clock.now())
 
     async def get_status(self, request: pb.GetStatusRequest, caller: Caller) -> pb.GetStatusResponse:
@@ -58,7 +58,7 @@ class Operations:
         return pb.RetrySetAsideEntriesResponse(handled_count=handled, unreadable_count=unreadable)
 
     async def list_actions(self, request: pb.ListActionsRequest, caller: Caller) -> pb.ListActionsResponse:
-        size, shelf = page_size(request.page_size), self._journal.shelf
+        size, shelf = page_size(request.page_size), self._audit_log.shelf
         before = time_in(request.page_token)
         return page_of_actions(await shelf.latest(size + 1, before) if shelf else [], size)
 

@@ -17,8 +17,8 @@ from t3hex.log.commands import Resign
 from t3hex.log.entries import NO_HASH
 from t3hex.log.game_log import Step
 from t3hex.log.seals import PrivateKey
-from t3hex_game.store import Append, Store
-from t3hex_runtime.postgres import Database
+from t3hex_game.storage.store import Append, Store
+from t3hex_runtime.postgres.database import Database
 from tests.support.commands import T3HEX, Shell
 from tests.support.games import FIRST, Table
 from tests.support.servers import servers

@@ -21,7 +21,7 @@ from t3hex_cli.launcher.stack import Stack
 from t3hex_cli.load.pairs import Pair
 from t3hex_cli.load.tally import Tally
 from t3hex_cli.tasks import together
-from t3hex_runtime.peers import Peer
+from t3hex_runtime.rpc.peers import Peer
 from tests.bench.meters import cpu_of
 
 SIZE = 8

@@ -3,9 +3,9 @@ import random
 from contextlib import aclosing, suppress
 
 from t3hex_cli.launcher.redis_server import Redis
-from t3hex_game.link import Link, Parcel
-from t3hex_runtime.bus import Bus
+from t3hex_game.delivery.link import Link, Parcel
 from t3hex_runtime.errors import Outage
+from t3hex_runtime.messaging.bus import Bus
 from tests.faults.wires import wire_to
 from tests.support.stacks import eventually
 

@@ -15,7 +15,7 @@ from t3hex.log.events import Moved
 from t3hex.log.game_log import GameLog
 from t3hex.log.seals import PrivateKey
 from t3hex_clock.store import DEADLINES
-from t3hex_runtime.facts import TURNS
+from t3hex_runtime.messaging.event_streams import TURNS
 from tests.auditor.verifier import UNSEALED, UNSOUND, verify
 from tests.deploy.local_pods import execute
 from tests.support.calls import challenged, paired, play_out, player_id

@@ -13,7 +13,7 @@ from t3hex.client.transport import open_channel
 from t3hex.log.seals import PrivateKey
 from t3hex.setups import asked_setup
 from t3hex.v1.game_pb2 import PlayRequest, ResignRequest
-from t3hex_runtime.callers import issue_token
+from t3hex_runtime.auth.callers import issue_token
 from tests.support.calls import call, challenged, opened, player_id, refused
 from tests.support.stacks import eventually
 

@@ -13,10 +13,10 @@ from redis.asyncio import Redis
 from t3hex.v1.clock_pb2 import Clock
 from t3hex_cli.launcher.ports import HOST, free_port
 from t3hex_clock.store import Store
-from t3hex_runtime.bus import Bus, redis_outages
 from t3hex_runtime.errors import Outage, StartError
-from t3hex_runtime.migrations import migrate
-from t3hex_runtime.postgres import Database
+from t3hex_runtime.messaging.bus import Bus, redis_outages
+from t3hex_runtime.postgres.database import Database
+from t3hex_runtime.postgres.migrations import migrate
 from tests.faults.wires import wire_to
 from tests.faults.world import primary_and_standby
 from tests.support.cluster import start_redis

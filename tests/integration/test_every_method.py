@@ -11,7 +11,7 @@ from google.protobuf.message_factory import GetMessageClass
 import t3hex.v1
 from t3hex.log.seals import PrivateKey
 from t3hex.v1 import access_pb2
-from t3hex_runtime.callers import issue_token
+from t3hex_runtime.auth.callers import issue_token
 from tests.support.calls import challenged, opened, outcome_of, player_id
 
 MODULES = [

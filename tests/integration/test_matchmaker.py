@@ -8,8 +8,8 @@ from t3hex.setups import asked_setup
 from t3hex_matchmaker.pairing import Pair
 from t3hex_matchmaker.seeks import Seek
 from t3hex_matchmaker.store import Store
-from t3hex_runtime.migrations import migrate
-from t3hex_runtime.postgres import Database
+from t3hex_runtime.postgres.database import Database
+from t3hex_runtime.postgres.migrations import migrate
 from tests.support.calls import call, challenged, opened, outcome_of, paired, player_id, refused
 from tests.support.stacks import eventually, new_database
 

@@ -6,7 +6,7 @@ import grpc
 from opentelemetry.proto.collector.trace.v1 import trace_service_pb2, trace_service_pb2_grpc
 
 from t3hex.v1.game_internal_pb2 import ClaimTimeoutsRequest, Facts
-from t3hex_runtime.facts import TURNS
+from t3hex_runtime.messaging.event_streams import TURNS
 from tests.support.calls import call, player_id, refused
 from tests.support.stacks import eventually, platform
 

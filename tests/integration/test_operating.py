@@ -12,7 +12,7 @@ import pytest
 from t3hex.audit import Finding, audit_log
 from t3hex.client import Client
 from t3hex_cli.launcher.child import Child
-from t3hex_runtime import facts
+from t3hex_runtime.messaging import event_streams
 from tests.support.calls import (
     call,
     challenged,
@@ -171,15 +171,17 @@ async def test_an_unreadable_entry_is_set_aside_listed_and_retried_while_the_str
     stack, guests, operator
 ):
     [client] = await guests(stack, 1)
-    await stack.bus.redis.xadd(stack.key(facts.ZEN_TURNS), {facts.FIELD: b"\xff\xff"})
+    await stack.bus.redis.xadd(stack.key(event_streams.ZEN_TURNS), {event_streams.FIELD: b"\xff\xff"})
     game = await client.play_zen("calm", side="t3rminators")
     await first_where(client.follow(game), lambda game: game.my_turn)
     await eventually(lambda: stack.bus.redis.xlen(stack.key("set-aside:bot")))
     assert "bot: Entries set aside: 1" in (await operator.run("status")).out
     assert "ffff" in (await operator.succeed("admin", "set-aside")).out
 
-    [(_, readable), *_] = await stack.facts_of(game.game_id, facts.ZEN_TURNS)
-    await stack.bus.redis.xadd(stack.key("set-aside:bot"), {facts.FIELD: readable, "stream": "", "entry": ""})
+    [(_, readable), *_] = await stack.facts_of(game.game_id, event_streams.ZEN_TURNS)
+    await stack.bus.redis.xadd(
+        stack.key("set-aside:bot"), {event_streams.FIELD: readable, "stream": "", "entry": ""}
+    )
     retried = await operator.run("admin", "retry", "bot")
     assert (retried.status, "Handled: 1. Still unreadable: 1" in retried.out) == (1, True)
     await operator.succeed("admin", "retry", "bot", "--discard")

@@ -7,9 +7,9 @@ import asyncpg
 import pytest
 
 from t3hex_rating.store import Change, Store
-from t3hex_runtime import facts
-from t3hex_runtime.migrations import migrate
-from t3hex_runtime.postgres import Database
+from t3hex_runtime.messaging import event_streams
+from t3hex_runtime.postgres.database import Database
+from t3hex_runtime.postgres.migrations import migrate
 from tests.support.calls import call, challenged, paired, player_id, refused
 from tests.support.stacks import eventually, new_database, platform
 
@@ -49,10 +49,10 @@ async def test_rule_18_zen_games_aborted_games_challenges_and_dice_games_are_not
 async def test_promise_6_an_end_that_is_delivered_again_moves_ratings_once(stack, guests):
     one, other = await guests(stack)
     game_id = (await beat(one, other)).game_id
-    [(_, fact), *_] = await eventually(lambda: stack.facts_of(game_id, facts.RESULTS))
+    [(_, fact), *_] = await eventually(lambda: stack.facts_of(game_id, event_streams.RESULTS))
     await stack.sql("UPDATE rating.progress SET cursor = ''")
     for _ in range(3):
-        await stack.bus.redis.xadd(stack.key(facts.RESULTS, game_id), {facts.FIELD: fact})
+        await stack.bus.redis.xadd(stack.key(event_streams.RESULTS, game_id), {event_streams.FIELD: fact})
     await eventually(lambda: stack.sql("SELECT FROM rating.progress WHERE cursor <> ''"))
     async with stack.operator() as operator:
         await operator.catch_up_ratings()

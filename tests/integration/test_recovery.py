@@ -11,14 +11,14 @@ from t3hex.log.entries import NO_HASH
 from t3hex.v1.game_internal_pb2 import Fact, Facts
 from t3hex.v1.game_pb2 import Game
 from t3hex_clock.store import DEADLINES
-from t3hex_game.link import Link, Parcel
-from t3hex_game.messages import Shown
-from t3hex_game.publisher import Committed, Publisher
-from t3hex_game.store import Append, Store
-from t3hex_runtime import facts
-from t3hex_runtime.consumer import Consumer
+from t3hex_game.delivery.encoded_update import EncodedUpdate
+from t3hex_game.delivery.link import Link, Parcel
+from t3hex_game.delivery.publisher import Committed, Publisher
+from t3hex_game.storage.store import Append, Store
 from t3hex_runtime.errors import Outage
-from t3hex_runtime.postgres import Database
+from t3hex_runtime.messaging import event_streams
+from t3hex_runtime.messaging.consumer import Consumer
+from t3hex_runtime.postgres.database import Database
 from t3hex_runtime.wall_clock import now
 from tests.support.calls import call, challenged, first_where, last_of, paired, player_id
 from tests.support.games import GAME_ID, SOLDIERS_WIN, Table
@@ -84,7 +84,7 @@ async def test_entries_that_were_trimmed_unread_are_made_good_from_the_game_serv
             games.append(await client.play_zen("calm", side="t3rminators"))
             await outbox_is_empty(stack)
         for partition in stack.bus.partitions:
-            await stack.bus.redis.xtrim(partition.key(facts.ZEN_TURNS), 0, approximate=False)
+            await stack.bus.redis.xtrim(partition.key(event_streams.ZEN_TURNS), 0, approximate=False)
     await asyncio.gather(*(answered_by_zen(client, game) for game in games))
 
 
@@ -92,8 +92,8 @@ async def test_a_dead_replicas_pending_entries_are_taken_over(stack, guests):
     match = await challenged(*await guests(stack))
     await deadline_is_held(stack, match.game)
     [(entry_id, _)], turns = (
-        await stack.facts_of(match.game_id, facts.TURNS),
-        stack.key(facts.TURNS, match.game_id),
+        await stack.facts_of(match.game_id, event_streams.TURNS),
+        stack.key(event_streams.TURNS, match.game_id),
     )
     await stack.bus.redis.zrem(stack.key(DEADLINES, match.game_id), match.game_id)
     await stack.bus.redis.xclaim(turns, "clock", "dead", 0, [entry_id], force=True)
@@ -109,10 +109,10 @@ async def test_an_old_fact_that_arrives_late_does_not_turn_the_clock_back(stack,
     match = await challenged(*await guests(stack))
     await deadline_is_held(stack, await match.play("a1", "b1"))
     [(_, oldest), *_], turns = (
-        await stack.facts_of(match.game_id, facts.TURNS),
-        stack.key(facts.TURNS, match.game_id),
+        await stack.facts_of(match.game_id, event_streams.TURNS),
+        stack.key(event_streams.TURNS, match.game_id),
     )
-    await stack.bus.redis.xadd(turns, {facts.FIELD: oldest})
+    await stack.bus.redis.xadd(turns, {event_streams.FIELD: oldest})
 
     async def all_handled():
         [group] = await stack.bus.redis.xinfo_groups(turns)
@@ -131,7 +131,9 @@ async def test_a_commit_whose_writer_dies_before_publishing_still_reaches_its_co
             call(stack.addresses("game")[0], token, "Game.MakeMove", game_id=game.game_id, ply=1, move="c3")
         )
         await eventually(lambda: stack.sql("SELECT 1 FROM pg_locks WHERE NOT granted"))
-        assert await stack.facts_of(game.game_id, facts.ZEN_TURNS) == [], "published before its commit"
+        assert await stack.facts_of(game.game_id, event_streams.ZEN_TURNS) == [], (
+            "published before its commit"
+        )
         moving.cancel()
         async with stack.without("game", only=0):
             await blocker.close()  # The dead writer's statement now runs, and commits.
@@ -200,7 +202,7 @@ async def test_promise_4_a_fact_whose_handling_fails_is_handled_again(stack):
     follower, stream = AsyncMock(), uuid4().hex
     follower.follow.side_effect = chain([Outage("its game service", "it is down")], repeat(None))
     entry = Facts(facts=[Fact(game=Game(game_id=GAME_ID))])
-    await stack.bus.redis.xadd(stack.key(stream), {facts.FIELD: entry.SerializeToString()})
+    await stack.bus.redis.xadd(stack.key(stream), {event_streams.FIELD: entry.SerializeToString()})
     async with running(consumer_of(stack, stream, follower).run()):
         await eventually(lambda: follower.follow.await_count > 1)
     follower.follow.assert_awaited_with(list(entry.facts))
@@ -209,7 +211,7 @@ async def test_promise_4_a_fact_whose_handling_fails_is_handled_again(stack):
 async def test_promise_4_the_entries_that_are_set_aside_are_bounded(stack):
     stream, redis = uuid4().hex, stack.bus.redis
     for _ in range(1_200):
-        await redis.xadd(stack.key(stream), {facts.FIELD: b"\xff"})
+        await redis.xadd(stack.key(stream), {event_streams.FIELD: b"\xff"})
 
     async def all_handled():
         return [
@@ -234,7 +236,7 @@ async def test_promise_4_a_commit_that_redis_did_not_take_stays_in_the_outbox(st
     store.overdue_commits.return_value = {}
     link.publish.side_effect = [Outage("Redis", "it is down"), None]
     publisher = Publisher(store, stack.bus, dict.fromkeys(stack.bus.partitions, link))
-    lost, taken = ([Committed(Shown(Table(game_id=letter * 16).log.last_step))] for letter in "ab")
+    lost, taken = ([Committed(EncodedUpdate(Table(game_id=letter * 16).log.last_step))] for letter in "ab")
     async with running(publisher.run()):
         publisher.publish(lost)
         await eventually(lambda: link.publish.await_count)
@@ -247,10 +249,10 @@ async def test_promise_4_a_turn_that_reaches_the_bot_after_its_game_has_ended_is
     [client] = await guests(stack, 1)
     with stack.frozen("bot"):
         game = await client.resign(await client.play_zen("calm", side="t3rminators"))
-        await eventually(lambda: stack.facts_of(game.game_id, facts.ZEN_TURNS))
+        await eventually(lambda: stack.facts_of(game.game_id, event_streams.ZEN_TURNS))
 
     async def all_handled():
-        [group] = await stack.bus.redis.xinfo_groups(stack.key(facts.ZEN_TURNS, game.game_id))
+        [group] = await stack.bus.redis.xinfo_groups(stack.key(event_streams.ZEN_TURNS, game.game_id))
         return group["lag"] == group["pending"] == 0
 
     await eventually(all_handled)

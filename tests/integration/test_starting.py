@@ -13,10 +13,10 @@ import pytest
 
 from t3hex.client import Client
 from t3hex_cli.launcher.ports import free_port
-from t3hex_game.store import Store
+from t3hex_game.storage.store import Store
 from t3hex_runtime.errors import StartError
-from t3hex_runtime.migrations import apply, migrate
-from t3hex_runtime.postgres import Database
+from t3hex_runtime.postgres.database import Database
+from t3hex_runtime.postgres.migrations import apply, migrate
 from tests.support.calls import paired
 from tests.support.stacks import new_database
 from tests.support.web import fetch

@@ -7,7 +7,7 @@ import pytest
 
 from t3hex import T3
 from t3hex.audit import Finding, audit_log
-from t3hex_runtime import facts
+from t3hex_runtime.messaging import event_streams
 from t3hex_zen.exact import exact_move
 from tests.support.calls import call, challenged, first_where, paired, play_out, refused
 from tests.support.stacks import eventually
@@ -73,7 +73,7 @@ async def test_the_dice_secret_is_in_no_reply_stream_row_or_log_line_until_the_g
     seen = [
         match.game.message.SerializeToString(),
         *(entry.event for entry in await match.first.log(match.game)),
-        *(fact for _, fact in await eventually(lambda: stack.facts_of(match.game_id, facts.TURNS))),
+        *(fact for _, fact in await eventually(lambda: stack.facts_of(match.game_id, event_streams.TURNS))),
     ]
     await match.first.resign(match.game)
     [last] = [game async for game in match.first.follow(match.game)]

@@ -16,9 +16,9 @@ from t3hex.client import Operator
 from t3hex.client.transport import open_channel
 from t3hex_cli.launcher.stack import Stack
 from t3hex_clock.store import DEADLINES
-from t3hex_runtime.bus import Bus
-from t3hex_runtime.peers import is_serving
-from t3hex_runtime.server import EVERYTHING
+from t3hex_runtime.messaging.bus import Bus
+from t3hex_runtime.rpc.peers import is_serving
+from t3hex_runtime.rpc.server import EVERYTHING
 from tests.support.sql import execute
 
 _names = count(1)

@@ -9,7 +9,7 @@ import pytest
 
 from t3hex.v1.account_internal_pb2 import GetAccessRulesRequest
 from t3hex_account import internal_handlers
-from t3hex_runtime.keyring import Key
+from t3hex_runtime.auth.keyring import Key
 
 OLD, NEW = Key.of(bytes(32)), Key.of(bytes([1] * 32))
 

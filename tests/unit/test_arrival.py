@@ -4,9 +4,9 @@ from types import SimpleNamespace
 
 from t3hex.log.events import EndReason
 from t3hex.v1.access_pb2 import ROLE_PLAYER
-from t3hex_game.referee import Referee
-from t3hex_game.tables import Tables
-from t3hex_runtime.callers import Caller
+from t3hex_game.commands.referee import Referee
+from t3hex_game.storage.cache import GameCache
+from t3hex_runtime.auth.callers import Caller
 from tests.support.games import FIRST, GAME_ID, KEY, MINUTE, PLAYERS, Table
 
 SOLDIERS = Caller(ROLE_PLAYER, PLAYERS[0])
@@ -19,7 +19,7 @@ class SlowReplica:
         self.game = Table().play("a1", "b1")
         self.time = self.deadline = self.game.state.deadline(FIRST)
         seals, dice = SimpleNamespace(current=KEY), SimpleNamespace(behind=lambda *_: b"")
-        self.referee = Referee(Tables(self, 1), self, self, seals, dice, MINUTE)
+        self.referee = Referee(GameCache(self, 1), self, self, seals, dice, MINUTE)
 
     def now(self):
         return self.time

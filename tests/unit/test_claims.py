@@ -16,8 +16,8 @@ from t3hex.v1.game_internal_pb2_grpc import (
 from t3hex.v1.game_pb2 import Game
 from t3hex_clock.claims import MOST_IDLE_CALLS, SPARE_CALLS, Claims
 from t3hex_runtime.errors import Outage
-from t3hex_runtime.peers import Peer
-from t3hex_runtime.statuses import refuse
+from t3hex_runtime.rpc.peers import Peer
+from t3hex_runtime.rpc.statuses import refuse
 from tests.support.calls import outcome_of, refused
 from tests.support.stacks import eventually
 

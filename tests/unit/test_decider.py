@@ -11,7 +11,7 @@ from t3hex.log.events import Credited, Ended, EndReason, Moved, Outcome
 from t3hex.log.game_log import GameLog
 from t3hex.log.views import game_view, position_in
 from t3hex.rules.rating import rating
-from t3hex_game.pulse import credit_for
+from t3hex_game.commands.heartbeat import credit_for
 from t3hex_game.wiring import Settings
 from tests.support.calls import refused
 from tests.support.games import (

@@ -8,7 +8,7 @@ from t3hex.v1 import game_pb2 as pb
 from t3hex.v1.events_pb2 import Event, LogEntry
 from t3hex.v1.game_internal_pb2 import Fact
 from t3hex.wire import field
-from t3hex_game.messages import Shown
+from t3hex_game.delivery.encoded_update import EncodedUpdate
 from tests.support.games import random_game
 
 
@@ -43,7 +43,7 @@ def test_a_view_shows_the_pieces_and_just_the_moves_that_the_variant_allows(seed
 def test_the_answer_the_update_and_the_fact_all_show_the_step():
     step = random_game(0).log.steps[-1]
     game = game_view(step)
-    shown, events = Shown(step), [Event.FromString(entry.event) for entry in step.entries]
+    shown, events = EncodedUpdate(step), [Event.FromString(entry.event) for entry in step.entries]
     for kind in (pb.MakeMoveResponse, pb.ResignResponse):
         assert kind.FromString(shown.answer()) == kind(game=game, receipt=receipt(step))
     for skipped in (0, 1, 0):

@@ -8,7 +8,7 @@ import grpc
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from t3hex_cli.launcher.ports import free_port
-from t3hex_runtime import server
+from t3hex_runtime.rpc import server
 from t3hex_runtime.settings import ServiceSettings
 
 
@@ -35,7 +35,7 @@ async def test_a_stopped_server_leaves_no_call_for_the_closing_loop_to_cancel(mo
 def test_promise_8_a_logged_traceback_shows_no_local_variable():
     program = """
 import sys
-from t3hex_runtime.logs import log, start_logging
+from t3hex_runtime.telemetry.logs import log, start_logging
 
 def sign_in(password):
     raise ValueError("a fault")

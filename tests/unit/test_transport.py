@@ -8,8 +8,8 @@ import pytest
 from t3hex.client import Client
 from t3hex.client.transport import open_channel
 from t3hex_cli.launcher.ports import HOST, free_port
-from t3hex_runtime.peers import is_serving
-from t3hex_runtime.server import LIVENESS, Server
+from t3hex_runtime.rpc.peers import is_serving
+from t3hex_runtime.rpc.server import LIVENESS, Server
 from t3hex_runtime.settings import ServiceSettings
 from tests.support.calls import refused
 

@@ -18,7 +18,7 @@ from t3hex.refusals import quoted
 from t3hex.v1 import access_pb2
 from t3hex_gateway.web.calls import Call
 from t3hex_gateway.web.codecs import Binary, Json
-from t3hex_runtime.methods import Behaviour, path_of, roles_of
+from t3hex_runtime.rpc.methods import RpcHandler, path_of, roles_of
 
 PREFIX = "/t3hex.v1."
 
@@ -29,7 +29,7 @@ _MOST_BYTES = 1024 * 1024  # Above our own limit, because connectrpc's refusal c
 class Api:
     """Operators' methods are left out: this is the port that faces the world."""
 
-    def __init__(self, behaviours: Mapping[MethodDescriptor, Behaviour], proxy_hops: int) -> None:
+    def __init__(self, behaviours: Mapping[MethodDescriptor, RpcHandler], proxy_hops: int) -> None:
         self._methods = {path_of(method): method for method in behaviours if _is_public(method)}
         endpoints = {
             path: _endpoint(method, behaviours[method], proxy_hops) for path, method in self._methods.items()
@@ -73,7 +73,7 @@ def _is_public(method: MethodDescriptor) -> bool:
     return not _PUBLIC_ROLES.isdisjoint(roles_of(method))
 
 
-def _endpoint(method: MethodDescriptor, behaviour: Behaviour, proxy_hops: int) -> Any:
+def _endpoint(method: MethodDescriptor, behaviour: RpcHandler, proxy_hops: int) -> Any:
     decode = GetMessageClass(method.output_type).FromString
 
     async def answer(request: Any, context: RequestContext[Any, Any]) -> Any:

@@ -11,9 +11,9 @@ from google.rpc.status_pb2 import Status
 
 from t3hex.client.transport import STATUS_DETAILS
 from t3hex_gateway.web.errors import connect_error
-from t3hex_runtime.admission import caller_among
-from t3hex_runtime.methods import FORWARDED_FOR, Behaviour
-from t3hex_runtime.statuses import Context
+from t3hex_runtime.limits.admission import caller_among
+from t3hex_runtime.rpc.methods import FORWARDED_FOR, RpcHandler
+from t3hex_runtime.rpc.statuses import Context
 
 _PASSED_ON = ("authorization", "traceparent")
 
@@ -21,7 +21,7 @@ _PASSED_ON = ("authorization", "traceparent")
 class Call:
     """One call. From `peer` on, its methods are those of a gRPC context that a behaviour uses."""
 
-    def __init__(self, behaviour: Behaviour, request: RequestContext[Any, Any], proxy_hops: int) -> None:
+    def __init__(self, behaviour: RpcHandler, request: RequestContext[Any, Any], proxy_hops: int) -> None:
         self._behaviour = behaviour
         self._request = request
         self._proxy_hops = proxy_hops

@@ -9,7 +9,7 @@ from google.protobuf.message import DecodeError, Message
 
 from t3hex.refusals import Reason, Refusal
 from t3hex_gateway.web.errors import connect_error
-from t3hex_runtime.statuses import require_small, status_of
+from t3hex_runtime.rpc.statuses import require_small, status_of
 
 _LONGEST_COMPLAINT = 300
 

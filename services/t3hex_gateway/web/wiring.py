@@ -12,7 +12,7 @@ from t3hex_gateway.web.api import Api
 from t3hex_gateway.web.server import WebServer
 from t3hex_gateway.web.site import Site
 from t3hex_runtime.host import Host
-from t3hex_runtime.methods import Behaviour
+from t3hex_runtime.rpc.methods import RpcHandler
 from t3hex_runtime.settings import Address, CommaList, ServiceSettings
 
 
@@ -32,7 +32,7 @@ class WebSettings(ServiceSettings):
     web_proxy_hops: int = Field(0, ge=0)
 
 
-def serve_web(settings: WebSettings, host: Host, behaviours: Mapping[MethodDescriptor, Behaviour]) -> None:
+def serve_web(settings: WebSettings, host: Host, behaviours: Mapping[MethodDescriptor, RpcHandler]) -> None:
     if settings.web_listen is not None:
         site = Site(Api(behaviours, settings.web_proxy_hops), settings.web_origins)
         host.run(WebServer(site, settings.web_listen, settings).serve_until_cancelled)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from t3hex.private_files import write_private
 from t3hex_cli.launcher.folders import explaining_errors
-from t3hex_runtime.callers import fingerprint
+from t3hex_runtime.auth.callers import fingerprint
 from t3hex_runtime.errors import StartError
 
 _ROLES = ("operator", "bot", "clock", "game", "matchmaker", "rating")

@@ -16,11 +16,11 @@ from t3hex_cli.launcher.process import run
 from t3hex_cli.launcher.redis_server import Redis
 from t3hex_cli.launcher.secrets import Secrets
 from t3hex_cli.tasks import together
-from t3hex_runtime.bus import Bus
 from t3hex_runtime.errors import StartError
-from t3hex_runtime.peers import is_serving
-from t3hex_runtime.postgres import Database
-from t3hex_runtime.server import EVERYTHING
+from t3hex_runtime.messaging.bus import Bus
+from t3hex_runtime.postgres.database import Database
+from t3hex_runtime.rpc.peers import is_serving
+from t3hex_runtime.rpc.server import EVERYTHING
 from t3hex_runtime.settings import PostgresSettings, RedisSettings, read_settings
 
 # In the order of stopping: those that take calls from outside first, and then those that they call.

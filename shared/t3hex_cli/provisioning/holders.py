@@ -3,7 +3,7 @@
 from secrets import token_hex
 from urllib.parse import SplitResult, urlsplit
 
-from t3hex_runtime.callers import fingerprint
+from t3hex_runtime.auth.callers import fingerprint
 
 SCHEMA_OWNERS = ("account", "game", "matchmaker", "rating")
 _REDIS_USERS = ("bot", "clock", "game", "rating")

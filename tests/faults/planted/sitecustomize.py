@@ -8,7 +8,7 @@ import time
 
 def lost_move():
     """Now and then a move is acknowledged without being written."""
-    from t3hex_game.store import Store
+    from t3hex_game.storage.store import Store
 
     append = Store.append
 
@@ -23,7 +23,7 @@ def lost_move():
 def skipped_event():
     """Now and then a watcher is not told of an event."""
     from t3hex.v1.game_pb2 import GameUpdate
-    from t3hex_game.watching import Watch
+    from t3hex_game.delivery.watching import Watch
 
     next_update = Watch.next_update
 
@@ -38,9 +38,9 @@ def skipped_event():
 
 def no_credit():
     """The time of an outage is not given back."""
-    from t3hex_game.pulse import Pulse
+    from t3hex_game.commands.heartbeat import Heartbeat
 
-    Pulse.outages_after = lambda self, instant: []
+    Heartbeat.outages_after = lambda self, instant: []
 
 
 def two_games():

@@ -1,0 +1,1 @@
+"""The gRPC handlers, and the queries that only they use."""

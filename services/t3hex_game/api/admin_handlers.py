@@ -1,0 +1,72 @@
+"""GameAdminService."""
+
+from collections.abc import Callable
+
+from t3hex.log.commands import Abort
+from t3hex.log.events import Instant
+from t3hex.log.seals import STATEMENT
+from t3hex.times import timestamp
+from t3hex.v1 import game_admin_pb2 as pb
+from t3hex.v1.events_pb2 import Seal
+from t3hex_game.commands.referee import Referee
+from t3hex_game.storage.archive import Archive
+from t3hex_runtime.auth.callers import Caller
+from t3hex_runtime.auth.keyring import Keyring
+from t3hex_runtime.rpc.paging import last_id_in
+
+
+class AdminHandlers:
+    def __init__(
+        self,
+        referee: Referee,
+        archive: Archive,
+        seal_keys: Keyring,
+        dice_keys: Keyring,
+        now: Callable[[], Instant],
+    ) -> None:
+        self._referee = referee
+        self._archive = archive
+        self._seal_keys = seal_keys
+        self._dice_keys = dice_keys
+        self._now = now
+
+    async def abort_game(self, request: pb.AbortGameRequest, caller: Caller) -> pb.AbortGameResponse:
+        return pb.AbortGameResponse(game=await self._referee.end(request.game_id, Abort()))
+
+    async def rotate_seal_key(
+        self, request: pb.RotateSealKeyRequest, caller: Caller
+    ) -> pb.RotateSealKeyResponse:
+        return pb.RotateSealKeyResponse(**(await self._seal_keys.rotate()).announcement())
+
+    async def rotate_dice_key(
+        self, request: pb.RotateDiceKeyRequest, caller: Caller
+    ) -> pb.RotateDiceKeyResponse:
+        return pb.RotateDiceKeyResponse(**(await self._dice_keys.rotate()).announcement())
+
+    async def list_logs(self, request: pb.ListLogsRequest, caller: Caller) -> pb.ListLogsResponse:
+        read_time = timestamp(self._now())
+        logs, over, token = await self._archive.logs_after(last_id_in(request.page_token))
+        return pb.ListLogsResponse(
+            logs=logs,
+            next_page_token=token,
+            read_time=read_time,
+            listed_as_over=[game_id for game_id in over if over[game_id]],
+            listed_as_live=[game_id for game_id in over if not over[game_id]],
+        )
+
+    async def restore_logs(self, request: pb.RestoreLogsRequest, caller: Caller) -> pb.RestoreLogsResponse:
+        new_count, skipped = await self._archive.restore(request.logs)
+        return pb.RestoreLogsResponse(new_count=new_count, skipped=skipped)
+
+    async def rebuild_game_lists(
+        self, request: pb.RebuildGameListsRequest, caller: Caller
+    ) -> pb.RebuildGameListsResponse:
+        count, damaged, token = await self._archive.relist_after(last_id_in(request.page_token))
+        return pb.RebuildGameListsResponse(game_count=count, damaged_game_ids=damaged, next_page_token=token)
+
+    async def sign_statement(
+        self, request: pb.SignStatementRequest, caller: Caller
+    ) -> pb.SignStatementResponse:
+        key = self._seal_keys.current.private
+        signature = key.sign(STATEMENT + request.statement.encode())
+        return pb.SignStatementResponse(seal=Seal(key_id=key.public.key_id, signature=signature))

@@ -1,0 +1,130 @@
+"""GameService. The calls that every move makes give their responses already encoded."""
+
+from collections.abc import AsyncGenerator, AsyncIterator
+
+from t3hex.ids import checked_player_id, derive_id
+from t3hex.log.codec import SIDES_BY_CODE
+from t3hex.refusals import Reason, Refusal
+from t3hex.rules import Zen
+from t3hex.setups import Setup
+from t3hex.v1 import game_pb2 as pb
+from t3hex.wire import field
+from t3hex_game.api.catalogue import catalogue
+from t3hex_game.api.exporter import Exporter
+from t3hex_game.api.lists import Lists
+from t3hex_game.commands.referee import Referee
+from t3hex_game.delivery.play_stream import PlayStream
+from t3hex_game.delivery.watching import Watches
+from t3hex_game.keys.seal_keys import SealKeys
+from t3hex_game.storage.cache import GameCache
+from t3hex_game.storage.store import Store
+from t3hex_runtime.auth.callers import Caller
+from t3hex_runtime.limits.admission import Admission
+from t3hex_runtime.loops import Bell
+from t3hex_runtime.rpc.paging import Page
+from t3hex_runtime.rpc.request_ids import request_id_or_new
+
+_LEVELS = {pb.ZEN_LEVEL_CALM: Zen.CALM, pb.ZEN_LEVEL_MASTER: Zen.MASTER}
+_UPDATE = field(pb.WatchGameResponse, "update")
+
+
+class Handlers:
+    def __init__(
+        self,
+        referee: Referee,
+        tables: GameCache,
+        watches: Watches,
+        store: Store,
+        keys: SealKeys,
+        exporter: Exporter,
+        admission: Admission,
+        most_zen_games: int,
+    ) -> None:
+        self._referee = referee
+        self._tables = tables
+        self._watches = watches
+        self._store = store
+        self._lists = Lists(store, tables)
+        self._keys = keys
+        self._exporter = exporter
+        self._admission = admission
+        self._most_zen_games = most_zen_games
+
+    async def list_variants(self, request: pb.ListVariantsRequest, caller: Caller) -> pb.ListVariantsResponse:
+        return catalogue(self._referee.move_limit)
+
+    async def start_zen_game(
+        self, request: pb.StartZenGameRequest, caller: Caller
+    ) -> pb.StartZenGameResponse:
+        setup = Setup.offered(request.setup, against_zen=True)
+        if request.level not in _LEVELS:
+            raise Refusal(Reason.BAD_REQUEST, "Choose a level: Zen Calm or Zen Master.")
+        if request.side and request.side not in SIDES_BY_CODE:
+            raise Refusal(Reason.BAD_REQUEST, f"There is no side {request.side}.")
+        game_id = derive_id("zen game", caller.player_id, request_id_or_new(request.request_id))
+        if await self._store.zen_games_of(caller.player_id, other_than=game_id) >= self._most_zen_games:
+            raise Refusal(
+                Reason.TOO_MANY_GAMES,
+                f"You have {self._most_zen_games} games in play against Zen. Finish one.",
+            )
+        players = (caller.player_id, _LEVELS[request.level].player_id)
+        game = await self._referee.start(game_id, setup, players, SIDES_BY_CODE.get(request.side))
+        return pb.StartZenGameResponse(game=game)
+
+    async def make_move(self, request: pb.MakeMoveRequest, caller: Caller) -> bytes:
+        if request.ply < 1:
+            raise Refusal(
+                Reason.BAD_REQUEST, "A move must name its ply: the game's next_ply, which counts from 1."
+            )
+        return await self._referee.move(caller, request.game_id, request.ply, request.move)
+
+    async def resign(self, request: pb.ResignRequest, caller: Caller) -> bytes:
+        return await self._referee.resign(caller, request.game_id)
+
+    async def get_game(self, request: pb.GetGameRequest, caller: Caller) -> pb.GetGameResponse:
+        return pb.GetGameResponse(game=(await self._tables.current(request.game_id)).view())
+
+    async def list_games(self, request: pb.ListGamesRequest, caller: Caller) -> pb.ListGamesResponse:
+        page = await self._page(request, caller)
+        games, token = await self._lists.games_of(caller.player_or_self(request.player_id), page)
+        return pb.ListGamesResponse(games=games, next_page_token=token)
+
+    async def list_live_games(
+        self, request: pb.ListLiveGamesRequest, caller: Caller
+    ) -> pb.ListLiveGamesResponse:
+        page = await self._page(request, caller)
+        games, token = await self._lists.live_games(
+            request.player_id and checked_player_id(request.player_id), page
+        )
+        return pb.ListLiveGamesResponse(games=games, next_page_token=token)
+
+    async def watch_game(self, request: pb.WatchGameRequest, caller: Caller) -> AsyncGenerator[bytes]:
+        changed = Bell()
+        async with self._watches.open(request, changed.ring) as watch:
+            while not watch.ended:
+                if watch.behind:
+                    yield _UPDATE(watch.next_update())
+                else:
+                    await changed.wait()
+
+    async def read_log(self, request: pb.ReadLogRequest, caller: Caller) -> pb.ReadLogResponse:
+        return pb.ReadLogResponse(
+            entries=[entry.message() for entry in await self._tables.stored(request.game_id)]
+        )
+
+    async def export_game(self, request: pb.ExportGameRequest, caller: Caller) -> pb.ExportGameResponse:
+        return await self._exporter.export(request.game_id, request.format)
+
+    async def list_log_keys(self, request: pb.ListLogKeysRequest, caller: Caller) -> pb.ListLogKeysResponse:
+        return pb.ListLogKeysResponse(
+            keys=[pb.LogKey(key_id=key.key_id, public_key=key.raw) for key in self._keys.public]
+        )
+
+    def play(self, requests: AsyncIterator[pb.PlayRequest], caller: Caller) -> AsyncGenerator[bytes]:
+        return PlayStream(self, self._watches, caller, self._admission).responses(requests)
+
+    async def _page(self, request: pb.ListGamesRequest | pb.ListLiveGamesRequest, caller: Caller) -> Page:
+        """Each game on a page may be replayed, so a page counts as several calls."""
+        page = Page.asked(request.page_size, request.page_token)
+        await self._admission.count(caller, page.size // 2)
+        return page

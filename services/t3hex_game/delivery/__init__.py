@@ -1,0 +1,1 @@
+"""Sends committed events to watchers and to the Redis streams."""

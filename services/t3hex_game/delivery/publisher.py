@@ -1,0 +1,93 @@
+"""Publishes committed steps to Redis: at once, and from the outbox if that never happened."""
+
+import asyncio
+from collections import defaultdict, deque
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from t3hex.v1.game_internal_pb2 import Facts
+from t3hex.wire import field
+from t3hex_game.delivery.encoded_update import EncodedUpdate
+from t3hex_game.delivery.link import Link, Parcel
+from t3hex_game.storage.store import Store, commit_key
+from t3hex_runtime.loops import Bell, forever
+from t3hex_runtime.messaging import event_streams
+from t3hex_runtime.messaging.bus import Bus, Partition
+
+# Whatever overflows these queues is still in the outbox.
+_UNSENT_COMMITS = 64
+_UNMARKED_COMMITS = 20_000
+_SWEEP_EVENTS = 500
+_SWEEP_SECONDS = 1
+_MARK_SECONDS = 0.25
+
+_FACT = field(Facts, "facts")
+
+
+class Committed(NamedTuple):
+    shown: EncodedUpdate
+    traceparent: str = ""
+
+
+class Publisher:
+    def __init__(self, store: Store, bus: Bus, links: Mapping[Partition, Link]) -> None:
+        self._store = store
+        self._bus = bus
+        self._links = links
+        self._unsent: deque[Sequence[Committed]] = deque(maxlen=_UNSENT_COMMITS)
+        self._unmarked: deque[tuple[str, int]] = deque(maxlen=_UNMARKED_COMMITS)
+        self._to_send = Bell()
+        self._to_mark = Bell()
+
+    def publish(self, commit: Sequence[Committed]) -> None:
+        """Takes all the steps that landed in one commit."""
+        self._unsent.append(commit)
+        self._to_send.ring()
+
+    async def run(self) -> None:
+        await asyncio.gather(
+            forever(self._send_fresh),
+            forever(self._mark_published, pause=_MARK_SECONDS),
+            forever(self._sweep, pause=_SWEEP_SECONDS),
+        )
+
+    async def _send_fresh(self) -> None:
+        await self._to_send.wait()
+        commits = [self._unsent.popleft() for _ in range(len(self._unsent))]
+        await self._send((committed for commit in commits for committed in commit), own=True)
+        self._unmarked.extend(commit_key(committed.shown.step for committed in commit) for commit in commits)
+        self._to_mark.ring()
+
+    async def _mark_published(self) -> None:
+        await self._to_mark.wait()
+        await self._store.mark_published([self._unmarked.popleft() for _ in range(len(self._unmarked))])
+
+    async def _sweep(self) -> None:
+        while commits := await self._store.overdue_commits(_SWEEP_EVENTS):
+            wanted = [place for last_numbers in commits.values() for place in last_numbers.items()]
+            logs = {log.game_id: log for log in await self._store.logs(game_id for game_id, _ in wanted)}
+            steps = [logs[game_id].step_holding(number) for game_id, number in wanted if game_id in logs]
+            await self._send((Committed(EncodedUpdate(step)) for step in steps), own=False)
+            await self._store.mark_published(list(commits))
+
+    async def _send(self, batch: Iterable[Committed], *, own: bool) -> None:
+        shares = defaultdict(list)
+        for committed in batch:
+            shares[self._bus.partition_of(committed.shown.step.game_id)].append(committed)
+        sending = [self._links[partition].publish(_parcel(share, own)) for partition, share in shares.items()]
+        await (sending[0] if len(sending) == 1 else asyncio.gather(*sending))
+
+
+def _parcel(share: Sequence[Committed], own: bool) -> Parcel:
+    notices, streams = [], defaultdict(list)
+    for shown, traceparent in share:
+        fact, notice = shown.fact_and_notice(traceparent)
+        notices.append((shown.step.game_id, notice))
+        for stream in event_streams.streams_for(shown.step.state):
+            streams[stream].append(_FACT(fact))
+    entries = [
+        (stream, b"".join(waiting[start : start + event_streams.PER_ENTRY]))
+        for stream, waiting in streams.items()
+        for start in range(0, len(waiting), event_streams.PER_ENTRY)
+    ]
+    return Parcel(entries, notices, own)

@@ -1,0 +1,84 @@
+"""Keeps watched tables up with what other replicas commit, and ignores all other games."""
+
+import asyncio
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+
+from google.protobuf.message import DecodeError
+
+from t3hex.log.entries import Entry
+from t3hex.v1.game_internal_pb2 import Fact
+from t3hex_game.delivery.link import Link
+from t3hex_game.storage.cache import CachedGame, GameCache
+from t3hex_runtime.loops import Bell, forever
+from t3hex_runtime.messaging.bus import Bus, Partition
+
+# Pub/sub promises nothing, so every watched log is also read now and then; often, while Redis is away.
+_REREAD_SECONDS = 5
+_REREAD_SECONDS_WITHOUT_REDIS = 0.25
+_GATHER_SECONDS = 0.02
+
+
+class Relay:
+    def __init__(self, tables: GameCache, bus: Bus, links: Mapping[Partition, Link]) -> None:
+        self._tables = tables
+        self._bus = bus
+        self._links = links
+        self._watched: dict[str, CachedGame] = {}
+        self._doubtful: set[CachedGame] = set()
+        self._in_doubt = Bell()
+        self._last_reread = 0.0
+
+    @contextmanager
+    def watching(self, table: CachedGame, on_change: Callable[[], None]) -> Iterator[None]:
+        game_id = table.game_id
+        link = self._links[self._bus.partition_of(game_id)]
+        table.watchers.add(on_change)
+        if game_id not in self._watched:
+            if not self._watched:
+                self._in_doubt.ring()
+            self._watched[game_id] = table
+            link.want(game_id, wanted=True)
+        try:
+            yield
+        finally:
+            table.watchers.remove(on_change)
+            if not table.watchers:
+                del self._watched[game_id]
+                link.want(game_id, wanted=False)
+
+    async def run(self) -> None:
+        await asyncio.gather(
+            forever(self._reread, pause=_GATHER_SECONDS),
+            *(each.run(self._deliver) for each in self._links.values()),
+        )
+
+    def _deliver(self, game_id: str, notice: bytes | None) -> None:
+        table = self._watched[game_id]
+        if notice is None or not _absorbed(table, notice):
+            self._doubtful.add(table)
+            self._in_doubt.ring()
+
+    async def _reread(self) -> None:
+        await self._in_doubt.wait(_REREAD_SECONDS_WITHOUT_REDIS if self._watched else None)
+        tables, self._doubtful = self._doubtful, set()
+        listening = all(each.listening for each in self._links.values())
+        if time.monotonic() >= self._last_reread + (
+            _REREAD_SECONDS if listening else _REREAD_SECONDS_WITHOUT_REDIS
+        ):
+            self._last_reread = time.monotonic()
+            tables.update(self._watched.values())
+        if tables:
+            await self._tables.read_on(tables)
+
+
+def _absorbed(table: CachedGame, notice: bytes) -> bool:
+    """False if the table may still be behind, because a notice was missed or is unreadable."""
+    digits, _, fact = notice.partition(b" ")
+    try:
+        if table.log.last_number < (number := int(digits)):
+            table.extend(map(Entry.of, Fact.FromString(fact).entries))
+    except (DecodeError, ValueError):
+        return False
+    return table.log.last_number >= number

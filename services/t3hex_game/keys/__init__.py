@@ -1,0 +1,1 @@
+"""The keys that seal logs and derive dice."""

@@ -1,0 +1,22 @@
+"""The key that seals logs now, and every public key that this server vouches for."""
+
+from collections.abc import Iterable
+
+from t3hex.log.seals import PrivateKey, PublicKey
+from t3hex_runtime.auth.keyring import Keyring
+
+
+class SealKeys:
+    def __init__(self, keyring: Keyring, other_public_keys: Iterable[bytes]) -> None:
+        self._keyring = keyring
+        self._others = [PublicKey(raw) for raw in other_public_keys]
+
+    @property
+    def current(self) -> PrivateKey:
+        return self._keyring.current.private
+
+    @property
+    def public(self) -> list[PublicKey]:
+        """The current one first."""
+        keys = [*(key.private.public for key in self._keyring.honoured()), *self._others]
+        return list({key.key_id: key for key in keys}.values())

@@ -1,0 +1,1 @@
+"""The logs in PostgreSQL, and the cache of them."""

@@ -1,0 +1,153 @@
+"""The stored logs in bulk: read out, taken back in, and listed again. None is believed until it is audited."""
+
+import asyncio
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from t3hex.audit import Finding, audit_log
+from t3hex.ids import is_id
+from t3hex.log.decider import decide
+from t3hex.log.entries import NO_HASH, Entry, entries_in
+from t3hex.log.game_log import GameLog, Step
+from t3hex.log.views import game_view
+from t3hex.refusals import Reason, Refusal
+from t3hex.v1.events_pb2 import Seal
+from t3hex.v1.game_admin_pb2 import StoredLog
+from t3hex.v1.game_pb2 import Game
+from t3hex_game.commands.heartbeat import Heartbeat, credit_for
+from t3hex_game.keys.dice_secrets import DiceSecrets
+from t3hex_game.keys.seal_keys import SealKeys
+from t3hex_game.storage.store import Append, Store, listing
+from t3hex_runtime.errors import Outage
+from t3hex_runtime.postgres.database import Connection, Database, columns
+from t3hex_runtime.telemetry.logs import log
+
+_EVENTS_PER_PAGE = 8_000
+
+_PAGE_END = "SELECT game_id FROM game.events WHERE game_id > $1 ORDER BY game_id, number OFFSET $2 LIMIT 1"
+_IN_PAGE = "game_id > $1 AND game_id <= coalesce($2, chr(1114111))"
+_LOGS = f"""
+SELECT game_id, array_agg(event), array_agg(hash),
+    array_agg((number, key_id, signature)) FILTER (WHERE key_id <> '' OR signature <> '')
+FROM (SELECT * FROM game.events WHERE {_IN_PAGE} ORDER BY game_id, number) AS in_order
+GROUP BY game_id ORDER BY game_id
+"""
+_LISTED = f"SELECT game_id, end_ms IS NOT NULL FROM game.games WHERE {_IN_PAGE}"
+_UNLIST = f"""
+DELETE FROM game.games WHERE {_IN_PAGE} RETURNING game_id, top_bottom_id, left_right_id, start_ms, end_ms, rated
+"""
+_LIST = """
+INSERT INTO game.games
+SELECT * FROM unnest($1::text[], $2::text[], $3::text[], $4::bigint[], $5::bigint[], $6::boolean[])
+ON CONFLICT DO NOTHING
+"""
+
+
+class LogPage(NamedTuple):
+    """`over` tells what the game lists say of each game in the page's range."""
+
+    logs: list[StoredLog]
+    over: dict[str, bool]
+    last_id: str
+
+
+class Archive:
+    def __init__(
+        self, database: Database, store: Store, pulse: Heartbeat, seals: SealKeys, dice: DiceSecrets
+    ) -> None:
+        self._database = database
+        self._store = store
+        self._pulse = pulse
+        self._seals = seals
+        self._dice = dice
+
+    async def finished_games(self, cursor: str, count: int) -> tuple[list[Game], str]:
+        """An edited row cannot move a rating: a game that is not sound and sealed is left out."""
+        game_ids, cursor = await self._store.finished_games(cursor, count)
+        tails, games = await self._store.tails(dict.fromkeys(game_ids, 0)), []
+        for game_id in game_ids:
+            verdict = audit_log(game_id, tails[game_id], self._seals.public)
+            if verdict.finding is Finding.SOUND and verdict.state:
+                games.append(game_view(Step(game_id, 1, tuple(tails[game_id]), verdict.state)))
+            else:
+                log.error("a finished game fails its audit", game_id=game_id, verdict=str(verdict))
+            await asyncio.sleep(0)  # Moves come first.
+        return games, cursor
+
+    async def logs_after(self, game_id: str) -> LogPage:
+        async with (
+            self._database.connection() as connection,
+            connection.transaction(isolation="repeatable_read"),
+        ):
+            last = await connection.fetchval(_PAGE_END, game_id, _EVENTS_PER_PAGE)
+            over = {row[0]: row[1] for row in await connection.fetch(_LISTED, game_id, last)}
+            return LogPage(await _logs_between(connection, game_id, last), over, last or "")
+
+    async def relist_after(self, game_id: str) -> tuple[int, list[str], str]:
+        """Rebuilds a page of the lists. Returns its count of games, the damaged ones, and where to go on."""
+        async with self._database.transaction() as connection:
+            last = await connection.fetchval(_PAGE_END, game_id, _EVENTS_PER_PAGE)
+            # The rows are locked before the logs are read, so a game that ends meanwhile updates its new row.
+            before = {row[0]: row for row in await connection.fetch(_UNLIST, game_id, last)}
+            listed, damaged = [], []
+            for stored in await _logs_between(connection, game_id, last):
+                state = audit_log(stored.game_id, entries_in(stored), self._seals.public).state
+                was_over = stored.game_id in before and before[stored.game_id]["end_ms"] is not None
+                # To list a game that has lost its end as live would have the clock seal a new result.
+                if state is None or (was_over and state.outcome is None):
+                    damaged.append(stored.game_id)
+                else:
+                    listed.append(listing(stored.game_id, state))
+                await asyncio.sleep(0)
+            kept = [tuple(before[game_id]) for game_id in damaged if game_id in before]
+            await connection.execute(_LIST, *columns(listed + kept, 6))
+        return len(listed), damaged, last or ""
+
+    async def restore(self, logs: Sequence[StoredLog]) -> tuple[int, dict[str, str]]:
+        """Returns how many games were stored or added to, and why each that was refused was."""
+        offered = {log.game_id: entries_in(log) for log in logs}
+        here = await self._store.tails({game_id: 0 for game_id in offered if is_id(game_id)})
+        appends, skipped = [], {}
+        for game_id, entries in offered.items():
+            try:
+                appends += self._missing_part(game_id, entries, here[game_id])
+            except Refusal as refusal:
+                skipped[game_id] = refusal.message
+        return len(await self._store.append(appends)), skipped
+
+    def _missing_part(self, game_id: str, entries: list[Entry], here: list[Entry]) -> list[Append]:
+        """As one step, so that it lands whole, and only its end is published."""
+        verdict = audit_log(game_id, entries, self._seals.public)
+        if (state := verdict.state) is None:
+            raise Refusal(Reason.BAD_RECORD, f"Its log is {verdict}")
+        if any(ours != theirs for ours, theirs in zip(here, entries, strict=False)):
+            raise Refusal(Reason.BAD_RECORD, "This server has a different log of it.")
+        if len(here) >= len(entries):
+            return []
+        if state.outcome is None:
+            try:
+                self._dice.behind(state.terms.dice_commitment, game_id)
+            except Outage:
+                raise Refusal(
+                    Reason.BAD_RECORD, "It is in play, and this server lacks the key to its dice."
+                ) from None
+            now = self._pulse.now()
+            if credit := decide(state, credit_for(state.time, now), now):
+                step = GameLog(game_id, entries).draft(credit, self._seals.current)
+                entries, state = [*entries, *step.entries], step.state
+        missing = Step(game_id, len(here) + 1, tuple(entries[len(here) :]), state)
+        return [Append(missing, here[-1].hash if here else NO_HASH)]
+
+
+async def _logs_between(connection: Connection, after: str, last: str | None) -> list[StoredLog]:
+    return [
+        StoredLog(
+            game_id=game_id,
+            events=events,
+            hashes=hashes,
+            seals={
+                number: Seal(key_id=key_id, signature=signature) for number, key_id, signature in seals or ()
+            },
+        )
+        for game_id, events, hashes, seals in await connection.fetch(_LOGS, after, last)
+    ]

@@ -1,0 +1,32 @@
+"""Keeps a service's guard told which tokens to accept. While `account` is away, the last word stands."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+
+from t3hex.v1.account_internal_pb2 import GetAccessRulesRequest, GetAccessRulesResponse
+from t3hex_runtime.auth.callers import Guard
+from t3hex_runtime.loops import forever
+from t3hex_runtime.rpc.streams import OpenStreams
+
+Source = Callable[[GetAccessRulesRequest], Awaitable[GetAccessRulesResponse]]
+
+_ASK_SECONDS = 1
+
+
+class AccessFeed:
+    def __init__(self, source: Source, guard: Guard, streams: OpenStreams) -> None:
+        self._source = source
+        self._guard = guard
+        self._streams = streams
+        self._request = GetAccessRulesRequest()
+        guard.takes_players = True
+
+    async def run(self) -> None:
+        await forever(self._ask)
+
+    async def _ask(self) -> None:
+        rules = await self._source(self._request)
+        if ended := self._guard.learn(rules.token_keys, rules.ended_sign_in_ids):
+            self._streams.end_those_of(ended)
+        self._request = GetAccessRulesRequest(since_time=rules.read_time, token_keys=rules.token_keys)
+        await asyncio.sleep(_ASK_SECONDS)

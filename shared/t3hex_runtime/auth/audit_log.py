@@ -1,0 +1,116 @@
+"""The record of what operators have done. An action that cannot be recorded is not carried out."""
+
+import secrets
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Any, Protocol
+
+from google.protobuf.message import Message
+
+from t3hex.refusals import Reason, Refusal
+from t3hex.v1.operations_pb2 import Action
+from t3hex_runtime.auth.callers import Caller
+from t3hex_runtime.errors import Outage
+from t3hex_runtime.messaging.bus import Bus, redis_outages
+from t3hex_runtime.postgres.database import Database
+from t3hex_runtime.telemetry.logs import log
+
+Handler = Callable[[Any, Caller], Awaitable[Any]]
+
+_KEPT_IN_REDIS = 2_000
+
+
+class AuditStore(Protocol):
+    async def put(self, action: Action) -> None:
+        """Replaces any earlier version of the same action."""
+
+    async def latest(self, count: int, before_ns: int) -> list[Action]: ...
+
+
+class PostgresAuditStore:
+    def __init__(self, database: Database, schema: str) -> None:
+        self._database = database
+        self._table = f"{schema}.actions"
+
+    async def put(self, action: Action) -> None:
+        query = (
+            f"INSERT INTO {self._table} VALUES ($1, $2, $3) ON CONFLICT (action_id) DO UPDATE SET action = $3"
+        )
+        await self._database.rows(
+            query, action.action_id, action.time.ToNanoseconds(), action.SerializeToString()
+        )
+
+    async def latest(self, count: int, before_ns: int) -> list[Action]:
+        query = f"SELECT action FROM {self._table} WHERE time_ns < $1 ORDER BY time_ns DESC LIMIT $2"
+        return [Action.FromString(row[0]) for row in await self._database.rows(query, before_ns, count)]
+
+
+class RedisAuditStore:
+    """For the services with no database, whose actions touch only what Redis may lose anyway."""
+
+    def __init__(self, bus: Bus, service: str) -> None:
+        self._redis = bus.redis
+        self._key = bus.partitions[0].key(f"actions:{service}")
+
+    async def put(self, action: Action) -> None:
+        with redis_outages():
+            await self._redis.rpush(self._key, action.SerializeToString())
+            await self._redis.ltrim(self._key, -_KEPT_IN_REDIS, -1)
+
+    async def latest(self, count: int, before_ns: int) -> list[Action]:
+        with redis_outages():
+            versions = map(Action.FromString, await self._redis.lrange(self._key, 0, -1))
+        actions = {action.action_id: action for action in versions if action.time.ToNanoseconds() < before_ns}
+        return list(actions.values())[::-1][:count]
+
+
+class AuditLog:
+    """With no shelf, as in the gateway, it leaves the recording to the service that a call is passed to."""
+
+    def __init__(self, service: str) -> None:
+        self.shelf: AuditStore | None = None
+        self._service = service
+
+    def recording(self, method: str, handler: Handler) -> Handler:
+        async def recorded(request: Any, caller: Caller) -> Any:
+            if self.shelf is None:
+                return await handler(request, caller)
+            action = Action(
+                action_id=secrets.token_hex(8),
+                operator=caller.operator,
+                service=self._service,
+                method=method,
+                request=_in_short(request),
+            )
+            action.time.GetCurrentTime()
+            await self.shelf.put(action)
+            try:
+                response = await handler(request, caller)
+            except Exception as error:
+                await self._close(
+                    self.shelf, action, error.reason if isinstance(error, Refusal) else Reason.SERVER_FAULT
+                )
+                raise
+            await self._close(self.shelf, action, "OK")
+            return response
+
+        return recorded
+
+    async def _close(self, shelf: AuditStore, action: Action, result: str) -> None:
+        action.result = result
+        log.info(
+            "an operator acted",
+            operator=action.operator,
+            method=action.method,
+            request=action.request,
+            result=result,
+        )
+        with suppress(Outage):
+            await shelf.put(action)
+
+
+def _in_short(request: Message) -> str:
+    fields = (
+        (field.name, len(value) if field.is_repeated else value) for field, value in request.ListFields()
+    )
+    return " ".join(f"{name}={value!r:.200}" for name, value in fields)

@@ -1,0 +1,1 @@
+"""Rate limits, stream limits and load shedding."""

@@ -1,0 +1,115 @@
+"""Limits on what one player or address may do, counted in memory and shared between replicas for heavy users."""
+
+import asyncio
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from cachetools import TTLCache
+
+from t3hex.refusals import Reason, Refusal, try_later
+from t3hex_runtime.limits.usage import SharedUsage
+from t3hex_runtime.loops import Bell, forever
+
+_SHARE_SECONDS = 0.25
+# Below this share of a limit nobody is worth a round trip, so each replica can be out by as much.
+_HEAVY = 0.1
+_POSTED_SECONDS = 3
+_PACED_SECONDS = 30
+_LONGEST_PACING_SECONDS = 1
+
+
+class _Limit:
+    def __init__(self, name: str, most: int, lifetime: float) -> None:
+        self.shared: SharedUsage | None = None
+        self._name = name
+        self._most = most
+        self._lifetime = lifetime
+        self._own: Counter[str] = Counter()
+        self._others: dict[str, int] = {}
+        self._heavy: set[str] = set()
+        self._to_share = Bell()
+
+    async def run(self) -> None:
+        await forever(self._share, pause=_SHARE_SECONDS)
+
+    def _use(self, who: str, amount: int = 1) -> int:
+        """Returns how much is now used, on every replica together."""
+        own = self._own[who] = self._own[who] + amount
+        if own > self._most * _HEAVY:
+            self._heavy.add(who)
+            self._to_share.ring()
+        return own + self._others.get(who, 0)
+
+    def _prefix(self) -> str:
+        return f"{self._name} "
+
+    async def _share(self) -> None:
+        prefix = self._prefix()
+        if self.shared is not None and self._heavy:
+            amounts = {prefix + who: self._own[who] for who in self._heavy}
+            self._heavy = {who for who in self._heavy if self._own[who]}
+            others = await self.shared.exchange(amounts, self._lifetime)
+            if prefix == self._prefix():
+                self._others = {key.removeprefix(prefix): amount for key, amount in others.items()}
+        else:
+            self._others = {}
+            await self._to_share.wait()
+
+
+class RateLimit(_Limit):
+    """At most so many in each stretch of so many seconds. Refused attempts count too."""
+
+    def __init__(self, name: str, most: int, seconds: int) -> None:
+        super().__init__(name, most, seconds + _POSTED_SECONDS)
+        self._seconds = seconds
+        self._stretch = 0
+        self._next_turns: TTLCache[str, list[float]] = TTLCache(10_000, _PACED_SECONDS)
+        self._pacing_until = 0.0
+
+    async def spend(self, who: str, amount: int = 1) -> None:
+        next_turn = self._next_turns.get(who) if time.monotonic() < self._pacing_until else None
+        if next_turn:
+            await self._pace(next_turn)
+        self._turn_over()
+        if (used := self._use(who, min(amount, self._most // 2) or 1)) > self._most:
+            if used > self._most + max(10, self._most * _HEAVY):
+                self._next_turns[who] = next_turn or [0]
+                self._pacing_until = time.monotonic() + _PACED_SECONDS
+            message = f"Too many {self._name}: the limit is {self._most:,} in {self._seconds} s."
+            raise try_later(Reason.RATE_LIMITED, message, self._seconds - time.time() % self._seconds)
+
+    async def _pace(self, next_turn: list[float]) -> None:
+        """Even a refusal costs CPU, so whoever ignores them is heard at an even pace, a little over the limit."""
+        now = time.monotonic()
+        wait = min(max(0, next_turn[0] - now), _LONGEST_PACING_SECONDS)
+        next_turn[0] = now + wait + self._seconds / self._most / 1.25
+        await asyncio.sleep(wait)
+
+    def _turn_over(self) -> None:
+        if (stretch := int(time.time() // self._seconds)) != self._stretch:
+            self._stretch, self._own, self._others, self._heavy = stretch, Counter(), {}, set()
+
+    def _prefix(self) -> str:
+        self._turn_over()
+        return f"{self._name} {self._stretch} "
+
+
+class StreamLimit(_Limit):
+    def __init__(self, most: int) -> None:
+        super().__init__("streams", most, _POSTED_SECONDS)
+
+    @contextmanager
+    def held(self, who: str) -> Iterator[None]:
+        try:
+            if self._use(who) > self._most:
+                message = (
+                    f"You have {self._most} streams open. Close some, or put your games on one Play stream."
+                )
+                raise Refusal(Reason.TOO_MANY_STREAMS, message)
+            yield
+        finally:
+            self._own[who] -= 1
+            if not self._own[who]:
+                del self._own[who]

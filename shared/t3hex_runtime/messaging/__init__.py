@@ -1,0 +1,1 @@
+"""Events on Redis streams, and their consumers."""

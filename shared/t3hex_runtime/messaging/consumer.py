@@ -1,0 +1,118 @@
+"""Gives a service one kind of fact from every partition, and makes good whatever Redis loses."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import ExitStack
+from typing import Protocol
+
+from google.protobuf.message import DecodeError
+
+from t3hex.ids import is_id
+from t3hex.v1.game_internal_pb2 import Fact, Facts
+from t3hex.v1.operations_pb2 import SetAsideEntry
+from t3hex_runtime.loops import Bell, forever
+from t3hex_runtime.messaging.bus import Bus, redis_outages
+from t3hex_runtime.messaging.event_streams import FIELD
+from t3hex_runtime.messaging.stream_reader import StreamEntry, StreamReader
+from t3hex_runtime.telemetry import tracing
+from t3hex_runtime.telemetry.logs import log
+from t3hex_runtime.telemetry.metrics import Measure
+
+_SET_ASIDE_LENGTH = 1_000
+# Covers the one loss that nothing reports: a replica that saw a gap, and died before it had caught up.
+_CATCH_UP_ANYWAY_SECONDS = 300
+
+_LAG = Measure("consumer_lag", "Stream entries not yet read.", 1_000, "It is {:,.0f} entries behind.")
+_PENDING = Measure(
+    "consumer_pending", "Stream entries read but not yet done.", 1_000, "{:,.0f} entries are not done."
+)
+_SET_ASIDE = Measure(
+    "set_aside_entries",
+    "Unreadable stream entries.",
+    0,
+    "Entries set aside: {:,.0f}. See 't3hex admin set-aside'.",
+)
+
+
+class Follower(Protocol):
+    """Both methods may be given the same game twice, late or out of order."""
+
+    async def follow(self, facts: Sequence[Fact]) -> None:
+        """Acts on games that have changed."""
+
+    async def catch_up(self) -> None:
+        """Asks `game` for whatever the stream may have dropped."""
+
+
+class Consumer:
+    def __init__(self, bus: Bus, stream: str, service: str, follower: Follower, pause: float) -> None:
+        self._redis = bus.redis
+        self._service = service
+        self._follower = follower
+        self._aside = bus.partitions[0].key(f"set-aside:{service}")
+        self._gap = Bell()
+        self._readers = [
+            StreamReader(bus.redis, partition.key(stream), service, self._handle, self._gap, pause)
+            for partition in bus.partitions
+        ]
+
+    async def run(self) -> None:
+        await asyncio.gather(forever(self._catch_up, pause=0.5), *(reader.run() for reader in self._readers))
+
+    def catch_up_soon(self) -> None:
+        self._gap.ring()
+
+    async def measure(self) -> dict[Measure, float]:
+        with redis_outages():
+            lags, pending = zip(*[await reader.backlog() for reader in self._readers], strict=True)
+            return {_LAG: sum(lags), _PENDING: sum(pending), _SET_ASIDE: await self._redis.xlen(self._aside)}
+
+    async def set_aside_entries(self) -> list[SetAsideEntry]:
+        with redis_outages():
+            return [
+                SetAsideEntry(
+                    service=self._service,
+                    stream=kept[b"stream"],
+                    entry_id=kept[b"entry"],
+                    content=kept[FIELD][:4096],
+                )
+                for _, kept in await self._redis.xrange(self._aside, count=100)
+            ]
+
+    async def retry_set_aside(self, *, discard: bool) -> tuple[int, int]:
+        """Returns how many could be read this time, and how many could not."""
+        with redis_outages():
+            entries = await self._redis.xrange(self._aside)
+            read = {entry[0]: facts for entry in entries if (facts := _facts_in(entry))}
+            await self._follower.follow([fact for facts in read.values() for fact in facts])
+            if done := [entry_id for entry_id, _ in entries if discard or entry_id in read]:
+                await self._redis.xdel(self._aside, *done)
+        return len(read), len(entries) - len(read)
+
+    async def _catch_up(self) -> None:
+        await self._follower.catch_up()
+        await self._gap.wait(_CATCH_UP_ANYWAY_SECONDS)
+
+    async def _handle(self, stream: str, entries: list[StreamEntry]) -> None:
+        read = [(entry, _facts_in(entry)) for entry in entries]
+        facts = [fact for _, held in read for fact in held]
+        with ExitStack() as spans:
+            for fact in (fact for fact in facts if tracing.is_on() and fact.traceparent):
+                spans.enter_context(tracing.span(f"{self._service} follows", fact.traceparent))
+                fact.traceparent = tracing.traceparent()
+            await self._follower.follow(facts)
+        for entry_id, fields in (entry for entry, held in read if not held):
+            log.error("an unreadable entry was set aside", stream=stream, entry=entry_id.decode())
+            kept = {FIELD: fields.get(FIELD, b""), b"stream": stream, b"entry": entry_id}
+            with redis_outages():
+                await self._redis.xadd(self._aside, kept, maxlen=_SET_ASIDE_LENGTH)
+            self._gap.ring()
+
+
+def _facts_in(entry: StreamEntry) -> list[Fact]:
+    """None at all if any is unreadable."""
+    try:
+        facts = list(Facts.FromString(entry[1][FIELD]).facts)
+    except (DecodeError, KeyError):
+        return []
+    return facts if all(is_id(fact.game.game_id) for fact in facts) else []

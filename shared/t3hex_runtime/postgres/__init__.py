@@ -1,0 +1,1 @@
+"""PostgreSQL connection pools and schema migrations."""

@@ -1,0 +1,1 @@
+"""The gRPC server and client plumbing that every service shares."""

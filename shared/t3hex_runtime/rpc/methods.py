@@ -1,0 +1,168 @@
+"""Turns a service's plain handlers into gRPC methods that check access, size and form."""
+
+import re
+from collections.abc import AsyncIterator, Callable, Iterable
+from contextlib import nullcontext
+from types import ModuleType
+from typing import Any
+
+import grpc
+from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
+from google.protobuf.message import DecodeError, Message
+from google.protobuf.message_factory import GetMessageClass
+
+from t3hex.refusals import Reason, Refusal
+from t3hex.v1 import access_pb2
+from t3hex_runtime.auth.audit_log import AuditLog
+from t3hex_runtime.auth.callers import Caller, Guard
+from t3hex_runtime.limits.admission import Admission
+from t3hex_runtime.rpc.statuses import Context, as_refusal, refuse, require_small
+from t3hex_runtime.rpc.streams import OpenStreams
+from t3hex_runtime.telemetry import tracing
+from t3hex_runtime.telemetry.logs import log, subject
+from t3hex_runtime.telemetry.metrics import CALLS
+
+FORWARDED_FOR = "x-forwarded-for"
+
+RpcHandler = Callable[[Any, Context], Any]
+
+
+def service_of(proto: ModuleType) -> ServiceDescriptor:
+    services: Iterable[ServiceDescriptor] = proto.DESCRIPTOR.services_by_name.values()
+    [service] = services
+    return service
+
+
+def path_of(method: MethodDescriptor) -> str:
+    return f"/{method.containing_service.full_name}/{method.name}"
+
+
+def roles_of(method: MethodDescriptor) -> frozenset[int]:
+    options: Any = method.GetOptions()
+    return frozenset(options.Extensions[access_pb2.allow])
+
+
+def header(context: Context, name: str) -> str:
+    return ",".join([str(value) for key, value in context.invocation_metadata() or () if key == name])
+
+
+def rpc_handler(method: MethodDescriptor, behaviour: RpcHandler) -> "grpc.RpcMethodHandler[Any, Any]":
+    """Requests reach the behaviour as bytes, since gRPC would answer an undecodable one with INTERNAL."""
+    if method.client_streaming:
+        return grpc.stream_stream_rpc_method_handler(behaviour, response_serializer=_encoded)
+    if method.server_streaming:
+        return grpc.unary_stream_rpc_method_handler(behaviour, response_serializer=_encoded)
+    return grpc.unary_unary_rpc_method_handler(behaviour, response_serializer=_encoded)
+
+
+class Methods:
+    def __init__(self, guard: Guard, admission: Admission, streams: OpenStreams, journal: AuditLog) -> None:
+        self._admission = admission
+        self._guard = guard
+        self._streams = streams
+        self._audit_log = journal
+
+    def of(self, service: ServiceDescriptor, handlers: object) -> dict[str, RpcHandler]:
+        """`GetGame` is served by `handlers.get_game(request, caller)`, which returns or yields its responses."""
+        return {
+            method.name: self._guarded(method, getattr(handlers, _snake_case(method.name)))
+            for method in service.methods
+        }
+
+    async def _admit(self, context: Context, allowed: frozenset[int]) -> Caller:
+        """A call counts against its player, or against its address if it has no token that will do."""
+
+        def address() -> str:
+            return self._admission.address(context.peer(), header(context, FORWARDED_FOR))
+
+        try:
+            caller = self._guard.admit(header(context, "authorization"), allowed)
+        except Refusal:
+            await self._admission.calls.spend(address())
+            raise
+        if access_pb2.ROLE_ANYONE in allowed:
+            caller = caller._replace(address=address())
+        await self._admission.count(caller)
+        self._guard.require_signed_in(caller)  # The sign-in may have ended while the call was being paced.
+        return caller
+
+    def _guarded(self, method: MethodDescriptor, handler: Callable[..., Any]) -> RpcHandler:
+        options: Any = method.GetOptions()
+        allowed = roles_of(method)
+        if not allowed:
+            raise TypeError(f"{method.full_name} does not say who may call it")
+        if options.Extensions[access_pb2.recorded]:
+            handler = self._audit_log.recording(method.name, handler)
+        decode, admission, can_wait = (
+            decoder(method),
+            self._admission,
+            not options.Extensions[access_pb2.urgent],
+        )
+
+        async def serve(request: Any, context: Context) -> Any:
+            caller = await self._admit(context, allowed)
+            from_outside = caller.player_id or caller.address
+            if can_wait and from_outside:
+                admission.shed_load()
+            request = _each(decode, request) if method.client_streaming else decode(request)
+            subject.set((caller.player_id, request))
+            if method.server_streaming:
+                with admission.stream(caller):
+                    return await self._streams.send(context, handler(request, caller), caller.sign_in_id)
+            with admission if from_outside else nullcontext():
+                return await handler(request, caller)
+
+        return observed(method, serve)
+
+
+def observed(method: MethodDescriptor, serve: RpcHandler) -> RpcHandler:
+    """Counts, traces and logs each call, and turns whatever it raises into a refusal."""
+    name, count_success = method.name, CALLS.labels(method.name, "OK").inc
+
+    async def behaviour(request: Any, context: Context) -> Any:
+        with tracing.span(name, header(context, "traceparent")) if tracing.is_on() else tracing.NO_SPAN:
+            try:
+                response = await serve(request, context)
+            except Exception as error:
+                if not context.done():
+                    await refuse(context, counted(name, error))
+            else:
+                count_success()
+                log.debug("answered", method=name)
+                return response
+
+    return behaviour
+
+
+def counted(method: str, error: Exception) -> Refusal:
+    refusal = as_refusal(error)
+    CALLS.labels(method, refusal.reason).inc()
+    log.debug("refused", method=method, reason=refusal.reason)
+    return refusal
+
+
+def decoder(method: MethodDescriptor, *, any_size: bool = False) -> Callable[[bytes], Message]:
+    request_type = GetMessageClass(method.input_type)
+
+    def decode(request: bytes) -> Message:
+        try:
+            return request_type.FromString(request if any_size else require_small(request))
+        except DecodeError:
+            raise Refusal(
+                Reason.BAD_REQUEST, f"The request is not a valid {method.input_type.name}."
+            ) from None
+
+    return decode
+
+
+async def _each(decode: Callable[[bytes], Message], requests: AsyncIterator[bytes]) -> AsyncIterator[Message]:
+    async for request in requests:
+        yield decode(request)
+
+
+def _encoded(response: Message | bytes) -> bytes:
+    return response if isinstance(response, bytes) else response.SerializeToString()
+
+
+def _snake_case(name: str) -> str:
+    return re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower()

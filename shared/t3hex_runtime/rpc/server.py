@@ -1,0 +1,132 @@
+"""A gRPC server with health and reflection."""
+
+import asyncio
+import ssl
+from collections.abc import Mapping
+from typing import Any, cast
+
+import grpc
+from google.protobuf import descriptor_pool
+from google.protobuf.descriptor import ServiceDescriptor
+from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection
+
+from t3hex.client.transport import keepalive
+from t3hex_runtime.errors import StartError
+from t3hex_runtime.rpc.methods import RpcHandler, rpc_handler
+from t3hex_runtime.rpc.streams import OpenStreams
+from t3hex_runtime.settings import ServiceSettings
+from t3hex_runtime.telemetry.metrics import READY
+
+LIVENESS = "liveness"
+EVERYTHING = "everything"
+_FINISH_SECONDS = 5
+_FAREWELL_SECONDS = 0.1  # Lets each stream's last status leave before its connection is closed.
+_OPTIONS = (
+    *keepalive(6_000),  # Later than a client does, so that only one end pings.
+    ("grpc.http2.min_ping_interval_without_data_ms", 2_000),
+    ("grpc.keepalive_permit_without_calls", 1),
+    # Clients look up replicas again only when they reconnect. Open streams stay on the old connection.
+    ("grpc.max_connection_age_ms", 300_000),
+    # Otherwise a second server could share the port without a word.
+    ("grpc.so_reuseport", 0),
+    # The defaults cancel part of a burst of new streams.
+    ("grpc.server.max_pending_requests", 20_000),
+    ("grpc.server.max_pending_requests_hard_limit", 30_000),
+    # Far above our own limit, because gRPC's refusal cannot carry a reason.
+    ("grpc.max_receive_message_length", 16 * 1024 * 1024),
+)
+
+
+class _PoolWithMethods:
+    """protobuf's pool cannot find a file by a method's name, which `grpcurl describe` asks for."""
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(descriptor_pool.Default(), name)
+
+    def FindFileContainingSymbol(self, symbol: str) -> Any:
+        pool = descriptor_pool.Default()
+        try:
+            return pool.FindFileContainingSymbol(symbol)
+        except KeyError:
+            return pool.FindMethodByName(symbol).containing_service.file
+
+
+class Server:
+    def __init__(self, settings: ServiceSettings) -> None:
+        self.streams = OpenStreams(settings.stall_seconds)
+        self._settings = settings
+        self._probes: grpc.aio.Server | None = None
+        self._grpc = grpc.aio.server(options=_OPTIONS)
+        self._health = health.aio.HealthServicer()
+        self._names: list[str] = []
+
+    def add(self, service: ServiceDescriptor, behaviours: Mapping[str, RpcHandler]) -> None:
+        handlers = {method.name: rpc_handler(method, behaviours[method.name]) for method in service.methods}
+        self._grpc.add_generic_rpc_handlers(
+            [grpc.method_handlers_generic_handler(service.full_name, handlers)]
+        )
+        self._names.append(service.full_name)
+
+    async def start(self) -> None:
+        health_pb2_grpc.add_HealthServicer_to_server(self._health, self._grpc)
+        names = [*self._names, health.SERVICE_NAME, reflection.SERVICE_NAME]
+        reflection.enable_server_reflection(names, self._grpc, cast(Any, _PoolWithMethods()))
+        _listen(self._grpc, "T3HEX_LISTEN", self._settings.listen, _tls(self._settings))
+        await self.report(ready=False)
+        await self._health.set(LIVENESS, health_pb2.HealthCheckResponse.SERVING)
+        await self._grpc.start()
+        if self._settings.health_listen:
+            self._probes = grpc.aio.server(options=_OPTIONS)
+            health_pb2_grpc.add_HealthServicer_to_server(self._health, self._probes)
+            _listen(self._probes, "T3HEX_HEALTH_LISTEN", self._settings.health_listen, None)
+            await self._probes.start()
+
+    async def report(self, *, ready: bool, each: Mapping[str, bool] | None = None) -> None:
+        """Sets the health of the whole server, and of each of its gRPC services unless `each` differs."""
+        statuses = health_pb2.HealthCheckResponse
+        READY.set(ready)
+        serving_by_name = {name: (each or {}).get(name, ready) for name in ("", *self._names)}
+        for name, serving in {**serving_by_name, EVERYTHING: all(serving_by_name.values())}.items():
+            await self._health.set(name, statuses.SERVING if serving else statuses.NOT_SERVING)
+
+    async def stop(self) -> None:
+        """Takes no more calls, tells streams to reconnect, and lets plain calls finish."""
+        await self._health.enter_graceful_shutdown()
+        self.streams.end_all()
+        await asyncio.sleep(_FAREWELL_SECONDS)
+        await self._grpc.stop(_FINISH_SECONDS)
+        if self._probes is not None:
+            await self._probes.stop(None)
+        await _calls_wound_up()
+
+
+async def _calls_wound_up() -> None:
+    """gRPC's task for a call outlives `stop`, and prints a traceback if the closing loop cancels it."""
+    names = {task: getattr(task.get_coro(), "__name__", "") for task in asyncio.all_tasks()}
+    if calls := [task for task, name in names.items() if name == "_schedule_rpc_coro"]:
+        await asyncio.wait(calls, timeout=1)
+
+
+def _listen(server: grpc.aio.Server, setting: str, address: str, tls: grpc.ServerCredentials | None) -> None:
+    try:
+        server.add_secure_port(address, tls) if tls else server.add_insecure_port(address)
+    except RuntimeError:
+        raise StartError(f"Cannot listen on {address}. Stop what is using it, or change {setting}.") from None
+
+
+def _tls(settings: ServiceSettings) -> grpc.ServerCredentials | None:
+    if settings.tls_cert is None and settings.tls_key is None:
+        return None
+    if settings.tls_cert is None or settings.tls_key is None:
+        raise StartError("T3HEX_TLS_CERT and T3HEX_TLS_KEY go together. Set both, or neither.")
+    try:
+        # gRPC would report a bad pair only as a port that it cannot open.
+        ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(
+            settings.tls_cert, settings.tls_key, password=""
+        )
+    except OSError as error:
+        raise StartError(
+            f"T3HEX_TLS_CERT and T3HEX_TLS_KEY must be a PEM certificate and its key: {error}."
+        ) from None
+    return grpc.ssl_server_credentials([(settings.tls_key.read_bytes(), settings.tls_cert.read_bytes())])

@@ -1,0 +1,54 @@
+"""JSON logs on standard error."""
+
+import logging
+import sys
+from contextvars import ContextVar
+
+import structlog
+from structlog.typing import EventDict, FilteringBoundLogger
+
+from t3hex.ids import is_id
+from t3hex_runtime.telemetry import tracing
+
+log: FilteringBoundLogger = structlog.get_logger()
+
+
+subject: ContextVar[tuple[str, object]] = ContextVar("subject", default=("", None))
+"""The player that the present work is for, and its request or game. It is looked into only if a line is logged."""
+
+
+def _add_subject(_logger: object, _method: str, line: EventDict) -> EventDict:
+    player_id, request = subject.get()
+    game_id = getattr(request, "game_id", "")
+    ids = {
+        "player_id": player_id,
+        "game_id": game_id if is_id(game_id) else "",
+        "trace_id": tracing.trace_id(),
+    }
+    return {**line, **{name: value for name, value in ids.items() if value and name not in line}}
+
+
+def start_logging(service: str, level: str) -> None:
+    structlog.configure(
+        processors=[
+            structlog.processors.add_log_level,
+            _add_subject,
+            structlog.processors.TimeStamper(fmt="iso", utc=True),
+            # Plain tracebacks: the structured kind prints local variables, and so tokens and keys.
+            structlog.processors.format_exc_info,
+            lambda _logger, _method, line: {"service": service, **line},
+            structlog.processors.JSONRenderer(),
+        ],
+        wrapper_class=structlog.make_filtering_bound_logger(logging.getLevelNamesMapping()[level.upper()]),
+        logger_factory=structlog.WriteLoggerFactory(sys.stderr),
+        cache_logger_on_first_use=True,
+    )
+    logging.basicConfig(handlers=[_Forward()], level=logging.WARNING, force=True)
+
+
+class _Forward(logging.Handler):
+    """What libraries log, as JSON like all the rest."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        cause = {"cause": repr(record.exc_info[1])} if record.exc_info else {}
+        log.warning(record.getMessage().partition("\n")[0], library=record.name, **cause)
