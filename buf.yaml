@@ -8,3 +8,8 @@ lint:
 breaking:
   use:
     - FILE
+  # Only services speak these.
+  ignore:
+    - proto/t3hex/v1/account_internal.proto
+    - proto/t3hex/v1/game_internal.proto
+    - proto/t3hex/v1/trunk.proto

@@ -1,4 +1,5 @@
 from contextlib import AsyncExitStack
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -18,7 +19,7 @@ LONG_GROUPS = ("shared_stacks", "browser", "deploy", "integration", "faults", "r
 
 def group_of(item):
     """A group's tests go to one worker, in order. So each shared stack, and the image's Zen, is made only once."""
-    folder = item.path.parent.name
+    folder = item.path.relative_to(Path(__file__).parent).parts[0]
     if not {"stack", "hasty"}.isdisjoint(item.fixturenames):
         return "shared_stacks"
     return folder if folder == "deploy" else f"{folder}.{item.path.stem}"

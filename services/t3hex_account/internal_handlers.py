@@ -8,7 +8,7 @@ from t3hex.v1 import account_internal_pb2 as pb
 from t3hex_account.sign_ins import SignIns
 from t3hex_runtime.auth.callers import STRANGER, Caller
 from t3hex_runtime.auth.keyring import Keyring
-from t3hex_runtime.loops import Signal, forever
+from t3hex_runtime.loops import forever
 
 _LOOK_SECONDS = 1
 _HOLD_SECONDS = 3
@@ -23,7 +23,7 @@ class InternalHandlers:
         self._token_seconds = token_seconds
         self._last_look = pb.GetAccessRulesResponse()
         self._news_time: datetime | None = None
-        self._news = Signal()
+        self._news = asyncio.Event()
 
     async def get_access_rules(
         self, request: pb.GetAccessRulesRequest, caller: Caller = STRANGER
@@ -44,7 +44,8 @@ class InternalHandlers:
         self._last_look = rules = await self._rules(before.read_time.ToDatetime(UTC))
         if rules.token_keys != before.token_keys or {*rules.ended_sign_in_ids} - {*before.ended_sign_in_ids}:
             self._news_time = rules.read_time.ToDatetime(UTC)
-            self._news.send()
+            self._news.set()
+            self._news.clear()
 
     async def _rules(self, since: datetime | None) -> pb.GetAccessRulesResponse:
         now, ended = await self._sign_ins.ended_since(since, self._token_seconds)

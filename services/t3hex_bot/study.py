@@ -16,8 +16,8 @@ from t3hex.refusals import Reason, try_later
 from t3hex.rules import Position
 from t3hex_runtime.limits.admission import overloaded
 from t3hex_runtime.telemetry.metrics import Measure
-from t3hex_zen.analysis import Analyst
-from t3hex_zen.review import Reviewer
+from t3hex_zen.studies.analysis import Analyst
+from t3hex_zen.studies.review import Reviewer
 
 T = TypeVar("T")
 KeepThinking = Callable[[], bool]

@@ -3,14 +3,14 @@
 import asyncio
 from collections.abc import Sequence
 
-from t3hex.client.play_stream import PlayStream
-from t3hex.client.retries import Retries
-from t3hex.client.transport import Metadata
+from t3hex.client.rpc.play_stream import PlayStream
+from t3hex.client.rpc.retries import Retries
+from t3hex.client.rpc.transport import Metadata
 from t3hex.log.views import position_in
 from t3hex.refusals import Reason, Refusal
 from t3hex.rules import Zen
 from t3hex.times import instant
-from t3hex.v1.game_internal_pb2 import Fact
+from t3hex.v1.game_internal_pb2 import PublishedEvent
 from t3hex.v1.game_pb2 import Game, MakeMoveRequest, PlayRequest
 from t3hex.v1.game_pb2_grpc import GameServiceStub
 from t3hex_bot.thinker import Thinker
@@ -32,16 +32,16 @@ class Turns:
         self._stream = PlayStream(GameServiceStub(game.channel), self._authorise)
         self._in_hand: dict[tuple[str, int], asyncio.Task[None]] = {}
 
-    async def follow(self, facts: Sequence[Fact]) -> None:
+    async def follow(self, facts: Sequence[PublishedEvent]) -> None:
         await asyncio.gather(
             *(self._turn(fact, level) for fact in facts if (level := zen_to_move(fact.game)))
         )
 
     async def catch_up(self) -> None:
         pages = [page for level in Zen async for page in live_games(self._game, level.player_id)]
-        await self.follow([Fact(game=game) for page in pages for game in page])
+        await self.follow([PublishedEvent(game=game) for page in pages for game in page])
 
-    def _turn(self, fact: Fact, level: Zen) -> asyncio.Task[None]:
+    def _turn(self, fact: PublishedEvent, level: Zen) -> asyncio.Task[None]:
         turn = (fact.game.game_id, fact.game.next_ply)
         if turn not in self._in_hand:
             self._in_hand[turn] = asyncio.create_task(self._take(fact.game, level, fact.traceparent))

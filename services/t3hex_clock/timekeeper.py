@@ -13,14 +13,14 @@ from t3hex.refusals import Reason, Refusal
 from t3hex.times import instant
 from t3hex.v1.clock_pb2 import Clock
 from t3hex.v1.events_pb2 import END_REASON_TIME
-from t3hex.v1.game_internal_pb2 import Fact
+from t3hex.v1.game_internal_pb2 import PublishedEvent
 from t3hex.v1.game_pb2 import Game, GetGameRequest
 from t3hex.v1.game_pb2_grpc import GameServiceStub
 from t3hex_clock.claims import Claims
 from t3hex_clock.readings import clock_of, run_to
 from t3hex_clock.store import Store
 from t3hex_runtime.errors import Outage
-from t3hex_runtime.loops import Bell, forever, log_failure
+from t3hex_runtime.loops import forever, log_failure, wait_and_clear
 from t3hex_runtime.messaging.bus import Partition
 from t3hex_runtime.rpc.peers import Peer, live_games
 from t3hex_runtime.telemetry.metrics import Measure
@@ -51,9 +51,9 @@ class Timekeeper:
         self._get_game = GameServiceStub(game.channel).GetGame
         self._claims = claims
         self._now = now
-        self._near: defaultdict[Partition, Bell] = defaultdict(Bell)
+        self._near: defaultdict[Partition, asyncio.Event] = defaultdict(asyncio.Event)
 
-    async def follow(self, facts: Sequence[Fact]) -> None:
+    async def follow(self, facts: Sequence[PublishedEvent]) -> None:
         games = sorted((fact.game for fact in facts), key=attrgetter("event_number"))
         await self._set({game.game_id: game for game in games}.values())
 
@@ -86,7 +86,7 @@ class Timekeeper:
                 task.add_done_callback(claims.discard)
             await asyncio.sleep(_LOOK_SECONDS if len(due) < room else _LOOK_SECONDS / 10)
             if (wait := min(earliest + _GRACE_MS - self._now(), _FAR_MS)) > 0:
-                await self._near[partition].wait(wait / 1000)
+                await wait_and_clear(self._near[partition], wait / 1000)
 
         await forever(claim_due)
 
@@ -95,7 +95,7 @@ class Timekeeper:
         near = (self._now() + 2 * _FAR_MS) // 1000
         if any(clock.to_move and clock.deadline.seconds <= near for clock in clocks):
             for bell in self._near.values():
-                bell.ring()
+                bell.set()
 
     async def _claim(self, game_id: str) -> None:
         try:

@@ -5,7 +5,7 @@ import socket
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from t3hex.client.transport import open_channel, split_address
+from t3hex.client.rpc.transport import open_channel, split_address
 from t3hex.refusals import Refusal
 from t3hex.v1 import operations_pb2 as pb
 from t3hex.v1.operations_pb2_grpc import OperationsServiceStub

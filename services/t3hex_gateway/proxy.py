@@ -6,7 +6,7 @@ from typing import Any
 import grpc
 from google.protobuf.descriptor import MethodDescriptor
 
-from t3hex.client.transport import refusal_from
+from t3hex.client.rpc.transport import refusal_from
 from t3hex_gateway.trunk_lines import TrunkLines
 from t3hex_runtime.errors import Outage
 from t3hex_runtime.limits.admission import peer_host

@@ -8,7 +8,7 @@ from typing import Any
 
 import grpc
 
-from t3hex.client.transport import Metadata
+from t3hex.client.rpc.transport import Metadata
 from t3hex.refusals import Reason, Refusal
 from t3hex.v1 import trunk_pb2 as pb
 from t3hex_runtime.rpc.methods import path_of

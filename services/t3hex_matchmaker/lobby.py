@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from t3hex_matchmaker.pairing import pair_up
 from t3hex_matchmaker.seeks import Seek
 from t3hex_matchmaker.store import Store
-from t3hex_runtime.loops import Bell, forever
+from t3hex_runtime.loops import forever, wait_and_clear
 from t3hex_runtime.rpc.peers import Peer, is_serving
 
 _ROUND_SECONDS = 0.2
@@ -20,7 +20,7 @@ class Lobby:
         self._store = store
         self._callers: dict[str, set[asyncio.Future[Seek]]] = {}
         self._gone: set[str] = set()
-        self._bell = Bell()
+        self._bell = asyncio.Event()
 
     @contextmanager
     def waiting(self, seek_id: str) -> Iterator[asyncio.Future[Seek]]:
@@ -28,7 +28,7 @@ class Lobby:
         settled: asyncio.Future[Seek] = asyncio.get_running_loop().create_future()
         callers = self._callers.setdefault(seek_id, set())
         callers.add(settled)
-        self._bell.ring()
+        self._bell.set()
         try:
             yield settled
         finally:
@@ -36,13 +36,13 @@ class Lobby:
             if not callers:
                 del self._callers[seek_id]
                 self._gone.add(seek_id)
-                self._bell.ring()
+                self._bell.set()
 
     async def run(self) -> None:
         await forever(self._round, pause=_SHORTEST_PAUSE)
 
     async def _round(self) -> None:
-        await self._bell.wait(_ROUND_SECONDS if self._callers else None)
+        await wait_and_clear(self._bell, _ROUND_SECONDS if self._callers else None)
         gone, self._gone = self._gone, set()
         await self._store.vouch(self._callers, gone)
         if not self._callers:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from t3hex.rules.rating import LOSS, WIN
 from t3hex.times import instant
 from t3hex.v1.events_pb2 import SIDE_TOP_BOTTOM
-from t3hex.v1.game_internal_pb2 import Fact, ReadFinishedGamesRequest
+from t3hex.v1.game_internal_pb2 import PublishedEvent, ReadFinishedGamesRequest
 from t3hex.v1.game_internal_pb2_grpc import GameInternalServiceStub
 from t3hex.v1.game_pb2 import Game
 from t3hex_rating.store import Change, Store
@@ -22,7 +22,7 @@ class Scorer:
         self._read_finished = GameInternalServiceStub(game.channel).ReadFinishedGames
         self._one_at_a_time = asyncio.Lock()
 
-    async def follow(self, facts: Sequence[Fact]) -> None:
+    async def follow(self, facts: Sequence[PublishedEvent]) -> None:
         """A fact only wakes it. Results come from `game`, so nothing in Redis can move a rating."""
         await self.catch_up()
 

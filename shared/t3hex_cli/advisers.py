@@ -44,7 +44,7 @@ class _Server:
 class _Local:
     def __init__(self) -> None:
         from t3hex_cli.compiling import load_zen
-        from t3hex_zen.analysis import Analyst
+        from t3hex_zen.studies.analysis import Analyst
 
         load_zen(note)
         self._analyst = Analyst(secrets.randbits(63))
@@ -53,7 +53,7 @@ class _Local:
         return self._analyst.analyse(position, _for(seconds or ANALYSIS_SECONDS))
 
     async def review(self, record: Record, seconds: float | None, on_progress: OnProgress) -> Review:
-        from t3hex_zen.review import Reviewer
+        from t3hex_zen.studies.review import Reviewer
 
         reviewer, moves = Reviewer(record, self._analyst), len(record.position.moves)
         while reviewer.moves_left:

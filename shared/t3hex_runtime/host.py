@@ -9,7 +9,7 @@ from typing import Any
 
 import grpc
 
-from t3hex.client.transport import open_channel
+from t3hex.client.rpc.transport import open_channel
 from t3hex.v1 import access_pb2, operations_pb2
 from t3hex.v1.account_internal_pb2_grpc import AccountInternalServiceStub
 from t3hex_runtime.auth.access_feed import AccessFeed, Source

@@ -47,50 +47,12 @@ def log_failure(work: str, error: Exception) -> None:
         log.error("background work failed", work=work, exc_info=error)
 
 
-class Signal:
-    """Wakes whoever is waiting at that moment."""
-
-    __slots__ = ("_waiting",)
-
-    def __init__(self) -> None:
-        self._waiting: dict[asyncio.Future[None], None] = {}  # In the order in which they came.
-
-    def send(self) -> None:
-        for woken in self._waiting:
-            if not woken.done():
-                woken.set_result(None)
-
-    async def wait(self) -> None:
-        woken: asyncio.Future[None] = asyncio.Future()
-        self._waiting[woken] = None
-        try:
-            await woken
-        finally:
-            del self._waiting[woken]
-
-
-class Bell:
-    """Wakes one loop. A ring while the loop is busy is kept for its next wait."""
-
-    __slots__ = ("_rung", "_woken")
-
-    def __init__(self) -> None:
-        self._rung = False
-        self._woken: asyncio.Future[None] | None = None
-
-    def ring(self) -> None:
-        self._rung = True
-        if self._woken is not None and not self._woken.done():
-            self._woken.set_result(None)
-
-    async def wait(self, seconds: float | None = None) -> None:
-        if not self._rung:
-            woken: asyncio.Future[None] = asyncio.Future()
-            self._woken = woken
-            timer = None if seconds is None else woken.get_loop().call_later(seconds, self.ring)
-            try:
-                await woken
-            finally:
-                if timer is not None:
-                    timer.cancel()
-        self._rung = False
+async def wait_and_clear(event: asyncio.Event, seconds: float | None = None) -> None:
+    """Waits for the event, or for so many seconds. It is then cleared, ready for the next wait."""
+    timer = None if seconds is None else asyncio.get_running_loop().call_later(seconds, event.set)
+    try:
+        await event.wait()
+    finally:
+        if timer is not None:
+            timer.cancel()
+    event.clear()

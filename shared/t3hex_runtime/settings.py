@@ -9,7 +9,7 @@ from urllib.parse import SplitResult, urlsplit
 from pydantic import AfterValidator, BeforeValidator, Field, FilePath, PositiveInt, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from t3hex.client.transport import split_address
+from t3hex.client.rpc.transport import split_address
 from t3hex.refusals import Refusal
 from t3hex_runtime.errors import StartError
 

@@ -10,7 +10,7 @@ from contextlib import suppress
 import grpc
 
 from t3hex.client import Client
-from t3hex.client.transport import bearer, open_channel
+from t3hex.client.rpc.transport import bearer, open_channel
 from t3hex.v1 import game_pb2 as pb
 from t3hex.v1.game_pb2_grpc import GameServiceStub
 from tests.support.calls import challenged

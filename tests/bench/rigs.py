@@ -12,8 +12,8 @@ from uuid import uuid4
 import asyncpg
 
 from t3hex.client import Client
-from t3hex.client.retries import Retries
-from t3hex.client.transport import open_channel
+from t3hex.client.rpc.retries import Retries
+from t3hex.client.rpc.transport import open_channel
 from t3hex.setups import asked_setup
 from t3hex.v1.game_internal_pb2 import CreateGameRequest
 from t3hex.v1.game_internal_pb2_grpc import GameInternalServiceStub

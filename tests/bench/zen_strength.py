@@ -17,11 +17,11 @@ from statistics import median
 
 from t3hex import DICE, T3, Position, Zen
 from t3hex_zen import choose_move, warm_up
-from t3hex_zen.analysis import Analyst
 from t3hex_zen.encoding import model_of
 from t3hex_zen.openings import winning_openings
 from t3hex_zen.prover import Prover
 from t3hex_zen.search import Search
+from t3hex_zen.studies.analysis import Analyst
 from tests.unit.zen.games import ignoring_dice, random_game, random_mover, rolled, wins, zen
 
 VECTORS = Path(__file__).resolve().parents[3] / "shared" / "vectors"

@@ -18,9 +18,9 @@ from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 from grpc_health.v1.health_pb2_grpc import HealthStub
 
 from t3hex_cli.launcher.child import Child
+from t3hex_cli.launcher.embedded.postgres import Postgres
+from t3hex_cli.launcher.embedded.programs import find_redis
 from t3hex_cli.launcher.ports import HOST, free_port
-from t3hex_cli.launcher.postgres import Postgres
-from t3hex_cli.launcher.programs import find_redis
 from t3hex_cli.launcher.stack import SERVICES
 from tests.deploy.programs import DEPLOY, VENV_PROGRAMS, run
 from tests.support.sql import execute

@@ -8,7 +8,7 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
-from t3hex_cli.launcher import fetch
+from t3hex_cli.launcher.embedded import fetch
 from t3hex_cli.launcher.folders import cache_folder
 from tests.support.games import REPOSITORY
 

@@ -12,9 +12,9 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
+from t3hex_cli.launcher.embedded.postgres import Postgres
+from t3hex_cli.launcher.embedded.redis_server import Redis
 from t3hex_cli.launcher.ports import HOST
-from t3hex_cli.launcher.postgres import Postgres
-from t3hex_cli.launcher.redis_server import Redis
 from tests.deploy.local_pods import LocalPods
 from tests.deploy.manifests import OPTIONAL_COMPONENTS, Manifests, overlay, render
 from tests.deploy.secret_folders import write_secrets

@@ -2,7 +2,7 @@ import asyncio
 import random
 from contextlib import aclosing, suppress
 
-from t3hex_cli.launcher.redis_server import Redis
+from t3hex_cli.launcher.embedded.redis_server import Redis
 from t3hex_game.delivery.link import Link, Parcel
 from t3hex_runtime.errors import Outage
 from t3hex_runtime.messaging.bus import Bus

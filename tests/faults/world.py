@@ -11,8 +11,8 @@ from types import SimpleNamespace
 
 import asyncpg
 
-from t3hex_cli.launcher.postgres import Postgres
-from t3hex_cli.launcher.redis_server import Redis
+from t3hex_cli.launcher.embedded.postgres import Postgres
+from t3hex_cli.launcher.embedded.redis_server import Redis
 from tests.faults.wires import wire_to
 from tests.support.servers import Servers
 from tests.support.stacks import eventually, platform

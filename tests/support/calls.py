@@ -10,7 +10,7 @@ from google.protobuf import descriptor_pool
 from google.protobuf.message_factory import GetMessageClass
 
 from t3hex import Reason, Refusal
-from t3hex.client.transport import bearer, open_channel, refusal_from
+from t3hex.client.rpc.transport import bearer, open_channel, refusal_from
 from t3hex.v1 import account_internal_pb2, game_internal_pb2  # noqa: F401 - puts them in the descriptor pool
 from tests.support.games import SOLDIERS_WIN
 

@@ -6,8 +6,8 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 import redis.asyncio
 
 from t3hex_cli.launcher.child import Child
+from t3hex_cli.launcher.embedded.programs import find_redis, server_environment
 from t3hex_cli.launcher.ports import HOST, free_port
-from t3hex_cli.launcher.programs import find_redis, server_environment
 
 _NODES = 3
 _SLOTS = 16_384

@@ -13,8 +13,8 @@ from testcontainers.community.postgres import PostgresContainer
 from testcontainers.community.redis import RedisContainer
 from testcontainers.core.docker_client import get_docker_host
 
-from t3hex_cli.launcher.postgres import Postgres
-from t3hex_cli.launcher.redis_server import Redis
+from t3hex_cli.launcher.embedded.postgres import Postgres
+from t3hex_cli.launcher.embedded.redis_server import Redis
 from tests.support.cluster import redis_cluster
 
 

@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 import asyncpg
 
 from t3hex.client import Operator
-from t3hex.client.transport import open_channel
+from t3hex.client.rpc.transport import open_channel
 from t3hex_cli.launcher.stack import Stack
 from t3hex_clock.store import DEADLINES
 from t3hex_runtime.messaging.bus import Bus

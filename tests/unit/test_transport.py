@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager, closing
 import pytest
 
 from t3hex.client import Client
-from t3hex.client.transport import open_channel
+from t3hex.client.rpc.transport import open_channel
 from t3hex_cli.launcher.ports import HOST, free_port
 from t3hex_runtime.rpc.peers import is_serving
 from t3hex_runtime.rpc.server import LIVENESS, Server

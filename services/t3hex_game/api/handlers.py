@@ -1,5 +1,6 @@
 """GameService. The calls that every move makes give their responses already encoded."""
 
+import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator
 
 from t3hex.ids import checked_player_id, derive_id
@@ -20,7 +21,7 @@ from t3hex_game.storage.cache import GameCache
 from t3hex_game.storage.store import Store
 from t3hex_runtime.auth.callers import Caller
 from t3hex_runtime.limits.admission import Admission
-from t3hex_runtime.loops import Bell
+from t3hex_runtime.loops import wait_and_clear
 from t3hex_runtime.rpc.paging import Page
 from t3hex_runtime.rpc.request_ids import request_id_or_new
 
@@ -99,13 +100,13 @@ class Handlers:
         return pb.ListLiveGamesResponse(games=games, next_page_token=token)
 
     async def watch_game(self, request: pb.WatchGameRequest, caller: Caller) -> AsyncGenerator[bytes]:
-        changed = Bell()
-        async with self._watches.open(request, changed.ring) as watch:
+        changed = asyncio.Event()
+        async with self._watches.open(request, changed.set) as watch:
             while not watch.ended:
                 if watch.behind:
                     yield _UPDATE(watch.next_update())
                 else:
-                    await changed.wait()
+                    await wait_and_clear(changed)
 
     async def read_log(self, request: pb.ReadLogRequest, caller: Caller) -> pb.ReadLogResponse:
         return pb.ReadLogResponse(

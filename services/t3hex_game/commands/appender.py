@@ -8,7 +8,7 @@ from t3hex_game.delivery.publisher import Committed, Publisher
 from t3hex_game.storage.cache import CachedGame
 from t3hex_game.storage.store import Append, Store
 from t3hex_runtime.limits.admission import overloaded
-from t3hex_runtime.loops import Bell
+from t3hex_runtime.loops import wait_and_clear
 from t3hex_runtime.telemetry import tracing
 
 _STEPS_PER_COMMIT = 512
@@ -30,8 +30,8 @@ class Appender:
         self._store = store
         self._publisher = publisher
         self._waiting: list[_Waiting] = []
-        self._bell = Bell()
-        self._filled = Bell()
+        self._bell = asyncio.Event()
+        self._filled = asyncio.Event()
 
     async def append(self, table: CachedGame, step: Step) -> bool:
         """True once the step is on disk; False if the log has gone on without it."""
@@ -41,19 +41,21 @@ class Appender:
         self._waiting.append(
             _Waiting(table, Append(step, table.log.last_hash), landed, tracing.traceparent())
         )
-        self._bell.ring()
+        self._bell.set()
         if len(self._waiting) == _ENOUGH_STEPS:
-            self._filled.ring()
+            self._filled.set()
         return await landed
 
     async def run(self) -> None:
         while True:
-            await self._bell.wait()
+            await wait_and_clear(self._bell)
             while batch := self._next_batch():
                 await self._commit(batch)
                 if len(batch) > 1 and len(self._waiting) < _ENOUGH_STEPS:
-                    self._filled = Bell()
-                    await self._filled.wait(min(len(batch) * _FILL_SECONDS_PER_STEP, _LONGEST_FILL_SECONDS))
+                    self._filled = asyncio.Event()
+                    await wait_and_clear(
+                        self._filled, min(len(batch) * _FILL_SECONDS_PER_STEP, _LONGEST_FILL_SECONDS)
+                    )
 
     def _next_batch(self) -> list[_Waiting]:
         """Holds no game twice: a table's lock is held for as long as its step is wanted."""

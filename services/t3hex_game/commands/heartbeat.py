@@ -7,7 +7,7 @@ from t3hex.log.commands import Credit
 from t3hex.log.decider import LONGEST_RECONNECT_MS
 from t3hex.log.events import Instant
 from t3hex_runtime.errors import Outage
-from t3hex_runtime.loops import Bell, Signal, forever
+from t3hex_runtime.loops import forever, wait_and_clear
 from t3hex_runtime.postgres.database import Database
 
 _BEAT_SECONDS = 0.25
@@ -29,8 +29,8 @@ class Heartbeat:
         self._outages: list[tuple[int, int]] = []
         self._outage_count = 0
         self._known_until = -float("inf")
-        self._beaten = Signal()
-        self._hurry = Bell()
+        self._beaten = asyncio.Event()
+        self._hurry = asyncio.Event()
 
     def now(self) -> Instant:
         """The database's time, so that replicas agree whatever their own clocks say."""
@@ -43,7 +43,7 @@ class Heartbeat:
         try:
             async with asyncio.timeout(_WAIT_SECONDS):
                 while _ticks() > self._known_until:
-                    self._hurry.ring()
+                    self._hurry.set()
                     await self._beaten.wait()
         except TimeoutError:
             raise Outage("its database", "the pulse has stopped") from None
@@ -71,11 +71,12 @@ class Heartbeat:
             self._outages = [(start, end) for start, end in reversed(await self._database.rows(_OUTAGES))]
             self._outage_count = count
         self._known_until = sent + _LONGEST_GAP_MS
-        self._beaten.send()
+        self._beaten.set()
+        self._beaten.clear()
 
     async def _beat_in_time(self) -> None:
         await self._beat()
-        await self._hurry.wait(_BEAT_SECONDS)
+        await wait_and_clear(self._hurry, _BEAT_SECONDS)
 
 
 def _ticks() -> float:

@@ -3,12 +3,12 @@
 from t3hex.log.game_log import Step
 from t3hex.log.views import encoded_view, receipt
 from t3hex.v1 import game_pb2 as pb
-from t3hex.v1.game_internal_pb2 import Fact
+from t3hex.v1.game_internal_pb2 import PublishedEvent
 from t3hex.wire import field
 
 _ANSWER_GAME, _ANSWER_RECEIPT = field(pb.MakeMoveResponse, "game"), field(pb.MakeMoveResponse, "receipt")
 _UPDATE_GAME, _UPDATE_EVENT = field(pb.GameUpdate, "game"), field(pb.GameUpdate, "events")
-_FACT_GAME, _FACT_ENTRY = field(Fact, "game"), field(Fact, "entries")
+_FACT_GAME, _FACT_ENTRY = field(PublishedEvent, "game"), field(PublishedEvent, "entries")
 
 
 class EncodedUpdate:
@@ -31,12 +31,12 @@ class EncodedUpdate:
         return self._whole_update
 
     def fact_and_notice(self, traceparent: str) -> tuple[bytes, bytes]:
-        """A `Fact` for the streams, and a notice for the game's channel.
+        """A `PublishedEvent` for the streams, and a notice for the game's channel.
 
-        A notice is the step's last number, a space, and the `Fact` without its game. So a replica that has the
-        step already need not decode it.
+        A notice is the step's last number, a space, and the `PublishedEvent` without its game. So a replica
+        that has the step already need not decode it.
         """
-        encoded = Fact(traceparent=traceparent).SerializeToString() if traceparent else b""
+        encoded = PublishedEvent(traceparent=traceparent).SerializeToString() if traceparent else b""
         for entry in self.step.entries:
             encoded += _FACT_ENTRY(entry.message().SerializeToString())
         return encoded + _FACT_GAME(self._game), b"%d %b" % (self.step.last_number, encoded)

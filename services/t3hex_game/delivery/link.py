@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import hiredis
 
 from t3hex_runtime.errors import Outage
-from t3hex_runtime.loops import Bell, forever
+from t3hex_runtime.loops import forever, wait_and_clear
 from t3hex_runtime.messaging import event_streams
 from t3hex_runtime.messaging.bus import WAIT_SECONDS, Bus, Partition, redis_outages
 
@@ -50,19 +50,19 @@ class Link:
         self._wanted: set[str] = set()
         self._to_update: set[str] = set()
         self._parcels: list[tuple[Parcel, asyncio.Future[bool]]] = []
-        self._to_write = Bell()
+        self._to_write = asyncio.Event()
 
     def want(self, game_id: str, *, wanted: bool) -> None:
         self._wanted.add(game_id) if wanted else self._wanted.discard(game_id)
         if self.listening:
             self._to_update.add(game_id)
-            self._to_write.ring()
+            self._to_write.set()
 
     async def publish(self, parcel: Parcel) -> None:
         if self.listening:
             taken: asyncio.Future[bool] = asyncio.Future()
             self._parcels.append((parcel, taken))
-            self._to_write.ring()
+            self._to_write.set()
             if await taken:
                 return
         raise Outage("Redis", "the connection is down")
@@ -77,7 +77,7 @@ class Link:
         """For the life of one connection."""
         with redis_outages():
             async with self._bus.connection(self._partition) as connection:
-                self.listening, self._to_update, replied = True, set(self._wanted), Bell()
+                self.listening, self._to_update, replied = True, set(self._wanted), asyncio.Event()
                 jobs = self._write(connection, replied), self._read(connection, replied, deliver)
                 tasks = [asyncio.create_task(job) for job in jobs]
                 try:
@@ -89,18 +89,18 @@ class Link:
                     while self._parcels:
                         self._settle(taken=False)
 
-    async def _write(self, connection: Any, replied: Bell) -> None:
+    async def _write(self, connection: Any, replied: asyncio.Event) -> None:
         while True:
             commands, parcel = self._subscriptions(), self._parcels[0][0] if self._parcels else None
             if parcel is not None:
                 commands.append(self._publication(parcel))
             if not commands:
-                await self._to_write.wait()
+                await wait_and_clear(self._to_write)
                 continue
             async with asyncio.timeout(WAIT_SECONDS):
                 await connection.send_packed_command(b"".join(map(hiredis.pack_command, commands)), False)
                 if parcel is not None:
-                    await replied.wait()
+                    await wait_and_clear(replied)
                     self._settle(taken=True)
 
     def _settle(self, *, taken: bool) -> None:
@@ -125,10 +125,10 @@ class Link:
             arguments += self._partition.channel(game_id), notice, b"1" if heard_here else b"0"
         return "EVAL", _PUBLISH, len(keys), *keys, *arguments
 
-    async def _read(self, connection: Any, replied: Bell, deliver: Deliver) -> None:
+    async def _read(self, connection: Any, replied: asyncio.Event, deliver: Deliver) -> None:
         while True:
             if (message := await connection.read_response(timeout=math.inf, push_request=True)) is None:
-                replied.ring()
+                replied.set()
                 continue
             kind, channel, notice = message
             if (game_id := (channel or b"").rpartition(b":")[2].decode()) in self._wanted:

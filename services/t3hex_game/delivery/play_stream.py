@@ -10,7 +10,7 @@ from t3hex.wire import field
 from t3hex_game.delivery.watching import Watch, Watches
 from t3hex_runtime.auth.callers import Caller
 from t3hex_runtime.limits.admission import Admission
-from t3hex_runtime.loops import Bell, Signal
+from t3hex_runtime.loops import wait_and_clear
 from t3hex_runtime.rpc.methods import counted
 from t3hex_runtime.rpc.statuses import status_code
 from t3hex_runtime.telemetry import tracing
@@ -39,7 +39,7 @@ class PlainCalls(Protocol):
 class _Watching(NamedTuple):
     watch: Watch
     tagged: bytes
-    ended: Bell
+    ended: asyncio.Event
 
 
 class PlayStream:
@@ -49,8 +49,8 @@ class PlayStream:
         self._open_watch = watches.open
         self._caller = caller
         self._unsent: list[bytes] = []
-        self._to_send = Bell()
-        self._room_to_answer = Signal()
+        self._to_send = asyncio.Event()
+        self._room_to_answer = asyncio.Event()
         self._commands: set[asyncio.Task[None]] = set()
         self._watches: dict[int, asyncio.Task[None]] = {}
         self._changed: dict[int, _Watching] = {}
@@ -58,16 +58,17 @@ class PlayStream:
 
     async def responses(self, requests: AsyncIterator[pb.PlayRequest]) -> AsyncGenerator[bytes]:
         reader = asyncio.create_task(self._read(requests))
-        reader.add_done_callback(lambda _: self._to_send.ring())
+        reader.add_done_callback(lambda _: self._to_send.set())
         try:
             while self._unsent or not reader.done():
                 self._add_updates()
                 if self._unsent:
                     answers, self._unsent = self._unsent, []
-                    self._room_to_answer.send()
+                    self._room_to_answer.set()
+                    self._room_to_answer.clear()
                     yield b"".join(answers)
                 else:
-                    await self._to_send.wait()
+                    await wait_and_clear(self._to_send)
                 if reader.done() and reader.exception():
                     self._stop()
             reader.result()
@@ -90,7 +91,7 @@ class PlayStream:
             if watch.behind:
                 self._changed[tag] = watching
             elif watch.ended:
-                ended.ring()
+                ended.set()
 
     async def _read(self, requests: AsyncIterator[pb.PlayRequest]) -> None:
         """When the client has said all, what it asked for still runs to its end."""
@@ -168,13 +169,13 @@ class PlayStream:
         def on_change() -> None:
             if self._watches.get(tag) is task:  # Or it has been stopped, and is on its way out.
                 self._changed[tag] = watching
-                self._to_send.ring()
+                self._to_send.set()
 
         try:
             async with self._open_watch(request.watch, on_change) as watch:
-                watching = _Watching(watch, _tagged(request), Bell())
+                watching = _Watching(watch, _tagged(request), asyncio.Event())
                 on_change()
-                await watching.ended.wait()
+                await wait_and_clear(watching.ended)
         except Exception as error:
             last = _refused(counted("WatchGame", error))
         await self._send(_tagged(request), last)
@@ -184,7 +185,7 @@ class PlayStream:
         while len(self._unsent) >= _UNSENT_ANSWERS:
             await self._room_to_answer.wait()
         self._unsent.append(_ANSWER(tagged + answer))
-        self._to_send.ring()
+        self._to_send.set()
 
 
 def _tagged(request: pb.PlayRequest) -> bytes:

@@ -5,12 +5,12 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from t3hex.v1.game_internal_pb2 import Facts
+from t3hex.v1.game_internal_pb2 import PublishedBatch
 from t3hex.wire import field
 from t3hex_game.delivery.encoded_update import EncodedUpdate
 from t3hex_game.delivery.link import Link, Parcel
 from t3hex_game.storage.store import Store, commit_key
-from t3hex_runtime.loops import Bell, forever
+from t3hex_runtime.loops import forever, wait_and_clear
 from t3hex_runtime.messaging import event_streams
 from t3hex_runtime.messaging.bus import Bus, Partition
 
@@ -21,7 +21,7 @@ _SWEEP_EVENTS = 500
 _SWEEP_SECONDS = 1
 _MARK_SECONDS = 0.25
 
-_FACT = field(Facts, "facts")
+_FACT = field(PublishedBatch, "events")
 
 
 class Committed(NamedTuple):
@@ -36,13 +36,13 @@ class Publisher:
         self._links = links
         self._unsent: deque[Sequence[Committed]] = deque(maxlen=_UNSENT_COMMITS)
         self._unmarked: deque[tuple[str, int]] = deque(maxlen=_UNMARKED_COMMITS)
-        self._to_send = Bell()
-        self._to_mark = Bell()
+        self._to_send = asyncio.Event()
+        self._to_mark = asyncio.Event()
 
     def publish(self, commit: Sequence[Committed]) -> None:
         """Takes all the steps that landed in one commit."""
         self._unsent.append(commit)
-        self._to_send.ring()
+        self._to_send.set()
 
     async def run(self) -> None:
         await asyncio.gather(
@@ -52,14 +52,14 @@ class Publisher:
         )
 
     async def _send_fresh(self) -> None:
-        await self._to_send.wait()
+        await wait_and_clear(self._to_send)
         commits = [self._unsent.popleft() for _ in range(len(self._unsent))]
         await self._send((committed for commit in commits for committed in commit), own=True)
         self._unmarked.extend(commit_key(committed.shown.step for committed in commit) for commit in commits)
-        self._to_mark.ring()
+        self._to_mark.set()
 
     async def _mark_published(self) -> None:
-        await self._to_mark.wait()
+        await wait_and_clear(self._to_mark)
         await self._store.mark_published([self._unmarked.popleft() for _ in range(len(self._unmarked))])
 
     async def _sweep(self) -> None:

@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from google.protobuf.message import DecodeError
 
 from t3hex.log.entries import Entry
-from t3hex.v1.game_internal_pb2 import Fact
+from t3hex.v1.game_internal_pb2 import PublishedEvent
 from t3hex_game.delivery.link import Link
 from t3hex_game.storage.cache import CachedGame, GameCache
-from t3hex_runtime.loops import Bell, forever
+from t3hex_runtime.loops import forever, wait_and_clear
 from t3hex_runtime.messaging.bus import Bus, Partition
 
 # Pub/sub promises nothing, so every watched log is also read now and then; often, while Redis is away.
@@ -27,7 +27,7 @@ class Relay:
         self._links = links
         self._watched: dict[str, CachedGame] = {}
         self._doubtful: set[CachedGame] = set()
-        self._in_doubt = Bell()
+        self._in_doubt = asyncio.Event()
         self._last_reread = 0.0
 
     @contextmanager
@@ -37,7 +37,7 @@ class Relay:
         table.watchers.add(on_change)
         if game_id not in self._watched:
             if not self._watched:
-                self._in_doubt.ring()
+                self._in_doubt.set()
             self._watched[game_id] = table
             link.want(game_id, wanted=True)
         try:
@@ -58,10 +58,10 @@ class Relay:
         table = self._watched[game_id]
         if notice is None or not _absorbed(table, notice):
             self._doubtful.add(table)
-            self._in_doubt.ring()
+            self._in_doubt.set()
 
     async def _reread(self) -> None:
-        await self._in_doubt.wait(_REREAD_SECONDS_WITHOUT_REDIS if self._watched else None)
+        await wait_and_clear(self._in_doubt, _REREAD_SECONDS_WITHOUT_REDIS if self._watched else None)
         tables, self._doubtful = self._doubtful, set()
         listening = all(each.listening for each in self._links.values())
         if time.monotonic() >= self._last_reread + (
@@ -78,7 +78,7 @@ def _absorbed(table: CachedGame, notice: bytes) -> bool:
     digits, _, fact = notice.partition(b" ")
     try:
         if table.log.last_number < (number := int(digits)):
-            table.extend(map(Entry.of, Fact.FromString(fact).entries))
+            table.extend(map(Entry.of, PublishedEvent.FromString(fact).entries))
     except (DecodeError, ValueError):
         return False
     return table.log.last_number >= number

@@ -9,7 +9,7 @@ from connectrpc.request import RequestContext
 from google.protobuf.message import Message
 from google.rpc.status_pb2 import Status
 
-from t3hex.client.transport import STATUS_DETAILS
+from t3hex.client.rpc.transport import STATUS_DETAILS
 from t3hex_gateway.web.errors import connect_error
 from t3hex_runtime.limits.admission import caller_among
 from t3hex_runtime.rpc.methods import FORWARDED_FOR, RpcHandler

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import uvicorn
 from starlette.types import ASGIApp
 
-from t3hex.client.transport import split_address
+from t3hex.client.rpc.transport import split_address
 from t3hex_runtime.errors import StartError
 from t3hex_runtime.settings import ServiceSettings
 

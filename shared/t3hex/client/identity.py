@@ -7,9 +7,9 @@ from contextlib import asynccontextmanager, suppress
 from typing import Any
 from uuid import uuid4
 
-from t3hex.client.connection import Connection
 from t3hex.client.keychain import Keychain, Saved
-from t3hex.client.transport import Metadata, bearer
+from t3hex.client.rpc.connection import Connection
+from t3hex.client.rpc.transport import Metadata, bearer
 from t3hex.refusals import Reason, Refusal
 from t3hex.times import millis
 from t3hex.v1 import account_pb2 as pb

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from t3hex.client.transport import is_loopback, split_address
+from t3hex.client.rpc.transport import is_loopback, split_address
 from t3hex.private_files import write_private
 from t3hex.refusals import Reason, Refusal
 

@@ -1,8 +1,8 @@
 """The calls that a player and an operator both make."""
 
-from t3hex.client.calls import Calls
-from t3hex.client.connection import Connection
 from t3hex.client.games import Game, game_id_of
+from t3hex.client.rpc.calls import Calls
+from t3hex.client.rpc.connection import Connection
 from t3hex.ids import is_id
 from t3hex.log.entries import Entry
 from t3hex.log.seals import PublicKey

@@ -3,10 +3,10 @@
 from collections.abc import AsyncGenerator, Sequence
 from typing import Any, Literal, Self
 
-from t3hex.client.calls import Calls
-from t3hex.client.connection import Connection
 from t3hex.client.lookups import Lookups
-from t3hex.client.transport import Metadata, bearer, chosen_server
+from t3hex.client.rpc.calls import Calls
+from t3hex.client.rpc.connection import Connection
+from t3hex.client.rpc.transport import Metadata, bearer, chosen_server
 from t3hex.exports.statements import signed_line, statement_of
 from t3hex.times import instant, timestamp
 from t3hex.v1 import (

@@ -4,14 +4,14 @@ import time
 from pathlib import Path
 from typing import Self
 
-from t3hex.client.calls import Calls
-from t3hex.client.connection import Connection
 from t3hex.client.identity import Identity
 from t3hex.client.keychain import Keychain
 from t3hex.client.lookups import Lookups
-from t3hex.client.play_stream import PlayStream
 from t3hex.client.receipts import Receipts
-from t3hex.client.transport import chosen_server
+from t3hex.client.rpc.calls import Calls
+from t3hex.client.rpc.connection import Connection
+from t3hex.client.rpc.play_stream import PlayStream
+from t3hex.client.rpc.transport import chosen_server
 from t3hex.v1.bot_pb2_grpc import BotServiceStub
 from t3hex.v1.clock_pb2_grpc import ClockServiceStub
 from t3hex.v1.matchmaker_pb2_grpc import MatchmakerServiceStub

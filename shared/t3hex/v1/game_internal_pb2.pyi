@@ -21,31 +21,31 @@ else:
 DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
-class Facts(_message.Message):
+class PublishedBatch(_message.Message):
     """One entry of a Redis stream."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
-    FACTS_FIELD_NUMBER: _builtins.int
+    EVENTS_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def facts(self) -> _containers.RepeatedCompositeFieldContainer[Global___Fact]:
+    def events(self) -> _containers.RepeatedCompositeFieldContainer[Global___PublishedEvent]:
         """There is at least one."""
 
     def __init__(
         self,
         *,
-        facts: _abc.Iterable[Global___Fact] | None = ...,
+        events: _abc.Iterable[Global___PublishedEvent] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["facts", b"facts"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___Facts: _TypeAlias = Facts  # noqa: Y015
+Global___PublishedBatch: _TypeAlias = PublishedBatch  # noqa: Y015
 
 @_typing.final
-class Fact(_message.Message):
+class PublishedEvent(_message.Message):
     """What `game` publishes of each step that it has committed."""
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -76,7 +76,7 @@ class Fact(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___Fact: _TypeAlias = Fact  # noqa: Y015
+Global___PublishedEvent: _TypeAlias = PublishedEvent  # noqa: Y015
 
 @_typing.final
 class CreateGameRequest(_message.Message):

@@ -7,13 +7,13 @@ from contextlib import AsyncExitStack, aclosing
 from pathlib import Path
 from typing import Self
 
-from t3hex.client.transport import open_channel
+from t3hex.client.rpc.transport import open_channel
 from t3hex_cli.launcher.child import Child
+from t3hex_cli.launcher.embedded.postgres import Postgres
+from t3hex_cli.launcher.embedded.redis_server import Redis
 from t3hex_cli.launcher.folders import claimed
 from t3hex_cli.launcher.ports import HOST, free_port, require_free
-from t3hex_cli.launcher.postgres import Postgres
 from t3hex_cli.launcher.process import run
-from t3hex_cli.launcher.redis_server import Redis
 from t3hex_cli.launcher.secrets import Secrets
 from t3hex_cli.tasks import together
 from t3hex_runtime.errors import StartError

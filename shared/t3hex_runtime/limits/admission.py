@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from t3hex.refusals import Reason, Refusal, try_later
 from t3hex_runtime.auth.callers import Caller
 from t3hex_runtime.limits.counters import RateLimit, StreamLimit
-from t3hex_runtime.loops import Bell
+from t3hex_runtime.loops import wait_and_clear
 from t3hex_runtime.settings import ServiceSettings
 
 _RATE_SECONDS = 2
@@ -40,7 +40,7 @@ class Admission:
         self._proxy_hops = settings.proxy_hops
         self._room = settings.calls_at_once
         self._late_ticks = 0
-        self._called = Bell()
+        self._called = asyncio.Event()
 
     def address(self, peer: str, forwarded_for: str) -> str:
         """An IPv6 network is one address."""
@@ -54,7 +54,7 @@ class Admission:
         return str(getattr(address, "ipv4_mapped", None) or ip_network((address, 64), strict=False))
 
     async def count(self, caller: Caller, calls: int = 1) -> None:
-        self._called.ring()
+        self._called.set()
         if who := caller.player_id or caller.address:
             await self.calls.spend(who, calls)
 
@@ -79,7 +79,7 @@ class Admission:
         """Work that queues for the CPU is not yet a call in progress. It shows as a loop that keeps running late."""
         while True:
             if not self._late_ticks:
-                await self._called.wait()
+                await wait_and_clear(self._called)
             began = time.monotonic()
             await asyncio.sleep(_TICK_SECONDS)
             late = time.monotonic() - began - _TICK_SECONDS > _LATE_SECONDS

@@ -10,7 +10,7 @@ from cachetools import TTLCache
 
 from t3hex.refusals import Reason, Refusal, try_later
 from t3hex_runtime.limits.usage import SharedUsage
-from t3hex_runtime.loops import Bell, forever
+from t3hex_runtime.loops import forever, wait_and_clear
 
 _SHARE_SECONDS = 0.25
 # Below this share of a limit nobody is worth a round trip, so each replica can be out by as much.
@@ -29,7 +29,7 @@ class _Limit:
         self._own: Counter[str] = Counter()
         self._others: dict[str, int] = {}
         self._heavy: set[str] = set()
-        self._to_share = Bell()
+        self._to_share = asyncio.Event()
 
     async def run(self) -> None:
         await forever(self._share, pause=_SHARE_SECONDS)
@@ -39,7 +39,7 @@ class _Limit:
         own = self._own[who] = self._own[who] + amount
         if own > self._most * _HEAVY:
             self._heavy.add(who)
-            self._to_share.ring()
+            self._to_share.set()
         return own + self._others.get(who, 0)
 
     def _prefix(self) -> str:
@@ -55,7 +55,7 @@ class _Limit:
                 self._others = {key.removeprefix(prefix): amount for key, amount in others.items()}
         else:
             self._others = {}
-            await self._to_share.wait()
+            await wait_and_clear(self._to_share)
 
 
 class RateLimit(_Limit):

@@ -8,9 +8,9 @@ from typing import Protocol
 from google.protobuf.message import DecodeError
 
 from t3hex.ids import is_id
-from t3hex.v1.game_internal_pb2 import Fact, Facts
+from t3hex.v1.game_internal_pb2 import PublishedBatch, PublishedEvent
 from t3hex.v1.operations_pb2 import SetAsideEntry
-from t3hex_runtime.loops import Bell, forever
+from t3hex_runtime.loops import forever, wait_and_clear
 from t3hex_runtime.messaging.bus import Bus, redis_outages
 from t3hex_runtime.messaging.event_streams import FIELD
 from t3hex_runtime.messaging.stream_reader import StreamEntry, StreamReader
@@ -37,7 +37,7 @@ _SET_ASIDE = Measure(
 class Follower(Protocol):
     """Both methods may be given the same game twice, late or out of order."""
 
-    async def follow(self, facts: Sequence[Fact]) -> None:
+    async def follow(self, facts: Sequence[PublishedEvent]) -> None:
         """Acts on games that have changed."""
 
     async def catch_up(self) -> None:
@@ -50,7 +50,7 @@ class Consumer:
         self._service = service
         self._follower = follower
         self._aside = bus.partitions[0].key(f"set-aside:{service}")
-        self._gap = Bell()
+        self._gap = asyncio.Event()
         self._readers = [
             StreamReader(bus.redis, partition.key(stream), service, self._handle, self._gap, pause)
             for partition in bus.partitions
@@ -60,7 +60,7 @@ class Consumer:
         await asyncio.gather(forever(self._catch_up, pause=0.5), *(reader.run() for reader in self._readers))
 
     def catch_up_soon(self) -> None:
-        self._gap.ring()
+        self._gap.set()
 
     async def measure(self) -> dict[Measure, float]:
         with redis_outages():
@@ -91,7 +91,7 @@ class Consumer:
 
     async def _catch_up(self) -> None:
         await self._follower.catch_up()
-        await self._gap.wait(_CATCH_UP_ANYWAY_SECONDS)
+        await wait_and_clear(self._gap, _CATCH_UP_ANYWAY_SECONDS)
 
     async def _handle(self, stream: str, entries: list[StreamEntry]) -> None:
         read = [(entry, _facts_in(entry)) for entry in entries]
@@ -106,13 +106,13 @@ class Consumer:
             kept = {FIELD: fields.get(FIELD, b""), b"stream": stream, b"entry": entry_id}
             with redis_outages():
                 await self._redis.xadd(self._aside, kept, maxlen=_SET_ASIDE_LENGTH)
-            self._gap.ring()
+            self._gap.set()
 
 
-def _facts_in(entry: StreamEntry) -> list[Fact]:
+def _facts_in(entry: StreamEntry) -> list[PublishedEvent]:
     """None at all if any is unreadable."""
     try:
-        facts = list(Facts.FromString(entry[1][FIELD]).facts)
+        facts = list(PublishedBatch.FromString(entry[1][FIELD]).events)
     except (DecodeError, KeyError):
         return []
     return facts if all(is_id(fact.game.game_id) for fact in facts) else []

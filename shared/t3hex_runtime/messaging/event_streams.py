@@ -5,7 +5,7 @@ from t3hex.rules import Zen
 from t3hex.v1 import events_pb2, game_pb2
 
 FIELD = b"facts"
-"""An entry's one field, which holds an encoded `Facts`."""
+"""An entry's one field, which holds an encoded `PublishedBatch`."""
 
 PER_ENTRY = 16
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from redis import ResponseError
 
-from t3hex_runtime.loops import Bell, forever, log_failure
+from t3hex_runtime.loops import forever, log_failure
 from t3hex_runtime.messaging.bus import redis_outages
 
 StreamEntry = tuple[bytes, dict[bytes, bytes]]
@@ -29,7 +29,7 @@ class StreamReader:
         stream: str,
         group: str,
         handle: Callable[[str, list[StreamEntry]], Awaitable[None]],
-        gap: Bell,
+        gap: asyncio.Event,
         pause: float,
     ) -> None:
         self._redis = redis
@@ -61,7 +61,7 @@ class StreamReader:
         joined, self._joined = self._joined, False
         with redis_outages():
             if not joined:
-                self._gap.ring()  # Even while Redis stays away, the service keeps up by asking `game`.
+                self._gap.set()  # Even while Redis stays away, the service keeps up by asking `game`.
                 await self._join()
             if time.monotonic() >= self._next_check:
                 group = await self._own_group()
@@ -87,7 +87,7 @@ class StreamReader:
         for consumer in await self._redis.xinfo_consumers(self._stream, self._group):
             if consumer["idle"] > _FORGET_CONSUMER_MS and not consumer["pending"]:
                 await self._redis.xgroup_delconsumer(self._stream, self._group, consumer["name"])
-        self._gap.ring()
+        self._gap.set()
 
     async def _take_over(self) -> None:
         """Claims the entries that a replica was given and has not acknowledged: it died, or it failed."""
@@ -101,7 +101,7 @@ class StreamReader:
                 self._stream, self._group, self._name, _TAKE_OVER_MS, cursor, _BATCH
             )
             if trimmed:
-                self._gap.ring()
+                self._gap.set()
             await self._dispatch(entries)
             if cursor == b"0-0":
                 return
@@ -114,7 +114,7 @@ class StreamReader:
         trimmed = stream["entries-added"] > stream["length"]
         if trimmed and _order(given) < _order(oldest) and (given, oldest) != self._last_gap:
             self._last_gap = (given, oldest)
-            self._gap.ring()
+            self._gap.set()
 
     async def _own_group(self) -> Any:
         groups = await self._redis.xinfo_groups(self._stream)

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import grpc
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
-from t3hex.client.transport import bearer, refusal_from
+from t3hex.client.rpc.transport import bearer, refusal_from
 from t3hex.refusals import Reason
 from t3hex.v1 import game_pb2
 from t3hex.v1.game_pb2_grpc import GameServiceStub

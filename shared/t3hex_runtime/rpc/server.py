@@ -11,7 +11,7 @@ from google.protobuf.descriptor import ServiceDescriptor
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
-from t3hex.client.transport import keepalive
+from t3hex.client.rpc.transport import keepalive
 from t3hex_runtime.errors import StartError
 from t3hex_runtime.rpc.methods import RpcHandler, rpc_handler
 from t3hex_runtime.rpc.streams import OpenStreams

@@ -6,7 +6,7 @@ import grpc
 from google.rpc.error_details_pb2 import ErrorInfo, RetryInfo
 from google.rpc.status_pb2 import Status
 
-from t3hex.client.transport import ERROR_DOMAIN, MAX_REQUEST_BYTES, STATUS_DETAILS
+from t3hex.client.rpc.transport import ERROR_DOMAIN, MAX_REQUEST_BYTES, STATUS_DETAILS
 from t3hex.refusals import Reason, Refusal
 from t3hex.times import duration
 from t3hex_runtime.errors import Outage

@@ -6,7 +6,7 @@ from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import suppress
 from typing import NoReturn, cast
 
-from t3hex.client.transport import STATUS_DETAILS, Metadata
+from t3hex.client.rpc.transport import STATUS_DETAILS, Metadata
 from t3hex.refusals import Reason, Refusal
 from t3hex.v1 import trunk_pb2 as pb
 from t3hex_runtime.rpc.methods import RpcHandler, decoder, observed, service_of

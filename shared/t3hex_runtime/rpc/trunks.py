@@ -1,13 +1,14 @@
 """Many two-way streams as the lines of one. gRPC charges for each message, and a trunk's carry many lines'."""
 
+import asyncio
 from collections import deque
 from collections.abc import AsyncGenerator
 
-from t3hex.client.transport import refusal_in
+from t3hex.client.rpc.transport import refusal_in
 from t3hex.refusals import Reason, Refusal
 from t3hex.v1.trunk_pb2 import CarryRequest, Frame
 from t3hex.wire import field
-from t3hex_runtime.loops import Bell
+from t3hex_runtime.loops import wait_and_clear
 
 # A line may have messages of this weight unread, so one that stalls holds up no other.
 _WINDOW = 64 * 1024
@@ -23,7 +24,7 @@ class Trunk:
     def __init__(self) -> None:
         self.lines: dict[int, Line] = {}
         self._unsent: deque[bytes] = deque()
-        self._to_send = Bell()
+        self._to_send = asyncio.Event()
 
     def open(self, number: int) -> "Line":
         line = self.lines[number] = Line(self, number)
@@ -31,7 +32,7 @@ class Trunk:
 
     def send(self, frame: Frame) -> None:
         self._unsent.append(_FRAME(frame.SerializeToString()))
-        self._to_send.ring()
+        self._to_send.set()
 
     def deliver(self, frame: Frame) -> None:
         if line := self.lines.get(frame.line):
@@ -39,7 +40,7 @@ class Trunk:
 
     async def next_message(self) -> bytes:
         while not self._unsent:
-            await self._to_send.wait()
+            await wait_and_clear(self._to_send)
         message = bytearray()
         while self._unsent and len(message) < _BYTES_PER_MESSAGE:
             message += self._unsent.popleft()
@@ -51,16 +52,16 @@ class Line:
         self._trunk = trunk
         self._number = number
         self._room = _WINDOW
-        self._credited = Bell()
+        self._credited = asyncio.Event()
         self._unread: list[bytes] = []
         self._uncredited = 0
-        self._arrived = Bell()
+        self._arrived = asyncio.Event()
         self._ended = False
         self._failure: Exception | None = None
 
     async def write(self, message: bytes) -> None:
         while self._room <= 0:
-            await self._credited.wait()
+            await wait_and_clear(self._credited)
         self._room -= len(message) + _EMPTY_WEIGHT
         self._trunk.send(Frame(line=self._number, message=message))
 
@@ -71,7 +72,7 @@ class Line:
         weight_read = 0
         while self._unread or not self._ended:
             if not self._unread:
-                await self._arrived.wait()
+                await wait_and_clear(self._arrived)
             messages, self._unread = self._unread, []
             for message in messages:
                 yield message
@@ -88,10 +89,10 @@ class Line:
                     raise Refusal(Reason.BAD_REQUEST, "A line has sent more than it had credit for.")
                 self._unread.append(message := frame.message)
                 self._uncredited += len(message) + _EMPTY_WEIGHT
-                self._arrived.ring()
+                self._arrived.set()
             case "credit":
                 self._room += frame.credit
-                self._credited.ring()
+                self._credited.set()
             case "status":
                 self.end(refusal_in(frame.status))
 
@@ -99,4 +100,4 @@ class Line:
         """Its reader is given what has arrived, and then this."""
         if not self._ended:
             self._ended, self._failure = True, failure
-            self._arrived.ring()
+            self._arrived.set()

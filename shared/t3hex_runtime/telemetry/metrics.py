@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from prometheus_client import Counter, Gauge, disable_created_metrics, start_http_server
 
-from t3hex.client.transport import split_address
+from t3hex.client.rpc.transport import split_address
 from t3hex_runtime.errors import StartError
 from t3hex_runtime.loops import failing_loops
 

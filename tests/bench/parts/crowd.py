@@ -10,7 +10,7 @@ import random
 import time
 
 from t3hex import Reason, Refusal
-from t3hex_cli.commands.load import allow_connections
+from t3hex_cli.commands.operators.load import allow_connections
 from t3hex_cli.load.tally import STALLED, Tally
 from t3hex_cli.tasks import together
 from tests.bench.meters import cpu_of, kibibytes

@@ -8,7 +8,7 @@ from functools import partial
 
 import asyncpg
 
-from t3hex.client.transport import open_channel
+from t3hex.client.rpc.transport import open_channel
 from t3hex_cli.load.tally import Tally
 from tests.bench.figures import interleaved
 from tests.bench.meters import cpu_of

@@ -4,7 +4,7 @@ import asyncio
 import random
 from functools import partial
 
-from t3hex_cli.commands.load import allow_connections
+from t3hex_cli.commands.operators.load import allow_connections
 from t3hex_cli.tasks import together
 from tests.bench.figures import interleaved
 from tests.bench.rigs import SIZE, cost_of, rig

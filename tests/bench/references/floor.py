@@ -7,7 +7,7 @@ import time
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 
-from t3hex.client.transport import open_channel
+from t3hex.client.rpc.transport import open_channel
 from t3hex_cli.launcher.ports import HOST, free_port
 from t3hex_cli.load.tally import Tally
 from t3hex_cli.tasks import together

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from t3hex_cli.launcher.child import Child
+from t3hex_cli.launcher.embedded.postgres import Postgres
+from t3hex_cli.launcher.embedded.redis_server import Redis
 from t3hex_cli.launcher.ports import HOST
-from t3hex_cli.launcher.postgres import Postgres
-from t3hex_cli.launcher.redis_server import Redis
 
 
 class Stores(NamedTuple):

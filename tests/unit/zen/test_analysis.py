@@ -7,7 +7,7 @@ import pytest
 from t3hex import DICE, SWAP, T3
 from t3hex.analysis.outlooks import LOST, WON
 from t3hex_zen import prover
-from t3hex_zen.analysis import Analyst
+from t3hex_zen.studies.analysis import Analyst
 from tests.unit.zen.games import Clock, random_game
 from tests.unit.zen.plain_solver import score, score_of, winning_moves
 

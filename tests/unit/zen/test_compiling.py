@@ -15,7 +15,7 @@ from random import Random
 from numba.core.event import install_recorder
 from t3hex import DICE, T3, Zen
 from t3hex_zen import warm_up
-from t3hex_zen.analysis import Analyst
+from t3hex_zen.studies.analysis import Analyst
 from tests.unit.zen.games import random_game, zen
 
 warm_up()

@@ -6,7 +6,7 @@ from itertools import count
 
 import grpc
 
-from t3hex.client.transport import MAX_REQUEST_BYTES, Metadata, refusal_from
+from t3hex.client.rpc.transport import MAX_REQUEST_BYTES, Metadata, refusal_from
 from t3hex.refusals import Reason, Refusal
 from t3hex.v1 import game_pb2 as pb
 from t3hex.v1.game_pb2_grpc import GameServiceStub

@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import Self
 
 from t3hex.private_files import sync
-from t3hex_cli.launcher.postgres_account import can_enter, hand_over
+from t3hex_cli.launcher.embedded.postgres_account import can_enter, hand_over
+from t3hex_cli.launcher.embedded.programs import server_environment
 from t3hex_cli.launcher.process import Setting, run
-from t3hex_cli.launcher.programs import server_environment
 from t3hex_runtime.errors import StartError
 
 SUPERUSER = "postgres"

@@ -12,9 +12,9 @@ from t3hex.rules import Roll
 from t3hex_zen.encoding import mover
 from t3hex_zen.master import ALWAYS_SOLVED
 from t3hex_zen.openings import close_openings, winning_openings
-from t3hex_zen.playout_study import PlayoutStudy
-from t3hex_zen.proof_study import ProofStudy
 from t3hex_zen.prover import MOST_NODES, Prover
+from t3hex_zen.studies.playout_study import PlayoutStudy
+from t3hex_zen.studies.proof_study import ProofStudy
 
 __all__ = ["Analysis", "Analyst", "Outlook"]
 

@@ -16,7 +16,7 @@ from t3hex_cli.launcher.ports import free_port
 from t3hex_gateway.wiring import Settings
 from t3hex_runtime.errors import StartError
 from t3hex_runtime.settings import read_settings
-from tests.integration.test_every_method import METHODS, roles
+from tests.integration.access.test_every_method import METHODS, roles
 from tests.support.calls import challenged, outcome_of, paired, player_id, refused
 from tests.support.games import REPOSITORY
 from tests.support.stacks import eventually, platform

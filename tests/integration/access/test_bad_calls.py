@@ -9,7 +9,7 @@ import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection_pb2, reflection_pb2_grpc
 
-from t3hex.client.transport import open_channel
+from t3hex.client.rpc.transport import open_channel
 from t3hex.log.seals import PrivateKey
 from t3hex.setups import asked_setup
 from t3hex.v1.game_pb2 import PlayRequest, ResignRequest

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 import grpc
 import pytest
 
-from t3hex.client.transport import bearer, refusal_from
+from t3hex.client.rpc.transport import bearer, refusal_from
 from t3hex.log import Move, decide
 from t3hex.log.game_log import GameLog
 from t3hex.v1 import game_pb2 as pb

@@ -7,7 +7,7 @@ import grpc
 import pytest
 
 from t3hex import Reason, Refusal
-from t3hex.client.transport import open_channel
+from t3hex.client.rpc.transport import open_channel
 from t3hex.v1 import game_internal_pb2 as pb
 from t3hex.v1.game_internal_pb2_grpc import (
     GameInternalServiceServicer,

@@ -6,7 +6,7 @@ from t3hex.log.views import game_view, receipt
 from t3hex.rules import SWAP
 from t3hex.v1 import game_pb2 as pb
 from t3hex.v1.events_pb2 import Event, LogEntry
-from t3hex.v1.game_internal_pb2 import Fact
+from t3hex.v1.game_internal_pb2 import PublishedEvent
 from t3hex.wire import field
 from t3hex_game.delivery.encoded_update import EncodedUpdate
 from tests.support.games import random_game
@@ -51,4 +51,4 @@ def test_the_answer_the_update_and_the_fact_all_show_the_step():
         assert update == pb.GameUpdate(game=game, events=events[skipped:])
     fact, _ = shown.fact_and_notice("parent")
     entries = [entry.message() for entry in step.entries]
-    assert Fact.FromString(fact) == Fact(entries=entries, game=game, traceparent="parent")
+    assert PublishedEvent.FromString(fact) == PublishedEvent(entries=entries, game=game, traceparent="parent")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from t3hex.client.transport import DEFAULT_PORT
+from t3hex.client.rpc.transport import DEFAULT_PORT
 from t3hex_cli.launcher.folders import default_data_folder
 from t3hex_cli.launcher.ports import why_unusable
 from t3hex_cli.launcher.signals import unless_stopped

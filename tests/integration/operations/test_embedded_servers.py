@@ -14,8 +14,8 @@ import asyncpg
 import pytest
 import redis.asyncio
 
-from t3hex_cli.launcher.postgres import Postgres
-from t3hex_cli.launcher.redis_server import Redis
+from t3hex_cli.launcher.embedded.postgres import Postgres
+from t3hex_cli.launcher.embedded.redis_server import Redis
 from t3hex_runtime.errors import StartError
 from tests.support.servers import servers
 

@@ -13,8 +13,8 @@ from t3hex.analysis.outlooks import LOST, WON
 from t3hex.log.events import EndReason, Outcome
 from t3hex.records import Record
 from t3hex.rules.dice import roll
-from t3hex_zen.analysis import Analyst
-from t3hex_zen.review import Reviewer, judge
+from t3hex_zen.studies.analysis import Analyst
+from t3hex_zen.studies.review import Reviewer, judge
 
 SOLDIERS, T3RMINATORS = Side
 RED_LEADS, BLUE_LEADS = (((6, 6), (1, 1)),), (((1, 1), (6, 6)),)

@@ -7,9 +7,9 @@ import textwrap
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from t3hex_cli.launcher import fetch
+from t3hex_cli.launcher.embedded import fetch
+from t3hex_cli.launcher.embedded.postgres_account import can_enter
 from t3hex_cli.launcher.folders import SYSTEM_CACHE, cache_folder
-from t3hex_cli.launcher.postgres_account import can_enter
 from t3hex_cli.launcher.process import PLAIN, Setting, run
 from t3hex_runtime.errors import StartError
 

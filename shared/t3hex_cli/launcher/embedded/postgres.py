@@ -9,12 +9,12 @@ import asyncpg
 
 from t3hex.private_files import write_private
 from t3hex_cli.launcher.child import Child
-from t3hex_cli.launcher.embedded import EmbeddedServer
+from t3hex_cli.launcher.embedded.postgres_account import owner_for
+from t3hex_cli.launcher.embedded.postgres_data import SUPERUSER, DataFolder, create_data, major_version
+from t3hex_cli.launcher.embedded.programs import OLDEST_POSTGRES, find_postgres, server_environment
+from t3hex_cli.launcher.embedded.server import EmbeddedServer
 from t3hex_cli.launcher.ports import HOST
-from t3hex_cli.launcher.postgres_account import owner_for
-from t3hex_cli.launcher.postgres_data import SUPERUSER, DataFolder, create_data, major_version
 from t3hex_cli.launcher.process import Setting
-from t3hex_cli.launcher.programs import OLDEST_POSTGRES, find_postgres, server_environment
 from t3hex_runtime.errors import StartError
 
 # Given on the command line, where no edit to postgresql.conf can weaken them.

@@ -8,9 +8,9 @@ from typing import Protocol, TypeVar
 
 import grpc
 
-from t3hex.client.connection import Connection, Request, Response
-from t3hex.client.retries import Retries
-from t3hex.client.transport import Metadata, refusal_from
+from t3hex.client.rpc.connection import Connection, Request, Response
+from t3hex.client.rpc.retries import Retries
+from t3hex.client.rpc.transport import Metadata, refusal_from
 from t3hex.refusals import Reason, Refusal
 
 T = TypeVar("T")

@@ -8,7 +8,7 @@ from itertools import cycle
 import grpc
 import pytest
 
-from t3hex.client.transport import open_channel, refusal_from
+from t3hex.client.rpc.transport import open_channel, refusal_from
 from t3hex.v1.account_pb2 import SignInAsGuestRequest
 from t3hex.v1.account_pb2_grpc import AccountServiceStub
 from t3hex.v1.game_pb2 import PlayRequest, StopWatch

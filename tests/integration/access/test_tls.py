@@ -7,8 +7,8 @@ import asyncpg
 import redis.asyncio
 
 from t3hex.client import Client
+from t3hex_cli.launcher.embedded.postgres import Postgres
 from t3hex_cli.launcher.ports import free_port
-from t3hex_cli.launcher.postgres import Postgres
 from tests.support.calls import paired, play_out
 from tests.support.certificates import write_certificate
 from tests.support.cluster import start_redis

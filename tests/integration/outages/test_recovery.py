@@ -8,7 +8,7 @@ from uuid import uuid4
 
 from t3hex.ids import derive_id
 from t3hex.log.entries import NO_HASH
-from t3hex.v1.game_internal_pb2 import Fact, Facts
+from t3hex.v1.game_internal_pb2 import PublishedBatch, PublishedEvent
 from t3hex.v1.game_pb2 import Game
 from t3hex_clock.store import DEADLINES
 from t3hex_game.delivery.encoded_update import EncodedUpdate
@@ -201,7 +201,7 @@ def consumer_of(stack, stream, follower):
 async def test_promise_4_a_fact_whose_handling_fails_is_handled_again(stack):
     follower, stream = AsyncMock(), uuid4().hex
     follower.follow.side_effect = chain([Outage("its game service", "it is down")], repeat(None))
-    entry = Facts(facts=[Fact(game=Game(game_id=GAME_ID))])
+    entry = PublishedBatch(events=[PublishedEvent(game=Game(game_id=GAME_ID))])
     await stack.bus.redis.xadd(stack.key(stream), {event_streams.FIELD: entry.SerializeToString()})
     async with running(consumer_of(stack, stream, follower).run()):
         await eventually(lambda: follower.follow.await_count > 1)

@@ -6,8 +6,8 @@ from typing import TypeVar
 
 import grpc
 
-from t3hex.client.retries import Retries
-from t3hex.client.transport import Metadata, open_channel, refusal_from
+from t3hex.client.rpc.retries import Retries
+from t3hex.client.rpc.transport import Metadata, open_channel, refusal_from
 from t3hex.refusals import Reason, Refusal
 
 T = TypeVar("T")

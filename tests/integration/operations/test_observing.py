@@ -5,7 +5,7 @@ import json
 import grpc
 from opentelemetry.proto.collector.trace.v1 import trace_service_pb2, trace_service_pb2_grpc
 
-from t3hex.v1.game_internal_pb2 import ClaimTimeoutsRequest, Facts
+from t3hex.v1.game_internal_pb2 import ClaimTimeoutsRequest, PublishedBatch
 from t3hex_runtime.messaging.event_streams import TURNS
 from tests.support.calls import call, player_id, refused
 from tests.support.stacks import eventually, platform
@@ -82,4 +82,4 @@ async def test_with_tracing_off_no_trace_context_is_made_or_published(stack, gue
     [client] = await guests(stack, 1)
     game = await client.play_zen("calm", side="soldiers")
     [(_, fact)] = await eventually(lambda: stack.facts_of(game.game_id, TURNS))
-    assert {each.traceparent for each in Facts.FromString(fact).facts} == {""}
+    assert {each.traceparent for each in PublishedBatch.FromString(fact).events} == {""}

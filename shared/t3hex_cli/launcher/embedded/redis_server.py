@@ -11,10 +11,10 @@ from redis.backoff import NoBackoff
 
 from t3hex.private_files import write_private
 from t3hex_cli.launcher.child import Child
-from t3hex_cli.launcher.embedded import EmbeddedServer
+from t3hex_cli.launcher.embedded.programs import find_redis, server_environment
+from t3hex_cli.launcher.embedded.server import EmbeddedServer
 from t3hex_cli.launcher.ports import HOST
 from t3hex_cli.launcher.process import Setting
-from t3hex_cli.launcher.programs import find_redis, server_environment
 
 
 class Redis(EmbeddedServer):

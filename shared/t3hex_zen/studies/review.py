@@ -8,7 +8,7 @@ from t3hex.analysis.outlooks import LOST, WON
 from t3hex.analysis.summaries import summarise
 from t3hex.log.events import Outcome
 from t3hex.records import Record
-from t3hex_zen.analysis import Analyst
+from t3hex_zen.studies.analysis import Analyst
 
 _CLEARLY_BETTER = 0.1
 _LEAST_COST = {Judgement.BLUNDER: 0.4, Judgement.MISTAKE: 0.2, Judgement.INACCURACY: _CLEARLY_BETTER}

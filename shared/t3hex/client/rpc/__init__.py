@@ -1,0 +1,1 @@
+"""The gRPC plumbing under the client: channels, retries and the `Play` stream."""

@@ -1,0 +1,1 @@
+"""The commands that analyse, export and audit games, and that run engines."""
