@@ -7,12 +7,11 @@ from hypothesis import settings
 from t3hex.client import Client
 from tests.support import servers as real
 from tests.support.commands import Shell
-from tests.support.stacks import platform
+from tests.support.stacks import steady_platform
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
-HASTY_MOVE_SECONDS = 2
 # These go first, so that no worker is left to finish a long one alone.
 LONG_GROUPS = ("shared_stacks", "browser", "deploy", "integration", "faults", "release")
 
@@ -20,14 +19,14 @@ LONG_GROUPS = ("shared_stacks", "browser", "deploy", "integration", "faults", "r
 def group_of(item):
     """A group's tests go to one worker, in order. So each shared stack, and the image's Zen, is made only once."""
     folder = item.path.relative_to(Path(__file__).parent).parts[0]
-    if not {"stack", "hasty"}.isdisjoint(item.fixturenames):
+    if not {"stack", "cramped"}.isdisjoint(item.fixturenames):
         return "shared_stacks"
     return folder if folder == "deploy" else f"{folder}.{item.path.stem}"
 
 
 def place_of(item):
     kind = group_of(item).partition(".")[0]
-    return (*LONG_GROUPS, kind).index(kind), "hasty" in item.fixturenames
+    return (*LONG_GROUPS, kind).index(kind), "cramped" in item.fixturenames
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -47,17 +46,17 @@ async def servers():
 
 @pytest.fixture(scope="session")
 async def stack(servers):
-    """Two replicas of each service, with a move limit that no test reaches."""
-    async with platform(servers, key_notice_seconds=3, move_seconds=600, stall_seconds=1) as running:
+    """Two replicas of each service, with time limits that no test reaches."""
+    async with steady_platform(
+        servers, key_notice_seconds=3, stall_seconds=3600, analysis_seconds=60
+    ) as running:
         yield running
 
 
 @pytest.fixture(scope="session")
-async def hasty(servers):
-    """Two replicas of each service, with a short move limit and a cache of two games."""
-    async with platform(
-        servers, redis_partitions=2, move_seconds=HASTY_MOVE_SECONDS, cached_games=2
-    ) as running:
+async def cramped(servers):
+    """Two replicas of each service, with two Redis partitions and a cache of two games."""
+    async with steady_platform(servers, redis_partitions=2, cached_games=2) as running:
         yield running
 
 

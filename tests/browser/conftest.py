@@ -1,13 +1,13 @@
 import pytest
 
 from tests.browser.visitors import Visitor, chromium
-from tests.support.stacks import platform
+from tests.support.stacks import steady_platform
 
 
 @pytest.fixture(scope="module")
 async def site(servers):
     """One replica of each service, so that a restart is an outage, and a move limit that no test reaches."""
-    async with platform(servers, replicas=1, move_seconds=600, analysis_seconds=0.1) as running:
+    async with steady_platform(servers, replicas=1, analysis_seconds=0.1) as running:
         yield running
 
 

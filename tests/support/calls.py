@@ -95,10 +95,26 @@ async def paired(one, other, **setup):
     return Match((one, other), await asyncio.gather(one.seek(**setup), other.seek(**setup)))
 
 
+async def once_leased(attempt):
+    """The answer to a call that names a challenge whose host is still waiting.
+
+    The lease of a challenge lapses while its matchmaker is paused, and the challenge is hidden until the next renewal.
+    """
+    async with asyncio.timeout(60):
+        while True:
+            try:
+                return await attempt()
+            except Refusal as refusal:
+                if refusal.reason != Reason.CHALLENGE_NOT_FOUND:
+                    raise
+            await asyncio.sleep(0.1)
+
+
 async def challenged(host, guest, **setup):
     code = asyncio.get_running_loop().create_future()
     hosting = asyncio.create_task(host.challenge(lambda waiting: code.set_result(waiting.code), **setup))
-    accepted = await guest.accept(await code)
+    await code
+    accepted = await once_leased(lambda: guest.accept(code.result()))
     return Match((host, guest), (await hosting, accepted))
 
 

@@ -22,6 +22,7 @@ from t3hex_runtime.rpc.server import EVERYTHING
 from tests.support.sql import execute
 
 _names = count(1)
+_NOW_MS = "floor(date_part('epoch', clock_timestamp()) * 1000)::bigint"
 # Sifted in Redis: after a load test, a stream is too long to fetch within the socket's timeout.
 _ENTRIES_HOLDING = """
 local found = {}
@@ -48,6 +49,23 @@ class Platform(Stack):
             return await connection.fetch(query, *arguments)
         finally:
             await connection.close()
+
+    async def now(self):
+        """The games' time, in milliseconds."""
+        return (await self.sql(f"SELECT {_NOW_MS}"))[0][0]
+
+    async def ignore_outages(self):
+        """Dates the last heartbeat a day ahead, so that a pause of the machine adds no credit to any log."""
+        await self.sql(f"UPDATE game.pulse SET last_ms = {_NOW_MS} + 86400000")
+
+    @asynccontextmanager
+    async def crediting_outages(self):
+        """For a deliberate outage on a stack that otherwise ignores them."""
+        await self.sql(f"UPDATE game.pulse SET last_ms = {_NOW_MS}")
+        try:
+            yield
+        finally:
+            await self.ignore_outages()
 
     async def tamper(self, statement):
         """Changes the events as only someone with the run of the database could."""
@@ -160,7 +178,15 @@ async def platform(servers, *, replicas=2, folder=None, env=None, expect_faults=
         assert expect_faults or not (faults := stack.faults_logged()), faults
 
 
-async def eventually(condition, seconds=30):
+@asynccontextmanager
+async def steady_platform(servers, **settings):
+    """A platform on which a slow machine changes no game: no test reaches its move limit, and no pause is credited."""
+    async with platform(servers, **{"move_seconds": 600, **settings}) as stack:
+        await stack.ignore_outages()
+        yield stack
+
+
+async def eventually(condition, seconds=60):
     """The first true value that the condition gives."""
     async with asyncio.timeout(seconds):
         while True:

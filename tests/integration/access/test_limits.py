@@ -1,96 +1,137 @@
-"""The limits, on two replicas of each service with the limits set low."""
+"""The limits, on two replicas of each service with the limits set low and a clock that only the test moves."""
 
 import asyncio
-import time
+import os
 from contextlib import AsyncExitStack
-from itertools import cycle
+from pathlib import Path
 
 import grpc
 import pytest
 
+from t3hex import Refusal
 from t3hex.client.rpc.transport import open_channel, refusal_from
 from t3hex.v1.account_pb2 import SignInAsGuestRequest
 from t3hex.v1.account_pb2_grpc import AccountServiceStub
 from t3hex.v1.game_pb2 import PlayRequest, StopWatch
 from tests.support.calls import call, challenged, opened, outcome_of, refused
-from tests.support.stacks import eventually, platform
+from tests.support.stacks import eventually, steady_platform
 
+CALLS = 20  # In a window of two seconds.
+SIGN_INS = 8
+GUESTS = 4
 LIMITS = {
-    "calls_per_second": 10,
+    "calls_per_second": CALLS // 2,
     "calls_at_once": 2,
     "streams_per_player": 6,
     "zen_games_per_player": 3,
-    "sign_ins_per_minute": 4,
-    "guests_per_minute": 16,
+    "sign_ins_per_minute": SIGN_INS,
+    "guests_per_minute": GUESTS,
 }
 
 
+class RateLimitClock:
+    """The time that every replica's rate limits read. It stands half a second into a minute."""
+
+    def __init__(self, file):
+        self.env = {
+            "PYTHONPATH": str(Path(__file__).parents[2] / "support" / "set_clock"),
+            "RATE_LIMIT_CLOCK": str(file),
+        }
+        self._file, self._time = file, 0.5
+        file.touch()
+        self.next_minute()
+
+    def next_minute(self):
+        self._time += 60
+        os.utime(self._file, (self._time, self._time))
+
+
 @pytest.fixture(scope="module")
-async def strict(servers):
-    async with platform(servers, **LIMITS) as stack:
+def clock(tmp_path_factory):
+    return RateLimitClock(tmp_path_factory.mktemp("limits") / "clock")
+
+
+@pytest.fixture(autouse=True)
+def nothing_is_counted_yet(clock):
+    clock.next_minute()
+
+
+@pytest.fixture(scope="module")
+async def strict(servers, clock):
+    async with steady_platform(servers, env=clock.env, log_level="debug", **LIMITS) as stack:
         yield stack
 
 
-async def allowed_before_a_refusal(attempt, addresses, most, seconds, pause):
-    """Attempts go to the replicas in turn, slowly enough for them to compare notes, within one stretch."""
-    if (left := seconds - time.time() % seconds) < max(most * pause * 1.5 + 0.3, seconds / 4):
-        await asyncio.sleep(left)
-    for count, address in zip(range(2 * most), cycle(addresses)):
-        if await outcome_of(attempt(address)) == "RATE_LIMITED":
-            return count
-        await asyncio.sleep(pause)
-    return 2 * most
+async def use_up(attempt, address, most):
+    assert "RATE_LIMITED" not in [await outcome_of(attempt(address)) for _ in range(most)]
+
+
+async def assert_counted_together(attempt, addresses, most):
+    """One replica allows the whole limit, and then the other refuses within what it would allow alone."""
+    one, other = addresses
+    await use_up(attempt, one, most)
+    for left in reversed(range(most)):
+        await asyncio.sleep(32 / 2**left)  # Ever longer, because each look at the replica uses up an attempt.
+        if await outcome_of(attempt(other)) == "RATE_LIMITED":
+            return
+    raise AssertionError("each replica allowed the whole limit")
 
 
 @pytest.mark.parametrize(("service", "method"), [("game", "Game.GetGame"), ("clock", "Clock.GetClock")])
 async def test_a_players_calls_are_counted_across_replicas(strict, guests, service, method):
     [client] = await guests(strict, 1)
     token = await client.access_token()
-
-    async def limited_together():
-        """One replica alone would allow 20, so two that did not compare notes would allow 40."""
-        allowed = await allowed_before_a_refusal(
-            lambda a: call(a, token, method), strict.addresses(service), 20, 2, 0.04
-        )
-        return 20 <= allowed < 32
-
-    await eventually(limited_together)
+    await assert_counted_together(
+        lambda address: call(address, token, method), strict.addresses(service), CALLS
+    )
 
 
-async def test_a_refusal_says_how_long_to_wait_and_the_client_waits_by_itself(strict, guests):
+async def test_a_refusal_says_how_long_to_wait_and_the_window_after_it_starts_afresh(strict, guests, clock):
     [client] = await guests(strict, 1)
-    token = await client.access_token()
-    with refused("RATE_LIMITED") as refusal:
-        for _ in range(1000):
-            await call(strict.addresses("rating")[0], token, "Rating.GetRatings")
-    assert 0 < refusal.value.retry_seconds <= 2
-    game = await client.play_zen("calm")
-    assert len({(await client.resign(game)).game_id for _ in range(45)}) == 1
+    token, address = await client.access_token(), strict.addresses("rating")[0]
+
+    def attempt(address):
+        return call(address, token, "Rating.GetRatings")
+
+    for _ in range(2):
+        await use_up(attempt, address, CALLS)
+        with refused("RATE_LIMITED") as refusal:
+            await attempt(address)
+        assert refusal.value.retry_seconds == 1.5
+        clock.next_minute()
 
 
-async def test_attempts_to_sign_in_are_counted_by_address_across_replicas_whatever_the_caller_claims(strict):
-    async def attempt(address):
-        await call(address, "", "Account.SignIn", name="nobody", password="a wrong password")
+async def test_a_client_that_is_limited_waits_by_itself(strict, guests, clock):
+    [client] = await guests(strict, 1)
+    token, game = await client.access_token(), await client.play_zen("calm", side="soldiers")
+    for address in strict.addresses("game"):
+        for _ in range(CALLS):
+            await outcome_of(call(address, token, "Game.GetGame"))
+    refusals = strict.log_text().count("RATE_LIMITED")
+    resigning = asyncio.create_task(client.resign(game))
+    await eventually(lambda: strict.log_text().count("RATE_LIMITED") > refusals)
+    clock.next_minute()
+    assert (await resigning).over
 
-    assert 4 <= await allowed_before_a_refusal(attempt, strict.addresses("gateway"), 4, 60, 0.6) < 8
+
+async def test_attempts_to_sign_in_are_counted_by_address_across_replicas(strict):
+    def attempt(address):
+        return call(address, "", "Account.SignIn", name="nobody", password="a wrong password")
+
+    await assert_counted_together(attempt, strict.addresses("account"), SIGN_INS)
 
 
 async def test_calls_with_a_bad_token_and_commands_that_do_nothing_are_counted_too(strict, guests):
     [client] = await guests(strict, 1)
-
-    async def forged_call_is_limited():
-        return (
-            await outcome_of(call(strict.addresses("matchmaker")[0], "forged", "Matchmaker.ListPools"))
-            == "RATE_LIMITED"
-        )
-
-    await eventually(forged_call_is_limited)
-    stops = iter([PlayRequest(stop_watch=StopWatch())] * 45)
+    address = strict.addresses("matchmaker")[0]
+    outcomes = [await outcome_of(call(address, "forged", "Matchmaker.ListPools")) for _ in range(CALLS + 1)]
+    assert outcomes == ["TOKEN_INVALID"] * CALLS + ["RATE_LIMITED"]
+    stops = iter([PlayRequest(stop_watch=StopWatch())] * (CALLS + 1))
     [response, *_] = await call(strict.address, await client.access_token(), "Game.Play", stops)
     assert response.answers[0].refused.reason == "RATE_LIMITED"
 
 
-async def test_a_players_open_streams_are_counted_across_replicas(strict, guests):
+async def test_a_players_open_streams_are_counted_across_replicas(strict, guests, clock):
     [client] = await guests(strict, 1)
     token, game = await client.access_token(), await client.play_zen("calm", side="soldiers")
     one, other = strict.addresses("game")
@@ -101,6 +142,7 @@ async def test_a_players_open_streams_are_counted_across_replicas(strict, guests
         ).read()
 
     async def one_more():
+        clock.next_minute()
         await asyncio.sleep(0.2)
         async with AsyncExitStack() as briefly:
             await watch(briefly, one)
@@ -128,28 +170,39 @@ async def test_a_players_games_against_zen_are_limited_until_one_ends(strict, gu
     await client.play_zen("master")
 
 
-async def test_under_overload_other_calls_are_refused_at_once_and_moves_come_first(strict, guests):
+async def test_under_overload_other_calls_are_refused_at_once_and_moves_come_first(strict, guests, clock):
     match = await challenged(*await guests(strict))
     token, address = await match.first.access_token(), strict.addresses("game")[0]
-    async with strict.locking("game.games"):
-        stuck = asyncio.gather(
-            *(outcome_of(call(address, token, "Game.ListGames", page_size=1)) for _ in range(2))
-        )
-        await eventually(lambda: strict.sql("SELECT 1 FROM pg_locks WHERE NOT granted HAVING count(*) >= 2"))
-        with refused("OVERLOADED") as refusal:
+    other_token, locked = await match.second.access_token(), True
+
+    async def take_up_room():
+        while locked:
+            await outcome_of(call(address, other_token, "Game.ListGames", page_size=1))
+
+    async def shedding():
+        clock.next_minute()
+        try:
             await call(address, token, "Game.ReadLog", game_id=match.game_id)
-        moved = await call(address, token, "Game.MakeMove", game_id=match.game_id, ply=1, move="a1")
-    assert (refusal.value.retry_seconds, moved.game.moves) == (1, ["a1"])
+        except Refusal as refusal:
+            return refusal.reason == "OVERLOADED" and refusal
+
+    async with strict.locking("game.games"):
+        stuck = asyncio.gather(take_up_room(), take_up_room())
+        try:
+            refusal = await eventually(shedding)
+            moved = await call(address, token, "Game.MakeMove", game_id=match.game_id, ply=1, move="a1")
+        finally:
+            locked = False
     await stuck
+    assert (refusal.retry_seconds, moved.game.moves) == (1, ["a1"])
 
 
 async def test_new_guests_are_counted_by_an_address_that_the_caller_cannot_choose(strict):
     async with open_channel(strict.address) as channel:
         with refused("RATE_LIMITED", "new guests"):
-            for number in range(70):
+            for number in range(2 * GUESTS + 1):
                 claim = (("x-forwarded-for", f"192.0.2.{number}"),)
                 try:
                     await AccountServiceStub(channel).SignInAsGuest(SignInAsGuestRequest(), metadata=claim)
                 except grpc.aio.AioRpcError as error:
                     raise refusal_from(error) from None
-                await asyncio.sleep(0.05)

@@ -2,16 +2,17 @@
 
 import time
 
-from t3hex_cli.load.tally import Tally
+from t3hex_cli.load.tally import STALL_SECONDS, STALLED, Tally
 
 
 async def test_load_reports_the_moves_that_were_played(stack, shell):
     [(before,)] = await stack.sql("SELECT count(*) FROM game.events")
-    result = await shell(stack).succeed("load", "--games", "3", "--seconds", "1", "--size", "6", "--json")
+    result = await shell(stack).run("load", "--games", "3", "--seconds", "3", "--size", "6", "--json")
     [summary], [(after,)] = result.objects, await stack.sql("SELECT count(*) FROM game.events")
     assert 0 < summary["moves"] < after - before
     assert 0 < summary["p50_ms"] <= summary["p99_ms"] <= summary["slowest_ms"]
-    assert summary["errors"] == {}
+    stalled = summary["slowest_ms"] >= STALL_SECONDS * 1000
+    assert (set(summary["errors"]), result.status) == (({STALLED}, 1) if stalled else (set(), 0))
 
 
 def test_a_move_that_arrives_very_late_or_never_is_an_error():

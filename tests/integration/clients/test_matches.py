@@ -75,7 +75,8 @@ async def test_random_openings_leave_room_for_the_swap_when_it_is_on(match):
 async def test_an_engine_at_fault_forfeits_and_is_started_again_for_the_next_game(
     match, tmp_path, habit, fault
 ):
-    options = "--every-opening", "--side", "soldiers", "--games", 2, "--timeout", 3, "--json"
+    timeout = 3 if habit == "hang" else 60
+    options = "--every-opening", "--side", "soldiers", "--games", 2, "--timeout", timeout, "--json"
     *games, total = (await match(engine(), engine(), "--second-setup", f"become {habit}", *options)).objects
     assert games[0]["fault"].startswith(fault)
     assert games[1]["fault"][:20] == fault[:20]

@@ -20,7 +20,7 @@ from tests.auditor.verifier import UNSEALED, UNSOUND, verify
 from tests.deploy.local_pods import execute
 from tests.support.calls import challenged, paired, play_out, player_id
 from tests.support.games import FIRST, REPOSITORY, Table
-from tests.support.stacks import eventually, platform
+from tests.support.stacks import eventually, platform, steady_platform
 
 PROJECTIONS = (
     "SELECT game_id, top_bottom_id, left_right_id, start_ms, end_ms, rated FROM game.games ORDER BY 1",
@@ -34,7 +34,7 @@ PROJECTIONS = (
 async def own(servers):
     """A server with every kind of game on it."""
     async with (
-        platform(servers, replicas=1, move_seconds=600) as stack,
+        steady_platform(servers, replicas=1) as stack,
         Client(stack.address) as one,
         Client(stack.address) as other,
     ):

@@ -224,12 +224,14 @@ async def test_replacing_every_process_in_turn_during_play_loses_no_move_and_no_
 
     playing = asyncio.gather(keep_playing(True), keep_playing(False))
     for replicas in stack.replicas.values():
+        before = len(played)
         for replica in replicas:
             await replica.stop()
             await replica.start_serving()
+        await eventually(lambda before=before: len(played) > before or playing.done())
     replacing = False
     await playing
-    assert (set(played), len(played) > 4) == ({"chain"}, True)
+    assert set(played) == {"chain"}
 
 
 async def run_program(name, *arguments, beside):

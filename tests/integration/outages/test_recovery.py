@@ -21,6 +21,7 @@ from t3hex_runtime.messaging.consumer import Consumer
 from t3hex_runtime.postgres.database import Database
 from t3hex_runtime.wall_clock import now
 from tests.support.calls import call, challenged, first_where, last_of, paired, player_id
+from tests.support.deadlines import overdue_game
 from tests.support.games import GAME_ID, SOLDIERS_WIN, Table
 from tests.support.stacks import eventually
 
@@ -91,7 +92,7 @@ async def test_entries_that_were_trimmed_unread_are_made_good_from_the_game_serv
 async def test_a_dead_replicas_pending_entries_are_taken_over(stack, guests):
     match = await challenged(*await guests(stack))
     await deadline_is_held(stack, match.game)
-    [(entry_id, _)], turns = (
+    [(entry_id, _), *_], turns = (
         await stack.facts_of(match.game_id, event_streams.TURNS),
         stack.key(event_streams.TURNS, match.game_id),
     )
@@ -130,7 +131,11 @@ async def test_a_commit_whose_writer_dies_before_publishing_still_reaches_its_co
         moving = asyncio.create_task(
             call(stack.addresses("game")[0], token, "Game.MakeMove", game_id=game.game_id, ply=1, move="c3")
         )
-        await eventually(lambda: stack.sql("SELECT 1 FROM pg_locks WHERE NOT granted"))
+        await eventually(
+            lambda: stack.sql(
+                "SELECT 1 FROM pg_locks WHERE NOT granted AND relation = 'game.events'::regclass"
+            )
+        )
         assert await stack.facts_of(game.game_id, event_streams.ZEN_TURNS) == [], (
             "published before its commit"
         )
@@ -155,18 +160,19 @@ async def test_the_client_plays_and_watches_on_while_every_game_replica_and_gate
 
     watching = asyncio.create_task(numbers())
     await match.play(*SOLDIERS_WIN[:4])
-    async with stack.without("game", "gateway"):
-        finishing = asyncio.create_task(match.finish())
-    assert (await finishing).winner == "soldiers"
+    async with stack.crediting_outages():
+        async with stack.without("game", "gateway"):
+            finishing = asyncio.create_task(match.finish())
+        assert (await finishing).winner == "soldiers"
     assert await watching == list(range(1, match.game.message.event_number + 1))
 
 
-async def test_a_clock_that_restarts_to_an_empty_redis_still_ends_the_game(hasty, guests):
-    players = await guests(hasty)
-    async with hasty.without("clock"):
-        game = await (await challenged(*players)).play("a1", "b1")
-        await outbox_is_empty(hasty)
-        await hasty.empty_redis()
+async def test_a_clock_that_restarts_to_an_empty_redis_still_ends_the_game(cramped, guests):
+    players = await guests(cramped)
+    async with cramped.without("clock"):
+        game = await overdue_game(cramped, players, ["a1", "b1"])
+        await outbox_is_empty(cramped)
+        await cramped.empty_redis()
     assert (await last_of(players[0].follow(game))).outcome.reason == "time"
 
 

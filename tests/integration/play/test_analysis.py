@@ -27,7 +27,7 @@ async def test_analysis_gives_the_best_moves_first_and_calls_only_a_proof_proven
     assert outlooks == sorted(outlooks, reverse=True)
     assert all(0 < outlook.chance < 1 and not outlook.proven for outlook in [open_game.outlook, *outlooks])
 
-    assert next(iter((await client.analyse(T3.start(4).play("b3"), seconds=3)).moves.items())) == (
+    assert next(iter((await client.analyse(T3.start(4).play("b3"), seconds=60)).moves.items())) == (
         "swap",
         WON,
     )

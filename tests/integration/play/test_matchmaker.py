@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import AsyncExitStack, closing
+from functools import partial
 from uuid import uuid4
 
 from t3hex.setups import asked_setup
@@ -10,7 +11,7 @@ from t3hex_matchmaker.seeks import Seek
 from t3hex_matchmaker.store import Store
 from t3hex_runtime.postgres.database import Database
 from t3hex_runtime.postgres.migrations import migrate
-from tests.support.calls import call, challenged, opened, outcome_of, paired, player_id, refused
+from tests.support.calls import call, challenged, once_leased, opened, outcome_of, paired, player_id, refused
 from tests.support.stacks import eventually, new_database
 
 SIX = [asked_setup("t3", 6, 10)]
@@ -33,6 +34,27 @@ async def pool_holds(client, count, size=6, minutes=10):
     await eventually(holds)
 
 
+async def lease_of(stack, seek_id):
+    """When the seek's lease was last renewed. None once its matchmaker has seen the caller go."""
+    return (await stack.sql("SELECT seen_time FROM matchmaker.seeks WHERE seek_id = $1", seek_id))[0][0]
+
+
+async def lease_is_given_up(stack, seek_id):
+    async def given_up():
+        return await lease_of(stack, seek_id) is None
+
+    await eventually(given_up)
+
+
+async def lease_is_renewed(stack, seek_id):
+    last = await lease_of(stack, seek_id)
+
+    async def renewed():
+        return await lease_of(stack, seek_id) != last
+
+    await eventually(renewed)
+
+
 async def test_rule_9_two_people_are_paired_in_a_rated_game_with_sides_drawn_at_random(stack, guests):
     one, other = await guests(stack)
     matches = [await paired(one, other, size=8, minutes=15) for _ in range(24)]
@@ -53,18 +75,30 @@ async def test_a_seek_in_several_pools_yields_one_game_and_leaves_them_all(stack
     one, other = await guests(stack)
     wide = asyncio.create_task(one.seek(size=(6, 8), minutes=60))
     await pool_holds(other, 1, 6, 60)
-    assert await waiting_in(other, 8, 60) == 1
+    await pool_holds(other, 1, 8, 60)
     assert (await other.seek(size=8, minutes=60)).game_id == (await wide).game_id
     assert await waiting_in(other, 6, 60) == 0
 
 
 async def test_seekers_are_paired_by_their_ratings_and_any_two_in_the_end(stack, guests):
-    clients = await guests(stack, 4)
-    for client, rating in zip(clients, (500_000, 900_000, 500_006, 100_000), strict=True):
-        await stack.sql(
-            "INSERT INTO rating.ratings VALUES ($1, 8, $2, 0, 0)", await player_id(client), rating
-        )
-    games = [game.game_id for game in await asyncio.gather(*(client.seek(size=8) for client in clients))]
+    clients, seeks = await guests(stack, 4), {}
+    address, setups = stack.addresses("matchmaker")[0], [asked_setup("t3", 8, 10)]
+    redate = (
+        "UPDATE matchmaker.seeks SET create_time = now() + $2 * interval '1 minute' WHERE seek_id = ANY($1)"
+    )
+    async with AsyncExitStack() as held:
+        for client, rating in zip(clients, (500_000, 900_000, 500_006, 100_000), strict=True):
+            await stack.sql(
+                "INSERT INTO rating.ratings VALUES ($1, 8, $2, 0, 0)", await player_id(client), rating
+            )
+            seek = await held.enter_async_context(
+                opened(address, await client.access_token(), "Matchmaker.Seek", setups=setups)
+            )
+            seeks[(await seek.read()).status.waiting.seek_id] = seek
+            await stack.sql(redate, list(seeks), 60)  # A seek dated in the future is not paired yet.
+        await stack.sql(redate, list(seeks), -1)
+        games = [(await seek.read()).status.matched.game_id for seek in seeks.values()]
+    assert len(set(games)) == 2
     assert (games[0], games[1]) == (games[2], games[3])
 
 
@@ -96,8 +130,12 @@ async def test_promise_7_a_seeker_whose_process_is_killed_is_not_paired(stack, g
     one, other = await guests(stack)
     async with shell(stack).start("play", "--vs", "player", "--json") as ghost:
         await pool_holds(one, 1)
+        [(seek_id,)] = await stack.sql(
+            "SELECT seek_id FROM matchmaker.seeks ORDER BY create_time DESC LIMIT 1"
+        )
         ghost.kill()
-        await pool_holds(one, 0)
+        await lease_is_given_up(stack, seek_id)
+    assert await waiting_in(one, 6) == 0
     await paired(one, other)
 
 
@@ -125,16 +163,18 @@ async def test_a_challenge_is_taken_up_by_its_code_once_and_rule_18_is_not_rated
     async with opened(
         stack.address, await host.access_token(), "Matchmaker.Challenge", setup=setup
     ) as challenge:
-        code = (await challenge.read()).status.waiting.code
-        shown = await call(stack.address, await friend.access_token(), "Matchmaker.GetChallenge", code=code)
+        waiting = (await challenge.read()).status.waiting
+        assert await lease_of(stack, waiting.seek_id)
+        code, token = waiting.code, await friend.access_token()
+        shown = await once_leased(lambda: call(stack.address, token, "Matchmaker.GetChallenge", code=code))
         assert (shown.player_id, shown.setup, await waiting_in(friend, 8, 30)) == (
             await player_id(host),
             setup,
             0,
         )
         with refused("OWN_CHALLENGE"):
-            await host.accept(code)
-        game = await friend.accept(f" {code.upper()} ")
+            await once_leased(lambda: host.accept(code))
+        game = await once_leased(lambda: friend.accept(f" {code.upper()} "))
         assert (await challenge.read()).status.matched == game.message
     assert (game.message.rated, (await friend.accept(code)).message) == (False, game.message)
     with refused("CHALLENGE_NOT_FOUND"):
@@ -153,7 +193,7 @@ async def test_a_challenge_stands_only_while_its_caller_does_and_keeps_its_code_
         await friend.accept(code)
     async with opened(stack.address, token, "Matchmaker.Challenge", request_id="mine") as challenge:
         assert (await challenge.read()).status.waiting.code == code
-        assert (await friend.accept(code)).you
+        assert (await once_leased(lambda: friend.accept(code))).you
 
 
 async def test_when_cancel_races_accept_a_successful_cancel_means_no_game(stack, guests):
@@ -162,7 +202,8 @@ async def test_when_cancel_races_accept_a_successful_cancel_means_no_game(stack,
         waiting = asyncio.get_running_loop().create_future()
         hosting = asyncio.create_task(outcome_of(host.challenge(waiting.set_result)))
         seek = await waiting
-        accepting = asyncio.create_task(outcome_of(friend.accept(seek.code)))
+        accept = partial(friend.accept, seek.code)
+        accepting = asyncio.create_task(outcome_of(once_leased(accept) if delay is None else accept()))
         await (asyncio.shield(accepting) if delay is None else asyncio.sleep(delay))
         cancelled = await outcome_of(host.cancel_seek(seek.seek_id))
         hosted, accepted = await hosting, await accepting
@@ -223,11 +264,17 @@ async def test_accepting_a_challenge_withdraws_ones_own_seek(stack, guests):
 async def test_promise_7_nobody_is_matched_while_no_game_could_begin(stack, guests):
     leaver, stayer, newcomer = await guests(stack, 3)
     async with stack.without("game"):
-        leaving, staying = (asyncio.create_task(client.seek()) for client in (leaver, stayer))
-        await pool_holds(newcomer, 2)
-        await asyncio.sleep(1)  # Several rounds of pairing, in which nothing may happen.
+        waits = asyncio.Queue()
+        leaving = asyncio.create_task(leaver.seek(on_waiting=waits.put_nowait))
+        seek_ids = [(await waits.get()).seek_id]
+        staying = asyncio.create_task(stayer.seek(on_waiting=waits.put_nowait))
+        seek_ids.append((await waits.get()).seek_id)
+        for seek_id in (
+            seek_ids * 3
+        ):  # Each renewal begins a round of pairing, and only a waiting seek is renewed.
+            await lease_is_renewed(stack, seek_id)
         leaving.cancel()
-        await pool_holds(newcomer, 1)
+        await lease_is_given_up(stack, seek_ids[0])
     assert (await newcomer.seek()).game_id == (await staying).game_id
 
 
@@ -244,9 +291,7 @@ async def test_a_rematch_is_only_for_the_players_of_a_game_between_people_that_i
         await one.rematch("a" * 16)
 
 
-async def test_promise_7_a_challenge_that_its_replica_has_stopped_vouching_for_cannot_be_accepted(
-    stack, guests
-):
+async def test_promise_7_a_challenge_whose_lease_is_no_longer_renewed_cannot_be_accepted(stack, guests):
     ghost, friend = await guests(stack)
     await stack.sql(
         "INSERT INTO matchmaker.seeks (seek_id, player_id, pools, ratings, code, seen_time)"
@@ -262,8 +307,9 @@ async def test_promise_7_a_pair_is_not_made_if_one_of_its_seeks_has_been_matched
         await migrate(database, "matchmaker")
         store = Store(database)
         a, b, c, d = [await store.open(Seek(name, name, ["six"], [1000])) for name in "abcd"]
+        await database.rows("UPDATE matchmaker.seeks SET seen_time = now() + interval '1 hour'")
+        await store.vouch([], gone=["d"])
         for first, second in ((a, b), (b, c), (c, d)):
-            await store.vouch(["a", "b", "c"], gone=["d"])
             await store.match([Pair(0, 0, "six", first, second)])
         matched = {seek.player_id: seek.opponent_id for seek in await store.settled(["a", "b", "c", "d"])}
     assert matched == {"a": "b", "b": "a"}

@@ -12,8 +12,9 @@ from t3hex.log.game_log import GameLog
 from t3hex.v1 import game_pb2 as pb
 from t3hex.v1.game_pb2_grpc import GameServiceStub
 from tests.support.calls import call, challenged, opened, refused
+from tests.support.deadlines import stored_game
 from tests.support.games import KEY, SOLDIERS_WIN
-from tests.support.stacks import eventually, platform
+from tests.support.stacks import eventually, steady_platform
 
 
 @pytest.fixture
@@ -46,15 +47,21 @@ async def watch_cut_after_each_update(stack, token, game_id):
     ids=["chain", "resignation", "abort by resigning", "time", "abort on time"],
 )
 async def test_a_watch_cut_at_every_ply_has_no_gap_or_repeat_and_ends_with_the_end(
-    hasty, guests, plies, resigns, status
+    cramped, guests, plies, resigns, status
 ):
-    match = await challenged(*await guests(hasty))
-    token = await match.first.access_token()
-    cut = asyncio.create_task(watch_cut_after_each_update(hasty, token, match.game_id))
+    players, moves = await guests(cramped), SOLDIERS_WIN[:plies]
+    token, on_time = await players[0].access_token(), moves != SOLDIERS_WIN and not resigns
+    if on_time:
+        game_id, _ = await stored_game(cramped, players, moves, move_limit=1000)
+    else:
+        match = await challenged(*players)
+        game_id = match.game_id
+    cut = asyncio.create_task(watch_cut_after_each_update(cramped, token, game_id))
     whole = asyncio.create_task(
-        call(hasty.address, token, "Game.WatchGame", game_id=match.game_id, from_event_number=1)
+        call(cramped.address, token, "Game.WatchGame", game_id=game_id, from_event_number=1)
     )
-    await match.play(*SOLDIERS_WIN[:plies])
+    if not on_time:
+        await match.play(*moves)
     if resigns:
         await match.first.resign(match.game)
     updates = await cut
@@ -161,24 +168,31 @@ async def unread_watches(address, match):
         yield stalled
 
 
-async def test_promise_3_a_game_does_not_wait_for_a_watcher_that_has_stopped_reading(servers, guests):
-    async with platform(servers, replicas=1, stall_seconds=3600) as patient:
-        match = await challenged(*await guests(patient))
-        await match.play(*SOLDIERS_WIN[:5])
-        async with unread_watches(patient.addresses("game")[0], match) as stalled:
-            assert (await match.finish()).over
-            ended = 0
-            while (response := await stalled.read()) is not grpc.aio.EOF:
-                ended += sum(answer.HasField("watch_ended") for answer in response.answers)
-        assert ended == 500
+async def test_promise_3_a_game_does_not_wait_for_a_watcher_that_has_stopped_reading(stack, match):
+    await match.play(*SOLDIERS_WIN[:5])
+    async with unread_watches(stack.addresses("game")[0], match) as stalled:
+        assert (await match.finish()).over
+        ended = 0
+        while (response := await stalled.read()) is not grpc.aio.EOF:
+            ended += sum(answer.HasField("watch_ended") for answer in response.answers)
+    assert ended == 500
+
+
+@pytest.fixture(scope="module")
+async def impatient(servers):
+    """Its debug log shows when it drops a stream, which the reader cannot learn without reading."""
+    async with steady_platform(servers, replicas=1, stall_seconds=1, log_level="debug") as stack:
+        yield stack
 
 
 @pytest.mark.parametrize("service", ["game", "gateway"])
-async def test_promise_3_a_watcher_that_stops_reading_is_dropped_and_can_resume(stack, match, service):
+async def test_promise_3_a_watcher_that_stops_reading_is_dropped_and_can_resume(impatient, guests, service):
+    match, [replica] = await challenged(*await guests(impatient)), impatient.replicas[service]
     await match.play(*SOLDIERS_WIN[:5])
-    async with unread_watches(stack.addresses(service)[0], match) as stalled:
+    async with unread_watches(replica.address, match) as stalled:
+        earlier = len(replica.log.read_text())
         assert (await match.finish()).over
-        await asyncio.sleep(2.5)  # Not reading for longer than the stall limit is the fault under test.
+        await eventually(lambda: "WATCHER_TOO_SLOW" in replica.log.read_text()[earlier:])
         with pytest.raises(grpc.aio.AioRpcError) as dropped:
             while await stalled.read() is not grpc.aio.EOF:
                 pass
