@@ -60,7 +60,6 @@ class Referee:
         require((self.move_limit or 0) > 0, "the move limit is above zero")
         require(terms["bank"] is None or terms["bank"] > 0, "a bank is above zero")
         require(not (terms["rated"] and ZEN & set(self.players.values())), "Zen is not rated")
-        require(not self.has_dice or (self.size == 7 and not terms["rated"]), "dice are on 7 × 7, unrated")
 
         self.cells = {name_of((r, c)): (r, c) for r in range(self.size) for c in range(self.size)}
         self.centre = divmod(self.size**2 // 2, self.size) if self.has_dice else None

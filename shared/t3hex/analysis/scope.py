@@ -4,15 +4,17 @@ from t3hex.refusals import Reason, Refusal
 from t3hex.rules import Position, Side, Variant
 
 T3_SIZES = range(2, 9)
+DICE_SIZE = 7
 ANALYSIS_SECONDS = 1
 REVIEW_SECONDS = 0.25
 """For each move."""
 
 
 def require_in_scope(variant: Variant, size: int) -> None:
-    if variant.has_dice:
-        variant.offer(size)
-    elif size not in T3_SIZES:
+    if variant.has_dice and size != DICE_SIZE:
+        message = f"Zen knows {variant.display_name} on {DICE_SIZE} × {DICE_SIZE}, not {size} × {size}."
+        raise Refusal(Reason.BOARD_NOT_OFFERED, message)
+    if size not in T3_SIZES:
         message = f"Zen knows boards from {T3_SIZES[0]} to {T3_SIZES[-1]} cells wide, not {size}."
         raise Refusal(Reason.BOARD_NOT_OFFERED, message)
 

@@ -1,5 +1,7 @@
 """Decides a log again: each event must be just what the live referee's `decide` gives."""
 
+from typing import assert_never
+
 from t3hex.log.commands import Abort, ClaimTimeout, Command, Credit, Move, Resign, Start
 from t3hex.log.decider import decide, evolve
 from t3hex.log.events import Credited, Ended, EndReason, Event, Moved, Rolled, Started, Terms
@@ -7,7 +9,6 @@ from t3hex.log.state import State
 from t3hex.records.limits import bad_record
 from t3hex.refusals import Refusal
 from t3hex.rules import dice
-from t3hex.rules.tuples import built
 
 
 class Rulings:
@@ -23,31 +24,23 @@ class Rulings:
         """Takes the next event, or raises why it cannot be the next."""
         state, due = self.state, self._due
         if not due:
-            if (
-                type(event) is Moved
-                and state is not None
-                and state.outcome is None
-                and event.time >= state.time
-            ):
-                command: Command = built(Move, (event.side, len(state.position.moves) + 1, event.move))
-            else:
-                command = self._command_behind(event)
+            command = self._command_that_caused(event)
             try:
                 due = decide(state, command, event.time, self._secret)
             except Refusal as refusal:
                 raise bad_record(f"The referee refuses it ({refusal.reason}). {refusal.message}") from None
         if not due or due[0] != event:
-            self._object(event, due[0] if due else None)
+            self._explain_mismatch(event, due[0] if due else None)
         self._due = due[1:]
         self.state = evolve(state, event)
-        if type(event) is Ended:
+        if isinstance(event, Ended):
             self._check_secret(self.state.terms, event.dice_secret)
 
     def require_complete(self) -> None:
         if self.state is None or self._due:
             raise bad_record("It is missing: the log is cut off.")
 
-    def _command_behind(self, event: Event) -> Command:
+    def _command_that_caused(self, event: Event) -> Command:
         state = self.state
         if state is None:
             if not isinstance(event, Started):
@@ -57,9 +50,11 @@ class Rulings:
             return Start(event.terms)
         if state.outcome is not None:
             raise bad_record("It comes after the end of the game.")
-        if event.time < state.time or type(event) is Moved:
+        if event.time < state.time:
             raise bad_record("Its time is earlier than that of the event before it.")
         match event:
+            case Moved():
+                return Move(event.side, state.next_ply, event.move)
             case Credited():
                 return Credit(event.start, event.end)
             case Ended() if event.outcome.reason is EndReason.OPERATOR:
@@ -74,8 +69,10 @@ class Rulings:
                 raise bad_record("No roll is due.")
             case Started():
                 raise bad_record("The game has started already.")
+            case _:
+                assert_never(event)
 
-    def _object(self, event: Event, due: Event | None) -> None:
+    def _explain_mismatch(self, event: Event, due: Event | None) -> None:
         """Raises why the event is not the one that is due, unless it is a roll that cannot be known yet."""
         state = self.state
         assert state is not None, "`decide` gives back any start that it accepts"

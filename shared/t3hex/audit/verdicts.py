@@ -65,7 +65,7 @@ def audit_log(
                 raise bad_record("Its hash does not match its bytes and the event before it.")
             event = codec.decode(message)
             rulings.check(event)
-            if type(event) is Ended:
+            if isinstance(event, Ended):
                 _check_seal(key_id, signature, head, keys)
             elif key_id or signature:
                 raise bad_record("It is sealed, but does not end the game.")

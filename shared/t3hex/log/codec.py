@@ -1,11 +1,10 @@
 """Events to and from their protobuf form."""
 
-from typing import Any, cast
+from typing import assert_never, cast
 
 from t3hex.log.events import Credited, Ended, EndReason, Event, Moved, Outcome, Rolled, Started, Terms
 from t3hex.refusals import Reason, Refusal
 from t3hex.rules import Roll, Side, variant_named
-from t3hex.rules.tuples import built
 from t3hex.times import duration, instant, millis, set_time, timestamp
 from t3hex.v1 import events_pb2 as pb
 
@@ -40,19 +39,20 @@ def encode(game_id: str, number: int, event: Event) -> pb.Event:
         case Ended():
             message.ended.outcome.CopyFrom(encode_outcome(event.outcome))
             message.ended.dice_secret = event.dice_secret
+        case _:
+            assert_never(event)
     return message
 
 
 def decode(message: pb.Event) -> Event:
-    stamp = message.time
-    time: Any = stamp.seconds * 1000 + stamp.nanos // 1_000_000  # `instant`, without the cost of a call.
+    time = instant(message.time)
     if not 0 <= time < _YEAR_10000:
         raise Refusal(Reason.BAD_RECORD, "Its time is not between the years 1970 and 9999.")
     try:
         match message.WhichOneof("kind"):
             case "moved":
                 moved = message.moved
-                return built(Moved, (time, SIDES_BY_CODE[moved.side], moved.move))
+                return Moved(time, SIDES_BY_CODE[moved.side], moved.move)
             case "rolled":
                 return Rolled(time, decode_roll(message.rolled))
             case "credited":
@@ -63,11 +63,14 @@ def decode(message: pb.Event) -> Event:
                 return Started(time, _decode_terms(message.started))
             case "ended":
                 return Ended(time, decode_outcome(message.ended.outcome), message.ended.dice_secret)
+            case None:
+                raise Refusal(Reason.BAD_RECORD, "It is a kind of event that this t3hex does not know.")
+            case unhandled:
+                assert_never(unhandled)
     except KeyError:
         raise Refusal(
             Reason.BAD_RECORD, "It names a side or an ending that this t3hex does not know."
         ) from None
-    raise Refusal(Reason.BAD_RECORD, "It is a kind of event that this t3hex does not know.")
 
 
 def encode_roll(roll: Roll) -> pb.Roll:

@@ -1,18 +1,19 @@
-"""What can be asked of a game."""
+"""The commands that a game accepts."""
 
-from typing import NamedTuple, TypeAlias, final
+from dataclasses import dataclass
+from typing import TypeAlias
 
 from t3hex.log.events import Terms
 from t3hex.rules import Side
 
 
-@final
-class Start(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Start:
     terms: Terms
 
 
-@final
-class Move(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Move:
     """`ply` counts from 1, and `move` is as the player typed it."""
 
     side: Side
@@ -20,27 +21,27 @@ class Move(NamedTuple):
     move: str
 
 
-@final
-class Resign(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Resign:
     side: Side
 
 
-@final
-class ClaimTimeout(NamedTuple):
-    pass
+@dataclass(frozen=True, slots=True)
+class ClaimTimeout:
+    """Ends the game if the mover's deadline has passed."""
 
 
-@final
-class Credit(NamedTuple):
-    """The platform could not take moves from `start` to `end`, a time to reconnect included."""
+@dataclass(frozen=True, slots=True)
+class Credit:
+    """Gives the mover back the time from `start` to `end`: an outage, plus time to reconnect."""
 
     start: int
     end: int
 
 
-@final
-class Abort(NamedTuple):
-    pass
+@dataclass(frozen=True, slots=True)
+class Abort:
+    """An operator ends the game with no winner."""
 
 
 Command: TypeAlias = Start | Move | Resign | ClaimTimeout | Credit | Abort

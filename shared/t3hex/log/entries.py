@@ -2,10 +2,8 @@
 
 import hashlib
 from collections.abc import Sequence
-from itertools import repeat
 from typing import NamedTuple
 
-from t3hex.rules.tuples import built
 from t3hex.v1 import events_pb2 as pb
 from t3hex.v1.game_admin_pb2 import StoredLog
 
@@ -40,7 +38,7 @@ def stored_log(game_id: str, entries: Sequence[Entry]) -> StoredLog:
 
 
 def entries_in(log: StoredLog) -> list[Entry]:
-    entries = list(map(built, repeat(Entry), zip(log.events[:], log.hashes[:], repeat(""), repeat(b""))))
+    entries = list(map(Entry, log.events[:], log.hashes[:]))
     for number, seal in log.seals.items():
         if 0 < number <= len(entries):
             entries[number - 1] = Entry(*entries[number - 1][:2], seal.key_id, seal.signature)

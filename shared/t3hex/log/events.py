@@ -1,7 +1,8 @@
-"""What can happen in a game. Spans of time are in milliseconds."""
+"""The events in a game's log. Durations are in milliseconds."""
 
+from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple, NewType, TypeAlias, final
+from typing import NamedTuple, NewType, TypeAlias
 
 from t3hex.rules import BySide, Roll, Side, Variant
 
@@ -51,27 +52,27 @@ class Outcome(NamedTuple):
         return f"{variant.side_names[self.winner].capitalize()} won{joint} {cause}."
 
 
-@final
-class Started(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Started:
     time: Instant
     terms: Terms
 
 
-@final
-class Rolled(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Rolled:
     time: Instant
     roll: Roll
 
 
-@final
-class Moved(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Moved:
     time: Instant
     side: Side
     move: str
 
 
-@final
-class Credited(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Credited:
     """The mover's clock did not run from `start` to `end`."""
 
     time: Instant
@@ -79,8 +80,8 @@ class Credited(NamedTuple):
     end: int
 
 
-@final
-class Ended(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Ended:
     time: Instant
     outcome: Outcome
     dice_secret: bytes = b""

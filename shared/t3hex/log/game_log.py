@@ -12,7 +12,6 @@ from t3hex.log.events import Ended, Event
 from t3hex.log.seals import LOG_SEAL, PrivateKey
 from t3hex.log.state import State
 from t3hex.refusals import Refusal
-from t3hex.rules.tuples import built
 from t3hex.v1 import events_pb2
 
 
@@ -84,9 +83,9 @@ class GameLog:
             if isinstance(event, Ended):
                 entries.append(Entry(stored, head, key.public.key_id, key.sign(LOG_SEAL + head)))
             else:
-                entries.append(built(Entry, (stored, head, "", b"")))
+                entries.append(Entry(stored, head))
         assert state is not None
-        return built(Step, (self.game_id, self.last_number + 1, tuple(entries), state))
+        return Step(self.game_id, self.last_number + 1, tuple(entries), state)
 
     def add(self, step: Step) -> None:
         """Adds a step that has been committed, unless it is here already."""
@@ -103,13 +102,11 @@ class GameLog:
             if entry.hash != chained(head, entry.event):
                 continue
             try:
-                state, head = (
-                    evolve(state, codec.decode(events_pb2.Event.FromString(entry.event))),
-                    entry.hash,
-                )
+                state = evolve(state, codec.decode(events_pb2.Event.FromString(entry.event)))
             except (DecodeError, Refusal, LookupError, AssertionError):
                 return  # A row has been tampered with. The caller finds the log shorter than it should be.
+            head = entry.hash
             pending.append(entry)
             if state.settled:
-                self.add(built(Step, (self.game_id, self.last_number + 1, tuple(pending), state)))
+                self.add(Step(self.game_id, self.last_number + 1, tuple(pending), state))
                 pending = []

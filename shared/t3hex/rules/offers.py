@@ -44,7 +44,8 @@ class Offer(NamedTuple):
         banks = self.zen_banks if against_zen else self.person_banks
         board = f"{self.size} × {self.size}"
         if not banks:
-            raise Refusal(Reason.BOARD_NOT_OFFERED, f"{board} is played only against Zen.")
+            opponents = "between people" if against_zen else "against Zen"
+            raise Refusal(Reason.BOARD_NOT_OFFERED, f"{board} is played only {opponents}.")
         if wanted is None or wanted in banks:
             return banks[0] if wanted is None else wanted
         minutes = [str(bank // MINUTE) for bank in banks if bank is not None]

@@ -9,7 +9,6 @@ from t3hex.rules.board import SWAP, Board
 from t3hex.rules.dice import Roll, leader
 from t3hex.rules.offers import Offer, either
 from t3hex.rules.sides import SIDES, BySide, Side, replaced
-from t3hex.rules.tuples import built
 
 
 class Variant(ABC):
@@ -44,8 +43,9 @@ class Variant(ABC):
         return Position(self, Board.of(self.default_size if size is None else size))
 
     def offer(self, size: int | None = None) -> Offer:
+        size = self.default_size if size is None else size
         for offer in self.offers:
-            if offer.size == (self.default_size if size is None else size):
+            if offer.size == size:
                 return offer
         boards = either([f"{offer.size} × {offer.size}" for offer in self.offers])
         raise Refusal(
@@ -181,7 +181,7 @@ class Position(NamedTuple):
         else:
             pieces = pieces[0] | board.bits[move], pieces[1]
         winner = side if board.joins(pieces[side], side) else None
-        return built(Position, (variant, board, pieces, moves + (move,), movers + (side,), rolls, winner))  # noqa: RUF005
+        return Position(variant, board, pieces, moves + (move,), movers + (side,), rolls, winner)  # noqa: RUF005
 
     def after_roll(self, roll: Roll) -> "Position":
         """The unchecked step, for a roll that is known to be due."""

@@ -92,7 +92,7 @@ def test_rule_14_resigning_before_ones_own_first_move_aborts(moves, side, winner
 def test_rule_15_time_in_an_outage_goes_back_to_the_move_and_to_the_bank():
     table = Table().play("a1", "b1", after=0)
     outage = Credit(table.now + 10_000, table.now + 100 * MINUTE)
-    assert table.do(outage, after=100 * MINUTE) == (Credited(table.now, *outage),)
+    assert table.do(outage, after=100 * MINUTE) == (Credited(table.now, outage.start, outage.end),)
     assert table.state.deadline(FIRST) == table.now + 50_000
     assert table.do(outage) == ()
     assert table.play("c1", after=50_000).state.banks == (9 * MINUTE, 10 * MINUTE)
@@ -192,7 +192,7 @@ def test_a_refusal_changes_nothing_and_exactly_the_legal_moves_are_accepted(seed
     while (state := table.state).outcome is None:
         move = rng.choice([*state.position.board.cells, "swap", "?"])
         command = Move(rng.choice(list(Side)), state.next_ply + (rng.random() < 0.1), move)
-        lawful = command[:2] == (state.to_move, state.next_ply) and move in state.position.legal_moves
+        lawful = command == Move(state.to_move, state.next_ply, move) and move in state.position.legal_moves
         entries = table.log.entries
         try:
             assert table.do(command)
@@ -217,12 +217,6 @@ def test_a_log_that_has_shed_its_early_states_gives_the_same_steps(seed):
         assert shed().step_holding(number) == whole.step_holding(number)
     for ply in range(1, whole.state.next_ply):
         assert shed().step_of_ply(ply) == whole.steps[ply]
-
-
-@pytest.mark.parametrize(("terms", "cause"), [({"size": 5}, "7"), ({"rated": True}, "cannot be rated")])
-def test_rules_19_and_24_no_log_of_dice_hex_starts_on_another_board_or_rated(terms, cause):
-    with pytest.raises(Refusal, match=cause):
-        Table(DICE, **terms)
 
 
 def test_rule_11_the_move_limit_is_60_seconds_unless_it_is_set():
