@@ -1,13 +1,11 @@
 """JSON lines, however a text editor or a mail program has saved them."""
 
-import codecs
 import io
 import json
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
-from t3hex.records.decoding import decode_text
+from t3hex.records.decoding import decode_chunks, decode_text
 from t3hex.refusals import Reason, Refusal
 
 T = TypeVar("T")
@@ -49,19 +47,14 @@ def read_each(data: bytes, what: str, build: Callable[[dict[str, Any]], T]) -> l
 
 
 def _text_lines(chunks: Iterable[bytes]) -> Iterator[str]:
-    """Decoded as it comes, so that a file of any size needs little memory."""
-    chunks = iter(chunks)
-    head = next(chunks, b"")
-    decoder = io.IncrementalNewlineDecoder(
-        codecs.getincrementaldecoder(json.detect_encoding(head))("replace"), True
-    )
-    unfinished = ""
-    for chunk in chain([head], chunks):
-        *lines, unfinished = (unfinished + decoder.decode(chunk)).split("\n")
+    """Splits a stream into lines as it arrives, so that a file of any size needs little memory."""
+    newlines, unfinished = io.IncrementalNewlineDecoder(None, translate=True), ""
+    for text in decode_chunks(chunks):
+        *lines, unfinished = (unfinished + newlines.decode(text)).split("\n")
         yield from lines
         if len(unfinished) > MAX_BYTES:
             raise Refusal(Reason.BAD_RECORD, "A line is over 1 MiB long.")
-    yield unfinished + decoder.decode(b"", final=True)
+    yield unfinished
 
 
 def _parsed(text: str) -> dict[str, Any] | None:

@@ -1,49 +1,36 @@
-"""From a file's bytes to text, however it was saved."""
+"""Turns a file's bytes into text. Every reader of a user's file goes through here."""
 
 import codecs
-import re
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
-# UTF-32 comes first because its little-endian mark begins with UTF-16's.
-_MARKED = ("utf-32-le", "utf-32-be", "utf-8", "utf-16-le", "utf-16-be")
-_SGF_CHARSET = re.compile(rb"(?<![A-Z])CA\[([\w-]{1,20})\]")
-# Python also has codecs that are not character sets, such as unicode-escape.
-_LEGACY = ("iso8859", "cp125", "cp866", "cp9", "koi8", "mac", "gb", "big5", "shift_jis", "euc")
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
+
+
+def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+# Offered Windows-1252, chardet picks it for UTF-8 with one stray byte. So it is applied to the bad bytes alone.
+codecs.register_error("t3hex.windows-1252", _as_windows_1252)
+
+
+def decode_chunks(chunks: Iterable[bytes]) -> Iterator[str]:
+    """Decodes a stream, in the encoding that its first chunk shows."""
+    import chardet  # Slow to load, and most clients read no file.
+
+    chunks = iter(chunks)
+    head = next(chunks, b"")
+    encoding = chardet.detect(head, include_encodings=_UNICODE, no_match_encoding=None)["encoding"]
+    return codecs.iterdecode(chain([head], chunks), encoding or "utf-8", "t3hex.windows-1252")
 
 
 def decode_text(data: bytes) -> str:
-    """The text with no byte-order mark and with `\\n` ending its lines; nothing else is changed."""
-    return tidy_text(data.decode(_encoding(data), "replace"))
+    return tidy_text("".join(decode_chunks([data])))
 
 
 def tidy_text(text: str) -> str:
+    """Removes the byte-order mark, and ends every line with `\\n`."""
     # Windows doubles the CR when CRLF is written to a file in text mode.
     return text.lstrip("\ufeff").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _encoding(data: bytes) -> str:
-    for encoding in _MARKED:
-        if data.startswith("\ufeff".encode(encoding)):
-            return encoding
-    if wide := _wide_encoding(data[:4096]):
-        return wide
-    with suppress(UnicodeDecodeError):
-        data.decode()
-        return "utf-8"
-    if declared := _SGF_CHARSET.search(data):
-        with suppress(LookupError):
-            if (name := codecs.lookup(declared[1].decode()).name).startswith(_LEGACY):
-                return name
-    return "cp1252"
-
-
-def _wide_encoding(start: bytes) -> str | None:
-    """Records are mostly ASCII, so the places of the zero bytes give the width and the byte order."""
-    zeros = [start[place::4].count(0) for place in range(4)]
-    most = len(start) / 8
-    if zeros[1] > most and zeros[2] > most and abs(zeros[3] - zeros[0]) > most:
-        return "utf-32-le" if zeros[3] > zeros[0] else "utf-32-be"
-    odd_lead = zeros[1] + zeros[3] - zeros[0] - zeros[2]
-    if abs(odd_lead) > max(most, 1):
-        return "utf-16-le" if odd_lead > 0 else "utf-16-be"
-    return None
