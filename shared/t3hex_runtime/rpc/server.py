@@ -11,7 +11,7 @@ from google.protobuf.descriptor import ServiceDescriptor
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
-from t3hex.client.rpc.transport import keepalive
+from t3hex.client.rpc.transport import SERVER_CHANNEL_OPTIONS
 from t3hex_runtime.errors import StartError
 from t3hex_runtime.rpc.methods import RpcHandler, rpc_handler
 from t3hex_runtime.rpc.streams import OpenStreams
@@ -23,18 +23,12 @@ EVERYTHING = "everything"
 _FINISH_SECONDS = 5
 _FAREWELL_SECONDS = 0.1  # Lets each stream's last status leave before its connection is closed.
 _OPTIONS = (
-    *keepalive(6_000),  # Later than a client does, so that only one end pings.
-    ("grpc.http2.min_ping_interval_without_data_ms", 2_000),
-    ("grpc.keepalive_permit_without_calls", 1),
-    # Clients look up replicas again only when they reconnect. Open streams stay on the old connection.
-    ("grpc.max_connection_age_ms", 300_000),
+    *SERVER_CHANNEL_OPTIONS,
     # Otherwise a second server could share the port without a word.
     ("grpc.so_reuseport", 0),
     # The defaults cancel part of a burst of new streams.
     ("grpc.server.max_pending_requests", 20_000),
     ("grpc.server.max_pending_requests_hard_limit", 30_000),
-    # Far above our own limit, because gRPC's refusal cannot carry a reason.
-    ("grpc.max_receive_message_length", 16 * 1024 * 1024),
 )
 
 

@@ -1,12 +1,13 @@
-"""Refusals as gRPC statuses."""
+"""Turns refusals into gRPC statuses."""
 
 from typing import Any, NoReturn
 
 import grpc
 from google.rpc.error_details_pb2 import ErrorInfo, RetryInfo
 from google.rpc.status_pb2 import Status
+from grpc_status import rpc_status
 
-from t3hex.client.rpc.transport import ERROR_DOMAIN, MAX_REQUEST_BYTES, STATUS_DETAILS
+from t3hex.client.rpc.transport import ERROR_DOMAIN, MAX_REQUEST_BYTES
 from t3hex.refusals import Reason, Refusal
 from t3hex.times import duration
 from t3hex_runtime.errors import Outage
@@ -16,7 +17,7 @@ Context = grpc.aio.ServicerContext[Any, Any]
 
 
 def as_refusal(error: Exception) -> Refusal:
-    """What the caller is told of an error. Anything but a refusal is a bug, and goes to the log."""
+    """Returns the refusal to send for an error. Any other exception is a bug, and is logged."""
     if isinstance(error, Outage):
         log.warning("a call was refused in an outage", cause=repr(error.cause))
     if isinstance(error, Refusal):
@@ -26,7 +27,7 @@ def as_refusal(error: Exception) -> Refusal:
 
 
 def status_code(refusal: Refusal) -> grpc.StatusCode:
-    """A reason that is passed on from a newer service may be unknown here."""
+    """A reason from a newer service may be unknown here, and then keeps the code that it arrived with."""
     known = Reason.__members__.get(refusal.reason)
     return grpc.StatusCode[known.status if known else refusal.status or "UNKNOWN"]
 
@@ -41,8 +42,8 @@ def status_of(refusal: Refusal) -> Status:
 
 
 async def refuse(context: Context, refusal: Refusal) -> NoReturn:
-    details = status_of(refusal).SerializeToString()
-    await context.abort(status_code(refusal), refusal.message, ((STATUS_DETAILS, details),))
+    status = rpc_status.to_status(status_of(refusal))
+    await context.abort(status.code, status.details, status.trailing_metadata)
 
 
 def require_small(request: bytes) -> bytes:

@@ -1,4 +1,4 @@
-"""Channels to a server, and failed calls as refusals."""
+"""Sets up every gRPC channel, and turns a failed call into a refusal."""
 
 import os
 import re
@@ -10,6 +10,7 @@ import grpc
 from google.protobuf.message import DecodeError
 from google.rpc.error_details_pb2 import ErrorInfo
 from google.rpc.status_pb2 import Status
+from grpc_status import rpc_status
 
 from t3hex.refusals import Reason, Refusal, quoted
 
@@ -17,25 +18,35 @@ DEFAULT_PORT = 7733
 DEFAULT_SERVER = f"127.0.0.1:{DEFAULT_PORT}"
 MAX_REQUEST_BYTES = 64 * 1024
 ERROR_DOMAIN = "t3hex"
-STATUS_DETAILS = "grpc-status-details-bin"
+STATUS_DETAILS = "grpc-status-details-bin"  # The trailer in which grpcio-status puts an encoded `Status`.
 
 Metadata = tuple[tuple[str, str], ...]
 
 
-def keepalive(quiet_ms: int) -> tuple[tuple[str, int], ...]:
-    """Pings a connection that has been quiet so long, and notices within 10 s that its other end has vanished."""
+def _keepalive(idle_ms: int) -> tuple[tuple[str, int], ...]:
+    """Options that ping a connection after `idle_ms` of silence, and detect a dead peer within 10 s."""
     return (
-        ("grpc.keepalive_time_ms", quiet_ms),
-        ("grpc.keepalive_timeout_ms", 10_000 - quiet_ms),
-        ("grpc.http2.ping_timeout_ms", 10_000 - quiet_ms),
+        ("grpc.keepalive_time_ms", idle_ms),
+        ("grpc.keepalive_timeout_ms", 10_000 - idle_ms),
+        ("grpc.http2.ping_timeout_ms", 10_000 - idle_ms),
         ("grpc.http2.max_pings_without_data", 0),
-        # Other pings, which size the window for bulk transfers, would follow nearly every move of a slow game.
+        # Bandwidth probes would add a ping to nearly every move of a slow game.
         ("grpc.http2.bdp_probe", 0),
     )
 
 
+# Both ends are set here, because a server drops a client that pings more often than it allows.
+SERVER_CHANNEL_OPTIONS = (
+    *_keepalive(6_000),  # Later than the client, so that only one end pings.
+    ("grpc.http2.min_ping_interval_without_data_ms", 2_000),
+    ("grpc.keepalive_permit_without_calls", 1),
+    # Clients look up replicas again only when they reconnect. Open streams stay on the old connection.
+    ("grpc.max_connection_age_ms", 300_000),
+    # Far above MAX_REQUEST_BYTES, because gRPC's own refusal cannot carry a reason.
+    ("grpc.max_receive_message_length", 16 * 1024 * 1024),
+)
 _OPTIONS = (
-    *keepalive(5_000),  # The servers allow this rate.
+    *_keepalive(5_000),
     ("grpc.initial_reconnect_backoff_ms", 100),
     ("grpc.max_reconnect_backoff_ms", 500),
     ("grpc.dns_min_time_between_resolutions_ms", 1_000),
@@ -43,7 +54,7 @@ _OPTIONS = (
     ("grpc.use_local_subchannel_pool", 1),
 )
 _SPREAD = ("grpc.lb_policy_name", "round_robin")
-# Unlike the other, this opens no spare connection when a server retires one that a stream is still using.
+# Unlike round_robin, this opens no spare connection when a server retires one that a stream is still using.
 _ANY_ONE = ("grpc.service_config", '{"loadBalancingConfig": [{"pick_first": {"shuffleAddressList": true}}]}')
 # gRPC would send every connection, even to loopback, through the environment's `https_proxy` or `http_proxy`.
 _DIRECT = ("grpc.enable_http_proxy", 0)
@@ -52,7 +63,7 @@ _HOST_AND_PORT = re.compile(r"([\w.-]+|\[[0-9a-fA-F:.]+\]):([0-9]{1,5})", re.ASC
 _CODE_NAMES = {code.value[0]: code.name for code in grpc.StatusCode}
 # A server's own fault comes with a reason. Without one, INTERNAL and UNKNOWN mean a stream that a proxy
 # has reset or cut short, or a write that has met a dead connection.
-_PASSING = {"UNAVAILABLE", "DEADLINE_EXCEEDED", "CANCELLED", "INTERNAL", "UNKNOWN"}
+_TRANSIENT = {"UNAVAILABLE", "DEADLINE_EXCEEDED", "CANCELLED", "INTERNAL", "UNKNOWN"}
 
 
 def chosen_server(server: str | None) -> str:
@@ -74,10 +85,10 @@ def split_address(address: str) -> tuple[str, int]:
 
 
 def open_channel(address: str, *, only: str | None = None, spread: bool = True) -> grpc.aio.Channel:
-    """To `HOST:PORT`, or several of them with commas between. Calls are spread over every address found.
+    """Opens a channel to `HOST:PORT`, or to several with commas between, and spreads calls over them.
 
     After `tls://` the first host is the name that the certificate must have. It is checked against the
-    authority in the file `T3HEX_TLS_CA`, or else the usual ones. `only` picks one replica, as `IP:PORT`.
+    authority in the file `T3HEX_TLS_CA`, or else the default roots. `only` picks one replica, as `IP:PORT`.
     Without `spread`, calls go to any one address for as long as it answers, and may go by an HTTP proxy.
     """
     replicas = [split_address(part) for part in address.split(",")]
@@ -94,10 +105,10 @@ def open_channel(address: str, *, only: str | None = None, spread: bool = True) 
     if not address.strip().startswith(_TLS):
         return grpc.aio.insecure_channel(target, options)
     options = (*options, ("grpc.ssl_target_name_override", host.strip("[]")))
-    return grpc.aio.secure_channel(target, grpc.ssl_channel_credentials(_authority()), options)
+    return grpc.aio.secure_channel(target, grpc.ssl_channel_credentials(_root_certificates()), options)
 
 
-def _authority() -> bytes | None:
+def _root_certificates() -> bytes | None:
     file = os.environ.get("T3HEX_TLS_CA")
     try:
         return Path(file).read_bytes() if file else None
@@ -111,22 +122,27 @@ def bearer(token: str) -> Metadata:
 
 def refusal_in(encoded_status: bytes) -> Refusal | None:
     with suppress(DecodeError):
-        status, info = Status.FromString(encoded_status), ErrorInfo()
-        if any(detail.Unpack(info) for detail in status.details):
-            refusal = Refusal(info.reason, status.message, info.metadata)
-            refusal.status = _CODE_NAMES.get(status.code, "UNKNOWN")
-            return refusal
+        return _refusal_of(Status.FromString(encoded_status))
     return None
 
 
+def _refusal_of(status: Status | None) -> Refusal | None:
+    info = ErrorInfo()
+    if status is None or not any(detail.Unpack(info) for detail in status.details):
+        return None
+    refusal = Refusal(info.reason, status.message, info.metadata)
+    refusal.status = _CODE_NAMES.get(status.code, "UNKNOWN")
+    return refusal
+
+
 def refusal_from(error: grpc.aio.AioRpcError) -> Refusal:
-    """The server's own refusal if it sent one, and otherwise the nearest to what gRPC reports."""
-    encoded = (error.trailing_metadata() or grpc.aio.Metadata()).get(STATUS_DETAILS)
-    if isinstance(encoded, bytes) and (refusal := refusal_in(encoded)):
-        return refusal
+    """Returns the refusal that the server sent, or else the one closest to gRPC's own error."""
+    with suppress(DecodeError, ValueError):
+        if refusal := _refusal_of(rpc_status.from_call(error)):
+            return refusal
     details = error.details() or ""
     if error.code() is grpc.StatusCode.RESOURCE_EXHAUSTED and "larger than max" in details:
         return Refusal(Reason.MESSAGE_TOO_LARGE, "The request is far too large.")
-    if error.code().name in _PASSING:
+    if error.code().name in _TRANSIENT:
         return Refusal(Reason.UNAVAILABLE, "The server cannot be reached just now.", {"cause": details})
     return Refusal(Reason.SERVER_FAULT, f"The call failed with {error.code().name}: {details}")
