@@ -74,7 +74,7 @@ check-proto: $(VENV)/installed-dev ## Fail if the generated code is stale
 	diff -rq -x __pycache__ -x __init__.py "$$fresh/t3hex/v1" $(GENERATED) || \
 	{ echo "The generated code is stale: run 'make proto'."; exit 1; }
 
-public: $(VENV)/installed-dev ## Add new public names, commands and settings to their record
+public: $(VENV)/installed-dev ## Record the documented names, commands and settings, which later versions must keep
 	$(BIN)/python -m tests.release.surface
 
 release: public ## Record this version's protos and stored data, which every later one must accept

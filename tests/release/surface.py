@@ -1,4 +1,4 @@
-"""Everything public that `buf breaking` does not see, a line for each thing that a program can rely on."""
+"""Lists what "What stays" in docs/api.md promises and `buf breaking` does not check, one line for each thing."""
 
 import importlib
 import inspect
@@ -28,6 +28,7 @@ PUBLIC_MODULES = (
     "t3hex.rules",
     "t3hex_zen",
 )
+_PUBLIC_ROLES = {access_pb2.ROLE_ANYONE, access_pb2.ROLE_PLAYER, access_pb2.ROLE_OPERATOR}
 _PROTOCOLS = {"__aenter__", "__aexit__"}
 _SET_ON_SELF = re.compile(r"^ +self\.(\w+)(?::.*)? = ", re.MULTILINE)
 
@@ -79,16 +80,16 @@ def reasons():
 
 
 def callers():
-    """Who may call each method. Those open to anyone or to a player are also the JSON routes."""
+    """Lists the methods that users may call, and as whom. Calls between services are free to change."""
     for module in (each.name for each in iter_modules(t3hex.v1.__path__) if each.name.endswith("_pb2")):
         for service in importlib.import_module(f"t3hex.v1.{module}").DESCRIPTOR.services_by_name.values():
             for method in service.methods:
-                for role in method.GetOptions().Extensions[access_pb2.allow]:
+                for role in _PUBLIC_ROLES.intersection(method.GetOptions().Extensions[access_pb2.allow]):
                     yield f"method /{service.full_name}/{method.name} {access_pb2.Role.Name(role)}"
 
 
 def metrics():
-    """Those that the shipped alerts and dashboard use, since operators copy them."""
+    """Lists the metrics that the shipped alerts and dashboard use, since operators copy them."""
     for file in (REPOSITORY / "deploy" / "monitoring").iterdir():
         yield from (f"metric {name}" for name in re.findall(r"t3hex_\w+", file.read_text()))
 
@@ -111,7 +112,7 @@ def _members(kind, path):
 
 
 def _calls(function, path):
-    """What a call must give is one line, so a new demand changes it. Each option has its own."""
+    """The required parameters share a line, so adding one breaks it. Each optional one has its own line."""
     parameters = [each for each in inspect.signature(function).parameters.values() if each.name != "self"]
     marks = {inspect.Parameter.VAR_POSITIONAL: "*{}", inspect.Parameter.KEYWORD_ONLY: "{}="}
     spelt = {each: marks.get(each.kind, "{}").format(each.name) for each in parameters}
