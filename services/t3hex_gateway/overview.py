@@ -14,8 +14,7 @@ from t3hex_runtime.errors import Outage
 from t3hex_runtime.operations import Operations, page_of_actions
 from t3hex_runtime.rpc.paging import page_size
 from t3hex_runtime.rpc.peers import Peer
-
-_CONSUMERS = ("bot", "clock", "rating")
+from t3hex_runtime.services import CONSUMERS
 
 
 class Overview:
@@ -42,13 +41,13 @@ class Overview:
     async def list_set_aside_entries(
         self, request: pb.ListSetAsideEntriesRequest, caller: Caller
     ) -> pb.ListSetAsideEntriesResponse:
-        answers, unreachable = await self._ask_each(_CONSUMERS, "ListSetAsideEntries", request, caller)
+        answers, unreachable = await self._ask_each(CONSUMERS, "ListSetAsideEntries", request, caller)
         return pb.ListSetAsideEntriesResponse(
             entries=[entry for answer in answers for entry in answer.entries], unreachable=unreachable
         )
 
     async def retry_set_aside_entries(self, request: pb.RetrySetAsideEntriesRequest, caller: Caller) -> Any:
-        if request.service not in _CONSUMERS:
+        if request.service not in CONSUMERS:
             # Its refusal says which services have any.
             return await self._own.retry_set_aside_entries(request, caller)
         return await self._ask(request.service, "RetrySetAsideEntries", request, caller)

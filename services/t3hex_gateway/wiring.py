@@ -1,19 +1,11 @@
 """The gateway's settings, and which service answers what."""
 
 import asyncio
+from importlib import import_module
+from typing import Any
 
-from t3hex.v1 import (
-    account_admin_pb2,
-    account_pb2,
-    bot_pb2,
-    clock_admin_pb2,
-    clock_pb2,
-    game_admin_pb2,
-    game_pb2,
-    matchmaker_pb2,
-    rating_admin_pb2,
-    rating_pb2,
-)
+from pydantic import create_model
+
 from t3hex_gateway.overview import Overview
 from t3hex_gateway.proxy import forwarding
 from t3hex_gateway.web.wiring import WebSettings, serve_web
@@ -21,29 +13,19 @@ from t3hex_runtime.host import Host
 from t3hex_runtime.process import Service
 from t3hex_runtime.rpc.methods import service_of
 from t3hex_runtime.rpc.peers import is_serving
+from t3hex_runtime.services import BACKENDS
 from t3hex_runtime.settings import Address
 
-
-class Settings(WebSettings):
-    account_address: Address
-    bot_address: Address
-    clock_address: Address
-    game_address: Address
-    matchmaker_address: Address
-    rating_address: Address
+_ADDRESS_FIELDS: dict[str, Any] = {f"{name}_address": (Address, ...) for name in sorted(BACKENDS)}
+Settings = create_model("Settings", __base__=WebSettings, **_ADDRESS_FIELDS)
 
 
-async def wire(settings: Settings, host: Host) -> None:
+async def wire(settings: WebSettings, host: Host) -> None:
+    addresses = {name: getattr(settings, f"{name}_address") for name in sorted(BACKENDS)}
     routes, behaviours = [], {}
-    for name, address, protos in (
-        ("account", settings.account_address, [account_pb2, account_admin_pb2]),
-        ("bot", settings.bot_address, [bot_pb2]),
-        ("clock", settings.clock_address, [clock_pb2, clock_admin_pb2]),
-        ("game", settings.game_address, [game_pb2, game_admin_pb2]),
-        ("matchmaker", settings.matchmaker_address, [matchmaker_pb2]),
-        ("rating", settings.rating_address, [rating_pb2, rating_admin_pb2]),
-    ):
-        channel, services = host.channel(address), list(map(service_of, protos))
+    for name, address in addresses.items():
+        channel = host.channel(address)
+        services = [service_of(import_module(f"t3hex.v1.{proto}_pb2")) for proto in BACKENDS[name].protos]
         routes.append((channel, services))
         for service in services:
             methods = {
@@ -66,9 +48,6 @@ async def wire(settings: Settings, host: Host) -> None:
         return all(answers)
 
     host.report_health = report_health
-    addresses = {
-        name.removesuffix("_address"): value for name, value in settings if name.endswith("_address")
-    }
     host.operations_handlers = Overview(host.operations, settings.listen, addresses)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Iterable
 from importlib.metadata import version
 
 from t3hex.refusals import Reason, Refusal
+from t3hex.rules.offers import either
 from t3hex.times import timestamp
 from t3hex.v1 import operations_pb2 as pb
 from t3hex_runtime import wall_clock
@@ -13,6 +14,7 @@ from t3hex_runtime.errors import Outage
 from t3hex_runtime.loops import failing_loops
 from t3hex_runtime.messaging.consumer import Consumer
 from t3hex_runtime.rpc.paging import page_size, time_in
+from t3hex_runtime.services import CONSUMERS
 from t3hex_runtime.telemetry.metrics import Gauges
 
 
@@ -53,7 +55,7 @@ class Operations:
         self, request: pb.RetrySetAsideEntriesRequest, caller: Caller
     ) -> pb.RetrySetAsideEntriesResponse:
         if self.consumer is None or request.service != self._service:
-            raise Refusal(Reason.BAD_REQUEST, "Name a service that follows a stream: bot, clock or rating.")
+            raise Refusal(Reason.BAD_REQUEST, f"Name a service that follows a stream: {either(CONSUMERS)}.")
         handled, unreadable = await self.consumer.retry_set_aside(discard=request.discard)
         return pb.RetrySetAsideEntriesResponse(handled_count=handled, unreadable_count=unreadable)
 

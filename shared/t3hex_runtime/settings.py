@@ -12,6 +12,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from t3hex.client.rpc.transport import split_address
 from t3hex.refusals import Refusal
 from t3hex_runtime.errors import StartError
+from t3hex_runtime.services import WITH_CREDENTIAL
 
 PREFIX = "T3HEX_"
 
@@ -69,7 +70,7 @@ PostgresUrl = Annotated[str, AfterValidator(_url("postgresql", "postgres"))]
 RedisUrl = Annotated[str, AfterValidator(_url("redis", "rediss", "unix"))]
 Seconds = Annotated[float, Field(ge=0.001, le=86_400)]
 OwnKeys = Annotated[Keys, Field(min_length=1)]
-_TRUSTED = r"^(operator(\.[A-Za-z0-9_-]+)?|bot|clock|game|matchmaker|rating):[0-9a-f]{64}$"
+_TRUSTED = rf"^(operator(\.[A-Za-z0-9_-]+)?|{'|'.join(WITH_CREDENTIAL)}):[0-9a-f]{{64}}$"
 TrustedCredential = Annotated[str, Field(pattern=_TRUSTED)]
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from t3hex.client import Client
 from t3hex.rules import Zen
-from t3hex_cli.launcher.stack import SERVICES
+from t3hex_runtime.services import SERVICES
 from tests.deploy.local_pods import LocalPods, compile_zen
 from tests.deploy.manifests import overlay, render
 from tests.deploy.secret_folders import write_secrets

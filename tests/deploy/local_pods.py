@@ -21,7 +21,7 @@ from t3hex_cli.launcher.child import Child
 from t3hex_cli.launcher.embedded.postgres import Postgres
 from t3hex_cli.launcher.embedded.programs import find_redis
 from t3hex_cli.launcher.ports import HOST, free_port
-from t3hex_cli.launcher.stack import SERVICES
+from t3hex_runtime.services import SERVICES
 from tests.deploy.programs import DEPLOY, VENV_PROGRAMS, run
 from tests.support.sql import execute
 from tests.support.stacks import eventually

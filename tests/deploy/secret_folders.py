@@ -9,5 +9,5 @@ def write_secrets(folder, *options):
     return folder
 
 
-def variables(folder, holder):
-    return dict(line.split("=", 1) for line in (folder / f"{holder}.env").read_text().splitlines())
+def variables(folder, name):
+    return dict(line.split("=", 1) for line in (folder / f"{name}.env").read_text().splitlines())

@@ -6,7 +6,7 @@ from importlib.metadata import entry_points, version
 
 import pytest
 
-from t3hex_cli.launcher.stack import SERVICES
+from t3hex_runtime.services import SERVICES
 from tests.deploy.manifests import OPTIONAL_COMPONENTS, overlay, render
 from tests.deploy.programs import DEPLOY, from_conda, run
 from tests.deploy.secret_folders import variables

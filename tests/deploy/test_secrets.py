@@ -1,7 +1,10 @@
+import json
+import re
 from urllib.parse import urlsplit
 
 import pytest
 
+from t3hex_runtime.auth.callers import fingerprint
 from tests.deploy.manifests import render
 from tests.deploy.secret_folders import variables, write_secrets
 
@@ -59,3 +62,54 @@ async def test_a_bad_url_is_refused_without_being_repeated(shell, tmp_path, url)
     assert "It must be like postgresql://" in result.err
     assert "hidden" not in result.err
     assert not (tmp_path / "new").exists()
+
+
+def contents(folder):
+    return {file.name: file.read_text() for file in folder.iterdir()}
+
+
+@pytest.fixture
+def older(tmp_path):
+    """A folder as a release without the rating service would have written it, with an operator's own setting."""
+    folder = write_secrets(tmp_path / "older", "--postgres=postgresql://db.example/hex?sslmode=require")
+    (folder / "rating.env").unlink()
+    kustomization = json.loads((folder / "kustomization.yaml").read_text())
+    kustomization["secretGenerator"].remove({"name": "t3hex-rating", "envs": ["rating.env"]})
+    (folder / "kustomization.yaml").write_text(json.dumps(kustomization))
+    (folder / "roles.sql").write_text(re.sub(r".*t3hex_rating.*\n", "", (folder / "roles.sql").read_text()))
+    trusted = re.sub(r"rating:\w+,", "", (folder / "trusted.env").read_text())
+    (folder / "trusted.env").write_text(f"# Ours.\nT3HEX_LOG_LEVEL=debug\n{trusted}")
+    return folder
+
+
+async def test_an_older_folder_gains_a_new_service_and_keeps_every_secret(older, shell):
+    before = contents(older)
+    result = await shell().succeed("secrets", older)
+    after, rating = contents(older), variables(older, "rating")
+    assert "roles-rating.sql" in result.out
+    assert rating["T3HEX_POSTGRES_URL"].startswith("postgresql://t3hex_rating:")
+    assert rating["T3HEX_POSTGRES_URL"].endswith("@db.example/hex?sslmode=require")
+    assert rating["T3HEX_REDIS_URL"] == variables(older, "game")["T3HEX_REDIS_URL"]
+    changed = {name for name in before if after[name] != before[name]}
+    assert changed == {"trusted.env", "roles.sql", "kustomization.yaml"}
+    entry = f"rating:{fingerprint(rating['T3HEX_CREDENTIAL'])},"
+    assert after["trusted.env"].replace(entry, "") == before["trusted.env"]
+    assert after["roles.sql"] == before["roles.sql"] + after["roles-rating.sql"]
+    assert "t3hex-rating" in render(older).of_kind("Secret")
+
+
+async def test_an_interrupted_addition_is_finished_with_the_same_secrets(older, shell):
+    kustomization = (older / "kustomization.yaml").read_text()
+    await shell().succeed("secrets", older)
+    finished = contents(older)
+    (older / "kustomization.yaml").write_text(kustomization)
+    await shell().succeed("secrets", older)
+    assert contents(older) == finished
+
+
+@pytest.mark.parametrize("lost", ["game.env", "trusted.env", "kustomization.yaml"])
+async def test_a_folder_that_has_lost_a_file_is_refused_and_left_alone(older, shell, lost):
+    (older / lost).unlink()
+    before = contents(older)
+    assert (await shell().run("secrets", older)).status == 2
+    assert contents(older) == before

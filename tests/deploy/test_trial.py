@@ -11,7 +11,7 @@ import pytest
 import yaml
 from prometheus_client.parser import text_string_to_metric_families
 
-from t3hex_cli.launcher.stack import SERVICES
+from t3hex_runtime.services import SERVICES
 from tests.deploy.local_pods import LocalPods
 from tests.deploy.manifests import overlay, render
 from tests.deploy.monitoring import metrics_read

@@ -21,11 +21,8 @@ from t3hex_runtime.messaging.bus import Bus
 from t3hex_runtime.postgres.database import Database
 from t3hex_runtime.rpc.peers import is_serving
 from t3hex_runtime.rpc.server import EVERYTHING
+from t3hex_runtime.services import SERVICES
 from t3hex_runtime.settings import PostgresSettings, RedisSettings, read_settings
-
-# In the order of stopping: those that take calls from outside first, and then those that they call.
-_WAVES = (("gateway", "bot", "clock", "matchmaker", "rating"), ("account", "game"))
-SERVICES = tuple(name for wave in _WAVES for name in wave)
 
 # -P keeps the working folder, and whatever is in it, off the import path.
 _T3HEX = (sys.executable, "-P", "-m", "t3hex_cli")
@@ -150,5 +147,6 @@ class Stack:
         ]
 
     async def _stop_services(self) -> None:
-        for wave in _WAVES:
-            await together(replica.stop() for name in wave for replica in self.replicas[name])
+        for last in (False, True):
+            names = [name for name, spec in SERVICES.items() if spec.stops_last == last]
+            await together(replica.stop() for name in names for replica in self.replicas[name])

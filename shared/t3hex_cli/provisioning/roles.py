@@ -4,22 +4,26 @@ import base64
 import hashlib
 import hmac
 from secrets import token_bytes
+from urllib.parse import urlsplit
+
+from t3hex_cli.provisioning.variables import POSTGRES_URL, Variables
 
 _SCRAM_ROUNDS = 4096
 
 
-def roles_script(passwords: dict[str, str]) -> str:
+def roles_script(files: dict[str, Variables]) -> str:
     lines = [
         "-- Run once in t3hex's database, by its owner, who must be allowed to create roles.",
         "BEGIN;",
         "REVOKE CREATE ON SCHEMA public FROM PUBLIC;",
     ]
-    for service, password in passwords.items():
-        lines += [
-            f"CREATE ROLE t3hex_{service} LOGIN PASSWORD '{_scram_verifier(password)}';",
-            f"GRANT t3hex_{service} TO CURRENT_USER;",
-            f"CREATE SCHEMA {service} AUTHORIZATION t3hex_{service};",
-        ]
+    for service, variables in files.items():
+        if password := urlsplit(variables.get(POSTGRES_URL, "")).password:
+            lines += [
+                f"CREATE ROLE t3hex_{service} LOGIN PASSWORD '{_scram_verifier(password)}';",
+                f"GRANT t3hex_{service} TO CURRENT_USER;",
+                f"CREATE SCHEMA {service} AUTHORIZATION t3hex_{service};",
+            ]
     return "\n".join([*lines, "COMMIT;\n"])
 
 

@@ -11,6 +11,7 @@ from t3hex.times import instant
 from t3hex_cli.operators import with_operator
 from t3hex_cli.options import json_option
 from t3hex_cli.output import EXIT_WRONG, complain, emit, local_time, say, table
+from t3hex_runtime.services import CONSUMERS
 
 _note_option = click.option("--note", default="", help="Why, for the record.")
 
@@ -78,7 +79,7 @@ async def set_aside(operator: Operator) -> None:
 
 
 @admin.command()
-@click.argument("service", type=click.Choice(["bot", "clock", "rating"]))
+@click.argument("service", type=click.Choice(CONSUMERS))
 @click.option(
     "--discard", is_flag=True, help="Drop those that are still unreadable. Nothing is lost by that."
 )

@@ -6,7 +6,7 @@ from urllib.parse import SplitResult, quote, urlsplit
 import click
 
 from t3hex_cli.output import say
-from t3hex_cli.provisioning.folder import ROLES_FILE, write_folder
+from t3hex_cli.provisioning.folder import ROLES_FILE, add_new_services, write_folder
 from t3hex_runtime.settings import servers_in
 
 
@@ -48,9 +48,15 @@ def secrets(folder: Path, postgres: SplitResult | None, redis: SplitResult | Non
     """Write the secrets of a new deployment into FOLDER, for Kubernetes or Compose.
 
     With no URLs they suit the servers that the trial overlay and the Compose file start.
+    A folder from an earlier release gains the secrets of any new service.
     """
     if folder.exists() and any(folder.iterdir()):
-        raise click.UsageError(f"{folder} is not empty. Keys are never written over: name a new folder.")
+        if not (added := add_new_services(folder, postgres, redis)):
+            raise click.UsageError(f"{folder} is not empty. Keys are never written over: name a new folder.")
+        say(f"Added the secrets of {', '.join(added)} to {folder}. Back it up, and restart every service.")
+        for script in filter(Path.exists, (folder / f"roles-{name}.sql" for name in added)):
+            say(f"First, create the new database role: psql ADMIN_URL -f {script}")
+        return
     write_folder(folder, postgres, redis)
     say(f"Wrote the secrets to {folder}. Back it up apart from the database: the keys are nowhere else.")
     if postgres:

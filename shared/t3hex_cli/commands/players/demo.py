@@ -13,10 +13,11 @@ from t3hex.client import Client, Game
 from t3hex.rules import SWAP, Position, Zen
 from t3hex.rules.rating import LOSS, START, WIN
 from t3hex_cli.launcher.signals import unless_stopped
-from t3hex_cli.launcher.stack import SERVICES, Stack
+from t3hex_cli.launcher.stack import Stack
 from t3hex_cli.options import asynchronous, named_server, server_option
 from t3hex_cli.output import EXIT_WRONG, complain, note, say
 from t3hex_cli.terminal.screens import TextScreen
+from t3hex_runtime.services import SERVICES
 
 _BANK_MINUTES = 60  # The pool that real players are least likely to be waiting in.
 _PATIENCE_SECONDS = 120
