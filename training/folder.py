@@ -1,4 +1,4 @@
-"""The folder through which the players and the learner meet."""
+"""The folder in which the self-play processes and the learner exchange samples and weights."""
 
 import time
 from collections.abc import Callable
@@ -10,33 +10,33 @@ from numpy.typing import NDArray
 
 from t3hex_zen.kernels.network import PLANES
 
-LESSON = np.dtype(
+SAMPLE = np.dtype(
     [
         ("planes", np.int64, PLANES),
-        ("policy", np.float16, 64),  # Sums to the weight that it should have.
+        ("policy", np.float16, 64),  # Its sum is the sample's weight in the policy loss.
         ("value", np.float16),
     ]
 )
-Lessons = NDArray[np.void]
+Samples = NDArray[np.void]
 
 
 class Folder:
     def __init__(self, path: Path) -> None:
-        self._lessons = path / "lessons"
-        self._lessons.mkdir(parents=True, exist_ok=True)
+        self._samples = path / "lessons"
+        self._samples.mkdir(parents=True, exist_ok=True)
         self.weights = path / "weights.npz"
         self.learner = path / "learner.pt"
 
-    def add(self, lessons: Lessons) -> None:
-        write_whole(self._lessons / f"{time.time_ns()}.npy", lambda file: np.save(file, lessons))
+    def add(self, samples: Samples) -> None:
+        write_whole(self._samples / f"{time.time_ns()}.npy", lambda file: np.save(file, samples))
 
     def batches(self) -> list[Path]:
-        """Oldest first."""
-        return sorted(self._lessons.glob("*.npy"))
+        """Returns the files of samples, oldest first."""
+        return sorted(self._samples.glob("*.npy"))
 
 
 def write_whole(path: Path, write: Callable[[IO[bytes]], object]) -> None:
-    """A reader sees the old file or the new one."""
+    """Replaces a file atomically."""
     draft = path.with_suffix(".draft")
     with draft.open("wb") as file:
         write(file)

@@ -1,4 +1,4 @@
-"""Fits the network to the newest lessons, and keeps a running average of it for the players."""
+"""Fits the network to the newest samples, and keeps a running average of it for the players."""
 
 from copy import deepcopy
 from pathlib import Path
@@ -10,7 +10,7 @@ from torch.nn import functional
 
 from t3hex_zen.kernels.appraisal import MIRRORED_PLANES, MOVES_PLANE
 from t3hex_zen.kernels.network import PLANES
-from training.folder import LESSON, Folder, Lessons, write_whole
+from training.folder import SAMPLE, Folder, Samples, write_whole
 from training.model import export, forward, new_model
 
 BATCH = 256
@@ -31,28 +31,28 @@ class Learner:
             torch.optim.Muon(matrices, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"),
             torch.optim.AdamW(rest, weight_decay=0.01),
         ]
-        self._lessons, self._read = np.empty(0, LESSON), set[Path]()
+        self._samples, self._read = np.empty(0, SAMPLE), set[Path]()
         self.studied = 0
         if folder.learner.exists():
             self.studied, states = torch.load(folder.learner)
             for part, state in zip(self._parts(), states, strict=True):
                 part.load_state_dict(state)
 
-    def read_lessons(self) -> int:
-        """How many there are now."""
+    def read_samples(self) -> int:
+        """Loads any new samples, and returns the total."""
         if new := [path for path in self._folder.batches() if path not in self._read]:
-            self._lessons = np.concatenate([self._lessons, *map(np.load, new)])
+            self._samples = np.concatenate([self._samples, *map(np.load, new)])
             self._read.update(new)
-        return len(self._lessons)
+        return len(self._samples)
 
     def study(self, batches: int, rate: float) -> tuple[float, float]:
-        """The mean policy and value losses. Older lessons come from weaker play, so the newer 40% are used."""
+        """Trains, and returns the mean policy and value losses. It uses the newest 40% of samples, the strongest."""
         for optimiser in self._optimisers:
             optimiser.param_groups[0]["lr"] = rate
-        known, losses = len(self._lessons), []
+        known, losses = len(self._samples), []
         for _ in range(batches):
             chosen = self._random.integers(max(0, min(int(0.6 * known), known - 20_000)), known, BATCH)
-            policy_loss, value_loss = self._losses(self._lessons[chosen])
+            policy_loss, value_loss = self._losses(self._samples[chosen])
             self._model.zero_grad()
             (policy_loss + _VALUE_WEIGHT * value_loss).backward()
             for optimiser in self._optimisers:
@@ -79,11 +79,11 @@ class Learner:
             if mean.is_floating_point():
                 mean.lerp_(now, share)
 
-    def _losses(self, lessons: Lessons) -> tuple[Any, Any]:
-        """Each is the excess over a perfect fit. Half of the positions are turned through half a circle."""
-        words = np.ascontiguousarray(lessons["planes"]).view(np.uint8)
+    def _losses(self, samples: Samples) -> tuple[Any, Any]:
+        """Returns the policy and value losses above a perfect fit. Half of the positions are rotated by 180°."""
+        words = np.ascontiguousarray(samples["planes"]).view(np.uint8)
         planes = np.unpackbits(words, axis=1, bitorder="little").reshape(-1, PLANES, 64)
-        policy = lessons["policy"].astype(np.float32)
+        policy = samples["policy"].astype(np.float32)
         planes[::2], policy[::2] = planes[::2, MIRRORED_PLANES, ::-1], policy[::2, ::-1].copy()
         cells = torch.from_numpy(planes.transpose(0, 2, 1).astype(np.float32, order="C"))
         scores, value = forward(self._model, cells.view(-1, 8, 8, PLANES))
@@ -92,6 +92,6 @@ class Learner:
         weight = target.sum(1, keepdim=True).clamp(min=1e-3)
         predicted = scores.masked_fill(cells[..., MOVES_PLANE] == 0, -1e4).log_softmax(1)
         policy_loss = (target.xlogy(target / weight) - target * predicted).sum(1).mean()
-        chance = torch.from_numpy(lessons["value"].astype(np.float32) + 1).div(2).clamp(0, 1)
+        chance = torch.from_numpy(samples["value"].astype(np.float32) + 1).div(2).clamp(0, 1)
         floor = -(chance.xlogy(chance) + (1 - chance).xlogy(1 - chance)).mean()
         return policy_loss, functional.binary_cross_entropy_with_logits(2 * value, chance) - floor

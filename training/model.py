@@ -13,7 +13,7 @@ _SQUARE_TAPS = torch.tensor([3 * (down + 1) + right + 1 for down, right in TAPS]
 
 
 def new_model() -> Any:
-    """Each convolution is a matrix, by output and then tap and input, which is the shape that Muon takes."""
+    """Builds the model. Each convolution is a matrix of outputs by taps and inputs, the shape that Muon takes."""
     inputs = [PLANES] + [CHANNELS] * 2 * BLOCKS
     model = nn.ModuleDict(
         {
@@ -30,7 +30,7 @@ def new_model() -> Any:
 
 
 def forward(model: Any, planes: Any) -> tuple[Any, Any]:
-    """From planes by position, row, column and plane: each cell's score, and the value before its tanh."""
+    """Maps planes (position, row, column, plane) to each cell's score and the value before its tanh."""
 
     def layer(index: int, cells: Any) -> Any:
         taps = model["convolutions"][index].weight.view(CHANNELS, len(TAPS), -1)

@@ -1,4 +1,4 @@
-"""Games of the search against itself, and the lessons that they leave in its graph."""
+"""Plays the search against itself, and extracts training samples from its graph."""
 
 from collections.abc import Iterator
 
@@ -9,10 +9,10 @@ from t3hex_zen.kernels.appraisal import LOST, UNKNOWN, WON, appraise
 from t3hex_zen.kernels.frame import SIZE
 from t3hex_zen.kernels.graph import Graph, Node, child_for, node_for
 from t3hex_zen.kernels.network import Floats, Weights
-from t3hex_zen.kernels.proving import Temper, deepen
-from training.folder import LESSON, Lessons
+from t3hex_zen.kernels.proving import ProverTuning, deepen
+from training.folder import SAMPLE, Samples
 
-_TEMPER = Temper(exploration=1.5)
+_TUNING = ProverTuning(exploration=1.5)
 _SMALL_BOARDS = 0.08
 _RANDOM_MOVES = (0, 1, 1, 2, 2, 2, 2, 2, 2, 3, 3, 4, 5, 6, 8, 10)
 _NOISE = 0.15
@@ -20,7 +20,7 @@ _CARRIED_BACK = 0.5
 """The share of a position's value that is taken from how the game went on."""
 
 
-def lessons_of_a_game(weights: Weights, steps: int, random: np.random.Generator) -> Lessons:
+def samples_of_a_game(weights: Weights, steps: int, random: np.random.Generator) -> Samples:
     graph = Graph.of(1 << (64 * (steps + 2)).bit_length(), weights)
     line = list(_play(graph, _opening(graph, random), steps, random))
     nodes = graph.nodes[: graph.used[0]]
@@ -28,14 +28,14 @@ def lessons_of_a_game(weights: Weights, steps: int, random: np.random.Generator)
         if nodes[number]["verdict"] == UNKNOWN:
             later = -nodes[nodes[number]["child"][best]]["value"]
             nodes[number]["value"] += _CARRIED_BACK * (later - nodes[number]["value"])
-    # A proof stops the visits, so a proven node is kept as if it had gone on to have more.
+    # A proven node gets no more visits, so it is sampled with a lower threshold.
     enough, visits = steps / 8, nodes["visits"]
     proven = (nodes["verdict"] != UNKNOWN) & (visits > 1) & (random.random(len(nodes)) < 2 * visits / enough)
-    return np.array([_lesson(graph, node) for node in nodes[proven | (visits >= enough)]], LESSON)
+    return np.array([_sample(graph, node) for node in nodes[proven | (visits >= enough)]], SAMPLE)
 
 
 def _opening(graph: Graph, random: np.random.Generator) -> int:
-    """A random one. The closer it looks, the likelier it is kept."""
+    """Returns a random opening, preferring those that the network rates as even."""
     size, moves = 6 if random.random() < _SMALL_BOARDS else SIZE, random.choice(_RANDOM_MOVES)
     for _ in range(30):
         number = node_for(graph, *empty_board(size))
@@ -52,11 +52,11 @@ def _opening(graph: Graph, random: np.random.Generator) -> int:
 
 
 def _play(graph: Graph, number: int, steps: int, random: np.random.Generator) -> Iterator[tuple[int, int]]:
-    """Each node of the game and its best cell."""
+    """Plays one game, and yields each node with its best cell."""
     while (node := graph.nodes[number])["verdict"] == UNKNOWN:
         cells = _cells(node["moves"])
         node["prior"][cells] += _NOISE * (random.dirichlet(np.full(len(cells), 0.3)) - node["prior"][cells])
-        deepen(graph, _TEMPER, number, steps)
+        deepen(graph, _TUNING, number, steps)
         if node["verdict"] != UNKNOWN:
             return
         cells = _cells(node["moves"])
@@ -65,7 +65,7 @@ def _play(graph: Graph, number: int, steps: int, random: np.random.Generator) ->
         number = child_for(graph, number, int(random.choice(cells, p=odds / odds.sum())))
 
 
-def _lesson(graph: Graph, node: Node) -> tuple[object, ...]:
+def _sample(graph: Graph, node: Node) -> tuple[object, ...]:
     appraise(graph.workspace, node["own"], node["other"], graph.planes)
     return graph.planes.copy(), _policy(graph, node), node["value"]
 
@@ -77,7 +77,7 @@ def _policy(graph: Graph, node: Node) -> Floats:
     elif node["verdict"] == LOST:
         policy += 0.3 * tries / tries.sum()
     else:
-        # Visits follow values slowly in a short search, so the values are given a say of their own.
+        # Visit counts lag behind values in a short search, so the target mixes in the values.
         cells = _cells(node["moves"])
         values = np.where(tries[cells], -graph.nodes["value"][node["child"][cells]], node["value"] - 0.1)
         gain = np.arctanh(0.95 * np.clip(values, -1, 1))

@@ -1,4 +1,4 @@
-"""Signing in, in each of its ways."""
+"""Sign-in as a guest, by password or by OpenID Connect, with registration and token refresh."""
 
 from contextlib import suppress
 
@@ -12,7 +12,7 @@ from t3hex_account.passwords import Passwords
 from t3hex_account.players import player_of
 from t3hex_account.refresh_tokens import RefreshToken
 from t3hex_account.sign_ins import SignIns
-from t3hex_account.store import Account, Store, require_welcome
+from t3hex_account.store import Account, Store, require_active
 from t3hex_runtime.auth.callers import SIGNED_OUT, issue_token
 from t3hex_runtime.auth.keyring import Keyring
 
@@ -41,7 +41,7 @@ class Accounts:
         try:
             await self._store.register(account, token.stored)
         except Refusal:
-            if await self._sign_ins.holder_of(token.stored) != account.player_id:
+            if await self._sign_ins.player_id_of(token.stored) != account.player_id:
                 raise
             # The first try of this request went through.
             return await self.sign_in(request_id, name, password)
@@ -54,7 +54,7 @@ class Accounts:
 
     async def change_password(self, request_id: str, name: str, password: str, new_password: str) -> Tokens:
         token = RefreshToken.first(self._refresh_key, request_id)
-        if await self._sign_ins.holder_of(token.stored):
+        if await self._sign_ins.player_id_of(token.stored):
             # The first try of this request went through.
             return await self.sign_in(request_id, name, new_password)
         account = await self._owner(name, password)
@@ -64,7 +64,7 @@ class Accounts:
         return self._tokens(account, token)
 
     async def sign_in_as(self, request_id: str, identity: Identity, guest_id: str) -> Tokens:
-        """The first time, the player gets the name that they have elsewhere if it is allowed and free."""
+        """Signs in an OpenID identity. A new player gets the name from the issuer, if it is allowed and free."""
         token = RefreshToken.first(self._refresh_key, request_id)
         names: list[str | None] = [None]
         with suppress(Refusal):
@@ -86,7 +86,7 @@ class Accounts:
             old.stored, new.stored, old.generation, genuine=old.genuine(self._refresh_keys)
         )
         for account in map(
-            require_welcome, await self._store.accounts([await self._sign_ins.holder_of(old.stored)])
+            require_active, await self._store.accounts([await self._sign_ins.player_id_of(old.stored)])
         ):
             if refreshed:
                 return self._tokens(account, new)

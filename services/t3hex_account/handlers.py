@@ -17,8 +17,8 @@ from t3hex_runtime.rpc.request_ids import request_id_or_new
 _MOST_PLAYERS = 500
 
 
-class Door(NamedTuple):
-    """The ways in, and how often one address may use them."""
+class SignInPolicy(NamedTuple):
+    """The sign-in methods that are on, and their rate limits for each address."""
 
     guests: bool
     issuer: Issuer | None
@@ -27,47 +27,47 @@ class Door(NamedTuple):
 
 
 class Handlers:
-    def __init__(self, accounts: Accounts, sign_ins: SignIns, players: Players, door: Door) -> None:
+    def __init__(self, accounts: Accounts, sign_ins: SignIns, players: Players, policy: SignInPolicy) -> None:
         self._accounts = accounts
         self._sign_ins = sign_ins
         self._players = players
-        self._door = door
+        self._policy = policy
 
     async def sign_in_as_guest(
         self, request: pb.SignInAsGuestRequest, caller: Caller
     ) -> pb.SignInAsGuestResponse:
-        if not self._door.guests:
+        if not self._policy.guests:
             raise Refusal(Reason.GUESTS_DISABLED, "This server takes no guests. Register, or sign in.")
-        await self._door.new_guests.spend(caller.address)
+        await self._policy.new_guests.spend(caller.address)
         return pb.SignInAsGuestResponse(
             tokens=await self._accounts.sign_in_as_guest(_secret(request.request_id))
         )
 
     async def register(self, request: pb.RegisterRequest, caller: Caller) -> pb.RegisterResponse:
-        await self._door.attempts.spend(caller.address)
+        await self._policy.attempts.spend(caller.address)
         request_id = _secret(request.request_id)
         tokens = await self._accounts.register(request_id, request.name, request.password, caller.player_id)
         return pb.RegisterResponse(tokens=tokens)
 
     async def sign_in(self, request: pb.SignInRequest, caller: Caller) -> pb.SignInResponse:
-        await self._door.attempts.spend(caller.address)
+        await self._policy.attempts.spend(caller.address)
         tokens = await self._accounts.sign_in(_secret(request.request_id), request.name, request.password)
         return pb.SignInResponse(tokens=tokens)
 
     async def sign_in_with_open_id(
         self, request: pb.SignInWithOpenIdRequest, caller: Caller
     ) -> pb.SignInWithOpenIdResponse:
-        await self._door.attempts.spend(caller.address)
-        if self._door.issuer is None:
+        await self._policy.attempts.spend(caller.address)
+        if self._policy.issuer is None:
             raise Refusal(Reason.OPEN_ID_DISABLED, "This server takes no sign-ins from elsewhere.")
-        identity = await self._door.issuer.identify(request.id_token)
+        identity = await self._policy.issuer.identify(request.id_token)
         tokens = await self._accounts.sign_in_as(_secret(request.request_id), identity, caller.player_id)
         return pb.SignInWithOpenIdResponse(tokens=tokens)
 
     async def change_password(
         self, request: pb.ChangePasswordRequest, caller: Caller
     ) -> pb.ChangePasswordResponse:
-        await self._door.attempts.spend(caller.address)
+        await self._policy.attempts.spend(caller.address)
         request_id = _secret(request.request_id)
         tokens = await self._accounts.change_password(
             request_id, request.name, request.password, request.new_password
@@ -103,5 +103,5 @@ class Handlers:
 
 
 def _secret(request_id: str) -> str:
-    """Whoever repeats one of these request ids gets its tokens, so it must be too long to guess."""
+    """Validates a sign-in's request id. Repeating it returns the tokens, so it must be too long to guess."""
     return request_id_or_new(request_id, shortest=32)

@@ -6,46 +6,46 @@ from datetime import UTC, datetime
 
 from t3hex.v1 import account_internal_pb2 as pb
 from t3hex_account.sign_ins import SignIns
-from t3hex_runtime.auth.callers import STRANGER, Caller
+from t3hex_runtime.auth.callers import ANONYMOUS, Caller
 from t3hex_runtime.auth.keyring import Keyring
 from t3hex_runtime.loops import forever
 
-_LOOK_SECONDS = 1
+_POLL_SECONDS = 1
 _HOLD_SECONDS = 3
 
 
 class InternalHandlers:
-    """One loop looks for news on behalf of all who are waiting for it."""
+    """Answers long polls for token keys and ended sign-ins. One loop polls the database for all of them."""
 
     def __init__(self, sign_ins: SignIns, keys: Keyring, token_seconds: float) -> None:
         self._sign_ins = sign_ins
         self._keys = keys
         self._token_seconds = token_seconds
-        self._last_look = pb.GetAccessRulesResponse()
-        self._news_time: datetime | None = None
-        self._news = asyncio.Event()
+        self._last_poll = pb.GetAccessRulesResponse()
+        self._change_time: datetime | None = None
+        self._changed = asyncio.Event()
 
     async def get_access_rules(
-        self, request: pb.GetAccessRulesRequest, caller: Caller = STRANGER
+        self, request: pb.GetAccessRulesRequest, caller: Caller = ANONYMOUS
     ) -> pb.GetAccessRulesResponse:
         since = request.since_time.ToDatetime(UTC) if request.HasField("since_time") else None
         has_the_keys = {*request.token_keys} == {*self._token_keys()}
-        if has_the_keys and since and self._news_time and since > self._news_time:
+        if has_the_keys and since and self._change_time and since > self._change_time:
             with suppress(TimeoutError):
                 async with asyncio.timeout(_HOLD_SECONDS):
-                    await self._news.wait()
+                    await self._changed.wait()
         return await self._rules(since)
 
     async def run(self) -> None:
-        await forever(self._look, pause=_LOOK_SECONDS)
+        await forever(self._poll, pause=_POLL_SECONDS)
 
-    async def _look(self) -> None:
-        before = self._last_look
-        self._last_look = rules = await self._rules(before.read_time.ToDatetime(UTC))
+    async def _poll(self) -> None:
+        before = self._last_poll
+        self._last_poll = rules = await self._rules(before.read_time.ToDatetime(UTC))
         if rules.token_keys != before.token_keys or {*rules.ended_sign_in_ids} - {*before.ended_sign_in_ids}:
-            self._news_time = rules.read_time.ToDatetime(UTC)
-            self._news.set()
-            self._news.clear()
+            self._change_time = rules.read_time.ToDatetime(UTC)
+            self._changed.set()
+            self._changed.clear()
 
     async def _rules(self, since: datetime | None) -> pb.GetAccessRulesResponse:
         now, ended = await self._sign_ins.ended_since(since, self._token_seconds)
@@ -55,4 +55,4 @@ class InternalHandlers:
 
     def _token_keys(self) -> list[bytes]:
         # Twice the lifetime, so that a token that has only just expired is refused as that, and not as forged.
-        return [key.private.public.raw for key in self._keys.honoured(2 * self._token_seconds)]
+        return [key.private.public.raw for key in self._keys.accepted(2 * self._token_seconds)]

@@ -1,4 +1,4 @@
-"""What a player may be called."""
+"""Validates players' names, and detects look-alikes."""
 
 import re
 import unicodedata
@@ -29,7 +29,7 @@ def checked_name(text: str) -> str:
 
 
 def folded(text: str) -> str:
-    """Names that could be mistaken for each other fold the same. Text that cannot be a name folds to nothing."""
+    """Folds a name so that look-alikes compare equal. An invalid name folds to the empty string."""
     name = _normalised(text)
     if not _NAME.fullmatch(name):
         return ""

@@ -12,8 +12,9 @@ import jwt
 from t3hex.refusals import Reason, Refusal
 from t3hex_runtime.errors import Outage
 
-# Only those with a public key: with a shared secret, the issuer's published key would sign tokens too.
+# Asymmetric algorithms only: with HMAC, anyone could sign tokens with the issuer's published key.
 _ALGORITHMS = ["RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512", "EdDSA"]
+_OUTAGES = jwt.PyJWKClientConnectionError, jwt.PyJWKSetError, OSError, HTTPException, LookupError, ValueError
 _WAIT_SECONDS = 5
 _CLOCK_LEEWAY_SECONDS = 30
 
@@ -32,14 +33,7 @@ class Issuer:
     async def identify(self, id_token: str) -> Identity:
         try:
             return await asyncio.to_thread(self._identify, id_token)
-        except (
-            jwt.PyJWKClientConnectionError,
-            jwt.PyJWKSetError,
-            OSError,
-            HTTPException,
-            LookupError,
-            ValueError,
-        ) as error:
+        except _OUTAGES as error:
             raise Outage("its identity provider", error) from None
         except jwt.PyJWTError as error:
             raise Refusal(

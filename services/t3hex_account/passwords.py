@@ -35,7 +35,7 @@ class Passwords:
         return await self._in_a_thread(self._hasher.hash, _normalised(password))
 
     async def matches(self, stored: str | None, password: str) -> bool:
-        """Takes as long with no stored hash as with one, so that the time does not show which names exist."""
+        """Checks a password. It takes as long with no stored hash, so that timing does not show which names exist."""
         try:
             return await self._in_a_thread(self._hasher.verify, stored or self._decoy, _normalised(password))
         except VerifyMismatchError:
@@ -49,5 +49,5 @@ class Passwords:
 
 
 def _normalised(password: str) -> str:
-    """Keyboards differ in how they encode an accent."""
+    """Normalizes Unicode, since keyboards differ in how they encode an accent."""
     return unicodedata.normalize("NFKC", password)

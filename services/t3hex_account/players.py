@@ -1,4 +1,4 @@
-"""Players as others see them."""
+"""Looks up players' public profiles."""
 
 from collections.abc import Sequence
 

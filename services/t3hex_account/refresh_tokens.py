@@ -1,4 +1,4 @@
-"""Refresh tokens. Each follows from the request that asked for it, so a retry gets the same one."""
+"""Refresh tokens. Each is derived from the id of the request that asked for it, so a retry gets the same one."""
 
 import hashlib
 import hmac
@@ -14,17 +14,17 @@ _TOKEN = re.compile(r"([a-z2-7]{16})\.([0-9]{1,9})\.([0-9a-f]{32})\.([0-9a-f]{32
 
 
 class RefreshToken(NamedTuple):
-    """`mark` shows that this server issued it, even to a database restored from before it did."""
+    """A refresh token. `mac` proves that this server issued it, even if the database was restored from before."""
 
     sign_in_id: str
     generation: int
     secret: str
-    mark: str
+    mac: str
 
     @staticmethod
     def first(key: bytes, request_id: str) -> "RefreshToken":
         secret = _keyed(key, "first", request_id)
-        return _marked(key, derive_id("sign-in", secret), 1, secret)
+        return _signed(key, derive_id("sign-in", secret), 1, secret)
 
     @staticmethod
     def read(text: str) -> "RefreshToken":
@@ -33,12 +33,12 @@ class RefreshToken(NamedTuple):
         return RefreshToken(match[1], int(match[2]), match[3], match[4])
 
     def next(self, key: bytes, request_id: str) -> "RefreshToken":
-        return _marked(
+        return _signed(
             key, self.sign_in_id, self.generation + 1, _keyed(key, "next", self.secret, request_id)
         )
 
     def genuine(self, keys: Iterable[bytes]) -> bool:
-        return any(hmac.compare_digest(_marked(key, *self[:3]).mark, self.mark) for key in keys)
+        return any(hmac.compare_digest(_signed(key, *self[:3]).mac, self.mac) for key in keys)
 
     @property
     def stored(self) -> SignIn:
@@ -48,7 +48,7 @@ class RefreshToken(NamedTuple):
         return ".".join(map(str, self))
 
 
-def _marked(key: bytes, sign_in_id: str, generation: int, secret: str) -> RefreshToken:
+def _signed(key: bytes, sign_in_id: str, generation: int, secret: str) -> RefreshToken:
     return RefreshToken(
         sign_in_id, generation, secret, _keyed(key, "mark", sign_in_id, str(generation), secret)
     )

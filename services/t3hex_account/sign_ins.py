@@ -21,7 +21,7 @@ WHERE sign_in_id = $1 AND (refresh_hash IN ($2, $3) OR ($5 AND generation < $4))
 RETURNING true
 """
 _END = "UPDATE account.sign_ins SET expire_time = now() WHERE expire_time > now() AND "
-# An ending is timed when its transaction begins, and seen only when it commits, so the answers overlap.
+# A sign-in's end is timed when its transaction begins but visible only at commit, so the time ranges overlap.
 _ENDED = """
 SELECT now(), array(
     SELECT sign_in_id FROM account.sign_ins WHERE expire_time <= now()
@@ -48,14 +48,14 @@ class SignIns:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def holder_of(self, sign_in: SignIn) -> str:
+    async def player_id_of(self, sign_in: SignIn) -> str:
         query = "SELECT player_id FROM account.sign_ins WHERE sign_in_id = $1"
         return str(await self._database.value(query, sign_in.sign_in_id) or "")
 
     async def refresh(self, old: SignIn, new: SignIn, generation: int, *, genuine: bool) -> bool:
-        """A retry succeeds, as does a token that is newer than a restored database. An overtaken retry merely fails.
+        """Rotates a refresh token. A retry succeeds, as does a token that is newer than a restored database.
 
-        Any other use of a spent token means that two parties hold the sign-in, and ends it.
+        A retry that a later refresh has overtaken fails. Any other reuse suggests theft, and ends the sign-in.
         """
         if await self._database.value(_REFRESH, *old, new.refresh_hash, generation, genuine):
             return True

@@ -60,7 +60,7 @@ class Store:
     ) -> None:
         """Makes the account if it is a new guest's. A new password ends every other sign-in."""
         async with self._database.transaction() as connection:
-            held = await _held(connection, account.player_id)
+            held = await _locked_account(connection, account.player_id)
             if held.password_hash != account.password_hash:
                 raise Refusal(Reason.WRONG_NAME_OR_PASSWORD, "The name or the password is wrong.")
             if new_password_hash:
@@ -69,10 +69,10 @@ class Store:
             await sign_ins.begin(connection, account.player_id, sign_in)
 
     async def register(self, account: Account, sign_in: SignIn) -> None:
-        """Gives a guest, or a new account, its way in."""
+        """Gives a guest or a new account its name, and its password or OpenID identity."""
         player_id, name, password_hash, open_id, *_ = account
         async with self._database.transaction() as connection:
-            await _held(connection, player_id)
+            await _locked_account(connection, player_id)
             try:
                 claimed = await connection.fetchval(
                     _CLAIM, player_id, name, name and folded(name), password_hash, open_id
@@ -101,7 +101,7 @@ class Store:
                 await sign_ins.end_all(connection, player_id)
 
 
-def require_welcome(account: Account) -> Account:
+def require_active(account: Account) -> Account:
     if account.banned:
         raise Refusal(Reason.BANNED, "This account is banned.")
     if account.erased:
@@ -109,8 +109,8 @@ def require_welcome(account: Account) -> Account:
     return account
 
 
-async def _held(connection: Connection, player_id: str) -> Account:
-    """Locked, so that a sign-in cannot slip past a ban or a change of password."""
+async def _locked_account(connection: Connection, player_id: str) -> Account:
+    """Creates the account if need be and locks it, so that a sign-in cannot race a ban or a password change."""
     await connection.execute(_CREATE, player_id)
     [row] = await connection.fetch(_ACCOUNTS + "player_id = $1 FOR UPDATE", player_id)
-    return require_welcome(Account(*row))
+    return require_active(Account(*row))

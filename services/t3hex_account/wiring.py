@@ -8,7 +8,7 @@ from pydantic import Field, PositiveInt
 from t3hex.v1 import account_admin_pb2, account_internal_pb2, account_pb2
 from t3hex_account.accounts import Accounts
 from t3hex_account.admin_handlers import AdminHandlers
-from t3hex_account.handlers import Door, Handlers
+from t3hex_account.handlers import Handlers, SignInPolicy
 from t3hex_account.internal_handlers import InternalHandlers
 from t3hex_account.open_id import Issuer
 from t3hex_account.players import Players
@@ -44,11 +44,11 @@ async def wire(settings: Settings, host: Host) -> None:
     accounts = Accounts(store, sign_ins, keys, settings.token_keys, settings.token_seconds)
     new_guests = host.rate_limit("new guests from this address", settings.guests_per_minute, 60)
     attempts = host.rate_limit("attempts to sign in from this address", settings.sign_ins_per_minute, 60)
-    door = Door(settings.guests, issuer, new_guests, attempts)
+    policy = SignInPolicy(settings.guests, issuer, new_guests, attempts)
     internal = InternalHandlers(sign_ins, keys, settings.token_seconds)
 
     host.admit_players(internal.get_access_rules)
-    host.offer(account_pb2, Handlers(accounts, sign_ins, Players(store), door))
+    host.offer(account_pb2, Handlers(accounts, sign_ins, Players(store), policy))
     host.offer(account_admin_pb2, AdminHandlers(store, keys))
     host.offer(account_internal_pb2, internal)
     host.run(internal.run, partial(forever, sign_ins.forget_old, pause=3600))

@@ -14,14 +14,13 @@ from t3hex.refusals import Reason, Refusal
 from t3hex.times import millis
 from t3hex.v1 import bot_pb2 as pb
 from t3hex.v1 import game_pb2
-from t3hex.v1.game_pb2_grpc import GameServiceStub
 from t3hex_bot.study import Study
 from t3hex_runtime.auth.callers import Caller
 from t3hex_runtime.limits.counters import RateLimit
-from t3hex_runtime.rpc.peers import Peer, live_games
+from t3hex_runtime.rpc.peers import Peer, get_game, live_games
 
 _ANALYSES_IN_A_REVIEW = 10
-"""What a review counts as, both against a player's limit and in the time that it may take."""
+"""A review counts as this many analyses, both against a player's limit and in the time that it may take."""
 
 
 class Handlers:
@@ -77,8 +76,7 @@ class Handlers:
             return decode_record(request.record, request.outcome if request.HasField("outcome") else None)
         if not request.HasField("game_id") or request.HasField("outcome"):
             raise Refusal(Reason.BAD_REQUEST, "Give either a game's id, or a record and perhaps its outcome.")
-        asked = game_pb2.GetGameRequest(game_id=checked_id(request.game_id, "game"))
-        game = (await self._game.call(GameServiceStub(self._game.channel).GetGame, asked)).game
+        game = await get_game(self._game, checked_id(request.game_id, "game"))
         if game.status == game_pb2.GAME_STATUS_PLAYING:
             raise Refusal(Reason.GAME_NOT_OVER, "That game is still being played. Review it when it is over.")
         return Record(position_in(game), outcome=decode_outcome(game.outcome))

@@ -1,4 +1,4 @@
-"""Runs analysis on a thread of its own, which stands still while Zen has a turn to take."""
+"""Runs analysis on its own thread, which pauses while Zen has a move to make in a game."""
 
 import asyncio
 import secrets
@@ -29,7 +29,7 @@ _QUEUE = Measure("analysis_queue", "Analyses and reviews that this replica is do
 
 
 class Study:
-    """Reviews go one at a time, and single positions are fitted in between their moves."""
+    """The analysis queue. Reviews run one at a time, and single positions run between their moves."""
 
     def __init__(self, zen_is_idle: threading.Event, places: int, now: Callable[[], Instant]) -> None:
         self._zen_is_idle = zen_is_idle
@@ -46,7 +46,7 @@ class Study:
             )
 
     async def review(self, player_id: str, record: Record, think_ms: int) -> AsyncGenerator[int | Review]:
-        """The number of moves judged, from 0, and then the review."""
+        """Yields the number of moves judged so far, from 0, and then the review."""
         moves = len(record.position.moves)
         with self._place_for(player_id):
             yield 0

@@ -51,7 +51,7 @@ class Thinker:
         )
 
     def _allowance(self, start: int) -> float:
-        """Shrinks, even in mid-thought, as the queue grows and as the nearest deadline in it comes closer."""
+        """Returns the time to think. It shrinks, even mid-search, as the queue grows or its nearest deadline nears."""
         deadlines = self._deadlines.copy()
         time_left = min(deadlines, default=start) - start
         return min(self._think_ms, time_left * _SHARE_OF_TIME_LEFT) / max(1, len(deadlines) / self._threads)

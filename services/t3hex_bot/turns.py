@@ -1,4 +1,4 @@
-"""Takes each turn that is Zen's."""
+"""Makes Zen's move in each game where it is on turn."""
 
 import asyncio
 from collections.abc import Sequence
@@ -30,23 +30,23 @@ class Turns:
         self._thinker = thinker
         self._game = game
         self._stream = PlayStream(GameServiceStub(game.channel), self._authorise)
-        self._in_hand: dict[tuple[str, int], asyncio.Task[None]] = {}
+        self._in_flight: dict[tuple[str, int], asyncio.Task[None]] = {}
 
-    async def follow(self, facts: Sequence[PublishedEvent]) -> None:
+    async def handle_events(self, events: Sequence[PublishedEvent]) -> None:
         await asyncio.gather(
-            *(self._turn(fact, level) for fact in facts if (level := zen_to_move(fact.game)))
+            *(self._turn(event, level) for event in events if (level := zen_to_move(event.game)))
         )
 
     async def catch_up(self) -> None:
         pages = [page for level in Zen async for page in live_games(self._game, level.player_id)]
-        await self.follow([PublishedEvent(game=game) for page in pages for game in page])
+        await self.handle_events([PublishedEvent(game=game) for page in pages for game in page])
 
-    def _turn(self, fact: PublishedEvent, level: Zen) -> asyncio.Task[None]:
-        turn = (fact.game.game_id, fact.game.next_ply)
-        if turn not in self._in_hand:
-            self._in_hand[turn] = asyncio.create_task(self._take(fact.game, level, fact.traceparent))
-            self._in_hand[turn].add_done_callback(lambda _: self._in_hand.pop(turn))
-        return self._in_hand[turn]
+    def _turn(self, event: PublishedEvent, level: Zen) -> asyncio.Task[None]:
+        turn = (event.game.game_id, event.game.next_ply)
+        if turn not in self._in_flight:
+            self._in_flight[turn] = asyncio.create_task(self._take(event.game, level, event.traceparent))
+            self._in_flight[turn].add_done_callback(lambda _: self._in_flight.pop(turn))
+        return self._in_flight[turn]
 
     async def _take(self, game: Game, level: Zen, traceparent: str) -> None:
         subject.set((level.player_id, game))

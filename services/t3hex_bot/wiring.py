@@ -12,12 +12,7 @@ from t3hex_runtime.host import Host
 from t3hex_runtime.messaging import event_streams
 from t3hex_runtime.process import Service
 from t3hex_runtime.rpc.peers import Peer
-from t3hex_runtime.settings import (
-    GameCallerSettings,
-    PlayerFacingSettings,
-    RedisSettings,
-    Seconds,
-)
+from t3hex_runtime.settings import GameCallerSettings, PlayerFacingSettings, RedisSettings, Seconds
 from t3hex_runtime.telemetry.logs import log
 from t3hex_zen import warm_up
 

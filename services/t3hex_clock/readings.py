@@ -1,4 +1,4 @@
-"""A game's clock, as the log left it and as it stands later."""
+"""Builds a game's clock from its last event, and advances it to a later time."""
 
 from t3hex.times import duration, instant, millis, timestamp
 from t3hex.v1.clock_pb2 import Clock

@@ -1,4 +1,4 @@
-"""The deadlines in Redis: a sorted set of when each game is due, and a hash of how each clock stands."""
+"""The deadlines in Redis: a sorted set of when each game is due, and a hash of each game's clock."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from t3hex_runtime.messaging.bus import Bus, Partition, redis_outages
 
 DEADLINES, _CLOCKS, _NUMBERS = "clock:deadlines", "clock:readings", "clock:numbers"
 
-# Facts arrive in any order, so an older one never replaces a newer. One that arrives after its game has been
+# Events arrive in any order, so an older one never replaces a newer. One that arrives after its game has been
 # forgotten brings the deadline back, and the claim that follows removes it again.
 _SET = """
 for i = 1, #ARGV, 4 do
@@ -25,7 +25,7 @@ for i = 1, #ARGV, 4 do
     end
 end
 """
-# A game that is taken is marked for a while, so that no other replica claims it too, unless this one dies.
+# A taken game gets a short lease, so that no other replica claims it too unless this one dies.
 _TAKE_DUE = """
 local taken = {}
 for _, game in ipairs(redis.call('ZRANGEBYSCORE', KEYS[1], '-inf', ARGV[1], 'LIMIT', 0, ARGV[3] * 8)) do
@@ -43,16 +43,12 @@ class Store:
         self._redis = bus.redis
 
     async def set(self, clocks: Sequence[Clock]) -> None:
-        """A clock with no deadline is forgotten."""
+        """Stores the clocks, and deletes any that has no deadline."""
         arguments: dict[Partition, list[str | int | bytes]] = defaultdict(list)
         for clock in clocks:
             deadline = instant(clock.deadline) if clock.HasField("deadline") else ""
-            arguments[self._bus.partition_of(clock.game_id)] += [
-                clock.game_id,
-                clock.event_number,
-                deadline,
-                clock.SerializeToString(),
-            ]
+            row = clock.game_id, clock.event_number, deadline, clock.SerializeToString()
+            arguments[self._bus.partition_of(clock.game_id)] += row
         with redis_outages():
             for partition, values in arguments.items():
                 await self._redis.eval(_SET, 3, *_keys(partition), *values)
@@ -65,7 +61,7 @@ class Store:
     async def take_due(
         self, partition: Partition, due_by: int, hold_ms: int, count: int
     ) -> tuple[list[str], float]:
-        """Also gives the earliest deadline, taken or not."""
+        """Leases up to `count` overdue games. Returns their ids, and the partition's earliest deadline."""
         with redis_outages():
             taken, *earliest = await self._redis.eval(
                 _TAKE_DUE, 1, partition.key(DEADLINES), due_by, hold_ms, count
@@ -73,18 +69,14 @@ class Store:
         return [game_id.decode() for game_id in taken], float(earliest[0] if earliest else "inf")
 
     async def release(self, game_id: str) -> None:
-        """A game that is still in play after its claim may come due again at once."""
+        """Shortens a game's lease, since one that is still in play after its claim may come due again at once."""
         with redis_outages():
             await self._redis.pexpire(self._bus.partition_of(game_id).key(f"{DEADLINES}:{game_id}"), 100)
 
     async def count(self, due_by: float = float("inf")) -> int:
+        keys = [partition.key(DEADLINES) for partition in self._bus.partitions]
         with redis_outages():
-            return sum(
-                [
-                    await self._redis.zcount(each.key(DEADLINES), "-inf", due_by)
-                    for each in self._bus.partitions
-                ]
-            )
+            return sum([await self._redis.zcount(key, "-inf", due_by) for key in keys])
 
     async def drop_all(self) -> None:
         with redis_outages():

@@ -14,21 +14,20 @@ from t3hex.times import instant
 from t3hex.v1.clock_pb2 import Clock
 from t3hex.v1.events_pb2 import END_REASON_TIME
 from t3hex.v1.game_internal_pb2 import PublishedEvent
-from t3hex.v1.game_pb2 import Game, GetGameRequest
-from t3hex.v1.game_pb2_grpc import GameServiceStub
+from t3hex.v1.game_pb2 import Game
 from t3hex_clock.claims import Claims
 from t3hex_clock.readings import clock_of, run_to
 from t3hex_clock.store import Store
 from t3hex_runtime.errors import Outage
 from t3hex_runtime.loops import forever, log_failure, wait_and_clear
 from t3hex_runtime.messaging.bus import Partition
-from t3hex_runtime.rpc.peers import Peer, live_games
+from t3hex_runtime.rpc.peers import Peer, get_game, live_games
 from t3hex_runtime.telemetry.metrics import Measure
 
 # A move that arrived in time may still be on its way to the disk.
 _GRACE_MS = 150
-_LOOK_SECONDS = 0.1
-# With no deadline near it looks less often. The replica that sets a nearer one wakes itself.
+_POLL_SECONDS = 0.1
+# With no deadline near, polling slows down. A replica that sets a nearer deadline wakes itself.
 _FAR_MS = 1_000
 _CLAIM_AGAIN_MS = 1_000
 _CLAIMS_AT_ONCE = 256
@@ -48,13 +47,12 @@ class Timekeeper:
     def __init__(self, store: Store, game: Peer, claims: Claims, now: Callable[[], Instant]) -> None:
         self._store = store
         self._game = game
-        self._get_game = GameServiceStub(game.channel).GetGame
         self._claims = claims
         self._now = now
         self._near: defaultdict[Partition, asyncio.Event] = defaultdict(asyncio.Event)
 
-    async def follow(self, facts: Sequence[PublishedEvent]) -> None:
-        games = sorted((fact.game for fact in facts), key=attrgetter("event_number"))
+    async def handle_events(self, events: Sequence[PublishedEvent]) -> None:
+        games = sorted((event.game for event in events), key=attrgetter("event_number"))
         await self._set({game.game_id: game for game in games}.values())
 
     async def catch_up(self) -> None:
@@ -69,7 +67,7 @@ class Timekeeper:
         with suppress(Outage):
             clock = await self._store.get(game_id)
         if clock is None:
-            clock = clock_of((await self._game.call(self._get_game, GetGameRequest(game_id=game_id))).game)
+            clock = clock_of(await get_game(self._game, game_id))
         return run_to(clock, self._now())
 
     async def run(self, partition: Partition) -> None:
@@ -84,7 +82,7 @@ class Timekeeper:
             for game_id in due:
                 claims.add(task := asyncio.create_task(self._claim(game_id)))
                 task.add_done_callback(claims.discard)
-            await asyncio.sleep(_LOOK_SECONDS if len(due) < room else _LOOK_SECONDS / 10)
+            await asyncio.sleep(_POLL_SECONDS if len(due) < room else _POLL_SECONDS / 10)
             if (wait := min(earliest + _GRACE_MS - self._now(), _FAR_MS)) > 0:
                 await wait_and_clear(self._near[partition], wait / 1000)
 
@@ -94,8 +92,8 @@ class Timekeeper:
         await self._store.set(clocks := [clock_of(game) for game in games])
         near = (self._now() + 2 * _FAR_MS) // 1000
         if any(clock.to_move and clock.deadline.seconds <= near for clock in clocks):
-            for bell in self._near.values():
-                bell.set()
+            for wake in self._near.values():
+                wake.set()
 
     async def _claim(self, game_id: str) -> None:
         try:

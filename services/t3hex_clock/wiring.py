@@ -14,11 +14,7 @@ from t3hex_runtime.loops import forever
 from t3hex_runtime.messaging import event_streams
 from t3hex_runtime.process import Service
 from t3hex_runtime.rpc.peers import Peer
-from t3hex_runtime.settings import (
-    GameCallerSettings,
-    PlayerFacingSettings,
-    RedisSettings,
-)
+from t3hex_runtime.settings import GameCallerSettings, PlayerFacingSettings, RedisSettings
 
 
 class Settings(PlayerFacingSettings, RedisSettings, GameCallerSettings):

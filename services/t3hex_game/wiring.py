@@ -44,49 +44,39 @@ class Settings(PlayerFacingSettings, KeyringSettings, RedisSettings):
 
 async def wire(settings: Settings, host: Host) -> None:
     database = await host.database(settings)
-    # The pulse shares the moves' connection, so it stops when they are stuck, and for nothing else.
+    # The heartbeat shares the moves' connection, so it stops exactly when they are stuck.
     writer = (await host.separate_pool(settings, 1)).held()
     bulk = await host.separate_pool(settings, 2)
-    store, pulse = Store(database), Heartbeat(writer)
+    store, heartbeat = Store(database), Heartbeat(writer)
     await store.require_durable_commits()
     bus = await host.bus(settings, vital=False)
     seal_keys = await host.keyring(database, "seal", settings.seal_keys, settings)
     dice_keys = await host.keyring(database, "dice", settings.dice_keys, settings)
     seals, dice = SealKeys(seal_keys, settings.seal_public_keys), DiceSecrets(dice_keys)
 
-    tables = GameCache(store, settings.cached_games)
+    cache = GameCache(store, settings.cached_games)
     links = {partition: Link(bus, partition, settings.stream_length) for partition in bus.partitions}
     publisher = Publisher(store, bus, links)
     appender = Appender(Store(writer), publisher)
-    relay = Relay(tables, bus, links)
-    referee = Referee(tables, appender, pulse, seals, dice, round(settings.move_seconds * 1000))
-    archive = Archive(bulk, Store(bulk), pulse, seals, dice)
-    exporter = Exporter(tables, Peer("account", host.channel(settings.account_address), settings.credential))
+    relay = Relay(cache, bus, links)
+    referee = Referee(cache, appender, heartbeat, seals, dice, round(settings.move_seconds * 1000))
+    archive = Archive(bulk, Store(bulk), heartbeat, seals, dice)
+    exporter = Exporter(cache, Peer("account", host.channel(settings.account_address), settings.credential))
 
-    async def beat_once_ready() -> None:
-        """Until it can check a player's token, this replica cannot take a move, and must not say that it can."""
+    async def heartbeat_once_ready() -> None:
+        """Starts the heartbeat once this replica can check tokens. Until then it takes no move, which is an outage."""
         await host.until_ready()
-        await pulse.run()
+        await heartbeat.run()
 
-    await pulse.set_clock()
+    await heartbeat.set_clock()
     host.admit_players(settings)
-    host.offer(
-        game_pb2,
-        Handlers(
-            referee,
-            tables,
-            Watches(tables, relay),
-            Store(bulk),
-            seals,
-            exporter,
-            host.admission,
-            settings.zen_games_per_player,
-        ),
-    )
+    watches, most_zen_games = Watches(cache, relay), settings.zen_games_per_player
+    handlers = Handlers(referee, cache, watches, Store(bulk), seals, exporter, host.admission, most_zen_games)
+    host.offer(game_pb2, handlers)
     host.offer(game_internal_pb2, InternalHandlers(referee, archive))
-    host.offer(game_admin_pb2, AdminHandlers(referee, archive, seal_keys, dice_keys, pulse.now))
+    host.offer(game_admin_pb2, AdminHandlers(referee, archive, seal_keys, dice_keys, heartbeat.now))
     host.gauges.add(store.measure)
-    host.run(beat_once_ready, appender.run, publisher.run, relay.run)
+    host.run(heartbeat_once_ready, appender.run, publisher.run, relay.run)
 
 
 SERVICE = Service("game", Settings, wire)

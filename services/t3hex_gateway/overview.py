@@ -18,7 +18,7 @@ from t3hex_runtime.services import CONSUMERS
 
 
 class Overview:
-    """It asks with the operator's own credential, having none itself."""
+    """Fans operators' calls out to the services, with the operator's credential since the gateway has none."""
 
     def __init__(self, own: Operations, own_address: str, addresses: Mapping[str, str]) -> None:
         self._own = own
@@ -77,7 +77,7 @@ class Overview:
     async def _ask_each(
         self, names: Iterable[str], method: str, request: object, caller: Caller
     ) -> tuple[list[Any], list[str]]:
-        """The answers, and the services that gave none."""
+        """Calls each service. Returns the answers, and the names of the unreachable services."""
         answers, unreachable = [], []
         for name in names:
             try:
@@ -96,7 +96,7 @@ class Overview:
 
 
 async def _replicas(address: str) -> list[str]:
-    """Every address behind the names. A name with none stands for itself, and is reported as not answering."""
+    """Resolves a service's address to its replicas. A name that does not resolve is kept, and reported as down."""
     found = set()
     for host, port in map(split_address, address.split(",")):
         try:

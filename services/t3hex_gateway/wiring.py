@@ -22,7 +22,7 @@ Settings = create_model("Settings", __base__=WebSettings, **_ADDRESS_FIELDS)
 
 async def wire(settings: WebSettings, host: Host) -> None:
     addresses = {name: getattr(settings, f"{name}_address") for name in sorted(BACKENDS)}
-    routes, behaviours = [], {}
+    routes, rpc_handlers = [], {}
     for name, address in addresses.items():
         channel = host.channel(address)
         services = [service_of(import_module(f"t3hex.v1.{proto}_pb2")) for proto in BACKENDS[name].protos]
@@ -33,11 +33,11 @@ async def wire(settings: WebSettings, host: Host) -> None:
                 for method in service.methods
             }
             host.server.add(service, methods)
-            behaviours.update({method: methods[method.name] for method in service.methods})
-    serve_web(settings, host, behaviours)
+            rpc_handlers.update({method: methods[method.name] for method in service.methods})
+    serve_web(settings, host, rpc_handlers)
 
     async def report_health() -> bool:
-        """Each service is as healthy as what is behind it. The gateway is ready while any of them is."""
+        """Reports each gRPC service with its backend's health. The gateway is ready while any backend is."""
         answers = await asyncio.gather(*(is_serving(channel) for channel, _ in routes))
         each = {
             service.full_name: up

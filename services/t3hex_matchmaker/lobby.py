@@ -1,4 +1,4 @@
-"""The callers who are waiting on this replica: vouches for them, pairs them, and tells them the result."""
+"""The seeks whose callers wait on this replica: renews their leases, pairs them, and reports each result."""
 
 import asyncio
 from collections.abc import Iterator
@@ -20,15 +20,15 @@ class Lobby:
         self._store = store
         self._callers: dict[str, set[asyncio.Future[Seek]]] = {}
         self._gone: set[str] = set()
-        self._bell = asyncio.Event()
+        self._wake = asyncio.Event()
 
     @contextmanager
     def waiting(self, seek_id: str) -> Iterator[asyncio.Future[Seek]]:
-        """The seek stands for as long as this block lasts. The future gets it once it is settled."""
+        """Keeps the seek's lease renewed while the block lasts. The future gets the seek once it is settled."""
         settled: asyncio.Future[Seek] = asyncio.get_running_loop().create_future()
         callers = self._callers.setdefault(seek_id, set())
         callers.add(settled)
-        self._bell.set()
+        self._wake.set()
         try:
             yield settled
         finally:
@@ -36,20 +36,20 @@ class Lobby:
             if not callers:
                 del self._callers[seek_id]
                 self._gone.add(seek_id)
-                self._bell.set()
+                self._wake.set()
 
     async def run(self) -> None:
         await forever(self._round, pause=_SHORTEST_PAUSE)
 
     async def _round(self) -> None:
-        await wait_and_clear(self._bell, _ROUND_SECONDS if self._callers else None)
+        await wait_and_clear(self._wake, _ROUND_SECONDS if self._callers else None)
         gone, self._gone = self._gone, set()
-        await self._store.vouch(self._callers, gone)
+        await self._store.renew_leases(self._callers, gone)
         if not self._callers:
             return
         seeks = await self._store.pairable()
         pairs = pair_up(seeks, now=max((seek.seen_time for seek in seeks), default=0))
-        # A match whose game had to wait might outlast one of its players.
+        # Don't match while `game` is down: a player might leave before the game could start.
         if pairs and await is_serving(self._game.channel):
             await self._store.match(
                 [pair for pair in pairs if self._gone.isdisjoint((pair.first.seek_id, pair.second.seek_id))]

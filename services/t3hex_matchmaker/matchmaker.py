@@ -1,4 +1,4 @@
-"""The life of a seek, from the asking to its game."""
+"""Takes a seek from its request to its game."""
 
 import asyncio
 import re
@@ -16,8 +16,7 @@ from t3hex.setups import Setup
 from t3hex.times import millis
 from t3hex.v1.game_internal_pb2 import CreateGameRequest
 from t3hex.v1.game_internal_pb2_grpc import GameInternalServiceStub
-from t3hex.v1.game_pb2 import GAME_STATUS_PLAYING, Game, GetGameRequest
-from t3hex.v1.game_pb2_grpc import GameServiceStub
+from t3hex.v1.game_pb2 import GAME_STATUS_PLAYING, Game
 from t3hex.v1.matchmaker_pb2 import SeekStatus, Waiting
 from t3hex.v1.rating_pb2 import GetRatingsRequest
 from t3hex.v1.rating_pb2_grpc import RatingServiceStub
@@ -25,7 +24,7 @@ from t3hex_matchmaker.lobby import Lobby
 from t3hex_matchmaker.seeks import Seek, pool_of, setup_of
 from t3hex_matchmaker.store import Store
 from t3hex_runtime.errors import Outage
-from t3hex_runtime.rpc.peers import Peer, is_serving
+from t3hex_runtime.rpc.peers import Peer, get_game, is_serving
 from t3hex_runtime.telemetry.logs import log
 
 _CODE = re.compile(r"[a-z2-7]{8}")
@@ -42,7 +41,6 @@ class Matchmaker:
         self._lobby = lobby
         self._game = game
         self._rating = rating
-        self._get_game = GameServiceStub(game.channel).GetGame
         self._create_game = GameInternalServiceStub(game.channel).CreateGame
         self._get_ratings = RatingServiceStub(rating.channel).GetRatings
 
@@ -55,7 +53,7 @@ class Matchmaker:
         return Seek(seek_id, player_id, [pool_of(setup)], [START], code=derive_id(secrets.token_hex())[:8])
 
     async def rematch_seek(self, seek_id: str, player_id: str, game_id: str) -> Seek:
-        game = (await self._game.call(self._get_game, GetGameRequest(game_id=game_id))).game
+        game = await get_game(self._game, game_id)
         players = (game.top_bottom.player_id, game.left_right.player_id)
         if player_id not in players:
             raise Refusal(Reason.NOT_A_PLAYER, "Only a game's players may ask for a rematch.")
@@ -66,13 +64,13 @@ class Matchmaker:
         setup = Setup(variant_named(game.variant), game.size, millis(game.bank))
         return Seek(seek_id, player_id, [pool_of(setup)], [START], rematch_of=game_id)
 
-    async def stand(self, seek: Seek) -> AsyncGenerator[SeekStatus]:
+    async def wait_for_match(self, seek: Seek) -> AsyncGenerator[SeekStatus]:
         asked, seek, began = seek, await self._store.open(seek), time.monotonic()
         if seek.seek_id != asked.seek_id:
             await self._require_in_play(await self._game_of(seek))
         if seek.state == "waiting":
             with self._lobby.waiting(seek.seek_id) as settled:
-                await self._store.vouch([seek.seek_id], gone=())
+                await self._store.renew_leases([seek.seek_id], gone=())
                 yield SeekStatus(waiting=Waiting(seek_id=seek.seek_id, code=seek.code or ""))
                 seek = await settled
             if seek.state == "matched" and seek.open_to_pools:
@@ -93,7 +91,7 @@ class Matchmaker:
             )
 
     async def challenge_for(self, player_id: str, code: str) -> Seek:
-        """The challenge, if it is standing or this player has accepted it."""
+        """Returns the challenge with this code, if it is still open or this player has accepted it."""
         folded = code.strip().lower()
         seek = await self._store.challenge(folded) if _CODE.fullmatch(folded) else None
         if seek is None or seek.opponent_id not in ("", player_id):
@@ -105,7 +103,7 @@ class Matchmaker:
         if seek.player_id == player_id:
             raise Refusal(Reason.OWN_CHALLENGE, "That is your own challenge. Give the code to a friend.")
         while seek.state != "matched":
-            # Only a new sighting shows that the challenger's replica is alive, and so the challenger.
+            # Only a lease renewed since this call began proves that the challenger is still connected.
             if seek.seen_time > first_look.seen_time:
                 if not await is_serving(self._game.channel):
                     raise Outage("its game service", "it is not serving")
@@ -117,14 +115,12 @@ class Matchmaker:
 
     async def _require_in_play(self, rematch: Game) -> None:
         game_id = rematch.game_id
-        if (
-            await self._game.call(self._get_game, GetGameRequest(game_id=game_id))
-        ).game.status != GAME_STATUS_PLAYING:
+        if (await get_game(self._game, game_id)).status != GAME_STATUS_PLAYING:
             message = f"That game has had its rematch, {game_id}. Ask for a rematch of that one."
             raise Refusal(Reason.REMATCH_NOT_ALLOWED, message, {"game_id": game_id})
 
     async def _game_of(self, seek: Seek) -> Game:
-        """Whoever learns of a match asks for its game. The match id makes that one game."""
+        """Creates or fetches a match's game. The match id is the request id, so every caller gets the same game."""
         request = CreateGameRequest(
             request_id=seek.match_id,
             setup=setup_of(seek.match_pool).message(),
@@ -134,10 +130,10 @@ class Matchmaker:
         return (await self._game.call(self._create_game, request)).game
 
     async def _ratings_of(self, player_id: str) -> dict[int, int]:
-        """While `rating` is down people can still play, though they are paired as newcomers."""
+        """Fetches a player's ratings. While `rating` is down it returns none, and they are paired as a newcomer."""
         try:
             answer = await self._rating.call(self._get_ratings, GetRatingsRequest(player_id=player_id))
         except Outage as outage:
-            log.warning("a seek stands without its ratings", player_id=player_id, cause=repr(outage.cause))
+            log.warning("a seek waits without its ratings", player_id=player_id, cause=repr(outage.cause))
             return {}
         return {rating.size: rating.rating for rating in answer.ratings}

@@ -22,7 +22,7 @@ class Pair(NamedTuple):
 
     @property
     def match_id(self) -> str:
-        """Names the game. All the rematches of one game have the same id, and so are one game."""
+        """The id that the game's id derives from. All rematches of one game share it, and so make one game."""
         if self.first.rematch_of:
             return derive_id("rematch", self.first.rematch_of)
         return derive_id("pair", *sorted([self.first.seek_id, self.second.seek_id]))
@@ -33,16 +33,16 @@ class Pair(NamedTuple):
 
     @property
     def both_present(self) -> bool:
-        """Whether both callers have been seen since the pair became possible.
+        """Whether both leases have been renewed since the pair became possible.
 
-        A seek whose replica has died looks fresh for a moment more, but it is never seen again.
+        A dead replica's lease stays valid for a moment, but is never renewed.
         """
         seen = min(self.first.seen_time, self.second.seen_time)
         return seen >= max(self.first.create_time, self.second.create_time) and self.in_range_at(seen)
 
 
 def pair_up(seeks: Iterable[Seek], now: float) -> list[Pair]:
-    """No seek is in two pairs. A closer pair that awaits a sighting keeps its seeks from any other."""
+    """Pairs seeks, each at most once. A closer pair that awaits a lease renewal still reserves its seeks."""
     taken: set[str] = set()
     pairs = []
     for pair in sorted(_neighbours(seeks), key=lambda pair: (pair.gap, pair.since, pair.pool)):

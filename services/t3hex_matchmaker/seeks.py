@@ -1,4 +1,4 @@
-"""A seek, and the pools that it stands in."""
+"""A seek, and the pools that it waits in."""
 
 from typing import Literal, NamedTuple
 
@@ -7,7 +7,7 @@ from t3hex.setups import Setup
 
 
 class Seek(NamedTuple):
-    """It is a challenge if it has a code, a rematch if it names a game, and otherwise open to its pools.
+    """A request for a game: a challenge if it has a code, a rematch if it names a game, or else a pool seek.
 
     Times are seconds on the database's clock.
     """
@@ -30,11 +30,8 @@ class Seek(NamedTuple):
         return self.code is None and self.rematch_of is None
 
     def asks_the_same(self, other: "Seek") -> bool:
-        return (self.pools, self.rematch_of, self.open_to_pools) == (
-            other.pools,
-            other.rematch_of,
-            other.open_to_pools,
-        )
+        same_kind = (self.rematch_of, self.open_to_pools) == (other.rematch_of, other.open_to_pools)
+        return same_kind and self.pools == other.pools
 
 
 def pool_of(setup: Setup) -> str:

@@ -15,12 +15,12 @@ date_part('epoch', create_time), coalesce(date_part('epoch', seen_time), 0),
 coalesce(match_id, ''), coalesce(match_pool, ''), coalesce(opponent_id, '')
 """
 _SELECT = f"SELECT {_SEEK} FROM matchmaker.seeks WHERE "
-_STANDING = "state = 'waiting' AND seen_time > now() - interval '1.5 seconds'"
+_LEASED = "state = 'waiting' AND seen_time > now() - interval '1.5 seconds'"
 
 _EARLIER = _SELECT + "seek_id = $1 OR (state = 'matched' AND rematch_of = $3 AND player_id = $2)"
 _REPLACE = "UPDATE matchmaker.seeks SET state = 'replaced' WHERE player_id = $1 AND state = 'waiting'"
 _INSERT = f"INSERT INTO matchmaker.seeks VALUES ($1, $2, $3, $4, $5, $6) RETURNING {_SEEK}"
-_VOUCH = """
+_RENEW_LEASES = """
 UPDATE matchmaker.seeks SET seen_time = CASE WHEN seek_id = ANY($1) THEN now() END
 WHERE seek_id IN (
     SELECT seek_id FROM matchmaker.seeks
@@ -28,13 +28,13 @@ WHERE seek_id IN (
 )
 """
 _MATCH = f"""
-WITH standing AS MATERIALIZED (
-    SELECT seek_id FROM matchmaker.seeks WHERE seek_id = ANY($1) AND {_STANDING} ORDER BY seek_id FOR UPDATE
+WITH leased AS MATERIALIZED (
+    SELECT seek_id FROM matchmaker.seeks WHERE seek_id = ANY($1) AND {_LEASED} ORDER BY seek_id FOR UPDATE
 ), halves AS MATERIALIZED (
     SELECT *, count(*) OVER (PARTITION BY pair) AS present
     FROM unnest($1::text[], $2::integer[], $3::text[], $4::text[], $5::text[])
         AS half (seek_id, pair, match_id, pool, opponent_id)
-    WHERE seek_id = ANY(array(TABLE standing))
+    WHERE seek_id = ANY(array(TABLE leased))
 )
 UPDATE matchmaker.seeks
 SET state = 'matched', match_id = halves.match_id, match_pool = pool, opponent_id = halves.opponent_id
@@ -43,7 +43,7 @@ FROM halves WHERE seeks.seek_id = halves.seek_id AND present = 2
 _ACCEPT = f"""
 WITH accepted AS (
     UPDATE matchmaker.seeks SET state = 'matched', match_id = seek_id, match_pool = pools[1], opponent_id = $2
-    WHERE seek_id = $1 AND {_STANDING} RETURNING true
+    WHERE seek_id = $1 AND {_LEASED} RETURNING true
 )
 UPDATE matchmaker.seeks SET state = 'replaced'
 WHERE player_id = $2 AND state = 'waiting' AND EXISTS (TABLE accepted)
@@ -53,12 +53,12 @@ UPDATE matchmaker.seeks SET state = 'cancelled' WHERE seek_id = $1 AND player_id
 """
 _POOL_SIZES = f"""
 SELECT pool, count(*) FROM matchmaker.seeks, unnest(pools) AS pool
-WHERE {_STANDING} AND code IS NULL AND rematch_of IS NULL GROUP BY pool
+WHERE {_LEASED} AND code IS NULL AND rematch_of IS NULL GROUP BY pool
 """
 _FORGET = (
-    f"DELETE FROM matchmaker.seeks WHERE create_time < now() - interval '1 day' AND ({_STANDING}) IS NOT TRUE"
+    f"DELETE FROM matchmaker.seeks WHERE create_time < now() - interval '1 day' AND ({_LEASED}) IS NOT TRUE"
 )
-_WAITING = Measure("waiting_seeks", "Seeks, challenges and rematches that are standing.")
+_WAITING = Measure("waiting_seeks", "Seeks, challenges and rematches that are waiting.")
 
 
 class Store:
@@ -66,7 +66,7 @@ class Store:
         self._database = database
 
     async def open(self, seek: Seek) -> Seek:
-        """The seek as it stands: new, resumed, or already settled."""
+        """Stores a new seek, or returns the stored one if this is a retry. That one may already be settled."""
         async with self._database.transaction() as connection:
             await connection.execute("SELECT pg_advisory_xact_lock(hashtext('seek ' || $1))", seek.player_id)
             row = await connection.fetchrow(_EARLIER, seek.seek_id, seek.player_id, seek.rematch_of)
@@ -79,14 +79,14 @@ class Store:
             raise Refusal(Reason.REQUEST_ID_REUSED, "That request id has already made a different seek.")
         return stored
 
-    async def vouch(self, present: Collection[str], gone: Collection[str]) -> None:
-        await self._database.rows(_VOUCH, list(present), list(gone))
+    async def renew_leases(self, present: Collection[str], gone: Collection[str]) -> None:
+        await self._database.rows(_RENEW_LEASES, list(present), list(gone))
 
     async def pairable(self) -> list[Seek]:
-        return await self._seeks(f"{_STANDING} AND code IS NULL")
+        return await self._seeks(f"{_LEASED} AND code IS NULL")
 
     async def match(self, pairs: Sequence[Pair]) -> None:
-        """Of each pair, it takes both seeks or neither."""
+        """Marks the pairs as matched. Both seeks of a pair change, or neither does."""
         halves = [
             (own.seek_id, number, pair.match_id, pair.pool, other.player_id)
             for number, pair in enumerate(pairs)
@@ -99,11 +99,11 @@ class Store:
         return await self._seeks("seek_id = ANY($1) AND state <> 'waiting'", list(seek_ids))
 
     async def challenge(self, code: str) -> Seek | None:
-        """Unless it is withdrawn or its caller has gone."""
-        return next(iter(await self._seeks(f"code = $1 AND (state = 'matched' OR {_STANDING})", code)), None)
+        """Finds a challenge by its code, unless it was cancelled or its lease has expired."""
+        return next(iter(await self._seeks(f"code = $1 AND (state = 'matched' OR {_LEASED})", code)), None)
 
     async def rematch_asker(self, game_id: str, *, other_than: str) -> str:
-        seeks = await self._seeks(f"{_STANDING} AND rematch_of = $1 AND player_id <> $2", game_id, other_than)
+        seeks = await self._seeks(f"{_LEASED} AND rematch_of = $1 AND player_id <> $2", game_id, other_than)
         return seeks[0].player_id if seeks else ""
 
     async def accept(self, seek_id: str, player_id: str) -> None:
@@ -118,7 +118,7 @@ class Store:
 
     async def measure(self) -> dict[Measure, float]:
         return {
-            _WAITING: await self._database.value(f"SELECT count(*) FROM matchmaker.seeks WHERE {_STANDING}")
+            _WAITING: await self._database.value(f"SELECT count(*) FROM matchmaker.seeks WHERE {_LEASED}")
         }
 
     async def forget_old_seeks(self) -> None:

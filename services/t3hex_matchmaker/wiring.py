@@ -11,12 +11,7 @@ from t3hex_runtime.host import Host
 from t3hex_runtime.loops import forever
 from t3hex_runtime.process import Service
 from t3hex_runtime.rpc.peers import Peer
-from t3hex_runtime.settings import (
-    Address,
-    GameCallerSettings,
-    PlayerFacingSettings,
-    PostgresSettings,
-)
+from t3hex_runtime.settings import Address, GameCallerSettings, PlayerFacingSettings, PostgresSettings
 
 
 class Settings(PlayerFacingSettings, PostgresSettings, GameCallerSettings):

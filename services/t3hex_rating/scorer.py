@@ -1,4 +1,4 @@
-"""Counts each finished game once."""
+"""Applies each finished game to the ratings, exactly once."""
 
 import asyncio
 from collections.abc import Iterator, Sequence
@@ -22,8 +22,8 @@ class Scorer:
         self._read_finished = GameInternalServiceStub(game.channel).ReadFinishedGames
         self._one_at_a_time = asyncio.Lock()
 
-    async def follow(self, facts: Sequence[PublishedEvent]) -> None:
-        """A fact only wakes it. Results come from `game`, so nothing in Redis can move a rating."""
+    async def handle_events(self, events: Sequence[PublishedEvent]) -> None:
+        """Events only trigger a catch-up. Results come from `game`, so nothing in Redis can move a rating."""
         await self.catch_up()
 
     async def catch_up(self) -> None:

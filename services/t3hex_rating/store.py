@@ -81,7 +81,7 @@ class Store:
         return str(await self._database.value("SELECT cursor FROM rating.progress"))
 
     async def record(self, changes: Sequence[Change], *, read_from: str, read_to: str) -> None:
-        """Does nothing if another replica has moved the cursor since it was read."""
+        """Stores the changes and advances the cursor, unless another replica has moved it since it was read."""
         advance = "UPDATE rating.progress SET cursor = $2 WHERE cursor = $1 RETURNING true"
         async with self._database.transaction() as connection:
             if await connection.fetchval(advance, read_from, read_to) and changes:
@@ -93,16 +93,16 @@ class Store:
 
     async def history(self, player_id: str, size: int, page: Page) -> tuple[list[pb.RatingChange], str]:
         rows = await self._database.rows(_HISTORY, player_id, size, page.number, page.id, page.limit)
-        shown, token = page.cut(rows, lambda row: (row["end_ms"], row["game_id"]))
-        return list(map(_change, shown)), token
+        rows, token = page.cut(rows, lambda row: (row["end_ms"], row["game_id"]))
+        return list(map(_change, rows)), token
 
     async def changes_by(self, game_id: str) -> list[pb.RatingChange]:
         return list(map(_change, await self._database.rows(_OF_GAME, game_id)))
 
     async def leaders(self, size: int, page: Page) -> tuple[list[pb.Standing], str]:
         rows = await self._database.rows(_LEADERS, size, page.number, page.id, page.limit)
-        shown, token = page.cut(rows, lambda row: (row["rating"], row["player_id"]))
-        return list(map(_standing, shown)), token
+        rows, token = page.cut(rows, lambda row: (row["rating"], row["player_id"]))
+        return list(map(_standing, rows)), token
 
     async def standing(self, size: int, player_id: str) -> pb.Standing | None:
         row = await self._database.row(_ONE_STANDING, size, player_id)

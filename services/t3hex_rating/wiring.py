@@ -9,12 +9,7 @@ from t3hex_runtime.host import Host
 from t3hex_runtime.messaging import event_streams
 from t3hex_runtime.process import Service
 from t3hex_runtime.rpc.peers import Peer
-from t3hex_runtime.settings import (
-    GameCallerSettings,
-    PlayerFacingSettings,
-    PostgresSettings,
-    RedisSettings,
-)
+from t3hex_runtime.settings import GameCallerSettings, PlayerFacingSettings, PostgresSettings, RedisSettings
 
 
 class Settings(PlayerFacingSettings, PostgresSettings, RedisSettings, GameCallerSettings):

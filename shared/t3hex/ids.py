@@ -11,7 +11,7 @@ _ID = re.compile(r"[a-z2-7]{16}")
 
 
 def derive_id(*parts: str) -> str:
-    """The same parts give the same id, which is how a retried call finds what it made the first time."""
+    """Derives an id from its parts, so that a retried call finds what its first attempt created."""
     digest = hashlib.sha256("\0".join(parts).encode()).digest()
     return base64.b32encode(digest[:10]).decode().lower()
 

@@ -1,11 +1,11 @@
-"""Files that hold secrets."""
+"""Writes files that hold secrets."""
 
 import os
 from pathlib import Path
 
 
 def write_private(path: Path, text: str) -> None:
-    """Replaces the file whole, and never lets another user read it."""
+    """Replaces the file atomically, with permissions that let only its owner read it."""
     draft = path.with_name(f"{path.name}.new")
     draft.unlink(missing_ok=True)
     with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:

@@ -1,4 +1,4 @@
-"""Every way that t3hex says no: a reason for programs and a sentence for people."""
+"""Refusals. Each has a reason code for programs and a sentence for people."""
 
 import math
 from collections.abc import Mapping
@@ -78,7 +78,7 @@ class Refusal(Exception):
     """A request that was turned down. `reason` is a plain string, as a newer server may have new ones."""
 
     status = ""
-    """The name of the gRPC status code that it arrived with, if it did."""
+    """The name of the gRPC status code, if the refusal came from a server."""
 
     def __init__(self, reason: str, message: str, details: Mapping[str, str] | None = None) -> None:
         super().__init__(message)
@@ -88,7 +88,7 @@ class Refusal(Exception):
 
     @property
     def retry_seconds(self) -> float | None:
-        """How long to wait, if the same request may then succeed."""
+        """How long to wait before retrying, or None if the server gave no delay."""
         return int(self.details[_RETRY_MS]) / 1000 if self.details.get(_RETRY_MS, "").isdecimal() else None
 
 
@@ -108,5 +108,5 @@ class IllegalMove(Refusal):
 
 
 def quoted(text: str, limit: int = 40) -> str:
-    """Someone's input, made short and printable enough to repeat in a sentence."""
+    """Shortens and escapes a user's input, for use in a message."""
     return repr(text if len(text) <= limit else text[:limit] + "…")

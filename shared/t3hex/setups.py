@@ -17,7 +17,7 @@ class Setup(NamedTuple):
 
     @staticmethod
     def offered(asked: game_pb2.Setup, *, against_zen: bool) -> "Setup":
-        """What was asked for, with the defaults filled in, if it can be played."""
+        """Fills in a request's defaults, and refuses it unless it is on offer."""
         variant = variant_named(asked.variant)
         offer = variant.offer(asked.size or None)
         bank = millis(asked.bank) if asked.HasField("bank") else None
@@ -39,7 +39,7 @@ class Setup(NamedTuple):
 
 
 def asked_setup(variant: Variant | str, size: int | None, minutes: int | None) -> game_pb2.Setup:
-    """What a client asks for. Whether it is on offer is for the server to say."""
+    """Builds the `Setup` message that a client sends. The server checks whether it is on offer."""
     variant = variant.name if isinstance(variant, Variant) else variant
     if size is not None and not 0 < size < 2**31:
         variant_named(variant).offer(size)

@@ -1,4 +1,4 @@
-"""Time as whole milliseconds, and as protobuf writes it."""
+"""Converts between whole milliseconds and protobuf's `Timestamp` and `Duration`."""
 
 from typing import overload
 
@@ -21,7 +21,7 @@ def duration(span: int | None) -> Duration | None:
 
 
 def set_time(field: Timestamp | Duration, time: int) -> None:
-    """Quicker than making a message to copy."""
+    """Sets a time field in place, which is faster than building a message and copying it."""
     field.seconds, field.nanos = time // 1000, time % 1000 * 1_000_000
 
 

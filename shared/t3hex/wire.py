@@ -1,6 +1,6 @@
-"""Puts encoded messages inside others, so that what many are sent is encoded only once.
+"""Nests serialized protobuf messages, so that an update for many watchers is serialized only once.
 
-A message is its encoded fields joined together, in any order.
+This works because a serialized message is the concatenation of its serialized fields, in any order.
 """
 
 from collections.abc import Callable
@@ -9,13 +9,13 @@ from google.protobuf.message import Message
 
 
 def field(message: type[Message], name: str) -> Callable[[bytes], bytes]:
-    """The function that makes an encoded message, or any bytes, into that field."""
-    heads = _Heads(message.DESCRIPTOR.fields_by_name[name].number)
-    return lambda content: heads[len(content)] + content
+    """Returns a function that wraps bytes as the length-delimited field `name` of `message`."""
+    prefixes = _Prefixes(message.DESCRIPTOR.fields_by_name[name].number)
+    return lambda content: prefixes[len(content)] + content
 
 
-class _Heads(dict[int, bytes]):
-    """What comes before a field's content, by its length."""
+class _Prefixes(dict[int, bytes]):
+    """Caches a field's tag and length prefix, by the length of its content."""
 
     def __init__(self, number: int) -> None:
         self._tag = _varint(number << 3 | 2)

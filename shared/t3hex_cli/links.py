@@ -1,4 +1,4 @@
-"""The page's links, which stand for the game id or the code in them."""
+"""Reads the game id or challenge code out of a link to the page."""
 
 import re
 
@@ -6,6 +6,6 @@ _LINK = re.compile(r"https?://[^/]+/(?:game|challenge)/(\w+)/?(?:[?#].*)?")
 
 
 def unlinked(argument: str) -> str:
-    """The link's host is not used: a sign-in goes only to the server that the player has named."""
+    """Returns a link's id, or else the argument. The host is ignored, so tokens go only to the chosen server."""
     link = _LINK.fullmatch(argument)
     return link[1] if link else argument

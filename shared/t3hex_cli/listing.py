@@ -26,5 +26,5 @@ async def first(limit: int, items: AsyncGenerator[T]) -> list[T]:
 
 
 async def id_of(client: Client, player: str | None) -> str:
-    """Empty for no player, which leaves the choice to the server."""
+    """Looks up a player's id. With no player it returns "", and the server applies its default."""
     return "" if player is None else (await client.player(player)).player_id

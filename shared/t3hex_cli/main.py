@@ -64,7 +64,7 @@ class _Commands(click.Group):
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        """click suggests only commands that are loaded, and none is."""
+        """Suggests a command for a typo. click's own suggestions cover only loaded commands, and ours load lazily."""
         try:
             return super().resolve_command(ctx, args)
         except click.NoSuchCommand as error:

@@ -50,7 +50,7 @@ stated_size_option = click.option(
 
 
 def given(*parameters: str) -> bool:
-    """Whether the command line has any of them."""
+    """Whether any of these parameters was given on the command line."""
     source_of = click.get_current_context().get_parameter_source
     return any(source_of(name) is ParameterSource.COMMANDLINE for name in parameters)
 

@@ -18,7 +18,7 @@ def say(text: str = "") -> None:
 
 
 def note(text: str) -> None:
-    """For the person, on standard error, so that a script's output stays clean."""
+    """Prints to standard error, so that a script's output stays clean."""
     click.echo(text, err=True)
 
 
@@ -41,12 +41,12 @@ def report_refusal(refusal: Refusal, *, as_json: bool, about: str = "") -> None:
 
 
 def printable(text: str) -> str:
-    """Text from a file or a server, with nothing in it that a terminal would obey."""
+    """Replaces control characters, so that text from a file or a server cannot control the terminal."""
     return "".join(letter if letter.isprintable() else "?" for letter in text)
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Numbers are set to the right, and all else to the left."""
+    """Prints a table, with numbers aligned right and everything else left."""
     lines = [headings, *rows]
     widths = [max(len(str(line[column])) for line in lines) for column in range(len(headings))]
     numeric = [isinstance(cell, int) for cell in lines[-1]]

@@ -17,12 +17,12 @@ _MOST_AT_ONCE = 256 * 1024 * 1024
 
 
 def is_game_id(argument: str) -> bool:
-    """A file of the same name comes first."""
+    """Whether the argument is a game id. An existing file of that name takes precedence."""
     return is_id(argument) and not Path(argument).exists()
 
 
 def chunks_of(argument: str) -> Iterator[bytes]:
-    """`-` is standard input."""
+    """Reads a file in chunks. `-` is standard input."""
     try:
         with nullcontext(sys.stdin.buffer) if argument == "-" else Path(argument).open("rb") as file:
             while chunk := file.read(_CHUNK_BYTES):
@@ -43,7 +43,7 @@ def whole(chunks: Iterator[bytes]) -> bytes:
 
 
 def read_file(file: Path, read: Callable[[bytes], T]) -> T:
-    """A refusal names the file."""
+    """Parses a whole file with `read`, and adds the file's name to any refusal."""
     try:
         return read(whole(chunks_of(str(file))))
     except Refusal as refusal:

@@ -1,4 +1,4 @@
-"""Several pieces of work at once."""
+"""Runs awaitables concurrently."""
 
 import asyncio
 from collections.abc import Awaitable, Iterable
@@ -6,7 +6,7 @@ from typing import Any
 
 
 async def together(work: Iterable[Awaitable[Any]]) -> list[Any]:
-    """Their results. The first failure cancels the rest, and is raised as itself."""
+    """Returns the results in order. The first failure cancels the rest, and is raised unwrapped."""
     tasks = [asyncio.ensure_future(item) for item in work]
     try:
         return await asyncio.gather(*tasks)

@@ -1,14 +1,14 @@
-"""The errors that a service expects: one that stops a start, and one that passes."""
+"""The errors that a service expects: a failed start, and a temporary outage of a dependency."""
 
 from t3hex.refusals import Reason, Refusal
 
 
 class StartError(Exception):
-    """Something that an operator must put right. The message names the cause and what to do."""
+    """A problem that stops a start until an operator fixes it. The message names the cause and what to do."""
 
 
 class Outage(Refusal):
-    """Something that this service depends on did not answer. `cause` is for the log, not for the caller."""
+    """A dependency did not answer. `cause` is for the log, not for the caller."""
 
     def __init__(self, dependency: str, cause: object) -> None:
         super().__init__(Reason.UNAVAILABLE, f"The server cannot reach {dependency} just now. Try again.")
@@ -17,5 +17,5 @@ class Outage(Refusal):
 
     @property
     def trouble(self) -> str:
-        """As an operator is told of it."""
+        """The sentence that `t3hex status` shows."""
         return f"It cannot reach {self.dependency}: {self.cause}"

@@ -1,7 +1,7 @@
 """Runs Python's cycle collector in short, frequent pauses.
 
-Left alone, it runs when objects have grown in number. A busy server only replaces its objects, so the young
-ones pile up unexamined until the next collection stops every game for a fifth of a second.
+By default the collector runs when the number of objects grows. A busy server only replaces its objects, so young
+ones pile up until one collection stops every game for a fifth of a second. So a timer runs it instead.
 """
 
 import asyncio
@@ -13,14 +13,14 @@ from collections.abc import Sized
 _AIMED_PAUSE_SECONDS = 0.002
 _SHORTEST_SECONDS, _LONGEST_SECONDS = 0.05, 4
 _WEIGH_SECONDS = 30
-# Old cycles are few, and finding them is a long pause on a busy server. So that waits until the heap has grown
-# this much more than the load, which is most often when the load has gone.
+# Old cycles are few, and a full collection is a long pause on a busy server. So it runs only when the heap per
+# open stream has grown by this factor, which is usually after the load has gone.
 _GROWTH = 2
-_STREAMS_AT_REST = 1_000  # An idle service's heap is about as large as so many streams'.
+_STREAMS_AT_REST = 1_000  # An idle service's heap is about the size of this many streams.
 
 
 async def collect_garbage(streams: Sized) -> None:
-    gc.freeze()  # What start-up made is never looked at.
+    gc.freeze()  # The collector never scans the objects made at start-up.
     gc.disable()
     try:
         await asyncio.gather(_collect_young(), _collect_all(streams))

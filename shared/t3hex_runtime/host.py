@@ -1,4 +1,4 @@
-"""What a service's wiring is handed: ways to open what it needs, offer its API and run its jobs."""
+"""`Host`, through which a service's wiring opens connections, serves its API and runs background jobs."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine
@@ -12,7 +12,7 @@ import grpc
 from t3hex.client.rpc.transport import open_channel
 from t3hex.v1 import access_pb2, operations_pb2
 from t3hex.v1.account_internal_pb2_grpc import AccountInternalServiceStub
-from t3hex_runtime.auth.access_feed import AccessFeed, Source
+from t3hex_runtime.auth.access_poller import AccessPoller, Source
 from t3hex_runtime.auth.audit_log import AuditLog, PostgresAuditStore, RedisAuditStore
 from t3hex_runtime.auth.callers import Guard
 from t3hex_runtime.auth.keyring import Keyring
@@ -22,7 +22,7 @@ from t3hex_runtime.limits.counters import RateLimit
 from t3hex_runtime.limits.usage import PostgresUsage, RedisUsage, SharedUsage
 from t3hex_runtime.loops import forever
 from t3hex_runtime.messaging.bus import Bus
-from t3hex_runtime.messaging.consumer import Consumer, Follower
+from t3hex_runtime.messaging.consumer import Consumer, EventHandler
 from t3hex_runtime.operations import Operations
 from t3hex_runtime.postgres.database import Database
 from t3hex_runtime.postgres.migrations import migrate
@@ -46,7 +46,7 @@ _OPEN_STREAMS = Measure("open_streams", "Response streams that this replica has 
 
 
 class Host:
-    """Whatever is opened through it is closed when the service stops."""
+    """Owns a service's server, connections and jobs, and closes them when the service stops."""
 
     def __init__(self, name: str, settings: ServiceSettings, closing: AsyncExitStack) -> None:
         self.server = Server(settings)
@@ -67,17 +67,17 @@ class Host:
         self.operations_handlers: object = self.operations
 
     async def database(self, settings: PostgresSettings) -> Database:
-        """The service's own schema, migrated. The service is not ready while it is out of reach."""
+        """Opens a pool and migrates the service's schema. The service is not ready while PostgreSQL is down."""
         database = await self.separate_pool(settings, settings.postgres_connections)
         await migrate(database, self._name)
         self._checks.append(database.ping)
-        self._audit_log.shelf = PostgresAuditStore(database, self._name)
+        self._audit_log.store = PostgresAuditStore(database, self._name)
         self._usage = usage = PostgresUsage(database, self._name)
         self.run(partial(forever, usage.forget_old, pause=60))
         return database
 
     async def separate_pool(self, settings: PostgresSettings, connections: int) -> Database:
-        """More connections, so that one kind of query cannot crowd out another."""
+        """Opens another pool, so that one kind of query cannot crowd out another."""
         database = await Database.open(settings.postgres_url, connections, f"t3hex {self._name}")
         self._closing.callback(database.close)
         return database
@@ -90,7 +90,7 @@ class Host:
         return keyring
 
     async def bus(self, settings: RedisSettings, *, vital: bool) -> Bus:
-        """A service to which Redis is vital does not start, and is not ready, while it is out of reach."""
+        """Opens Redis. With `vital`, the service does not start, and is not ready, while Redis is down."""
         bus = Bus(
             settings.redis_url,
             cluster=settings.redis_cluster,
@@ -98,7 +98,7 @@ class Host:
             partitions=settings.redis_partitions,
         )
         self._closing.push_async_callback(bus.aclose)
-        self._audit_log.shelf = self._audit_log.shelf or RedisAuditStore(bus, self._name)
+        self._audit_log.store = self._audit_log.store or RedisAuditStore(bus, self._name)
         self._usage = self._usage or RedisUsage(bus, self._name)
         if vital:
             await bus.require_answer()
@@ -110,22 +110,22 @@ class Host:
         self._closing.push_async_callback(channel.close, None)
         return channel
 
-    def consume(self, bus: Bus, stream: str, follower: Follower, pause: float = 0) -> Consumer:
-        """A follower that is in no hurry pauses after each read, so that it takes more facts at a time."""
-        consumer = self.operations.consumer = Consumer(bus, stream, self._name, follower, pause)
+    def consume(self, bus: Bus, stream: str, handler: EventHandler, pause: float = 0) -> Consumer:
+        """Consumes an event stream. A `pause` after each read makes the batches larger."""
+        consumer = self.operations.consumer = Consumer(bus, stream, self._name, handler, pause)
         self.gauges.add(consumer.measure)
         self.run(consumer.run)
         return consumer
 
     def admit_players(self, rules: PlayerFacingSettings | Source) -> None:
-        """The service is not ready until it has once been told which tokens to accept."""
+        """Turns on players' tokens and limits. The service is not ready until it has fetched the token keys."""
         if isinstance(rules, PlayerFacingSettings):
             account = Peer("account", self.channel(rules.account_address), rules.credential)
             rules = partial(account.call, AccountInternalServiceStub(account.channel).GetAccessRules)
         self._checks.append(self._guard.require_keys)
         self.admission.calls.shared = self.admission.streams.shared = self._usage
         self.run(self.admission.run)
-        self.run(AccessFeed(rules, self._guard, self.server.streams).run)
+        self.run(AccessPoller(rules, self._guard, self.server.streams).run)
 
     def rate_limit(self, name: str, most: int, seconds: int) -> RateLimit:
         limit = RateLimit(name, most, seconds)
@@ -137,17 +137,17 @@ class Host:
         """Serves the one service of a generated `_pb2` module."""
         service = service_of(proto)
         streams = self.server.streams
-        behaviours = Methods(self._guard, self.admission, streams, self._audit_log).of(service, handlers)
-        self.server.add(service, behaviours)
+        rpc_handlers = Methods(self._guard, self.admission, streams, self._audit_log).of(service, handlers)
+        self.server.add(service, rpc_handlers)
         for method in service.methods:
             # The gateway passes players' two-way streams on by a trunk, so a server can have only one kind.
             if method.client_streaming and access_pb2.ROLE_PLAYER in roles_of(method):
                 self.server.add(
-                    CARRY.containing_service, {CARRY.name: carrying(behaviours[method.name], streams)}
+                    CARRY.containing_service, {CARRY.name: carrying(rpc_handlers[method.name], streams)}
                 )
 
     def run(self, *jobs: Callable[[], Coroutine[Any, Any, None]]) -> None:
-        """Jobs that run for as long as the service does. If one fails, the process exits."""
+        """Adds jobs that run for as long as the service does. If one fails, the process exits."""
         self._jobs.extend(jobs)
 
     async def require_ready(self) -> None:

@@ -1,4 +1,4 @@
-"""Background work that outlasts failures."""
+"""Background loops that retry after a failure."""
 
 import asyncio
 import time
@@ -35,7 +35,7 @@ async def forever(work: Callable[[], Awaitable[None]], *, pause: float = 0) -> N
 
 
 def failing_loops() -> list[str]:
-    """A loop that has recovered may simply be waiting for work, so only a recent failure counts."""
+    """Describes the recent failures. Older ones are left out, since a recovered loop may be waiting for work."""
     failures = _LAST_FAILURES.copy().values()  # The metrics' thread asks too.
     return sorted({text for when, text in failures if time.monotonic() - when < _RECENT_SECONDS})
 
@@ -48,7 +48,7 @@ def log_failure(work: str, error: Exception) -> None:
 
 
 async def wait_and_clear(event: asyncio.Event, seconds: float | None = None) -> None:
-    """Waits for the event, or for so many seconds. It is then cleared, ready for the next wait."""
+    """Waits until the event is set or `seconds` have passed, and then clears it."""
     timer = None if seconds is None else asyncio.get_running_loop().call_later(seconds, event.set)
     try:
         await event.wait()

@@ -20,13 +20,13 @@ from t3hex_runtime.telemetry.metrics import Gauges
 
 class Operations:
     def __init__(
-        self, service: str, require_ready: Callable[[], Awaitable[None]], gauges: Gauges, journal: AuditLog
+        self, service: str, require_ready: Callable[[], Awaitable[None]], gauges: Gauges, audit_log: AuditLog
     ) -> None:
         self.consumer: Consumer | None = None
         self._service = service
         self._require_ready = require_ready
         self._gauges = gauges
-        self._audit_log = journal
+        self._audit_log = audit_log
         self._start_time = timestamp(wall_clock.now())
 
     async def get_status(self, request: pb.GetStatusRequest, caller: Caller) -> pb.GetStatusResponse:
@@ -48,7 +48,7 @@ class Operations:
         self, request: pb.ListSetAsideEntriesRequest, caller: Caller
     ) -> pb.ListSetAsideEntriesResponse:
         return pb.ListSetAsideEntriesResponse(
-            entries=await self.consumer.set_aside_entries() if self.consumer else []
+            entries=await self.consumer.dead_letters() if self.consumer else []
         )
 
     async def retry_set_aside_entries(
@@ -56,17 +56,17 @@ class Operations:
     ) -> pb.RetrySetAsideEntriesResponse:
         if self.consumer is None or request.service != self._service:
             raise Refusal(Reason.BAD_REQUEST, f"Name a service that follows a stream: {either(CONSUMERS)}.")
-        handled, unreadable = await self.consumer.retry_set_aside(discard=request.discard)
+        handled, unreadable = await self.consumer.retry_dead_letters(discard=request.discard)
         return pb.RetrySetAsideEntriesResponse(handled_count=handled, unreadable_count=unreadable)
 
     async def list_actions(self, request: pb.ListActionsRequest, caller: Caller) -> pb.ListActionsResponse:
-        size, shelf = page_size(request.page_size), self._audit_log.shelf
+        size, store = page_size(request.page_size), self._audit_log.store
         before = time_in(request.page_token)
-        return page_of_actions(await shelf.latest(size + 1, before) if shelf else [], size)
+        return page_of_actions(await store.latest(size + 1, before) if store else [], size)
 
 
 def page_of_actions(actions: Iterable[pb.Action], size: int, *, more: bool = False) -> pb.ListActionsResponse:
-    """`more` says that there are others, older than these."""
+    """Returns a page of the newest actions. `more` says that older ones exist besides those given."""
     newest_first = sorted(actions, key=lambda action: -action.time.ToNanoseconds())
     page = pb.ListActionsResponse(actions=newest_first[:size])
     if more or len(newest_first) > size:

@@ -37,12 +37,12 @@ def _address(text: str) -> str:
 
 
 def servers_in(url: SplitResult) -> list[SplitResult]:
-    """PostgreSQL's URLs may name several, with commas between."""
+    """Returns the servers in a URL. A PostgreSQL URL may name several, separated by commas."""
     return [urlsplit(f"//{server}") for server in url.netloc.rpartition("@")[2].split(",")]
 
 
 def _url(*schemes: str) -> Callable[[str], str]:
-    """A parser's own complaint is never passed on, since it may quote part of a password."""
+    """Makes a URL validator. It hides the parser's own error, which may quote part of a password."""
 
     def check(text: str) -> str:
         with suppress(ValueError):
@@ -79,7 +79,7 @@ class Settings(BaseSettings):
 
 
 class ServiceSettings(Settings):
-    """What every service has. docs/operations.md describes each setting."""
+    """The settings that every service has. docs/operations.md describes each."""
 
     listen: Address
     health_listen: Address | None = None
@@ -132,7 +132,7 @@ S = TypeVar("S", bound=Settings)
 
 
 def read_settings(kind: type[S], **given: Any) -> S:
-    """The message for a bad setting names it but does not repeat its value, which may be a secret."""
+    """Reads and validates settings. An error names a bad setting but not its value, which may be a secret."""
     try:
         return kind(**given)
     except ValidationError as error:

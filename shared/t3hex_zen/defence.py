@@ -1,4 +1,4 @@
-"""In a position that is proven lost, the move that is hardest to answer."""
+"""Chooses the move that is hardest to answer, in a position that is proven lost."""
 
 from collections.abc import Callable
 from math import log
@@ -17,10 +17,10 @@ _WORTH_OF_A_SLIP = 2
 
 
 def hardest_defence(line: Line, random: Random, keep_thinking: Callable[[], bool]) -> str:
-    """A move is hard if its refutation was long to find, and if the answers that look best are wrong."""
+    """Prefers a move that took long to refute, and whose most natural answers are wrong."""
     moves = line.winners_cells or line.cells
     sequels = {move: line.after(move) for move in random.sample(moves, len(moves))}
-    # A move that fell to another's refutation has no proof of its own yet, and counts as easy.
+    # A move that was refuted by another move's proof has no effort of its own, and counts as easy.
     efforts = {move: sequel.effort for move, sequel in sequels.items()}
     moves = sorted(
         sequels, key=lambda move: (-efforts[move], sequels[move].is_proven, -len(sequels[move].carrier))
@@ -49,12 +49,12 @@ def _chance_of_a_slip(line: Line, random: Random, keep_thinking: Callable[[], bo
 
 
 def _likely_answers(line: Line, random: Random, keep_thinking: Callable[[], bool]) -> dict[str, float]:
-    """The odds of each, from a player who sees the connections but proves nothing: by playouts, and by eye."""
-    position, by_eye = line.position, line.priors
-    cells = list(by_eye) or blocks(position) or living_moves(position)
+    """Estimates how likely each answer is from a player who proves nothing, by playouts and the network's priors."""
+    position, priors = line.position, line.priors
+    cells = list(priors) or blocks(position) or living_moves(position)
     search = Search(position, cells, model_of(position.board, dice=False, closed_centre=False), random)
     for _ in range(_PLAYOUT_BATCHES):
         search.run(BATCH)
         if not keep_thinking():
             break
-    return {move: (2 * share + by_eye.get(move, share)) / 3 for move, share in search.shares().items()}
+    return {move: (2 * share + priors.get(move, share)) / 3 for move, share in search.shares().items()}

@@ -13,7 +13,7 @@ _AROUND = ((1, 0), (1, -1), (0, -1), (-1, 0), (-1, 1), (0, 1))
 
 
 def word(cells: int) -> int:
-    """A set of cells from the rules, as a signed 64-bit word."""
+    """Converts a set of cells from the rules to a signed 64-bit word."""
     return cells - (cells >> 63 << 64)
 
 

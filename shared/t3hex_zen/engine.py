@@ -1,4 +1,4 @@
-"""Which way of choosing a move serves which variant and level."""
+"""Chooses Zen's move, with the search that suits the variant and level."""
 
 from collections.abc import Callable
 from random import Random
@@ -15,7 +15,7 @@ from t3hex_zen.search import Search
 from t3hex_zen.tactics import blocks, living_moves, wins_in_one
 
 _CALM_PLAYOUTS = 24
-"""Enough to head for its edges, and too few to see a trap. Small boards need fewer still."""
+"""Calm's playouts: enough to head for its edges, and too few to see a trap. Small boards get fewer."""
 
 
 def choose_move(
@@ -61,9 +61,9 @@ _PLAYERS: dict[Variant, Callable[[Position, Zen, Random, Callable[[], bool], boo
 def playout_move(
     position: Position, level: Zen, random: Random, keep_thinking: Callable[[], bool], *, dice: bool
 ) -> str:
-    """By the search with playouts, in a position with no win in one."""
+    """Chooses a move by Monte Carlo tree search. The position must have no win in one."""
     cells = blocks(position)
-    # Closing a turn of dice, racing for the next roll can beat blocking, but it takes thought to tell.
+    # On the second move of a dice turn, racing for the next roll can beat blocking. Only a search can tell.
     may_race = dice and len(position.moves) % 2 == 1 and level is Zen.MASTER
     if not cells or (may_race and keep_thinking()):
         cells = living_moves(position)

@@ -29,7 +29,7 @@ def exact_move(position: Position, random: Random) -> str:
 
 @cache
 def _hardest_openings(start: Position) -> tuple[str, ...]:
-    """Every opening loses. One that no cell answers loses to the swap, which takes no finding."""
+    """Returns the openings with the fewest winning answers. Those that lose only to the obvious swap rank last."""
     return tuple(_least(start.legal_moves, lambda move: _winning_answers(start.play(move)) or inf))
 
 

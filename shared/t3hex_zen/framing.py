@@ -1,4 +1,4 @@
-"""Positions of T-3 Hex as the kernels of the frame see them."""
+"""Converts positions to the 8 × 8 frame that the prover's kernels use (see `kernels/frame.py`)."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -19,7 +19,7 @@ class Framed(NamedTuple):
 
 @cache
 def frame_cells(board: Board, side: Side) -> dict[str, int]:
-    """Where each cell lies in the side's view."""
+    """Maps each cell to its index in the frame, from this side's view."""
     places = (divmod(index, board.size) for index in range(len(board.cells)))
     numbers = (column * SIZE + row if side else row * SIZE + column for row, column in places)
     return dict(zip(board.cells, numbers, strict=True))
@@ -27,7 +27,7 @@ def frame_cells(board: Board, side: Side) -> dict[str, int]:
 
 @cache
 def empty_board(size: int) -> Framed:
-    """Beyond a smaller board, each side's pieces carry its edge on to the frame's."""
+    """Returns the frame for an empty board. Pieces fill the unused cells, extending each side's edge."""
     below = (1 << SIZE * SIZE) - (1 << size * SIZE)
     beside = _set_of(row * SIZE + column for row in range(size) for column in range(size, SIZE))
     return Framed(word(below), word(beside))

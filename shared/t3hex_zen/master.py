@@ -1,4 +1,4 @@
-"""Zen Master's move in T-3 Hex: the search's favourite, a short way to a proven win, or a stubborn loss."""
+"""Chooses Zen Master's move in T-3 Hex: the search's best, a short proven win, or the hardest defence."""
 
 from collections.abc import Callable
 from random import Random
@@ -19,7 +19,7 @@ _BATCHES_FOR_A_SHORT_CUT = 20
 
 
 def master_move(position: Position, random: Random, keep_thinking: Callable[[], bool], prover: Prover) -> str:
-    """In a position with no win in one."""
+    """Chooses a move with the prover. The position must have no win in one."""
     if threats := blocks(position):
         return random.choice(threats)
     line, keep_thinking = prover.line(position), _until_the_first_no(keep_thinking)
@@ -47,7 +47,7 @@ def _short_win(position: Position, random: Random) -> str | None:
 
 
 def _straightest_win(line: Line, keep_thinking: Callable[[], bool]) -> str:
-    """Of the moves that can soon be proven to win, the one whose proof holds the shortest way across."""
+    """Returns the quickly provable win whose proof contains the shortest path between the edges."""
     sequels = {move: line.after(move) for move in line.cells}
     needed = _distance(line.position, [], line.cells)
     for move in sorted(sequels, key=lambda move: sequels[move].chance):

@@ -56,7 +56,7 @@ def winning_openings(board: Board) -> frozenset[str]:
 
 @cache
 def close_openings(board: Board) -> tuple[str, ...]:
-    """Where winning and losing openings touch, so that the swap is hardest to judge and gains least."""
+    """Returns the cells on the border between winning and losing openings, where the swap is hardest to judge."""
     winning = winning_openings(board)
     return tuple(
         cell

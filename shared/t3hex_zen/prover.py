@@ -1,4 +1,4 @@
-"""The search of T-3 Hex: a graph of positions that grows toward the best play, and toward proofs."""
+"""The prover for T-3 Hex: a best-first search of a graph of positions, guided by the network."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -12,22 +12,24 @@ from t3hex_zen.kernels.appraisal import LOST, UNKNOWN, WON
 from t3hex_zen.kernels.connections import NO_KEY
 from t3hex_zen.kernels.graph import Graph, Node, child_for, node_for
 from t3hex_zen.kernels.network import Weights
-from t3hex_zen.kernels.proving import Temper, deepen
+from t3hex_zen.kernels.proving import ProverTuning, deepen
 from t3hex_zen.weights import trained_weights
 
 STEPS = 10
-"""Descents between two looks at the clock."""
+"""The number of descents between two calls of `keep_thinking`."""
 
 MOST_NODES = 1 << 17
-TEMPER = Temper()
+TUNING = ProverTuning()
 
 _RESERVE = 4400
 """Nodes that the search leaves free: enough for every move, and every answer to it."""
 
 
 class Prover:
-    def __init__(self, temper: Temper = TEMPER, weights: Weights | None = None, capacity: int = 0) -> None:
-        self.graph, self.temper = Graph.of(capacity or MOST_NODES, weights or trained_weights()), temper
+    def __init__(
+        self, tuning: ProverTuning = TUNING, weights: Weights | None = None, capacity: int = 0
+    ) -> None:
+        self.graph, self.tuning = Graph.of(capacity or MOST_NODES, weights or trained_weights()), tuning
 
     @property
     def free_nodes(self) -> int:
@@ -38,7 +40,7 @@ class Prover:
         return Line(self, position, node_for(self.graph, *framed(position)))
 
     def need_room(self) -> None:
-        """The kernels check no bounds."""
+        """Raises if the graph is full, because the kernels do not check bounds."""
         if not self.free_nodes:
             raise MemoryError("The graph is full.")
 
@@ -72,7 +74,7 @@ class Line(NamedTuple):
 
     @property
     def cells(self) -> list[str]:
-        """The empty ones."""
+        """The empty cells."""
         return list(self.position.board.named(~(self.position.pieces[0] | self.position.pieces[1])))
 
     @property
@@ -121,7 +123,7 @@ class Line(NamedTuple):
         return int(self._node["tries"][self._cell(move)])
 
     def after(self, move: str) -> "Line":
-        """After a move that does not finish the game."""
+        """Returns the line after a move, which must not finish the game."""
         position, cell = self.position.after(mover(self.position), move), self._cell(move)
         if (self._node["own"] | self._node["other"]) >> cell & 1:
             return self.prover.line(position)
@@ -129,10 +131,10 @@ class Line(NamedTuple):
         return Line(self.prover, position, child_for(self.prover.graph, self.number, cell))
 
     def advance(self) -> bool:
-        """Search a little. False if there is no more to learn, or no room to learn it."""
+        """Runs one batch of descents. Returns False once the position is proven or the graph is full."""
         if self.is_proven or self.prover.free_nodes < _RESERVE:
             return False
-        deepen(self.prover.graph, self.prover.temper, self.number, STEPS)
+        deepen(self.prover.graph, self.prover.tuning, self.number, STEPS)
         return not self.is_proven
 
     def think(self, keep_thinking: Callable[[], bool]) -> None:

@@ -1,4 +1,4 @@
-"""One tree search: how long it runs, and the move that it settles on."""
+"""Runs one Monte Carlo tree search, decides when to stop, and picks the move."""
 
 from collections.abc import Callable, Sequence
 from random import Random
@@ -11,10 +11,10 @@ from t3hex_zen.kernels.playout import Model, Scratch
 from t3hex_zen.kernels.tree import ROOT, UNPROVEN, Root, Tree, Tuning, grow
 
 BATCH = 400
-"""Playouts between two looks at the clock."""
+"""The number of playouts between two calls of `keep_thinking`."""
 
 MOST_PLAYOUTS = 4_000_000
-"""Well short of 2²⁴, where the tree's 32-bit floats stop counting."""
+"""The limit stays well below 2²⁴, where adding 1 to the tree's 32-bit floats has no effect."""
 
 MOST_NODES = 1 << 20
 TUNING = Tuning()
@@ -57,7 +57,7 @@ class Search:
         return self._board.cells[int(tree.cell[self._children][best])]
 
     def shares(self) -> dict[str, float]:
-        """Of the playouts, by move."""
+        """Returns each move's share of the playouts."""
         cells, visits = self._tree.cell[self._children], self._tree.visits[self._children]
         total = max(float(visits.sum()), 1)
         return {

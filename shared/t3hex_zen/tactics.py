@@ -1,4 +1,4 @@
-"""What can be seen without search."""
+"""Finds immediate wins, blocks and dead cells, without search."""
 
 from t3hex import SWAP, Position, Side
 from t3hex_zen.encoding import grid_of, mover, word
@@ -19,7 +19,7 @@ def blocks(position: Position) -> list[str]:
 
 
 def living_moves(position: Position) -> list[str]:
-    """The legal cells that are not dead, if there are any. This holds with dice too: a dead cell is a pass."""
+    """Returns the legal cells that are not dead, or all if none is left. With dice too, a dead cell is a pass."""
     dead, places = dead_cells(*framed(position)), frame_cells(position.board, mover(position))
     cells = [move for move in position.legal_moves if move != SWAP]
     return [move for move in cells if not dead >> places[move] & 1] or cells

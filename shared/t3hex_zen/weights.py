@@ -1,4 +1,4 @@
-"""The network's weights: as they are stored, and as the kernels take them."""
+"""Loads the network's weights, and rearranges them for the kernels."""
 
 from functools import cache
 from importlib.resources import files
@@ -11,7 +11,7 @@ from t3hex_zen.kernels.network import CHANNELS, Weights, aligned
 
 
 def read_weights(file: IO[bytes]) -> Weights:
-    """From an `.npz` of the fields of Weights, its convolutions by layer, output, tap and input."""
+    """Reads an `.npz` with the fields of `Weights`. Its convolutions are indexed by layer, output, tap and input."""
     with np.load(file) as stored:
         arrays = {name: stored[name].astype(np.float32) for name in Weights._fields}
     layers, _, taps, inputs = arrays["convolutions"].shape

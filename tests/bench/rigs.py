@@ -57,7 +57,7 @@ class Direct(Client):
     def __init__(self, gateway, game):
         super().__init__(game)
         self._elsewhere = Client(gateway)
-        self._identity = self._calls._authority = self._elsewhere._identity
+        self._identity = self._calls._token_source = self._elsewhere._identity
         self._stream._authorise = self._identity.authorise
         self._connection._answered = True  # As it is for any client that has signed in.
 

@@ -1,6 +1,6 @@
 """A changed Master against the usual one on 8 × 8: `python -m tests.bench.zen_tuning CHANGE...`.
 
-A change is a field of `Temper`, as in `exploration=1.5`, a file of weights, or `playouts` for Dice Hex's search.
+A change is a field of `ProverTuning`, as in `exploration=1.5`, a file of weights, or `playouts` for Dice Hex's search.
 """
 
 import argparse
@@ -11,7 +11,7 @@ from t3hex import T3, Position, Side, Zen
 from t3hex_cli.gtp.schedule import random_openings, schedule
 from t3hex_zen.engine import playout_move
 from t3hex_zen.master import master_move
-from t3hex_zen.prover import TEMPER, Prover
+from t3hex_zen.prover import TUNING, Prover
 from t3hex_zen.tactics import wins_in_one
 from t3hex_zen.weights import read_weights
 from tests.bench.zen_strength import for_seconds, report
@@ -19,13 +19,13 @@ from tests.unit.zen.games import Player, finish
 
 
 def master(change: str, seconds: float) -> Player:
-    temper, weights = TEMPER, None
+    tuning, weights = TUNING, None
     if change.endswith(".npz"):
         with Path(change).open("rb") as file:
             weights = read_weights(file)
     elif "=" in change:
         field, value = change.split("=")
-        temper = temper._replace(**{field: float(value)})
+        tuning = tuning._replace(**{field: float(value)})
     elif change not in ("", "playouts"):
         raise SystemExit(f"{change} is not a change.")
 
@@ -34,7 +34,7 @@ def master(change: str, seconds: float) -> Player:
             return wins[0]
         if change == "playouts":
             return playout_move(position, Zen.MASTER, random, for_seconds(seconds), dice=False)
-        return master_move(position, random, for_seconds(seconds), Prover(temper, weights))
+        return master_move(position, random, for_seconds(seconds), Prover(tuning, weights))
 
     return player
 

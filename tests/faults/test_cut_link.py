@@ -3,7 +3,7 @@ import random
 from contextlib import aclosing, suppress
 
 from t3hex_cli.launcher.embedded.redis_server import Redis
-from t3hex_game.delivery.link import Link, Parcel
+from t3hex_game.delivery.link import Link, Batch
 from t3hex_runtime.errors import Outage
 from t3hex_runtime.messaging.bus import Bus
 from tests.faults.wires import wire_to
@@ -25,7 +25,7 @@ async def test_a_link_that_is_cut_while_it_changes_sees_only_outages_and_recover
             listening = asyncio.create_task(keep_listening())
             for number in range(800):
                 with suppress(Outage):
-                    await link.publish(Parcel([("turns", b"")], [], own=True))
+                    await link.publish(Batch([("turns", b"")], [], own=True))
                 link.want(str(number), wanted=False)
                 await asyncio.sleep(rng.random() / 500)
                 if number % 10 == 0:
@@ -55,9 +55,9 @@ async def test_a_notice_goes_to_every_other_listener_and_back_to_its_sender_only
                 link.want(game_id, wanted=True)
         await eventually(lambda: len(heard[sender]) == len(heard[other]) == 2)
         await sender.publish(
-            Parcel([], [(game_id, b"own") for game_id in ("alone", "both", "elsewhere")], own=True)
+            Batch([], [(game_id, b"own") for game_id in ("alone", "both", "elsewhere")], own=True)
         )
-        await sender.publish(Parcel([], [("alone", b"swept")], own=False))
+        await sender.publish(Batch([], [("alone", b"swept")], own=False))
         await eventually(lambda: len(heard[sender]) == len(heard[other]) == 4)
         assert heard[sender][2:] == [("both", b"own"), ("alone", b"swept")]
         assert heard[other][2:] == [("both", b"own"), ("elsewhere", b"own")]

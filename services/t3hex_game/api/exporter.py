@@ -11,8 +11,8 @@ from t3hex_runtime.rpc.peers import Peer
 
 
 class Exporter:
-    def __init__(self, tables: GameCache, account: Peer) -> None:
-        self._tables = tables
+    def __init__(self, cache: GameCache, account: Peer) -> None:
+        self._cache = cache
         self._account = account
         self._get_players = AccountServiceStub(account.channel).BatchGetPlayers
 
@@ -20,7 +20,7 @@ class Exporter:
         match form:
             case pb.EXPORT_FORMAT_LOG:
                 suffix, media_type = "jsonl", "application/jsonl"
-                text = write_log(await self._tables.stored(game_id))
+                text = write_log(await self._cache.stored(game_id))
             case pb.EXPORT_FORMAT_SGF:
                 suffix, media_type = "sgf", "application/x-go-sgf"
                 text = write_sgf(await self._record(game_id))
@@ -29,7 +29,7 @@ class Exporter:
         return pb.ExportGameResponse(file_name=f"t3hex-{game_id}.{suffix}", media_type=media_type, text=text)
 
     async def _record(self, game_id: str) -> Record:
-        state = (await self._tables.current(game_id)).state
+        state = (await self._cache.current(game_id)).state
         ids = state.terms.players
         found = await self._account.call(self._get_players, BatchGetPlayersRequest(player_ids=ids))
         names = {player.player_id: player.display_name for player in found.players}

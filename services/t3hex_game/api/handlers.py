@@ -1,4 +1,4 @@
-"""GameService. The calls that every move makes give their responses already encoded."""
+"""GameService. The handlers on a move's path return serialized responses."""
 
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator
@@ -33,7 +33,7 @@ class Handlers:
     def __init__(
         self,
         referee: Referee,
-        tables: GameCache,
+        cache: GameCache,
         watches: Watches,
         store: Store,
         keys: SealKeys,
@@ -42,10 +42,10 @@ class Handlers:
         most_zen_games: int,
     ) -> None:
         self._referee = referee
-        self._tables = tables
+        self._cache = cache
         self._watches = watches
         self._store = store
-        self._lists = Lists(store, tables)
+        self._lists = Lists(store, cache)
         self._keys = keys
         self._exporter = exporter
         self._admission = admission
@@ -83,7 +83,7 @@ class Handlers:
         return await self._referee.resign(caller, request.game_id)
 
     async def get_game(self, request: pb.GetGameRequest, caller: Caller) -> pb.GetGameResponse:
-        return pb.GetGameResponse(game=(await self._tables.current(request.game_id)).view())
+        return pb.GetGameResponse(game=(await self._cache.current(request.game_id)).view())
 
     async def list_games(self, request: pb.ListGamesRequest, caller: Caller) -> pb.ListGamesResponse:
         page = await self._page(request, caller)
@@ -110,7 +110,7 @@ class Handlers:
 
     async def read_log(self, request: pb.ReadLogRequest, caller: Caller) -> pb.ReadLogResponse:
         return pb.ReadLogResponse(
-            entries=[entry.message() for entry in await self._tables.stored(request.game_id)]
+            entries=[entry.message() for entry in await self._cache.stored(request.game_id)]
         )
 
     async def export_game(self, request: pb.ExportGameRequest, caller: Caller) -> pb.ExportGameResponse:
@@ -125,7 +125,7 @@ class Handlers:
         return PlayStream(self, self._watches, caller, self._admission).responses(requests)
 
     async def _page(self, request: pb.ListGamesRequest | pb.ListLiveGamesRequest, caller: Caller) -> Page:
-        """Each game on a page may be replayed, so a page counts as several calls."""
+        """Reads the page asked for, and counts it as several calls, since each game on it may need a replay."""
         page = Page.asked(request.page_size, request.page_token)
         await self._admission.count(caller, page.size // 2)
         return page

@@ -11,9 +11,9 @@ from t3hex_runtime.rpc.paging import Page
 
 
 class Lists:
-    def __init__(self, store: Store, tables: GameCache) -> None:
+    def __init__(self, store: Store, cache: GameCache) -> None:
         self._store = store
-        self._tables = tables
+        self._cache = cache
 
     async def games_of(self, player_id: str, page: Page) -> tuple[list[Game], str]:
         game_ids, token = await self._store.games_of(player_id, page)
@@ -24,16 +24,16 @@ class Lists:
         return [game for game in await self._views(game_ids) if game.status == GAME_STATUS_PLAYING], token
 
     async def _views(self, game_ids: list[str]) -> list[Game]:
-        tables, games = list(map(self._tables.get, game_ids)), []
-        known = {table.game_id: table.log.last_number for table in tables}
+        page, games = list(map(self._cache.get, game_ids)), []
+        known = {cached.game_id: cached.log.last_number for cached in page}
         tails = await self._store.tails(known)
-        for table in tables:
-            log, tail = table.log, tails[table.game_id]
-            if not known[table.game_id]:
-                log = GameLog(table.game_id, tail)  # Not in the table, which would keep it.
+        for cached in page:
+            log, tail = cached.log, tails[cached.game_id]
+            if not known[cached.game_id]:
+                log = GameLog(cached.game_id, tail)  # Not cached, so that a listing holds no memory.
                 await asyncio.sleep(0)  # Moves come first.
             elif tail:
-                table.extend(tail)
+                cached.extend(tail)
             if log.last_number:
                 games.append(game_view(log.last_step))
         return games

@@ -19,7 +19,7 @@ _ENOUGH_STEPS = 32
 
 
 class _Waiting(NamedTuple):
-    table: CachedGame
+    cached: CachedGame
     append: Append
     landed: asyncio.Future[bool]
     traceparent: str
@@ -30,25 +30,25 @@ class Appender:
         self._store = store
         self._publisher = publisher
         self._waiting: list[_Waiting] = []
-        self._bell = asyncio.Event()
+        self._wake = asyncio.Event()
         self._filled = asyncio.Event()
 
-    async def append(self, table: CachedGame, step: Step) -> bool:
+    async def append(self, cached: CachedGame, step: Step) -> bool:
         """True once the step is on disk; False if the log has gone on without it."""
         if len(self._waiting) >= _MOST_WAITING:
             raise overloaded()
         landed: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
         self._waiting.append(
-            _Waiting(table, Append(step, table.log.last_hash), landed, tracing.traceparent())
+            _Waiting(cached, Append(step, cached.log.last_hash), landed, tracing.traceparent())
         )
-        self._bell.set()
+        self._wake.set()
         if len(self._waiting) == _ENOUGH_STEPS:
             self._filled.set()
         return await landed
 
     async def run(self) -> None:
         while True:
-            await wait_and_clear(self._bell)
+            await wait_and_clear(self._wake)
             while batch := self._next_batch():
                 await self._commit(batch)
                 if len(batch) > 1 and len(self._waiting) < _ENOUGH_STEPS:
@@ -58,7 +58,7 @@ class Appender:
                     )
 
     def _next_batch(self) -> list[_Waiting]:
-        """Holds no game twice: a table's lock is held for as long as its step is wanted."""
+        """Holds no game twice: a cached game's lock is held for as long as its step is wanted."""
         wanted = [waiting for waiting in self._waiting if not waiting.landed.cancelled()]
         self._waiting = wanted[_STEPS_PER_COMMIT:]
         return wanted[:_STEPS_PER_COMMIT]
@@ -73,12 +73,12 @@ class Appender:
                     waiting.landed.set_exception(error)
             return
         commit = []
-        for table, (step, _), landed, traceparent in batch:
+        for cached, (step, _), landed, traceparent in batch:
             # The mover is woken before the watchers, so that its answer and its update leave as one message.
             if not landed.cancelled():
-                landed.set_result(table.game_id in games)
-            if table.game_id in games:
-                table.add(step)
-                commit.append(Committed(table.shown(step), traceparent))
+                landed.set_result(cached.game_id in games)
+            if cached.game_id in games:
+                cached.add(step)
+                commit.append(Committed(cached.encoded(step), traceparent))
         if commit:
             self._publisher.publish(commit)

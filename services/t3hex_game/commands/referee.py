@@ -33,20 +33,20 @@ _MOVE_SECONDS = Histogram(
 class Referee:
     def __init__(
         self,
-        tables: GameCache,
+        cache: GameCache,
         appender: Appender,
-        pulse: Heartbeat,
+        heartbeat: Heartbeat,
         seals: SealKeys,
         dice: DiceSecrets,
         move_limit: int,
     ) -> None:
-        self._tables = tables
+        self._cache = cache
         self._appender = appender
-        self._pulse = pulse
+        self._heartbeat = heartbeat
         self._seals = seals
         self._dice = dice
         self.move_limit = move_limit
-        self._now = pulse.now
+        self._now = heartbeat.now
 
     async def start(
         self,
@@ -63,63 +63,63 @@ class Referee:
         seated = (first, second) if side is Side.TOP_BOTTOM else (second, first)
         commitment = self._dice.commitment(game_id) if setup.variant.has_dice else b""
         terms = Terms(setup.variant, setup.size, seated, setup.bank, self.move_limit, rated, commitment)
-        table = self._tables.get(game_id)
-        await self._carry_out(table, Start(terms), self._now())
-        return game_view(self._tables.keep(table).log.step_holding(1))
+        cached = self._cache.get(game_id)
+        await self._carry_out(cached, Start(terms), self._now())
+        return game_view(self._cache.keep(cached).log.step_holding(1))
 
     async def move(self, caller: Caller, game_id: str, ply: int, move: str) -> bytes:
         arrival, began = self._now(), time.perf_counter()
-        table = await self._tables.known(game_id)
-        await self._carry_out(table, Move(_side_of(caller, table), ply, move), arrival)
+        cached = await self._cache.known(game_id)
+        await self._carry_out(cached, Move(_side_of(caller, cached), ply, move), arrival)
         _MOVE_SECONDS.observe(time.perf_counter() - began)
-        return table.shown(table.log.step_of_ply(ply)).answer()
+        return cached.encoded(cached.log.step_of_ply(ply)).answer()
 
     async def resign(self, caller: Caller, game_id: str) -> bytes:
         arrival = self._now()
-        table = await self._tables.known(game_id)
-        await self._carry_out(table, Resign(_side_of(caller, table)), arrival)
-        return table.shown(table.log.last_step).answer()
+        cached = await self._cache.known(game_id)
+        await self._carry_out(cached, Resign(_side_of(caller, cached)), arrival)
+        return cached.encoded(cached.log.last_step).answer()
 
     async def end(self, game_id: str, command: ClaimTimeout | Abort) -> game_pb2.Game:
         arrival = self._now()
-        table = await self._tables.known(game_id)
-        await self._carry_out(table, command, arrival)
-        return table.view()
+        cached = await self._cache.known(game_id)
+        await self._carry_out(cached, command, arrival)
+        return cached.view()
 
-    async def _carry_out(self, table: CachedGame, command: Command, arrival: Instant) -> None:
+    async def _carry_out(self, cached: CachedGame, command: Command, arrival: Instant) -> None:
         """Returns once the log holds what the command asks for, or raises why it never will."""
-        await self._pulse.require_recent()
-        async with table.one_at_a_time:
+        await self._heartbeat.require_recent()
+        async with cached.one_at_a_time:
             try:
-                events = self._decide(table, command, arrival)
+                events = self._decide(cached, command, arrival)
             except Refusal:
                 events = ()
             if not events:
-                # A table that is behind may not be the reason to refuse, or to do nothing.
-                if not table.log.over:
-                    await self._tables.read_on([table])
-                events = self._decide(table, command, arrival)
+                # The cache may be stale, so reread the log before refusing or doing nothing.
+                if not cached.log.over:
+                    await self._cache.refresh([cached])
+                events = self._decide(cached, command, arrival)
             while events:
-                step = table.log.draft(events, self._seals.current)
-                if await self._appender.append(table, step):
+                step = cached.log.draft(events, self._seals.current)
+                if await self._appender.append(cached, step):
                     if len(events) == 1 and type(events[0]) is Moved:
                         return  # The usual case, in which deciding again would only confirm it.
                     _log(step, events)
                 else:
-                    await self._tables.read_on([table])
-                    if table.log.last_number < step.first_number:
-                        await self._tables.reload(table)
-                events = self._decide(table, command, arrival)
+                    await self._cache.refresh([cached])
+                    if cached.log.last_number < step.first_number:
+                        await self._cache.reload(cached)
+                events = self._decide(cached, command, arrival)
 
-    def _decide(self, table: CachedGame, command: Command, arrival: Instant) -> tuple[Event, ...]:
+    def _decide(self, cached: CachedGame, command: Command, arrival: Instant) -> tuple[Event, ...]:
         """Any time that is owed to the mover is given back first, whatever the command."""
-        state = table.log.state
+        state = cached.log.state
         if state is not None:
-            for start, end in self._pulse.outages_after(state.time):
+            for start, end in self._heartbeat.outages_after(state.time):
                 if credit := decide(state, credit_for(start, end), Instant(end)):
                     return credit
-        terms = command.terms if isinstance(command, Start) else table.state.terms
-        secret = b"" if table.log.over else self._dice.behind(terms.dice_commitment, table.game_id)
+        terms = command.terms if isinstance(command, Start) else cached.state.terms
+        secret = b"" if cached.log.over else self._dice.secret_for(terms.dice_commitment, cached.game_id)
         return decide(state, command, arrival, secret)
 
 
@@ -132,8 +132,8 @@ def _log(step: Step, events: tuple[Event, ...]) -> None:
         log.info("time was given back", game_id=step.game_id, seconds=(credit.end - credit.start) / 1000)
 
 
-def _side_of(caller: Caller, table: CachedGame) -> Side:
-    players = table.state.terms.players
+def _side_of(caller: Caller, cached: CachedGame) -> Side:
+    players = cached.state.terms.players
     if caller.player_id in players:
         return SIDES[players.index(caller.player_id)]
     for side in SIDES:

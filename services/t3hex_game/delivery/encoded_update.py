@@ -1,4 +1,4 @@
-"""The messages that show a step, encoded. They all hold the same view of the game, which is encoded once."""
+"""Serializes the messages for a step. They all hold the same view of the game, which is encoded once."""
 
 from t3hex.log.game_log import Step
 from t3hex.log.views import encoded_view, receipt
@@ -8,7 +8,7 @@ from t3hex.wire import field
 
 _ANSWER_GAME, _ANSWER_RECEIPT = field(pb.MakeMoveResponse, "game"), field(pb.MakeMoveResponse, "receipt")
 _UPDATE_GAME, _UPDATE_EVENT = field(pb.GameUpdate, "game"), field(pb.GameUpdate, "events")
-_FACT_GAME, _FACT_ENTRY = field(PublishedEvent, "game"), field(PublishedEvent, "entries")
+_EVENT_GAME, _EVENT_ENTRY = field(PublishedEvent, "game"), field(PublishedEvent, "entries")
 
 
 class EncodedUpdate:
@@ -30,16 +30,16 @@ class EncodedUpdate:
         self._whole_update = self._whole_update or self._update(0)
         return self._whole_update
 
-    def fact_and_notice(self, traceparent: str) -> tuple[bytes, bytes]:
-        """A `PublishedEvent` for the streams, and a notice for the game's channel.
+    def event_and_notification(self, traceparent: str) -> tuple[bytes, bytes]:
+        """A `PublishedEvent` for the streams, and a notification for the game's channel.
 
-        A notice is the step's last number, a space, and the `PublishedEvent` without its game. So a replica
+        A notification is the step's last number, a space, and the `PublishedEvent` without its game. So a replica
         that has the step already need not decode it.
         """
         encoded = PublishedEvent(traceparent=traceparent).SerializeToString() if traceparent else b""
         for entry in self.step.entries:
-            encoded += _FACT_ENTRY(entry.message().SerializeToString())
-        return encoded + _FACT_GAME(self._game), b"%d %b" % (self.step.last_number, encoded)
+            encoded += _EVENT_ENTRY(entry.message().SerializeToString())
+        return encoded + _EVENT_GAME(self._game), b"%d %b" % (self.step.last_number, encoded)
 
     def _update(self, skipped: int) -> bytes:
         encoded = _UPDATE_GAME(self._game)

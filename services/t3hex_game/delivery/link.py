@@ -1,7 +1,7 @@
 """One partition's connection to Redis, which both publishes and listens to just the games that are wanted.
 
 Redis takes a connection's commands in order, so a publisher knows whether it is itself one of a game's listeners,
-and sends no notice that only it would hear.
+and sends no notification that only it would hear.
 """
 
 import asyncio
@@ -17,10 +17,10 @@ from t3hex_runtime.messaging import event_streams
 from t3hex_runtime.messaging.bus import WAIT_SECONDS, Bus, Partition, redis_outages
 
 Deliver = Callable[[str, bytes | None], None]
-"""Gets a game's id and a notice, or None for the notice when some may have been missed."""
+"""Gets a game's id and a notification, or None for the notification when some may have been missed."""
 
 # A command costs its sender many times what it costs Redis, so one carries a whole commit.
-# After the field and the streams' length come an entry for each key, and then three arguments for each notice.
+# After the field and the streams' length come an entry for each key, and then three arguments for each notification.
 _PUBLISH = """
 for i, stream in ipairs(KEYS) do
     redis.call('XADD', stream, 'MAXLEN', '~', ARGV[2], '*', ARGV[1], ARGV[i + 2])
@@ -33,11 +33,11 @@ end
 """
 
 
-class Parcel(NamedTuple):
-    """`entries` are by stream and `notices` by game. `own` steps are already in this replica's tables."""
+class Batch(NamedTuple):
+    """`entries` are by stream and `notifications` by game. `own` steps are in this replica's cache."""
 
     entries: list[tuple[str, bytes]]
-    notices: list[tuple[str, bytes]]
+    notifications: list[tuple[str, bytes]]
     own: bool
 
 
@@ -49,7 +49,7 @@ class Link:
         self._stream_length = stream_length
         self._wanted: set[str] = set()
         self._to_update: set[str] = set()
-        self._parcels: list[tuple[Parcel, asyncio.Future[bool]]] = []
+        self._batches: list[tuple[Batch, asyncio.Future[bool]]] = []
         self._to_write = asyncio.Event()
 
     def want(self, game_id: str, *, wanted: bool) -> None:
@@ -58,10 +58,10 @@ class Link:
             self._to_update.add(game_id)
             self._to_write.set()
 
-    async def publish(self, parcel: Parcel) -> None:
+    async def publish(self, batch: Batch) -> None:
         if self.listening:
             taken: asyncio.Future[bool] = asyncio.Future()
-            self._parcels.append((parcel, taken))
+            self._batches.append((batch, taken))
             self._to_write.set()
             if await taken:
                 return
@@ -86,25 +86,25 @@ class Link:
                     self.listening = False
                     for task in tasks:
                         task.cancel()
-                    while self._parcels:
+                    while self._batches:
                         self._settle(taken=False)
 
     async def _write(self, connection: Any, replied: asyncio.Event) -> None:
         while True:
-            commands, parcel = self._subscriptions(), self._parcels[0][0] if self._parcels else None
-            if parcel is not None:
-                commands.append(self._publication(parcel))
+            commands, batch = self._subscriptions(), self._batches[0][0] if self._batches else None
+            if batch is not None:
+                commands.append(self._publication(batch))
             if not commands:
                 await wait_and_clear(self._to_write)
                 continue
             async with asyncio.timeout(WAIT_SECONDS):
                 await connection.send_packed_command(b"".join(map(hiredis.pack_command, commands)), False)
-                if parcel is not None:
+                if batch is not None:
                     await wait_and_clear(replied)
                     self._settle(taken=True)
 
     def _settle(self, *, taken: bool) -> None:
-        if not (future := self._parcels.pop(0)[1]).done():
+        if not (future := self._batches.pop(0)[1]).done():
             future.set_result(taken)
 
     def _subscriptions(self) -> list[tuple[Any, ...]]:
@@ -113,16 +113,16 @@ class Link:
         changes = {"SSUBSCRIBE": game_ids & self._wanted, "SUNSUBSCRIBE": game_ids - self._wanted}
         return [(name, *map(self._partition.channel, ids)) for name, ids in changes.items() if ids]
 
-    def _publication(self, parcel: Parcel) -> tuple[Any, ...]:
-        keys = [self._partition.key(stream) for stream, _ in parcel.entries]
+    def _publication(self, batch: Batch) -> tuple[Any, ...]:
+        keys = [self._partition.key(stream) for stream, _ in batch.entries]
         arguments: list[object] = [
             event_streams.FIELD,
             self._stream_length,
-            *(entry for _, entry in parcel.entries),
+            *(entry for _, entry in batch.entries),
         ]
-        for game_id, notice in parcel.notices:
-            heard_here = parcel.own and game_id in self._wanted
-            arguments += self._partition.channel(game_id), notice, b"1" if heard_here else b"0"
+        for game_id, notification in batch.notifications:
+            heard_here = batch.own and game_id in self._wanted
+            arguments += self._partition.channel(game_id), notification, b"1" if heard_here else b"0"
         return "EVAL", _PUBLISH, len(keys), *keys, *arguments
 
     async def _read(self, connection: Any, replied: asyncio.Event, deliver: Deliver) -> None:
@@ -130,8 +130,8 @@ class Link:
             if (message := await connection.read_response(timeout=math.inf, push_request=True)) is None:
                 replied.set()
                 continue
-            kind, channel, notice = message
+            kind, channel, notification = message
             if (game_id := (channel or b"").rpartition(b":")[2].decode()) in self._wanted:
                 if kind == b"sunsubscribe":  # Perhaps the cluster has moved the partition.
                     self.want(game_id, wanted=True)
-                deliver(game_id, notice if kind == b"smessage" else None)
+                deliver(game_id, notification if kind == b"smessage" else None)

@@ -30,7 +30,7 @@ _SUCCESSES = {method: CALLS.labels(method, "OK") for method in ("MakeMove", "Res
 
 
 class PlainCalls(Protocol):
-    """Each gives its answer encoded."""
+    """The unary handlers. They return serialized responses."""
 
     async def make_move(self, request: pb.MakeMoveRequest, caller: Caller) -> bytes: ...
     async def resign(self, request: pb.ResignRequest, caller: Caller) -> bytes: ...

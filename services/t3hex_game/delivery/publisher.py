@@ -8,7 +8,7 @@ from typing import NamedTuple
 from t3hex.v1.game_internal_pb2 import PublishedBatch
 from t3hex.wire import field
 from t3hex_game.delivery.encoded_update import EncodedUpdate
-from t3hex_game.delivery.link import Link, Parcel
+from t3hex_game.delivery.link import Batch, Link
 from t3hex_game.storage.store import Store, commit_key
 from t3hex_runtime.loops import forever, wait_and_clear
 from t3hex_runtime.messaging import event_streams
@@ -21,11 +21,11 @@ _SWEEP_EVENTS = 500
 _SWEEP_SECONDS = 1
 _MARK_SECONDS = 0.25
 
-_FACT = field(PublishedBatch, "events")
+_EVENT = field(PublishedBatch, "events")
 
 
 class Committed(NamedTuple):
-    shown: EncodedUpdate
+    update: EncodedUpdate
     traceparent: str = ""
 
 
@@ -55,7 +55,7 @@ class Publisher:
         await wait_and_clear(self._to_send)
         commits = [self._unsent.popleft() for _ in range(len(self._unsent))]
         await self._send((committed for commit in commits for committed in commit), own=True)
-        self._unmarked.extend(commit_key(committed.shown.step for committed in commit) for commit in commits)
+        self._unmarked.extend(commit_key(committed.update.step for committed in commit) for commit in commits)
         self._to_mark.set()
 
     async def _mark_published(self) -> None:
@@ -73,21 +73,21 @@ class Publisher:
     async def _send(self, batch: Iterable[Committed], *, own: bool) -> None:
         shares = defaultdict(list)
         for committed in batch:
-            shares[self._bus.partition_of(committed.shown.step.game_id)].append(committed)
-        sending = [self._links[partition].publish(_parcel(share, own)) for partition, share in shares.items()]
+            shares[self._bus.partition_of(committed.update.step.game_id)].append(committed)
+        sending = [self._links[partition].publish(_batch(share, own)) for partition, share in shares.items()]
         await (sending[0] if len(sending) == 1 else asyncio.gather(*sending))
 
 
-def _parcel(share: Sequence[Committed], own: bool) -> Parcel:
-    notices, streams = [], defaultdict(list)
-    for shown, traceparent in share:
-        fact, notice = shown.fact_and_notice(traceparent)
-        notices.append((shown.step.game_id, notice))
-        for stream in event_streams.streams_for(shown.step.state):
-            streams[stream].append(_FACT(fact))
+def _batch(share: Sequence[Committed], own: bool) -> Batch:
+    notifications, streams = [], defaultdict(list)
+    for update, traceparent in share:
+        event, notification = update.event_and_notification(traceparent)
+        notifications.append((update.step.game_id, notification))
+        for stream in event_streams.streams_for(update.step.state):
+            streams[stream].append(_EVENT(event))
     entries = [
         (stream, b"".join(waiting[start : start + event_streams.PER_ENTRY]))
         for stream, waiting in streams.items()
         for start in range(0, len(waiting), event_streams.PER_ENTRY)
     ]
-    return Parcel(entries, notices, own)
+    return Batch(entries, notifications, own)

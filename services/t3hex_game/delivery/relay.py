@@ -1,4 +1,4 @@
-"""Keeps watched tables up with what other replicas commit, and ignores all other games."""
+"""Updates watched games in the cache with what other replicas commit, and ignores all other games."""
 
 import asyncio
 import time
@@ -21,8 +21,8 @@ _GATHER_SECONDS = 0.02
 
 
 class Relay:
-    def __init__(self, tables: GameCache, bus: Bus, links: Mapping[Partition, Link]) -> None:
-        self._tables = tables
+    def __init__(self, cache: GameCache, bus: Bus, links: Mapping[Partition, Link]) -> None:
+        self._cache = cache
         self._bus = bus
         self._links = links
         self._watched: dict[str, CachedGame] = {}
@@ -31,20 +31,20 @@ class Relay:
         self._last_reread = 0.0
 
     @contextmanager
-    def watching(self, table: CachedGame, on_change: Callable[[], None]) -> Iterator[None]:
-        game_id = table.game_id
+    def watching(self, cached: CachedGame, on_change: Callable[[], None]) -> Iterator[None]:
+        game_id = cached.game_id
         link = self._links[self._bus.partition_of(game_id)]
-        table.watchers.add(on_change)
+        cached.watchers.add(on_change)
         if game_id not in self._watched:
             if not self._watched:
                 self._in_doubt.set()
-            self._watched[game_id] = table
+            self._watched[game_id] = cached
             link.want(game_id, wanted=True)
         try:
             yield
         finally:
-            table.watchers.remove(on_change)
-            if not table.watchers:
+            cached.watchers.remove(on_change)
+            if not cached.watchers:
                 del self._watched[game_id]
                 link.want(game_id, wanted=False)
 
@@ -54,31 +54,31 @@ class Relay:
             *(each.run(self._deliver) for each in self._links.values()),
         )
 
-    def _deliver(self, game_id: str, notice: bytes | None) -> None:
-        table = self._watched[game_id]
-        if notice is None or not _absorbed(table, notice):
-            self._doubtful.add(table)
+    def _deliver(self, game_id: str, notification: bytes | None) -> None:
+        cached = self._watched[game_id]
+        if notification is None or not _absorbed(cached, notification):
+            self._doubtful.add(cached)
             self._in_doubt.set()
 
     async def _reread(self) -> None:
         await wait_and_clear(self._in_doubt, _REREAD_SECONDS_WITHOUT_REDIS if self._watched else None)
-        tables, self._doubtful = self._doubtful, set()
+        stale, self._doubtful = self._doubtful, set()
         listening = all(each.listening for each in self._links.values())
         if time.monotonic() >= self._last_reread + (
             _REREAD_SECONDS if listening else _REREAD_SECONDS_WITHOUT_REDIS
         ):
             self._last_reread = time.monotonic()
-            tables.update(self._watched.values())
-        if tables:
-            await self._tables.read_on(tables)
+            stale.update(self._watched.values())
+        if stale:
+            await self._cache.refresh(stale)
 
 
-def _absorbed(table: CachedGame, notice: bytes) -> bool:
-    """False if the table may still be behind, because a notice was missed or is unreadable."""
-    digits, _, fact = notice.partition(b" ")
+def _absorbed(cached: CachedGame, notification: bytes) -> bool:
+    """False if the cached game may still be behind, because a notification was missed or is unreadable."""
+    digits, _, event = notification.partition(b" ")
     try:
-        if table.log.last_number < (number := int(digits)):
-            table.extend(map(Entry.of, PublishedEvent.FromString(fact).entries))
+        if cached.log.last_number < (number := int(digits)):
+            cached.extend(map(Entry.of, PublishedEvent.FromString(event).entries))
     except (DecodeError, ValueError):
         return False
-    return table.log.last_number >= number
+    return cached.log.last_number >= number

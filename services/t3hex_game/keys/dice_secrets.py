@@ -8,7 +8,7 @@ from t3hex_runtime.errors import Outage
 
 
 class DiceSecrets:
-    """The current key serves new games. The others finish the games that began under them."""
+    """Derives dice secrets. New games use the current key, and games in play keep the key that they began with."""
 
     def __init__(self, keys: Keyring) -> None:
         self._keys = keys
@@ -16,10 +16,10 @@ class DiceSecrets:
     def commitment(self, game_id: str) -> bytes:
         return dice.commitment(_secret(self._keys.current, game_id))
 
-    def behind(self, commitment: bytes, game_id: str) -> bytes:
+    def secret_for(self, commitment: bytes, game_id: str) -> bytes:
         if not commitment:
             return b""
-        for key in self._keys.honoured():
+        for key in self._keys.accepted():
             if dice.commitment(secret := _secret(key, game_id)) == commitment:
                 return secret
         raise Outage("this game's dice", f"no key in T3HEX_DICE_KEYS fits game {game_id}")

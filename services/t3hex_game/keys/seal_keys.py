@@ -1,4 +1,4 @@
-"""The key that seals logs now, and every public key that this server vouches for."""
+"""The key that seals logs now, and every public key whose seals this server accepts."""
 
 from collections.abc import Iterable
 
@@ -17,6 +17,6 @@ class SealKeys:
 
     @property
     def public(self) -> list[PublicKey]:
-        """The current one first."""
-        keys = [*(key.private.public for key in self._keyring.honoured()), *self._others]
+        """Every accepted public key, the current one first."""
+        keys = [*(key.private.public for key in self._keyring.accepted()), *self._others]
         return list({key.key_id: key for key in keys}.values())

@@ -1,4 +1,4 @@
-"""The stored logs in bulk: read out, taken back in, and listed again. None is believed until it is audited."""
+"""Bulk work on stored logs: export, restore and rebuilding the game lists. A log is audited before it is trusted."""
 
 import asyncio
 from collections.abc import Sequence
@@ -44,7 +44,7 @@ ON CONFLICT DO NOTHING
 
 
 class LogPage(NamedTuple):
-    """`over` tells what the game lists say of each game in the page's range."""
+    """A page of logs. `over` says, for each game in its range, whether the game lists show it as ended."""
 
     logs: list[StoredLog]
     over: dict[str, bool]
@@ -53,16 +53,16 @@ class LogPage(NamedTuple):
 
 class Archive:
     def __init__(
-        self, database: Database, store: Store, pulse: Heartbeat, seals: SealKeys, dice: DiceSecrets
+        self, database: Database, store: Store, heartbeat: Heartbeat, seals: SealKeys, dice: DiceSecrets
     ) -> None:
         self._database = database
         self._store = store
-        self._pulse = pulse
+        self._heartbeat = heartbeat
         self._seals = seals
         self._dice = dice
 
     async def finished_games(self, cursor: str, count: int) -> tuple[list[Game], str]:
-        """An edited row cannot move a rating: a game that is not sound and sealed is left out."""
+        """Returns the next finished games. One that fails its audit is left out, so edited rows move no rating."""
         game_ids, cursor = await self._store.finished_games(cursor, count)
         tails, games = await self._store.tails(dict.fromkeys(game_ids, 0)), []
         for game_id in game_ids:
@@ -93,7 +93,7 @@ class Archive:
             for stored in await _logs_between(connection, game_id, last):
                 state = audit_log(stored.game_id, entries_in(stored), self._seals.public).state
                 was_over = stored.game_id in before and before[stored.game_id]["end_ms"] is not None
-                # To list a game that has lost its end as live would have the clock seal a new result.
+                # If a log has lost its last events, listing it as live would let the clock seal a new result.
                 if state is None or (was_over and state.outcome is None):
                     damaged.append(stored.game_id)
                 else:
@@ -104,7 +104,7 @@ class Archive:
         return len(listed), damaged, last or ""
 
     async def restore(self, logs: Sequence[StoredLog]) -> tuple[int, dict[str, str]]:
-        """Returns how many games were stored or added to, and why each that was refused was."""
+        """Stores logs. Returns how many games were stored or extended, and the reason for each refused one."""
         offered = {log.game_id: entries_in(log) for log in logs}
         here = await self._store.tails({game_id: 0 for game_id in offered if is_id(game_id)})
         appends, skipped = [], {}
@@ -116,7 +116,7 @@ class Archive:
         return len(await self._store.append(appends)), skipped
 
     def _missing_part(self, game_id: str, entries: list[Entry], here: list[Entry]) -> list[Append]:
-        """As one step, so that it lands whole, and only its end is published."""
+        """Returns the entries that this server lacks as one step, so they commit together and publish only once."""
         verdict = audit_log(game_id, entries, self._seals.public)
         if (state := verdict.state) is None:
             raise Refusal(Reason.BAD_RECORD, f"Its log is {verdict}")
@@ -126,12 +126,12 @@ class Archive:
             return []
         if state.outcome is None:
             try:
-                self._dice.behind(state.terms.dice_commitment, game_id)
+                self._dice.secret_for(state.terms.dice_commitment, game_id)
             except Outage:
                 raise Refusal(
                     Reason.BAD_RECORD, "It is in play, and this server lacks the key to its dice."
                 ) from None
-            now = self._pulse.now()
+            now = self._heartbeat.now()
             if credit := decide(state, credit_for(state.time, now), now):
                 step = GameLog(game_id, entries).draft(credit, self._seals.current)
                 entries, state = [*entries, *step.entries], step.state

@@ -1,4 +1,4 @@
-"""The games that this replica has in memory. A table may be behind its log, but is never ahead of it."""
+"""This replica's cache of games. A cached game may be behind its log, but is never ahead of it."""
 
 import asyncio
 from collections.abc import Callable, Iterable
@@ -28,7 +28,7 @@ class CachedGame:
         # Only keeps this replica from racing itself. The log's primary key is what decides.
         self.one_at_a_time = asyncio.Lock()
         self.watchers: set[Callable[[], None]] = set()
-        self._last_shown: EncodedUpdate | None = None
+        self._last_encoded: EncodedUpdate | None = None
 
     @property
     def state(self) -> State:
@@ -45,11 +45,11 @@ class CachedGame:
     def view(self) -> game_pb2.Game:
         return game_view(self.log.last_step)
 
-    def shown(self, step: Step) -> EncodedUpdate:
-        """The answer, the fact and each watcher's update all show the same step, so it is drawn once."""
-        if self._last_shown is None or self._last_shown.step is not step:
-            self._last_shown = EncodedUpdate(step)
-        return self._last_shown
+    def encoded(self, step: Step) -> EncodedUpdate:
+        """Encodes a step once, for the mover's response, the published event and every watcher's update."""
+        if self._last_encoded is None or self._last_encoded.step is not step:
+            self._last_encoded = EncodedUpdate(step)
+        return self._last_encoded
 
     def _announce(self) -> None:
         self.log.shed(keep=_STATES_KEPT)
@@ -67,43 +67,45 @@ class GameCache:
         self._ended: LRUCache[str, CachedGame] = LRUCache(min(capacity, _ENDED_GAMES))
 
     def get(self, game_id: str) -> CachedGame:
-        """Whatever is known of the game, which may be nothing."""
-        table = self._in_use.get(game_id)
-        if table is None:
-            table = self._in_use[checked_id(game_id, "game")] = CachedGame(game_id, self.keep)
-        return table
+        """Returns the cached game, which is empty if nothing has been loaded."""
+        cached = self._in_use.get(game_id)
+        if cached is None:
+            cached = self._in_use[checked_id(game_id, "game")] = CachedGame(game_id, self.keep)
+        return cached
 
-    def keep(self, table: CachedGame) -> CachedGame:
-        self._in_play.pop(table.game_id, None)
-        (self._ended if table.log.over else self._in_play)[table.game_id] = table
-        return table
+    def keep(self, cached: CachedGame) -> CachedGame:
+        self._in_play.pop(cached.game_id, None)
+        (self._ended if cached.log.over else self._in_play)[cached.game_id] = cached
+        return cached
 
     async def known(self, game_id: str) -> CachedGame:
-        table = self.get(game_id)
-        return table if table.log.last_number else await self.current(game_id)
+        cached = self.get(game_id)
+        return cached if cached.log.last_number else await self.current(game_id)
 
     async def current(self, game_id: str) -> CachedGame:
-        """With every event that was committed before this call."""
-        table = self.get(game_id)
-        if not table.log.over:
-            await self.read_on([table])
-        if not table.log.last_number:
+        """Returns the cached game, with every event that was committed before this call."""
+        cached = self.get(game_id)
+        if not cached.log.over:
+            await self.refresh([cached])
+        if not cached.log.last_number:
             raise _not_found(game_id)
-        return self.keep(table)
+        return self.keep(cached)
 
-    async def read_on(self, tables: Iterable[CachedGame]) -> None:
-        behind = {table.game_id: table for table in tables}
-        tails = await self._store.tails({game_id: table.log.last_number for game_id, table in behind.items()})
+    async def refresh(self, games: Iterable[CachedGame]) -> None:
+        behind = {cached.game_id: cached for cached in games}
+        tails = await self._store.tails(
+            {game_id: cached.log.last_number for game_id, cached in behind.items()}
+        )
         for game_id, entries in tails.items():
             behind[game_id].extend(entries)
 
-    async def reload(self, table: CachedGame) -> None:
-        """For a table that the stored log does not continue, as after a restore from a backup."""
-        entries = await self.stored(table.game_id)
-        table.log = GameLog(table.game_id)
-        table.extend(entries)
-        if table.log.last_number != len(entries):
-            raise Refusal(Reason.SERVER_FAULT, f"The log of game {table.game_id} is damaged. Audit it.")
+    async def reload(self, cached: CachedGame) -> None:
+        """Reloads a cached game that the stored log does not continue, as after a restore from a backup."""
+        entries = await self.stored(cached.game_id)
+        cached.log = GameLog(cached.game_id)
+        cached.extend(entries)
+        if cached.log.last_number != len(entries):
+            raise Refusal(Reason.SERVER_FAULT, f"The log of game {cached.game_id} is damaged. Audit it.")
 
     async def stored(self, game_id: str) -> list[Entry]:
         """The rows as they are in the database, sound or not."""

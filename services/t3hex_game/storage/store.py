@@ -152,8 +152,8 @@ class Store:
 
     async def _page(self, query: str, player_id: str, page: Page) -> tuple[list[str], str]:
         rows = await self._database.rows(query, page.number, page.id, page.limit, player_id)
-        shown, token = page.cut(rows, lambda row: (row[0], row[1]))
-        return [row[1] for row in shown], token
+        rows, token = page.cut(rows, lambda row: (row[0], row[1]))
+        return [row[1] for row in rows], token
 
 
 def commit_key(landed: Iterable[Step]) -> tuple[str, int]:

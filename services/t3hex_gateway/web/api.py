@@ -27,18 +27,15 @@ _MOST_BYTES = 1024 * 1024  # Above our own limit, because connectrpc's refusal c
 
 
 class Api:
-    """Operators' methods are left out: this is the port that faces the world."""
+    """Serves the players' methods. Operators' methods are left out, since this port is public."""
 
-    def __init__(self, behaviours: Mapping[MethodDescriptor, RpcHandler], proxy_hops: int) -> None:
-        self._methods = {path_of(method): method for method in behaviours if _is_public(method)}
+    def __init__(self, handlers: Mapping[MethodDescriptor, RpcHandler], proxy_hops: int) -> None:
+        self._methods = {path_of(method): method for method in handlers if _is_public(method)}
         endpoints = {
-            path: _endpoint(method, behaviours[method], proxy_hops) for path, method in self._methods.items()
+            path: _endpoint(method, handlers[method], proxy_hops) for path, method in self._methods.items()
         }
         self._connect: Any = _Connect(
-            service=None,
-            endpoints=lambda _: endpoints,
-            codecs=[Json(), Binary()],
-            read_max_bytes=_MOST_BYTES,
+            service=None, endpoints=lambda _: endpoints, codecs=[Json(), Binary()], read_max_bytes=_MOST_BYTES
         )
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -48,7 +45,7 @@ class Api:
         await (self._correction(Request(scope)) or self._connect)(scope, receive, send)
 
     def _correction(self, request: Request) -> JSONResponse | None:
-        """For the usual slips with curl, which connectrpc would answer with an empty body."""
+        """Explains a wrong path, method or content type, which connectrpc would answer with an empty body."""
         if (method := self._methods.get(request.scope["path"])) is None:
             return _error(
                 HTTPStatus.NOT_FOUND, f"There is no public method {quoted(request.scope['path'], 80)}."
@@ -73,14 +70,14 @@ def _is_public(method: MethodDescriptor) -> bool:
     return not _PUBLIC_ROLES.isdisjoint(roles_of(method))
 
 
-def _endpoint(method: MethodDescriptor, behaviour: RpcHandler, proxy_hops: int) -> Any:
+def _endpoint(method: MethodDescriptor, handler: RpcHandler, proxy_hops: int) -> Any:
     decode = GetMessageClass(method.output_type).FromString
 
     async def answer(request: Any, context: RequestContext[Any, Any]) -> Any:
-        return decode(await Call(behaviour, context, proxy_hops).answer(request))
+        return decode(await Call(handler, context, proxy_hops).answer(request))
 
     async def answers(request: Any, context: RequestContext[Any, Any]) -> AsyncIterator[Any]:
-        async with aclosing(Call(behaviour, context, proxy_hops).answers(request)) as responses:
+        async with aclosing(Call(handler, context, proxy_hops).answers(request)) as responses:
             async for response in responses:
                 yield decode(response)
 

@@ -1,4 +1,4 @@
-"""Runs a Connect call through the behaviour that serves gRPC, so that the two ports cannot differ."""
+"""Runs a Connect call through the RPC handler that serves gRPC, so that the two ports cannot differ."""
 
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Mapping
@@ -19,16 +19,16 @@ _PASSED_ON = ("authorization", "traceparent")
 
 
 class Call:
-    """One call. From `peer` on, its methods are those of a gRPC context that a behaviour uses."""
+    """One Connect call. The methods from `peer` on imitate the gRPC context that an RPC handler expects."""
 
-    def __init__(self, behaviour: RpcHandler, request: RequestContext[Any, Any], proxy_hops: int) -> None:
-        self._behaviour = behaviour
+    def __init__(self, handler: RpcHandler, request: RequestContext[Any, Any], proxy_hops: int) -> None:
+        self._handler = handler
         self._request = request
         self._proxy_hops = proxy_hops
         self._written: asyncio.Queue[bytes | ConnectError | None] = asyncio.Queue()
 
     async def answer(self, request: Message) -> bytes:
-        return cast(bytes, await self._behaviour(request.SerializeToString(), cast(Context, self)))
+        return cast(bytes, await self._handler(request.SerializeToString(), cast(Context, self)))
 
     async def answers(self, request: Message | AsyncIterator[Message]) -> AsyncGenerator[bytes]:
         encoded = request.SerializeToString() if isinstance(request, Message) else self._each(request)
@@ -45,14 +45,14 @@ class Call:
 
     async def _write_all(self, request: object) -> None:
         try:
-            await self._behaviour(request, cast(Context, self))
+            await self._handler(request, cast(Context, self))
         except ConnectError as error:
             self._written.put_nowait(error)
         finally:
             self._written.put_nowait(None)
 
     async def _each(self, requests: AsyncIterator[Message]) -> AsyncIterator[bytes]:
-        """gRPC reads these in a task of its own, and would lose the error of an unreadable one."""
+        """Encodes each request, and reports an unreadable one itself, since gRPC's reader task would lose the error."""
         try:
             async for request in requests:
                 yield request.SerializeToString()
@@ -78,7 +78,7 @@ class Call:
         return False
 
     async def write(self, response: bytes) -> None:
-        """Returns once it is sent, so that a reader who stalls is noticed."""
+        """Sends a response and waits until it has gone, so that a stalled reader is noticed."""
         self._written.put_nowait(response)
         await self._written.join()
 
@@ -87,5 +87,5 @@ class Call:
 
 
 def _plain(header: str) -> str:
-    """gRPC's metadata is printable ASCII, and small."""
+    """Makes a header fit for gRPC metadata: short, and printable ASCII."""
     return "".join(letter if " " <= letter <= "~" else "?" for letter in header.strip()[:2048])

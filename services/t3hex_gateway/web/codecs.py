@@ -32,7 +32,7 @@ class _Codec(ABC):
 
 
 class Json(_Codec):
-    """Strict, since a misspelt field would otherwise start the wrong game without a word."""
+    """The JSON codec. It refuses unknown fields, since a misspelt one could silently start the wrong game."""
 
     def name(self) -> str:
         return "json"

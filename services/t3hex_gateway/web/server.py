@@ -38,7 +38,7 @@ class WebServer(uvicorn.Server):
         self._socket = _listening(address)
 
     async def serve_until_cancelled(self) -> None:
-        """Calls in progress are then allowed to finish, however often it is cancelled again."""
+        """Serves until cancelled, and then lets calls in progress finish, ignoring further cancellations."""
         serving = asyncio.create_task(self.serve([self._socket]))
         while not serving.done():
             try:
@@ -49,7 +49,7 @@ class WebServer(uvicorn.Server):
 
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
-        """The service has its own handlers."""
+        """Stops uvicorn from installing signal handlers, since the service has its own."""
         yield
 
 

@@ -1,4 +1,4 @@
-"""What each path on the web port leads to, and the headers that confine the page."""
+"""Routes the web port's paths to the API or the page, and sets the page's security headers."""
 
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath

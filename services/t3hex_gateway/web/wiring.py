@@ -17,7 +17,7 @@ from t3hex_runtime.settings import Address, CommaList, ServiceSettings
 
 
 def _origin(text: str) -> str:
-    """As a browser spells it, since origins are compared as text."""
+    """Normalizes an origin to the form that browsers send, since origins are compared as text."""
     origin = text.lower().removesuffix("/")
     if not re.fullmatch(r"\*|[a-z][a-z0-9+.-]*://([a-z0-9.-]+|\[[0-9a-f:]+\])(:[0-9]+)?", origin):
         raise ValueError("each must be like https://hex.example, with no path, or be *")
@@ -32,7 +32,7 @@ class WebSettings(ServiceSettings):
     web_proxy_hops: int = Field(0, ge=0)
 
 
-def serve_web(settings: WebSettings, host: Host, behaviours: Mapping[MethodDescriptor, RpcHandler]) -> None:
+def serve_web(settings: WebSettings, host: Host, handlers: Mapping[MethodDescriptor, RpcHandler]) -> None:
     if settings.web_listen is not None:
-        site = Site(Api(behaviours, settings.web_proxy_hops), settings.web_origins)
+        site = Site(Api(handlers, settings.web_proxy_hops), settings.web_origins)
         host.run(WebServer(site, settings.web_listen, settings).serve_until_cancelled)

@@ -1,4 +1,4 @@
-"""What Zen says of a position or a game, as plain values. The thinking is in `t3hex_zen`."""
+"""The results of Zen's analyses and reviews, as plain values. `t3hex_zen` computes them."""
 
 from t3hex.analysis.outlooks import Analysis, Outlook
 from t3hex.analysis.reviews import Judgement, Loss, LossCause, Review, ReviewedMove

@@ -1,4 +1,4 @@
-"""Positions, analyses and reviews to and from their protobuf form."""
+"""Converts positions, analyses and reviews to and from protobuf."""
 
 from collections.abc import Iterable
 
@@ -30,7 +30,7 @@ def encode_position(position: Position) -> pb.GameRecord:
 
 
 def decode_position(record: pb.GameRecord) -> Position:
-    """Checks every move and roll, and that Zen can think about the board."""
+    """Decodes a position, checking every move and roll, and that Zen supports the board."""
     variant = variant_named(record.variant)
     size = record.size or variant.default_size
     require_in_scope(variant, size)
@@ -48,7 +48,7 @@ def decode_position(record: pb.GameRecord) -> Position:
 
 
 def decode_record(record: pb.GameRecord, stated: events_pb2.Outcome | None) -> Record:
-    """A chain on the board counts for more than the outcome that is stated."""
+    """Decodes a game. A chain on the board overrides the stated outcome."""
     position = decode_position(record)
     if (winner := position.winner) is not None:
         return Record(position, outcome=Outcome(winner, EndReason.CHAIN, winner, position.chain))

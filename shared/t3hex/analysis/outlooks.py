@@ -1,4 +1,4 @@
-"""How a position stands."""
+"""Winning chances for a position and its moves."""
 
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ class Outlook(NamedTuple):
 
     @property
     def opposite(self) -> "Outlook":
-        """For the other side."""
+        """The same outlook from the other side's view."""
         return Outlook(1 - self.chance, self.proven)
 
     def __str__(self) -> str:
@@ -32,7 +32,7 @@ LOST = Outlook(0.0, True)
 
 
 class Analysis(NamedTuple):
-    """All for the side on turn. `moves` has the best first, and may leave out those not looked at."""
+    """The chances of the side on turn. `moves` has the best first, and may omit moves that were not searched."""
 
     outlook: Outlook
     moves: dict[str, Outlook]

@@ -17,7 +17,7 @@ class Judgement(StrEnum):
 
 
 class ReviewedMove(NamedTuple):
-    """All for the side that moved. `after` comes before any roll that follows the move."""
+    """One judged move, with the chances of the side that made it. `after` excludes any roll that follows."""
 
     ply: int
     side: Side
@@ -27,7 +27,7 @@ class ReviewedMove(NamedTuple):
     after: Outlook
     better_moves: dict[str, Outlook]
     luck: float = 0.0
-    """What the roll just before the move added to the chance."""
+    """How much the roll just before this move changed the mover's chance."""
 
     @property
     def top_bottom_chance(self) -> float:

@@ -1,4 +1,4 @@
-"""Which positions Zen can think about, and for how long unless it is told."""
+"""The boards that Zen supports, and its default thinking times."""
 
 from t3hex.refusals import Reason, Refusal
 from t3hex.rules import Position, Side, Variant
@@ -7,7 +7,7 @@ T3_SIZES = range(2, 9)
 DICE_SIZE = 7
 ANALYSIS_SECONDS = 1
 REVIEW_SECONDS = 0.25
-"""For each move."""
+"""The thinking time for each move of a review."""
 
 
 def require_in_scope(variant: Variant, size: int) -> None:

@@ -1,4 +1,4 @@
-"""Where a game was lost, in words."""
+"""Writes the sentence that says where a game was lost."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""A small summary of every log at one moment, and what has been done to those logs since."""
+"""Checkpoints: small summaries of all logs at one moment, which reveal later changes to those logs."""
 
 import base64
 import hashlib

@@ -54,7 +54,7 @@ class ServerAudit:
         self._progress = progress
 
     async def problems(self) -> AsyncIterator[Problem]:
-        """Ratings and the checkpoint are as of its start, so games that end meanwhile do not matter."""
+        """Yields each problem. Ratings and the checkpoint are as of the audit's start, so play can go on."""
         with closing(Tally()) as tally:
             began, games = None, 0
             async for page in self._operator.logs():
@@ -75,7 +75,7 @@ class ServerAudit:
                 if not any(tally.wrong_ratings(began)):
                     break
             for player_id, size, from_logs, served in tally.wrong_ratings(began):
-                why = f"On {size}x{size} the logs give {_spelt(from_logs)}, not {_spelt(served)}."
+                why = f"On {size}x{size} the logs give {_describe(from_logs)}, not {_describe(served)}."
                 yield Problem("rating", player_id, why)
             for player_id, size, total in tally.wrong_histories():
                 yield Problem(
@@ -116,7 +116,7 @@ class ServerAudit:
         return verdict
 
     async def _reread(self, tally: Tally, now: int) -> AsyncIterator[Problem]:
-        """Reads again the games that were in play."""
+        """Rereads and audits the games that were in play."""
         game_ids = [""]
         while game_ids := tally.unsealed(game_ids[-1], _REREADS_AT_ONCE):
             for game_id, entries in zip(
@@ -144,5 +144,5 @@ class ServerAudit:
         return count
 
 
-def _spelt(score: Score) -> str:
+def _describe(score: Score) -> str:
     return f"{score.rating} ({score.wins} won, {score.losses} lost)"

@@ -12,7 +12,7 @@ from t3hex.v1.game_pb2 import Receipt
 
 
 class FileAudit:
-    """Iterate over it for each log and its verdict. After that, its attributes tell of the whole file."""
+    """Yields each log of a file with its verdict. The attributes describe the whole file once iteration ends."""
 
     def __init__(
         self,
@@ -24,7 +24,7 @@ class FileAudit:
         self._keys = keys
         self._receipts_for = receipts_for
         self.manifest_fault: str | None = None
-        self.vouched_for = False
+        self.manifest_verified = False
         """Whether a sound manifest covers every log in the file."""
 
     def __iter__(self) -> Iterator[tuple[FiledLog, Verdict]]:
@@ -43,7 +43,7 @@ class FileAudit:
             self.manifest_fault = "It is missing: the file is cut off."
         elif not found:
             raise Refusal(Reason.BAD_RECORD, "It is not an exported log, with one whole event on each line.")
-        self.vouched_for = not (manifest.games or self.manifest_fault or self._keys is None)
+        self.manifest_verified = not (manifest.games or self.manifest_fault or self._keys is None)
 
     def _check(self, manifest: Manifest, stated: dict[str, Any]) -> None:
         try:

@@ -1,4 +1,4 @@
-"""Decides a log again: each event must be just what the live referee's `decide` gives."""
+"""Replays a log through `decide`, and checks that each event is the one that the live server would write."""
 
 from typing import assert_never
 
@@ -12,7 +12,7 @@ from t3hex.rules import dice
 
 
 class Rulings:
-    """`dice_secret` is what the log reveals. Until it has, a roll can be checked only for its form."""
+    """Checks events in order. Without the `dice_secret` from the log's end, only the form of a roll is checked."""
 
     def __init__(self, dice_secret: bytes | None) -> None:
         self.state: State | None = None
@@ -21,7 +21,7 @@ class Rulings:
         self._due: tuple[Event, ...] = ()
 
     def check(self, event: Event) -> None:
-        """Takes the next event, or raises why it cannot be the next."""
+        """Applies the next event, or raises a refusal that says why it is wrong."""
         state, due = self.state, self._due
         if not due:
             command = self._command_that_caused(event)
@@ -46,7 +46,7 @@ class Rulings:
             if not isinstance(event, Started):
                 raise bad_record("A log must begin with the start of its game.")
             if dice.commitment(self._secret) != event.terms.dice_commitment:
-                self._rolls_known = False  # The fault is the secret's, and is reported at the end.
+                self._rolls_known = False  # The secret is wrong, which the last event's check reports.
             return Start(event.terms)
         if state.outcome is not None:
             raise bad_record("It comes after the end of the game.")
@@ -73,7 +73,7 @@ class Rulings:
                 assert_never(event)
 
     def _explain_mismatch(self, event: Event, due: Event | None) -> None:
-        """Raises why the event is not the one that is due, unless it is a roll that cannot be known yet."""
+        """Raises a refusal that says how `event` differs from `due`. A roll passes while the secret is unknown."""
         state = self.state
         assert state is not None, "`decide` gives back any start that it accepts"
         variant, mover = state.terms.variant, state.to_move

@@ -1,4 +1,4 @@
-"""A set of any size in a few kilobytes, from which its difference with a similar set can be read.
+"""A fixed-size summary of a set. Two summaries of similar sets reveal the items in which they differ.
 
 It is an invertible Bloom filter, with exclusive-or for its sums.
 """
@@ -27,7 +27,7 @@ class Sketch:
             self._cells[row * _COLUMNS + digest[row] % _COLUMNS] ^= value
 
     def drain(self) -> tuple[list[bytes], bool]:
-        """Takes out the items that can be told apart, and says whether that was all of them."""
+        """Removes and returns the items that can be decoded, and whether none remain."""
         items: list[bytes] = []
         while len(items) < len(self._cells) and (item := self._lone_item()):
             items.append(item)

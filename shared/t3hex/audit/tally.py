@@ -1,4 +1,4 @@
-"""What an audit of every game must remember, kept on disk so that its memory stays flat."""
+"""The working data of a whole-server audit, kept in SQLite so that memory use stays constant."""
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
@@ -28,7 +28,7 @@ _MARKS = "SELECT game_id, first_hash, start_ms, last_hash, end_ms FROM games"
 
 
 class Mark(NamedTuple):
-    """A game's first entry, or its last once it is sealed."""
+    """An entry that a checkpoint covers: a game's first, and also its last once the game is sealed."""
 
     game_id: str
     hash: bytes
@@ -83,7 +83,7 @@ class Tally:
         return [row[0] for row in self._database.execute(query, [Finding.UNSEALED.value, after, count])]
 
     def marks(self, until: int, game_id: str | None = None) -> Iterator[Mark]:
-        """In order of game id."""
+        """Yields the marks dated up to `until`, in order of game id."""
         query, arguments = (" ORDER BY game_id", []) if game_id is None else (" WHERE game_id = ?", [game_id])
         for game, first_hash, start, last_hash, end in self._database.execute(_MARKS + query, arguments):
             if start is not None and start <= until:

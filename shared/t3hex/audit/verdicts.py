@@ -49,7 +49,7 @@ def audit_log(
     keys: Collection[PublicKey] | None,
     receipts: Collection[Receipt] = (),
 ) -> Verdict:
-    """With `keys` of None everything is checked but the signature."""
+    """Audits one log against the keys and any receipts. If `keys` is None, the signature is not checked."""
     rulings = Rulings(_revealed_secret(entries))
     promised: dict[int, set[bytes]] = {}
     for receipt in receipts:
@@ -89,7 +89,7 @@ def audit_log(
 
 
 def _revealed_secret(entries: Sequence[Entry]) -> bytes | None:
-    """The dice secret in the sealed entry, with which each roll is checked where it stands."""
+    """Reads the dice secret from the last entry in advance, so that a false roll is reported at its own event."""
     try:
         last = events_pb2.Event.FromString(entries[-1].event) if entries else None
     except DecodeError:

@@ -11,11 +11,11 @@ class AccountCalls(Session):
         return (await self._identity.tokens()).player
 
     async def access_token(self) -> str:
-        """For calling the API by other means."""
+        """Returns a valid access token, for calling the API without this client."""
         return (await self._identity.tokens()).access_token
 
     async def register(self, name: str, password: str) -> account_pb2.Player:
-        """A guest keeps their games and ratings."""
+        """Registers a name and password. A guest who registers keeps their games and ratings."""
         request = account_pb2.RegisterRequest(name=name, password=password)
         return await self._identity.sign_in(self._accounts.Register, request)
 
@@ -24,21 +24,21 @@ class AccountCalls(Session):
         return await self._identity.sign_in(self._accounts.SignIn, request)
 
     async def sign_in_with_open_id(self, id_token: str) -> account_pb2.Player:
-        """With an ID token from the issuer that the server trusts. The first time, a guest keeps their games."""
+        """Signs in with an ID token from the server's OpenID issuer. On first use, a guest keeps their games."""
         request = account_pb2.SignInWithOpenIdRequest(id_token=id_token)
         return await self._identity.sign_in(self._accounts.SignInWithOpenId, request)
 
     async def change_password(self, name: str, password: str, new_password: str) -> account_pb2.Player:
-        """Signs the account out everywhere else."""
+        """Changes the password, and signs the account out everywhere else."""
         request = account_pb2.ChangePasswordRequest(name=name, password=password, new_password=new_password)
         return await self._identity.sign_in(self._accounts.ChangePassword, request)
 
     async def sign_out(self, *, force: bool = False) -> account_pb2.Player | None:
-        """Returns who was signed in, if anyone was. A guest could never sign in again, and needs `force`."""
+        """Signs out, and returns who was signed in. A guest cannot sign in again, so that needs `force`."""
         return await self._identity.sign_out(force=force)
 
     async def names(self, player_ids: Iterable[str]) -> dict[str, str]:
-        """Display names by id. An id with no account stands for itself."""
+        """Returns display names by player id. An id with no account maps to itself."""
         names = {player_id: player_id for player_id in player_ids}
         ids = list(names)
         for start in range(0, len(ids), 500):

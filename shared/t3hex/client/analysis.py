@@ -18,7 +18,7 @@ from t3hex.v1 import bot_pb2
 
 OnProgress = Callable[[int, int], object]
 
-_ANALYSIS_CALL_SECONDS = 120  # It may wait its turn behind other players', and behind Zen's moves.
+_ANALYSIS_CALL_SECONDS = 120  # The call may queue behind other analyses and Zen's moves.
 _DAY = 86_400
 
 
@@ -39,7 +39,7 @@ class AnalysisCalls(Session):
         seconds: float | None = None,
         on_progress: OnProgress | None = None,
     ) -> Review:
-        """`seconds` is for each move. `on_progress` gets the number of moves judged, and of moves in all."""
+        """Reviews a game, with `seconds` for each move. `on_progress` gets the moves judged and the total."""
         request = bot_pb2.ReviewGameRequest(think_time=_think_time(seconds))
         if isinstance(game, Record):
             request.record.CopyFrom(encode_position(game.position))
@@ -48,7 +48,7 @@ class AnalysisCalls(Session):
         else:
             request.game_id = game_id_of(game)
 
-        # Each attempt starts afresh, so progress is no reason for more patience.
+        # A retry restarts the review, so progress does not reset the retry deadline.
         async def attempt() -> Review:
             async with aclosing(self._calls.stream(self._bot.ReviewGame, request)) as responses:
                 async for response in responses:

@@ -1,4 +1,4 @@
-"""Everything that a player can do, as methods of one object."""
+"""`Client`, the API for players."""
 
 from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import aclosing
@@ -22,7 +22,7 @@ OnWaiting = Callable[[matchmaker_pb2.Waiting], object]
 
 
 class Client(AccountCalls, AnalysisCalls, RatingCalls):
-    """One player's connection. Use it with `async with`. Whatever is turned down raises `t3hex.Refusal`.
+    """One player's connection. Use it with `async with`. A refused call raises `t3hex.Refusal`.
 
     `server` is HOST:PORT, by default `T3HEX_SERVER`. Given a `home` folder, the sign-in and the receipts are
     kept there. Unless it is signed in first, the client becomes a guest. A call is retried for `patience`
@@ -40,7 +40,7 @@ class Client(AccountCalls, AnalysisCalls, RatingCalls):
         minutes: int | None = None,
         side: Side | str | None = None,
     ) -> Game:
-        """`level` is "calm" or "master". With no `side`, one is drawn."""
+        """Starts a game against Zen. `level` is "calm" or "master". Without `side`, one is drawn at random."""
         name = level.value if isinstance(level, Zen) else level
         if name not in {zen.value for zen in Zen}:
             raise Refusal(Reason.BAD_REQUEST, f"Zen's levels are calm and master, not {quoted(name)}.")
@@ -53,7 +53,7 @@ class Client(AccountCalls, AnalysisCalls, RatingCalls):
             level=game_pb2.ZenLevel.Value(f"ZEN_LEVEL_{name.upper()}"),
             side=SIDE_CODES[side],
         )
-        return self._seen((await self._calls.unary(self._games.StartZenGame, request)).game)
+        return self._as_game((await self._calls.unary(self._games.StartZenGame, request)).game)
 
     async def seek(
         self,
@@ -63,7 +63,7 @@ class Client(AccountCalls, AnalysisCalls, RatingCalls):
         minutes: int | Sequence[int] | None = None,
         on_waiting: OnWaiting | None = None,
     ) -> Game:
-        """Waits for an opponent, in every pool that the sizes and banks make. Cancel the task to give up."""
+        """Waits for an opponent in every combination of the sizes and banks. Cancel the task to give up."""
         choices = product(*(value if isinstance(value, Sequence) else [value] for value in (size, minutes)))
         setups = [asked_setup(variant, *choice) for choice in choices]
         request = matchmaker_pb2.SeekRequest(request_id=str(uuid4()), setups=setups)
@@ -77,7 +77,7 @@ class Client(AccountCalls, AnalysisCalls, RatingCalls):
         size: int | None = None,
         minutes: int | None = None,
     ) -> Game:
-        """Waits for the friend who is given the `code` that `on_waiting` gets."""
+        """Creates a challenge and waits until it is accepted. `on_waiting` gets the `code` to give a friend."""
         request = matchmaker_pb2.ChallengeRequest(
             request_id=str(uuid4()), setup=asked_setup(variant, size, minutes)
         )
@@ -85,15 +85,15 @@ class Client(AccountCalls, AnalysisCalls, RatingCalls):
 
     async def accept(self, code: str) -> Game:
         request = matchmaker_pb2.AcceptChallengeRequest(code=code)
-        return self._seen((await self._calls.unary(self._matchmaker.AcceptChallenge, request)).game)
+        return self._as_game((await self._calls.unary(self._matchmaker.AcceptChallenge, request)).game)
 
     async def rematch(self, game: Game | str, *, on_waiting: OnWaiting | None = None) -> Game:
-        """Waits for the opponent to ask as well."""
+        """Asks for a rematch, and waits for the opponent to ask too."""
         request = matchmaker_pb2.RematchRequest(request_id=str(uuid4()), game_id=game_id_of(game))
         return await self._matched(self._matchmaker.Rematch, request, on_waiting)
 
     async def cancel_seek(self, seek_id: str) -> None:
-        """If this returns, the seek yields no game."""
+        """Cancels a seek. If this returns without a refusal, the seek creates no game."""
         await self._calls.unary(
             self._matchmaker.CancelSeek, matchmaker_pb2.CancelSeekRequest(seek_id=seek_id)
         )
@@ -104,21 +104,21 @@ class Client(AccountCalls, AnalysisCalls, RatingCalls):
     # Playing and watching
 
     async def move(self, game: Game, move: str) -> Game:
-        """Answers the position in `game`, and no later one. Returns once the move is on disk."""
+        """Plays a move in the position that `game` shows, never a later one. Returns once it is on disk."""
         request = game_pb2.MakeMoveRequest(game_id=game.game_id, ply=game.message.next_ply, move=move)
         answer = (await self._command(game_pb2.PlayRequest(move=request))).moved
         self._receipts.keep(answer.receipt)
-        return self._seen(answer.game)
+        return self._as_game(answer.game)
 
     async def resign(self, game: Game | str) -> Game:
         answer = (
             await self._command(game_pb2.PlayRequest(resign=game_pb2.ResignRequest(game_id=game_id_of(game))))
         ).resigned
         self._receipts.keep(answer.receipt)
-        return self._seen(answer.game)
+        return self._as_game(answer.game)
 
     async def follow(self, game: Game | str, *, from_event: int = 0) -> AsyncGenerator[Game]:
-        """The game as it stands, or from the given event, and then after each change until it is over."""
+        """Yields the game now, or as of `from_event`, and then after each change until it is over."""
         game_id = game_id_of(game)
         async with aclosing(self._calls.resumed(lambda: self._stream.watch(game_id, from_event))) as updates:
             async for update in updates:
@@ -128,7 +128,7 @@ class Client(AccountCalls, AnalysisCalls, RatingCalls):
                 yield Game(update.game, self._identity.player_id, update.events, overtaken)
 
     async def game(self, game_id: str) -> Game:
-        return self._seen(
+        return self._as_game(
             (await self._calls.unary(self._games.GetGame, game_pb2.GetGameRequest(game_id=game_id))).game
         )
 
@@ -137,14 +137,14 @@ class Client(AccountCalls, AnalysisCalls, RatingCalls):
         request = game_pb2.ListGamesRequest(player_id=player_id, page_size=PAGE_SIZE)
         async for page in self._calls.pages(self._games.ListGames, request):
             for game in page.games:
-                yield self._seen(game)
+                yield self._as_game(game)
 
     async def live_games(self, player_id: str = "") -> AsyncGenerator[Game]:
         """The games in play, by default everyone's, newest first."""
         request = game_pb2.ListLiveGamesRequest(player_id=player_id, page_size=PAGE_SIZE)
         async for page in self._calls.pages(self._games.ListLiveGames, request):
             for game in page.games:
-                yield self._seen(game)
+                yield self._as_game(game)
 
     async def clock(self, game: Game | str) -> clock_pb2.Clock:
         return (
@@ -154,16 +154,16 @@ class Client(AccountCalls, AnalysisCalls, RatingCalls):
         ).clock
 
     async def server_time(self) -> int:
-        """In milliseconds since 1970."""
+        """Returns the server's time, in milliseconds since 1970."""
         return instant(
             (await self._connection.call(self._clocks.GetServerTime, clock_pb2.GetServerTimeRequest())).time
         )
 
     def receipt(self, game: Game | str) -> game_pb2.Receipt | None:
-        """For this client's latest command in a recent game. `audit_log` holds the log to it."""
+        """Returns the receipt for this client's latest command in a recent game, to pass to `audit_log`."""
         return self._receipts.latest.get(game_id_of(game))
 
-    def _seen(self, game: game_pb2.Game) -> Game:
+    def _as_game(self, game: game_pb2.Game) -> Game:
         return Game(game, self._identity.player_id)
 
     async def _command(self, request: game_pb2.PlayRequest) -> game_pb2.PlayAnswer:
@@ -173,7 +173,7 @@ class Client(AccountCalls, AnalysisCalls, RatingCalls):
         async with aclosing(self._calls.resumed(lambda: self._calls.stream(method, request))) as responses:
             async for response in responses:
                 if response.status.HasField("matched"):
-                    return self._seen(response.status.matched)
+                    return self._as_game(response.status.matched)
                 if on_waiting is not None:
                     on_waiting(response.status.waiting)
                     on_waiting = None

@@ -12,7 +12,7 @@ from t3hex.v1 import events_pb2, game_pb2
 
 @dataclass(frozen=True)
 class Game:
-    """A snapshot. Sides are given by name, such as "soldiers"; `message` has everything the server sent."""
+    """A snapshot of a game. Sides are given by name, such as "soldiers". `message` is what the server sent."""
 
     message: game_pb2.Game
     viewer_id: str = ""
@@ -39,7 +39,7 @@ class Game:
 
     @property
     def you(self) -> str | None:
-        """None for a spectator."""
+        """The name of your side, or None for a spectator."""
         return next((seat.side_name for seat in self.seats if seat.player_id == self.viewer_id), None)
 
     @property
@@ -48,7 +48,7 @@ class Game:
 
     @property
     def my_turn(self) -> bool:
-        """True once for each turn that you answer, even if time given back brings a second snapshot of it."""
+        """Whether you should move. It is false in a snapshot of a turn that you have already answered."""
         return self.to_move is not None and self.to_move == self.you and not self.overtaken
 
     @property
@@ -65,7 +65,7 @@ class Game:
 
     @property
     def position(self) -> Position:
-        """For looking ahead with the rules."""
+        """The position, on which moves can be tried locally."""
         return position_in(self.message)
 
     def __str__(self) -> str:

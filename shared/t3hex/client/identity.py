@@ -1,4 +1,4 @@
-"""Who the client is signed in as, and a fresh access token for each call."""
+"""Manages the client's sign-in, and supplies a fresh access token for each call."""
 
 import asyncio
 import time
@@ -26,7 +26,7 @@ class Identity:
         self._connection = connection
         self._keychain = keychain
         self._accounts = AccountServiceStub(connection.channel)
-        self._one_at_a_time = asyncio.Lock()
+        self._lock = asyncio.Lock()
         self._tokens: pb.Tokens | None = None
         self._fresh_until = self._good_until = 0.0
 
@@ -35,17 +35,17 @@ class Identity:
         return self._tokens.player.player_id if self._tokens else ""
 
     async def tokens(self) -> pb.Tokens:
-        """Refreshed if they are due. With no sign-in to go on with, it signs in as a guest."""
+        """Returns the tokens, refreshing them if that is due. With no sign-in to resume, it signs in as a guest."""
         if self._tokens and time.time() < self._fresh_until:
             return self._tokens
         if self._tokens and time.time() < self._good_until:
-            # While `account` is away, a token that is merely due must not hold up a move.
+            # The token is still valid, so an outage of `account` must not delay a move.
             self._fresh_until = min(time.time() + _TRY_AGAIN_SECONDS, self._good_until)
             with suppress(TimeoutError):
-                async with asyncio.timeout(_BRIEF_SECONDS), self._changing() as saved:
+                async with asyncio.timeout(_BRIEF_SECONDS), self._locked_keychain() as saved:
                     await self._refresh(saved)
             return self._tokens
-        async with self._changing() as saved:
+        async with self._locked_keychain() as saved:
             if tokens := await self._resume(saved):
                 return tokens
             latest = next((item for item in saved if item.server == self._connection.server), None)
@@ -62,17 +62,17 @@ class Identity:
         return bearer((await self.tokens()).access_token)
 
     def expire(self) -> None:
-        """The server has said that the access token is too old, whatever the local clock thinks."""
+        """Marks the access token as expired, because the server said so, whatever the local clock says."""
         self._fresh_until = self._good_until = 0
 
     async def sign_in(self, method: Any, request: Any) -> pb.Player:
-        """By any call that answers with tokens. A guest's token goes with it, for the calls that adopt a guest.
+        """Signs in with any RPC that returns tokens. It sends a guest's token, so the server can upgrade the guest.
 
-        A guest who is not adopted is kept behind the new sign-in, since nothing else leads back to that account.
+        A guest who is not upgraded stays in the keychain, because there is no other way back to that account.
         """
         request.request_id = str(uuid4())
-        async with self._changing() as saved:
-            current = await self._welcome(saved)
+        async with self._locked_keychain() as saved:
+            current = await self._verified_sign_in(saved)
             # A player who has just registered must be told so, and not be given a second account.
             offered = current and (current.player.guest or isinstance(request, pb.RegisterRequest))
             metadata = bearer(current.access_token) if current and offered else ()
@@ -85,8 +85,8 @@ class Identity:
             return self._keep(tokens, saved).player
 
     async def sign_out(self, *, force: bool) -> pb.Player | None:
-        async with self._changing() as saved:
-            if (current := await self._welcome(saved)) is None:
+        async with self._locked_keychain() as saved:
+            if (current := await self._verified_sign_in(saved)) is None:
                 saved[:] = [item for item in saved if item.guest or item.server != self._connection.server]
             elif current.player.guest and not force:
                 raise Refusal(
@@ -99,8 +99,8 @@ class Identity:
             self._tokens = None
             return current.player if current else None
 
-    async def _welcome(self, saved: list[Saved]) -> pb.Tokens | None:
-        """The present sign-in, checked with the server, or None if it has ended in any way."""
+    async def _verified_sign_in(self, saved: list[Saved]) -> pb.Tokens | None:
+        """Returns the current sign-in after checking it with the server, or None if it has ended or is banned."""
         self.expire()
         try:
             return await self._resume(saved)
@@ -110,12 +110,12 @@ class Identity:
             return None
 
     @asynccontextmanager
-    async def _changing(self) -> AsyncIterator[list[Saved]]:
-        async with self._one_at_a_time, self._keychain.opened() as saved:
+    async def _locked_keychain(self) -> AsyncIterator[list[Saved]]:
+        async with self._lock, self._keychain.opened() as saved:
             yield saved
 
     async def _resume(self, saved: list[Saved]) -> pb.Tokens | None:
-        """This client's sign-in if it has one, and otherwise the latest saved one that the server knows."""
+        """Returns this client's sign-in, or else the latest saved one that the server accepts."""
         if self._tokens and time.time() < self._fresh_until:
             return self._tokens
         return await self._refresh(saved)

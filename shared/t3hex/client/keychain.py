@@ -1,4 +1,4 @@
-"""Where sign-ins are kept between runs."""
+"""Stores sign-ins between runs."""
 
 import json
 import re
@@ -13,7 +13,7 @@ from t3hex.refusals import Reason, Refusal
 
 
 class Saved(NamedTuple):
-    """The id of the next refresh is chosen now, so that a crash in mid-refresh does not lose the sign-in."""
+    """A saved sign-in. The next refresh's request id is stored in advance, so a retry after a crash is safe."""
 
     player_id: str
     guest: bool
@@ -36,7 +36,7 @@ class Keychain:
 
     @asynccontextmanager
     async def opened(self) -> AsyncIterator[list[Saved]]:
-        """The list, to read and change, with other processes locked out: a refresh token works only once."""
+        """Yields the sign-ins to read or change. It locks out other processes, as a refresh token works once."""
         if self._file is None:
             yield self._in_memory
             return

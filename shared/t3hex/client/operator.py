@@ -1,4 +1,4 @@
-"""What an operator can do, as methods of one object."""
+"""`Operator`, the API for operators."""
 
 from collections.abc import AsyncGenerator, Sequence
 from typing import Any, Literal, Self
@@ -65,7 +65,7 @@ class Operator(Lookups):
         ).replicas
 
     async def actions(self, count: int, page_token: str = "") -> operations_pb2.ListActionsResponse:
-        """One page, newest first."""
+        """Returns one page of the audit log of operators' actions, newest first."""
         request = operations_pb2.ListActionsRequest(page_size=count, page_token=page_token)
         return await self._calls.unary(self._operations.ListActions, request)
 
@@ -112,7 +112,7 @@ class Operator(Lookups):
         )
 
     async def sign_statement(self, fields: dict[str, Any]) -> str:
-        """The fields as a signed line of JSON."""
+        """Has the server sign the fields, and returns them as a line of JSON."""
         request = game_admin_pb2.SignStatementRequest(statement=statement_of(fields))
         return signed_line(fields, (await self._calls.unary(self._game_admin.SignStatement, request)).seal)
 

@@ -11,21 +11,21 @@ from t3hex.v1 import rating_pb2
 
 class RatingCalls(Session):
     async def ratings(self, player_id: str = "") -> dict[int, rating_pb2.Rating]:
-        """By board size."""
+        """Returns a player's ratings, by default your own, by board size."""
         answer = await self._calls.unary(
             self._ratings.GetRatings, rating_pb2.GetRatingsRequest(player_id=player_id)
         )
         return {rating.size: rating for rating in answer.ratings}
 
     async def rating_changes(self, size: int, player_id: str = "") -> AsyncGenerator[rating_pb2.RatingChange]:
-        """Newest first."""
+        """Yields a player's rating changes on one board size, newest first."""
         request = rating_pb2.ListRatingChangesRequest(player_id=player_id, size=size, page_size=PAGE_SIZE)
         async for page in self._calls.pages(self._ratings.ListRatingChanges, request):
             for change in page.changes:
                 yield change
 
     async def rating_change(self, game: Game) -> rating_pb2.RatingChange:
-        """What a finished, rated game of yours did to your rating. Waits until it has been counted."""
+        """Returns how a finished, rated game changed your rating. Waits until the game has been counted."""
         if not (game.you and game.winner and game.message.rated):
             raise Refusal(Reason.BAD_REQUEST, "Only your own finished, rated games move your rating.")
         request = rating_pb2.GetGameRatingsRequest(game_id=game.game_id)
@@ -36,14 +36,14 @@ class RatingCalls(Session):
             await asyncio.sleep(0.1)
 
     async def leaderboard(self, size: int) -> AsyncGenerator[rating_pb2.Standing]:
-        """Best first."""
+        """Yields the leaderboard for one board size, best first."""
         request = rating_pb2.ListStandingsRequest(size=size, page_size=PAGE_SIZE)
         async for page in self._calls.pages(self._ratings.ListStandings, request):
             for standing in page.standings:
                 yield standing
 
     async def standing(self, size: int) -> rating_pb2.Standing | None:
-        """Your own line of the leaderboard, once you have one."""
+        """Returns your own row of the leaderboard, or None if you have none."""
         request = rating_pb2.ListStandingsRequest(size=size, page_size=1)
         page = await self._calls.unary(self._ratings.ListStandings, request)
         return page.own_standing if page.HasField("own_standing") else None

@@ -1,4 +1,4 @@
-"""The receipts that a player has been given, which hold the server to its logs."""
+"""Stores a player's receipts, with which an audit can detect a rewritten log."""
 
 from pathlib import Path
 
@@ -16,7 +16,7 @@ def receipts_file(home: Path, game_id: str) -> Path:
 
 
 class Receipts:
-    """In memory, the latest receipt of each recent game, which covers all before it. In the folder, every one."""
+    """Keeps each recent game's latest receipt in memory, which covers the earlier ones, and all of them on disk."""
 
     def __init__(self, home: Path | None) -> None:
         self.latest: LRUCache[str, Receipt] = LRUCache(_GAMES_IN_MEMORY)

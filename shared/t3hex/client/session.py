@@ -1,4 +1,4 @@
-"""What every call of a `Client` stands on: its connection, its sign-in and its stubs."""
+"""The base class of `Client`, which holds its connection, sign-in and stubs."""
 
 import time
 from pathlib import Path
@@ -47,7 +47,7 @@ class Session(Lookups):
 
     @property
     def patience(self) -> float:
-        """For how many seconds a call is retried while the server is away."""
+        """For how many seconds a call is retried while the server is unavailable."""
         return self._connection.patience
 
     @patience.setter
@@ -56,9 +56,9 @@ class Session(Lookups):
 
     @property
     def reconnecting(self) -> bool:
-        """Whether a call or a watch has just found the server away, and is trying again."""
+        """Whether a call or a watch has just found the server unavailable, and is retrying."""
         return time.monotonic() - self._calls.last_outage < _RETRY_SECONDS
 
     def _drop_stream(self) -> None:
-        """It was opened under a sign-in that is being left. Its watches resume under the next."""
+        """Closes the `Play` stream when the sign-in changes. Its watches resume under the new sign-in."""
         self._stream.close()

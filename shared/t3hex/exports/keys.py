@@ -1,4 +1,4 @@
-"""The public keys, one to a line."""
+"""Reads and writes a file of public keys, one on each line."""
 
 import json
 from collections.abc import Iterable
@@ -12,5 +12,5 @@ def write_keys(keys: Iterable[PublicKey]) -> str:
 
 
 def read_keys(data: bytes) -> list[PublicKey]:
-    """A key's id is worked out from the key, whatever the file says."""
+    """Ignores the ids in the file: a key's id is derived from the key."""
     return read_each(data, "public key", lambda fields: PublicKey(bytes.fromhex(fields["ed25519"])))

@@ -1,4 +1,4 @@
-"""JSON lines, however a text editor or a mail program has saved them."""
+"""Reads JSON lines, tolerating what text editors and mail programs do to them."""
 
 import io
 import json
@@ -22,7 +22,7 @@ class Line(NamedTuple):
 
 
 def json_lines(chunks: Iterable[bytes]) -> Iterator[Line]:
-    """Leaves out blank lines, Markdown fences, and a title above the first line that could be JSON."""
+    """Yields the lines, skipping blank ones, Markdown fences and any title above the first JSON."""
     begun = False
     for number, text in enumerate(_text_lines(chunks), 1):
         text = text.strip().lstrip("\ufeff")
@@ -31,7 +31,7 @@ def json_lines(chunks: Iterable[bytes]) -> Iterator[Line]:
 
 
 def read_each(data: bytes, what: str, build: Callable[[dict[str, Any]], T]) -> list[T]:
-    """One value from every line, or from one object that has been indented. A refusal names the bad line."""
+    """Builds a value from each line, or from a file of one indented object. A refusal names the bad line."""
     lines = list(json_lines([data]))
     if whole := _parsed(decode_text(data)):
         lines = [Line(1, len(data), whole)]
@@ -66,7 +66,7 @@ def _parsed(text: str) -> dict[str, Any] | None:
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """With a name given twice, a person would read one value and a program check the other."""
+    """Rejects duplicate keys, with which a person could read one value while the audit checks the other."""
     fields = dict(pairs)
     if len(fields) != len(pairs):
         raise ValueError

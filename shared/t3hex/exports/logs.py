@@ -29,7 +29,7 @@ class Flaw(NamedTuple):
 
 @dataclass
 class FiledLog:
-    """One game's lines. `flaw` is the first that is unreadable, or that says other than its bytes do."""
+    """One game's log as read from a file. `flaw` is its first line that is unreadable or contradicts its bytes."""
 
     entries: list[Entry] = field(default_factory=list)
     flaw: Flaw | None = None
@@ -38,7 +38,7 @@ class FiledLog:
 
     @property
     def game_id(self) -> str:
-        """The game that most of the events belong to, so that a stray one is the one to be blamed."""
+        """The id that most events carry, so that the audit blames a stray event and not the rest."""
         return self.game_ids.most_common(1)[0][0] if self.game_ids else ""
 
 
@@ -51,7 +51,7 @@ def looks_like_log(head: bytes) -> bool:
 
 
 def read_logs(chunks: Iterable[bytes]) -> Iterator[FiledLog | dict[str, Any]]:
-    """Each log in a file, and the fields of any manifest, in order."""
+    """Yields each log in a file, and the fields of each manifest line, in order."""
     log = FiledLog()
     for line in json_lines(chunks):
         is_manifest = line.fields is not None and manifests.KIND in line.fields
@@ -113,12 +113,12 @@ def _add(log: FiledLog, line: Line, entry: Entry | None, true_fields: dict[str, 
     if "game_id" in true_fields:
         log.game_ids[true_fields["game_id"]] += 1
     for name in sorted(line.fields.keys() | true_fields.keys()):
-        if _spelt(line.fields, name) != _spelt(true_fields, name):
+        if _as_json(line.fields, name) != _as_json(true_fields, name):
             log.flaw = log.flaw or Flaw(
                 number, f"On line {line.number}, {quoted(name)} is not what the bytes hold."
             )
 
 
-def _spelt(fields: dict[str, Any], name: str) -> str | None:
-    """Compared as text, because Python takes `true` and `1` to be equal."""
+def _as_json(fields: dict[str, Any], name: str) -> str | None:
+    """Returns a field as JSON text, for comparing: Python treats `true` and `1` as equal."""
     return json.dumps(fields[name], sort_keys=True) if name in fields else None

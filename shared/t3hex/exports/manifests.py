@@ -11,7 +11,7 @@ from t3hex.refusals import Reason, Refusal
 
 KIND = "manifest"
 PROMISE = {KIND: "follows"}
-"""The first line of a bulk export, so that one which is cut off does not pass for a smaller one."""
+"""The first line of a bulk export. It announces the manifest, so that a truncated file is detected."""
 
 
 class Manifest:

@@ -1,4 +1,4 @@
-"""Receipts, one to a line."""
+"""Reads and writes a file of receipts, one on each line."""
 
 import json
 from typing import Any

@@ -11,7 +11,7 @@ from t3hex.v1.events_pb2 import Seal
 
 
 def statement_of(fields: dict[str, Any]) -> str:
-    """The text that is signed."""
+    """Returns the canonical JSON that the signature covers."""
     unsigned = {name: value for name, value in fields.items() if name not in ("key_id", "signature")}
     return json.dumps(unsigned, sort_keys=True, separators=(",", ":"))
 

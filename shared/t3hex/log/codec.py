@@ -1,4 +1,4 @@
-"""Events to and from their protobuf form."""
+"""Converts events to and from protobuf."""
 
 from typing import assert_never, cast
 

@@ -104,7 +104,7 @@ def _start(state: State | None, terms: Terms, now: Instant, dice_secret: bytes) 
 
 
 def _requested_terms(terms: Terms) -> object:
-    """The terms that a caller chose. The rest may come out differently when a start is retried."""
+    """Returns the terms that the caller chose. The others may differ when a start is retried."""
     return terms.variant, terms.size, set(terms.players), terms.bank, terms.rated
 
 

@@ -29,7 +29,7 @@ class Step(NamedTuple):
 
 
 class GameLog:
-    """Trusts what it is given. `t3hex.audit` is for logs that may have been tampered with."""
+    """A log that is assumed to be honest. Use `t3hex.audit` for one that may have been tampered with."""
 
     def __init__(self, game_id: str, entries: Iterable[Entry] = ()) -> None:
         self.game_id = game_id
@@ -69,12 +69,12 @@ class GameLog:
         raise LookupError(f"ply {ply} has not been played")
 
     def shed(self, keep: int) -> None:
-        """Frees all but the latest states, which are most of a log's memory. They are replayed if needed again."""
+        """Frees all but the latest `keep` states, to save memory. They are replayed if they are needed again."""
         while len(self._steps) > keep:
             self._shed += self._steps.pop(0).entries
 
     def draft(self, events: Sequence[Event], key: PrivateKey) -> Step:
-        """The step that would follow, ready to store. The log is unchanged until the step is added."""
+        """Builds the next step from these events, ready to store. The log changes only when `add` is called."""
         state, head, entries = self.state, self.last_hash, []
         for number, event in enumerate(events, self.last_number + 1):
             state = evolve(state, event)
@@ -95,7 +95,7 @@ class GameLog:
             self.last_number, self.last_hash = step.last_number, step.entries[-1].hash
 
     def extend(self, entries: Iterable[Entry]) -> None:
-        """Replays those of the entries that continue the log, and passes over the rest."""
+        """Replays the entries that continue the hash chain, and skips the rest."""
         state, head = self.state, self.last_hash
         pending: list[Entry] = []
         for entry in entries:

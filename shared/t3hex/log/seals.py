@@ -9,7 +9,7 @@ from nacl.exceptions import BadSignatureError
 
 from t3hex.refusals import Reason, Refusal, quoted
 
-# What is signed starts with one of these, so that no signature can pass for another kind.
+# Every signed message starts with one of these prefixes, so a signature cannot be reused for another purpose.
 LOG_SEAL = b"t3hex log seal v1\n"
 STATEMENT = b"t3hex statement v1\n"
 
@@ -21,7 +21,7 @@ class PublicKey:
         self.ed25519 = Ed25519PublicKey.from_public_bytes(raw)
 
     def signed(self, message: bytes, signature: bytes) -> bool:
-        """libsodium takes half of OpenSSL's time, and this is the dearest step of an audit."""
+        """Verifies with libsodium, in half of OpenSSL's time: this is the slowest step of an audit."""
         try:
             return crypto_sign_open(signature + message, self.raw) == message
         except BadSignatureError:

@@ -1,4 +1,4 @@
-"""What a game's events add up to."""
+"""The state of a game, folded from its events."""
 
 from typing import NamedTuple
 
@@ -7,9 +7,9 @@ from t3hex.rules import BySide, Position, Side
 
 
 class State(NamedTuple):
-    """`time` is the last event's. The mover's clock runs from `clock_start`, when `banks` stood as they do.
+    """`time` is the time of the last event. `banks` are as of `clock_start`, when the mover's clock started.
 
-    A credit puts `clock_start` later. No time before `credited_to` can be credited, or credited again.
+    A credit moves `clock_start` later. Only time after `credited_to` can still be credited.
     """
 
     terms: Terms

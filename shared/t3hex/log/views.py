@@ -1,4 +1,4 @@
-"""A step of a log as the API shows it."""
+"""Builds the API's `Game` message from a step of a log."""
 
 from collections.abc import Callable
 from functools import cache, lru_cache
@@ -18,12 +18,12 @@ _CELL, _BANK_LEFT = field(pb.Seat, "cells"), field(pb.Seat, "bank_left")
 
 
 def game_view(step: Step) -> pb.Game:
-    """Depends on the log alone, so that every replica gives the same answer, whenever it is asked."""
+    """The view depends only on the log, so every replica returns the same one at any time."""
     return pb.Game.FromString(encoded_view(step))
 
 
 def encoded_view(step: Step) -> bytes:
-    """Every move needs one, so the long lists of cells are joined from pieces that are encoded only once."""
+    """Returns the serialized `Game`. This runs for every move, so it joins cached encodings of the cells."""
     state = step.state
     position, mover, banks = state.position, state.to_move, state.banks
     board = position.board
@@ -53,7 +53,7 @@ def encoded_view(step: Step) -> bytes:
 
 
 def position_in(game: pb.Game) -> Position:
-    """The position that a view shows."""
+    """Rebuilds the position from a `Game` message."""
     return variant_named(game.variant).start(game.size).replay(game.moves, map(decode_roll, game.rolls))
 
 
@@ -73,7 +73,7 @@ def _cells(encode: Callable[[bytes], bytes], board: Board, cells: int) -> bytes:
 
 @cache
 def _octets(encode: Callable[[bytes], bytes], board: Board) -> list[list[bytes]]:
-    """For each run of eight cells, every set of them as a repeated field."""
+    """Builds a lookup table: for each byte of a cell mask, the encoded repeated field of each of its 256 values."""
     return [
         [b"".join(encode(cell.encode()) for cell in board.named(bits << start)) for bits in range(256)]
         for start in range(0, len(board.cells), 8)
@@ -87,7 +87,7 @@ def _bank_left(bank: int) -> bytes:
 
 @lru_cache(10_000)
 def _unchanging(game_id: str, terms: Terms, start_time: int) -> tuple[bytes, BySide[bytes]]:
-    """What is the same all through a game, and in each of its seats."""
+    """Encodes the fields of the game, and of each seat, that never change."""
     top_bottom, left_right = (
         pb.Seat(player_id=player_id, side_name=name).SerializeToString()
         for player_id, name in zip(terms.players, terms.variant.side_names, strict=True)

@@ -32,7 +32,7 @@ _WORDS: dict[str, tuple[str, Side | None]] = {
 
 
 def read_link(fragment: str, line: int) -> Record | Refusal:
-    """A second comma marks only the move on show, so the moves after it are read too."""
+    """Reads a link's fragment. A second comma only marks the displayed move, so later moves are read too."""
     place = f"Line {line}"
     try:
         check_length(len(fragment))
@@ -40,7 +40,7 @@ def read_link(fragment: str, line: int) -> Record | Refusal:
         if not (size := _BOARD.fullmatch(board)):
             raise bad_record(f"A HexWorld link has the board size after its #, not {quoted(board)}.")
         referee = Referee(T3, int(size[1]), int(size[2] or size[1]))
-        # Only in a link that still has its small letters does :S differ from :s.
+        # :S differs from :s, except in a link that has been converted to capitals.
         for step in _STEP.finditer(moves.lower() if moves.isupper() else moves):
             place = f"Line {line}, {referee.place}"
             word = step[0] if step[0] in _WORDS else step[0].lower()

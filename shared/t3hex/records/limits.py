@@ -11,7 +11,7 @@ def bad_record(message: str) -> Refusal:
 
 
 def at(place: str, refusal: Refusal) -> Refusal:
-    """The same refusal, saying where it arose."""
+    """Returns the refusal with the place in the file added to its message."""
     return Refusal(refusal.reason, f"{place}: {refusal.message}")
 
 

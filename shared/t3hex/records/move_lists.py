@@ -1,4 +1,4 @@
-"""Move lists as people type them: where each game starts and ends, and how we write one."""
+"""Reads and writes move lists, and finds where each game in a typed list starts and ends."""
 
 from collections.abc import Iterator
 
@@ -15,7 +15,7 @@ from t3hex.rules import DICE, T3, Side
 def read_lists(text: str, size: int | None, first_line: int = 1) -> Iterator[Record | Refusal]:
     """Yields nothing for text that holds no moves."""
     lines = list(read_lines(text, first_line))
-    # A size holds until the next one, and a file's only size holds wherever it stands.
+    # A size applies until the next one. If the file states only one, it applies to every game.
     sizes = {line.size for line in lines if line.size}
     stated = sizes.pop() if len(sizes) == 1 else None
     game: _Game | None = None
@@ -43,7 +43,7 @@ def read_lists(text: str, size: int | None, first_line: int = 1) -> Iterator[Rec
 
 
 class _Game:
-    """One game's lines, refereed as they come. After a fault it only watches for where the game ends."""
+    """Plays one game's lines as they are read. After an error it only looks for the end of the game."""
 
     def __init__(self, opening: list[Line], stated: tuple[int, int] | None, size: int | None) -> None:
         self._refusal: Refusal | None = None
@@ -61,7 +61,7 @@ class _Game:
 
     @property
     def over(self) -> bool:
-        """A refused game is taken to be over once it has moves enough for a chain."""
+        """Whether the game has ended. A refused game counts as ended once it has enough moves for a chain."""
         if self._referee is None:
             return False
         return self._moves >= 2 * self._referee.position.size - 1 if self._refusal else self._referee.over

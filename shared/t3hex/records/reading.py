@@ -1,4 +1,4 @@
-"""Tells the formats apart by content, and reads every game in a file."""
+"""Detects a file's format from its content, and reads every game in it."""
 
 from collections.abc import Iterator
 
@@ -13,7 +13,7 @@ from t3hex.refusals import Refusal
 
 
 def read_records(data: bytes | str, *, size: int | None = None) -> list[Record | Refusal]:
-    """Each game in order, or the refusal of it. `size` is for a record that states none."""
+    """Returns a `Record` or a `Refusal` for each game, in order. `size` is for records that state none."""
     text = decode_text(data) if isinstance(data, bytes) else tidy_text(data)
     if not text.strip():
         return [bad_record("The file is empty.")]
@@ -25,7 +25,7 @@ def read_records(data: bytes | str, *, size: int | None = None) -> list[Record |
 def _links_and_lists(text: str, size: int | None) -> Iterator[Record | Refusal]:
     line, offset = 1, 0
     for link in LINK.finditer(text):
-        # What stands beside a link on its line is its caption.
+        # Text on the same line as a link is a caption, and is ignored.
         before = text[offset : link.start()]
         above = before.rpartition("\n")[0]
         yield from _lists_below(above, size, line, after_link=offset > 0)

@@ -28,5 +28,5 @@ class Record(NamedTuple):
 
 
 def plain(name: str) -> str:
-    """A name as one line that is safe to show."""
+    """Replaces the characters in a name that are unsafe to display with spaces."""
     return _NOT_TEXT.sub(" ", name).strip()

@@ -1,4 +1,4 @@
-"""Plays what any format wrote down by our rules, and makes a record of it."""
+"""Checks the moves of any record format against the rules, and builds a `Record`."""
 
 from t3hex.log.events import EndReason, Outcome
 from t3hex.records.limits import bad_record
@@ -15,7 +15,7 @@ CONCESSIONS = {"resign": EndReason.RESIGN, "resigns": EndReason.RESIGN, "forfeit
 
 
 class Referee:
-    """A colour is a side as the record draws it: after `swap-sides` it is the mirror image of ours."""
+    """Builds one record. A "colour" is the side that the file names, which `swap-sides` exchanges with ours."""
 
     def __init__(self, variant: Variant, columns: int | None, rows: int | None = None) -> None:
         if columns is None and not variant.has_dice:
@@ -50,7 +50,7 @@ class Referee:
             self._throws.clear()
 
     def play(self, word: str, colour: Side | None = None) -> None:
-        """Takes a cell, a swap or a concession in lower case, and checks the colour if there is one."""
+        """Plays a lower-case cell, swap or concession. If a colour is given, it must be on turn."""
         position, side = self.position, None if colour is None else self.side(colour)
         if word in CONCESSIONS:
             self._concede(CONCESSIONS[word], position.to_move if side is None else side)
@@ -69,7 +69,7 @@ class Referee:
         self._mirrored |= word == SWAP_SIDES
 
     def declare(self, winner: Side | None, reason: EndReason) -> None:
-        """Takes a stated result, None being void. The moves are trusted first for who gave up and how."""
+        """Applies the file's stated result; None means void. A concession among the moves takes precedence."""
         position = self.position
         if self._conceded:
             if winner is not self._conceded.ended_by:

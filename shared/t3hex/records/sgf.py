@@ -1,4 +1,4 @@
-"""What SGF means in each of its Hex dialects, and how we write it."""
+"""Reads the Hex dialects of SGF, and writes standard SGF."""
 
 import re
 from collections.abc import Iterator
@@ -39,7 +39,7 @@ def _read_game(properties: list[Property], size: int | None) -> Record:
         raise bad_record("The record has set-up stones, and our games start from an empty board.")
     if not steps and header.get("PL", "").upper() == "W":
         raise bad_record("White moves first in this record, and in our games Black does.")
-    # Older programs misname swap-sides. It shows in White moving again.
+    # Older programs write swap-sides under other names. White moving twice in a row reveals it.
     if len(steps) > 2 and steps[1].value in SWAPS and steps[2].name == steps[1].name:
         steps[1] = steps[1]._replace(value=SWAP_SIDES)
 
@@ -95,7 +95,7 @@ def _cell(value: str) -> str:
 
 
 def write_sgf(record: Record, *, swap_sides: bool = False) -> str:
-    """MoHex's `loadsgf` skips any swap, which leaves the right position only with `swap_sides`."""
+    """Writes a game as SGF. MoHex needs `swap_sides`, because its `loadsgf` skips any swap."""
     position, outcome = record.position, record.outcome
     mirrored = swap_sides and SWAP in position.moves
     colours = "WB" if mirrored else "BW"
@@ -132,5 +132,5 @@ def write_sgf(record: Record, *, swap_sides: bool = False) -> str:
 
 
 def _escaped(text: str) -> str:
-    # An opening bracket may stand bare, but a name must never look like the start of a game.
+    # SGF allows a bare `[`, but escaping it stops a name from looking like the start of a game.
     return re.sub(r"[\\\[\]]", r"\\\g<0>", plain(text))

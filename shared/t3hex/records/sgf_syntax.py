@@ -9,7 +9,7 @@ from t3hex.refusals import Refusal, quoted
 
 GAME_START = re.compile(r"(?<!\()\(++\s*+;\s*+(?:[A-Za-z]++\s*+\[|[();])")
 
-# Only a game's first node holds these, so they mark where to go on after a broken game.
+# Only a root node has these properties, so parsing resumes at them after a broken game.
 _ROOT = re.compile(r"\(\s*+;\s*+(?:FF|GM|SZ|AP|CA)\s*+\[", re.IGNORECASE)
 _TOKEN = re.compile(r"[\s\ufeff\u200b]*+(?:(?P<name>[A-Za-z]++)\s*+(?=\[)|(?P<mark>.)|\Z)")
 _VALUE = re.compile(r"((?>[^\\\]]++|\\.)*+)(\])?", re.DOTALL)
@@ -41,7 +41,7 @@ def main_lines(text: str) -> Iterator[list[Property] | Refusal]:
 
 
 class _Scanner:
-    """Never steps back, so that broken input costs no more than sound input."""
+    """Scans without backtracking, so that broken input takes linear time too."""
 
     def __init__(self, text: str) -> None:
         self.text = text

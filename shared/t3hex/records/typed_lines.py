@@ -1,4 +1,4 @@
-"""Makes out one typed line: its moves and their numbers, or a title and what that states."""
+"""Parses one line of a move list into moves and move numbers, or into a title with a size or variant."""
 
 import re
 import unicodedata
@@ -38,7 +38,7 @@ _WORD = re.compile(
 )
 _CELL = re.compile(r"[a-s][0-9]{1,2}")
 _CELLS = re.compile(r"(?>[a-s][0-9]{1,2})++")
-_SLIP = re.compile(r"(?!t3$)(?:[a-z]{1,2} ?[0-9]{1,3}[a-z]?|[0-9]{1,2}[a-z])")
+_TYPO = re.compile(r"(?!t3$)(?:[a-z]{1,2} ?[0-9]{1,3}[a-z]?|[0-9]{1,2}[a-z])")
 
 
 class Line(NamedTuple):
@@ -58,8 +58,8 @@ class Line(NamedTuple):
 
 
 def read_lines(text: str, first_number: int) -> Iterator[Line]:
-    """The lines that say anything."""
-    # Short lines repeat, and only they can come by the million.
+    """Yields the parsed lines, skipping those with no words, heading or variant."""
+    # A file can hold millions of lines only if they are short, and short lines repeat, so cache them.
     read = cache(_read_line)
     for number, typed in enumerate(text.split("\n"), first_number):
         if (line := read(typed)).words or line.heading or line.dice:
@@ -73,7 +73,7 @@ def _read_line(typed: str) -> Line:
     text = _DECIMAL_POINT.sub("", _COMMENT.sub(" ", whole))
     words = _unlabelled(_DICE.sub(" ", _SIZE.sub(" ", text)))
     moves = _moves(words)
-    # A remark on a move may well speak of another board.
+    # Ignore a size or variant in a comment on a move: it may refer to another game.
     statements = text if moves else whole
     stated = _SIZE.search(statements)
     size = (int(stated[1] or stated[3]), int(stated[2] or stated[3])) if stated else None
@@ -82,11 +82,11 @@ def _read_line(typed: str) -> Line:
 
 
 def _unlabelled(text: str) -> list[str]:
-    """Drops the label of `Moves: b3 swap`. That of `Group: B2` stays, and makes its line a title."""
+    """Splits a line into words, dropping a label as in `Moves: b3 swap`. `Group: B2` keeps its label, as a title."""
     if label := _LABEL.match(text):
         head, rest = _words(label[0]), _words(text[label.end() :])
         enough = 1 if _LABELS_OF_ONE.intersection(head) else 2
-        if _strangers(head) and not _moves(head) and _moves(rest) >= enough and not _strangers(rest):
+        if _unknown_words(head) and not _moves(head) and _moves(rest) >= enough and not _unknown_words(rest):
             return rest
     return _words(text)
 
@@ -108,17 +108,17 @@ def _is_move(word: str) -> bool:
     return named or bool(_CELL.fullmatch(word) or THROW.fullmatch(word))
 
 
-def _strangers(words: list[str]) -> list[str]:
+def _unknown_words(words: list[str]) -> list[str]:
     return [word for word in words if not (_is_move(word) or word in COLOURS or NUMBER.fullmatch(word))]
 
 
 def _moves(words: list[str]) -> int:
-    """A line that may be mistyped moves counts as moves: refusing it is better than skipping it."""
-    moves, strangers = sum(map(_is_move, words)), _strangers(words)
+    """Counts a line's moves. Likely typos count too, so that the line is refused and not silently skipped."""
+    moves, unknown = sum(map(_is_move, words)), _unknown_words(words)
     if not moves:
-        return int(_SLIP.fullmatch(" ".join(words)) is not None)
-    if moves > len(strangers):
+        return int(_TYPO.fullmatch(" ".join(words)) is not None)
+    if moves > len(unknown):
         return moves
-    first = next(word for word in words if _is_move(word) or word == strangers[0])
-    only_slips = any(map(_CELL.fullmatch, words)) and all(len(word) < 4 for word in strangers)
-    return moves if _CELL.fullmatch(first) or only_slips else 0
+    first = next(word for word in words if _is_move(word) or word == unknown[0])
+    only_typos = any(map(_CELL.fullmatch, words)) and all(len(word) < 4 for word in unknown)
+    return moves if _CELL.fullmatch(first) or only_typos else 0

@@ -44,7 +44,7 @@ class Board:
         return f"Board.of({self.size})"
 
     def read_move(self, text: str) -> str:
-        """The move as the log spells it, `c3` or `swap`, however it was typed."""
+        """Normalises a typed move to the form that logs use, `c3` or `swap`."""
         move = text.strip().lower() if text.strip().isascii() else ""
         if move in self.bits or move == SWAP:
             return move
@@ -84,7 +84,7 @@ class Board:
         return False
 
     def shortest_chain(self, pieces: int, side: Side) -> tuple[str, ...]:
-        """From the top or left edge; empty if there is none.
+        """Returns a shortest chain, starting at the top or left edge, or () if there is none.
 
         Logs store this chain, so the tie-break is fixed for ever: each step takes the first cell in
         reading order that is still on a shortest chain.

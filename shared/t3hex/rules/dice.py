@@ -30,7 +30,7 @@ def commitment(secret: bytes) -> bytes:
 
 
 def roll(secret: bytes, moves: Sequence[str]) -> Roll:
-    """The only roll that can follow these moves in the game that has this secret."""
+    """Derives the next roll from the game's secret and the moves so far."""
     faces = _faces(secret, moves)
     throws: list[Throw] = []
     while not throws or leader(throws[-1]) is None:

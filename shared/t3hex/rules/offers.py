@@ -10,7 +10,7 @@ USUAL_BANKS = (10 * MINUTE, 15 * MINUTE, 30 * MINUTE, 60 * MINUTE)
 
 
 class Zen(Enum):
-    """The bot's two levels. Each sits in a game under a fixed player id."""
+    """The bot's two levels. Each plays under a fixed player id."""
 
     CALM = "calm"
     MASTER = "master"
@@ -40,7 +40,7 @@ class Offer(NamedTuple):
     rated: bool
 
     def bank(self, wanted: int | None, *, against_zen: bool) -> int | None:
-        """The bank to play with when `wanted` is asked for, or when nothing is."""
+        """Returns `wanted` if it is on offer, or the default bank if `wanted` is None. Refuses otherwise."""
         banks = self.zen_banks if against_zen else self.person_banks
         board = f"{self.size} × {self.size}"
         if not banks:
@@ -55,5 +55,5 @@ class Offer(NamedTuple):
 
 
 def either(words: list[str]) -> str:
-    """`a, b or c`."""
+    """Joins words as `a, b or c`."""
     return " or ".join(filter(None, [", ".join(words[:-1]), words[-1]]))

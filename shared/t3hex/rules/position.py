@@ -1,4 +1,4 @@
-"""A position, and what a variant must answer for a game to be played from it."""
+"""`Position`, and the `Variant` interface that supplies its rules."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
@@ -27,9 +27,9 @@ class Variant(ABC):
 
     @abstractmethod
     def objection(self, position: "Position", side: Side, move: str) -> IllegalMove | None:
-        """Why the side on turn may not play this empty cell or swap, if it may not.
+        """Returns the variant's reason to forbid this empty cell or swap, or None if the move is legal.
 
-        Only the guarded cell and the swap can be objected to, and the swap is never legal but as the second move.
+        A variant may forbid only the guarded cell and the swap. It may allow the swap only as the second move.
         """
 
     def guarded_cell(self, board: Board) -> str | None:
@@ -87,7 +87,7 @@ class Position(NamedTuple):
 
     @property
     def to_move(self) -> Side | None:
-        """None once the game is won, and while a roll is due."""
+        """The side on turn. It is None once the game is won, and while a roll is due."""
         return self.variant.next_side(self) if self.winner is None else None
 
     @property
@@ -162,7 +162,7 @@ class Position(NamedTuple):
         return position
 
     def checked(self, side: Side, text: str) -> str:
-        """The move as the log spells it, if the side on turn may play it."""
+        """Returns the normalised move, or raises if the side on turn may not play it."""
         bits, (some, others) = self.board.bits, self.pieces
         move = text if text in bits else self.board.read_move(text)
         if bits.get(move, 0) & (some | others):
@@ -172,7 +172,7 @@ class Position(NamedTuple):
         return move
 
     def after(self, side: Side, move: str) -> "Position":
-        """The unchecked step, for a move that is known to be legal."""
+        """Applies a move without checking it. The caller must know that it is legal."""
         variant, board, pieces, moves, movers, rolls, _ = self
         if move == SWAP:
             pieces = replaced((0, 0), side, board.bits[board.mirrored(moves[-1])])
@@ -184,7 +184,7 @@ class Position(NamedTuple):
         return Position(variant, board, pieces, moves + (move,), movers + (side,), rolls, winner)  # noqa: RUF005
 
     def after_roll(self, roll: Roll) -> "Position":
-        """The unchecked step, for a roll that is known to be due."""
+        """Applies a roll without checking it. The caller must know that one is due."""
         return self._replace(rolls=(*self.rolls, roll))
 
     def __str__(self) -> str:

@@ -73,6 +73,6 @@ URGENT_FIELD_NUMBER: _builtins.int
 allow: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.MethodOptions, _containers.RepeatedScalarFieldContainer[Global___Role.ValueType]]
 """The roles that may call this method. The servers enforce it, and will not serve a method that has none."""
 recorded: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.MethodOptions, _builtins.bool]
-"""Whether each call goes into the record of operators' actions, before it is carried out."""
+"""Whether each call goes into the audit log of operators' actions, before it is carried out."""
 urgent: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.MethodOptions, _builtins.bool]
 """Whether games in play depend on this method, so that it is served even under overload."""

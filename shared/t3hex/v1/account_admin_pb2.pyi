@@ -132,7 +132,7 @@ class RotateTokenKeyResponse(_message.Message):
     """Its id."""
     @_builtins.property
     def start_time(self) -> _timestamp_pb2.Timestamp:
-        """When it comes into use, every replica having learnt of it."""
+        """When the key comes into use. Every replica will have loaded it by then."""
 
     def __init__(
         self,

@@ -47,8 +47,8 @@ class AccountInternalServiceServicer:
     """
 
     def GetAccessRules(self, request, context):
-        """All that a service needs to check access tokens by itself. While there is no news for
-        the caller, the answer is held back for up to 3 seconds.
+        """What a service needs to check access tokens by itself. This is a long poll: while nothing has
+        changed for the caller, the answer is held back for up to 3 seconds.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

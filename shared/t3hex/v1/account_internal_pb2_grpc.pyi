@@ -17,8 +17,8 @@ class AccountInternalServiceStub:
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     GetAccessRules: _aio.UnaryUnaryMultiCallable[_account_internal_pb2.GetAccessRulesRequest, _account_internal_pb2.GetAccessRulesResponse]
-    """All that a service needs to check access tokens by itself. While there is no news for
-    the caller, the answer is held back for up to 3 seconds.
+    """What a service needs to check access tokens by itself. This is a long poll: while nothing has
+    changed for the caller, the answer is held back for up to 3 seconds.
     """
 
 class AccountInternalServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -30,8 +30,8 @@ class AccountInternalServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _account_internal_pb2.GetAccessRulesRequest,
         context: _aio.ServicerContext[_account_internal_pb2.GetAccessRulesRequest, _abc.Awaitable[_account_internal_pb2.GetAccessRulesResponse]],
     ) -> _abc.Awaitable[_account_internal_pb2.GetAccessRulesResponse]:
-        """All that a service needs to check access tokens by itself. While there is no news for
-        the caller, the answer is held back for up to 3 seconds.
+        """What a service needs to check access tokens by itself. This is a long poll: while nothing has
+        changed for the caller, the answer is held back for up to 3 seconds.
         """
 
 def add_AccountInternalServiceServicer_to_server(servicer: AccountInternalServiceServicer, server: _aio.Server) -> None: ...

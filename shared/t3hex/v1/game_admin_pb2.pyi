@@ -159,7 +159,7 @@ class RestoreLogsRequest(_message.Message):
     LOGS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def logs(self) -> _containers.RepeatedCompositeFieldContainer[Global___StoredLog]:
-        """As many as fit in a request. A log with no seal is taken on the operator's word."""
+        """As many as fit in a request. A log with no seal cannot be verified, and is trusted."""
 
     def __init__(
         self,
@@ -333,7 +333,7 @@ class AbortGameRequest(_message.Message):
     game_id: _builtins.str
     """The game."""
     note: _builtins.str
-    """Why, for the record of actions. It does not go into the game's log."""
+    """Why, for the audit log. It does not go into the game's log."""
     def __init__(
         self,
         *,
@@ -401,7 +401,7 @@ class RotateSealKeyResponse(_message.Message):
     """Its id."""
     @_builtins.property
     def start_time(self) -> _timestamp_pb2.Timestamp:
-        """When it comes into use, every replica having learnt of it."""
+        """When the key comes into use. Every replica will have loaded it by then."""
 
     def __init__(
         self,
@@ -446,7 +446,7 @@ class RotateDiceKeyResponse(_message.Message):
     """Its id."""
     @_builtins.property
     def start_time(self) -> _timestamp_pb2.Timestamp:
-        """When it comes into use, every replica having learnt of it."""
+        """When the key comes into use. Every replica will have loaded it by then."""
 
     def __init__(
         self,

@@ -21,7 +21,7 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class SeekStatus(_message.Message):
-    """Where a seek stands."""
+    """The status of a seek."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -53,7 +53,7 @@ Global___SeekStatus: _TypeAlias = SeekStatus  # noqa: Y015
 
 @_typing.final
 class Waiting(_message.Message):
-    """A seek that is standing."""
+    """A seek that is waiting."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -89,7 +89,7 @@ class SeekRequest(_message.Message):
     """Any unique text of up to 128 characters, such as a UUID. Left empty, the call is not safe to retry."""
     @_builtins.property
     def setups(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Setup]:
-        """The pools to stand in; at least one. The seek yields one game."""
+        """The pools to wait in; at least one. The seek yields one game."""
 
     def __init__(
         self,
@@ -114,7 +114,7 @@ class SeekResponse(_message.Message):
     STATUS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def status(self) -> Global___SeekStatus:
-        """Where it stands."""
+        """The seek's status."""
 
     def __init__(
         self,
@@ -166,7 +166,7 @@ class ChallengeResponse(_message.Message):
     STATUS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def status(self) -> Global___SeekStatus:
-        """Where it stands."""
+        """The seek's status."""
 
     def __init__(
         self,
@@ -216,7 +216,7 @@ class RematchResponse(_message.Message):
     STATUS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def status(self) -> Global___SeekStatus:
-        """Where it stands."""
+        """The seek's status."""
 
     def __init__(
         self,
@@ -261,7 +261,7 @@ class GetRematchOfferResponse(_message.Message):
 
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
-    """The player, other than the caller, whose `Rematch` is standing. Empty if there is none."""
+    """The player, other than the caller, whose `Rematch` is waiting. Empty if there is none."""
     def __init__(
         self,
         *,
@@ -338,7 +338,7 @@ Global___GetChallengeRequest: _TypeAlias = GetChallengeRequest  # noqa: Y015
 
 @_typing.final
 class GetChallengeResponse(_message.Message):
-    """A challenge that is standing."""
+    """A challenge that is waiting."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

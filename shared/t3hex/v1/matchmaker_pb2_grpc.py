@@ -28,7 +28,7 @@ if _version_not_supported:
 class MatchmakerServiceStub:
     """Brings two people together.
 
-    `Seek`, `Challenge` and `Rematch` each make a seek, which stands only while its stream is open. The stream
+    `Seek`, `Challenge` and `Rematch` each make a seek, which lasts only while its stream is open. The stream
     sends `waiting`, then `matched`, and ends. If it is cut, call again with the same request id: the seek goes
     on, or its game is returned. A player has one seek at a time, and a new one replaces the old.
     """
@@ -84,7 +84,7 @@ class MatchmakerServiceStub:
 class MatchmakerServiceServicer:
     """Brings two people together.
 
-    `Seek`, `Challenge` and `Rematch` each make a seek, which stands only while its stream is open. The stream
+    `Seek`, `Challenge` and `Rematch` each make a seek, which lasts only while its stream is open. The stream
     sends `waiting`, then `matched`, and ends. If it is cut, call again with the same request id: the seek goes
     on, or its game is returned. A player has one seek at a time, and a new one replaces the old.
     """
@@ -125,7 +125,7 @@ class MatchmakerServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetChallenge(self, request, context):
-        """Who is waiting behind a code, and to play what.
+        """Looks up a challenge by its code: who made it, and with what setup.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -199,7 +199,7 @@ def add_MatchmakerServiceServicer_to_server(servicer, server):
 class MatchmakerService:
     """Brings two people together.
 
-    `Seek`, `Challenge` and `Rematch` each make a seek, which stands only while its stream is open. The stream
+    `Seek`, `Challenge` and `Rematch` each make a seek, which lasts only while its stream is open. The stream
     sends `waiting`, then `matched`, and ends. If it is cut, call again with the same request id: the seek goes
     on, or its game is returned. A player has one seek at a time, and a new one replaces the old.
     """

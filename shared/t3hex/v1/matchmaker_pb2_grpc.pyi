@@ -15,7 +15,7 @@ GRPC_VERSION: str
 class MatchmakerServiceStub:
     """Brings two people together.
 
-    `Seek`, `Challenge` and `Rematch` each make a seek, which stands only while its stream is open. The stream
+    `Seek`, `Challenge` and `Rematch` each make a seek, which lasts only while its stream is open. The stream
     sends `waiting`, then `matched`, and ends. If it is cut, call again with the same request id: the seek goes
     on, or its game is returned. A player has one seek at a time, and a new one replaces the old.
     """
@@ -32,7 +32,7 @@ class MatchmakerServiceStub:
     CancelSeek: _aio.UnaryUnaryMultiCallable[_matchmaker_pb2.CancelSeekRequest, _matchmaker_pb2.CancelSeekResponse]
     """Withdraws a seek. If this succeeds, the seek never yields a game."""
     GetChallenge: _aio.UnaryUnaryMultiCallable[_matchmaker_pb2.GetChallengeRequest, _matchmaker_pb2.GetChallengeResponse]
-    """Who is waiting behind a code, and to play what."""
+    """Looks up a challenge by its code: who made it, and with what setup."""
     AcceptChallenge: _aio.UnaryUnaryMultiCallable[_matchmaker_pb2.AcceptChallengeRequest, _matchmaker_pb2.AcceptChallengeResponse]
     """Takes up a challenge. Sent again by the same player, it returns the same game."""
     ListPools: _aio.UnaryUnaryMultiCallable[_matchmaker_pb2.ListPoolsRequest, _matchmaker_pb2.ListPoolsResponse]
@@ -41,7 +41,7 @@ class MatchmakerServiceStub:
 class MatchmakerServiceServicer(metaclass=_abc_1.ABCMeta):
     """Brings two people together.
 
-    `Seek`, `Challenge` and `Rematch` each make a seek, which stands only while its stream is open. The stream
+    `Seek`, `Challenge` and `Rematch` each make a seek, which lasts only while its stream is open. The stream
     sends `waiting`, then `matched`, and ends. If it is cut, call again with the same request id: the seek goes
     on, or its game is returned. A player has one seek at a time, and a new one replaces the old.
     """
@@ -92,7 +92,7 @@ class MatchmakerServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _matchmaker_pb2.GetChallengeRequest,
         context: _aio.ServicerContext[_matchmaker_pb2.GetChallengeRequest, _abc.Awaitable[_matchmaker_pb2.GetChallengeResponse]],
     ) -> _abc.Awaitable[_matchmaker_pb2.GetChallengeResponse]:
-        """Who is waiting behind a code, and to play what."""
+        """Looks up a challenge by its code: who made it, and with what setup."""
 
     @_abc_1.abstractmethod
     def AcceptChallenge(

@@ -69,7 +69,7 @@ class OperationsServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListSetAsideEntries(self, request, context):
-        """The stream entries that a consumer could not read.
+        """The dead letters: stream entries that a consumer could not read, and has set aside.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

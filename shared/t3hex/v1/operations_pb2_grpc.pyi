@@ -19,7 +19,7 @@ class OperationsServiceStub:
     GetStatus: _aio.UnaryUnaryMultiCallable[_operations_pb2.GetStatusRequest, _operations_pb2.GetStatusResponse]
     """How each replica is doing."""
     ListSetAsideEntries: _aio.UnaryUnaryMultiCallable[_operations_pb2.ListSetAsideEntriesRequest, _operations_pb2.ListSetAsideEntriesResponse]
-    """The stream entries that a consumer could not read."""
+    """The dead letters: stream entries that a consumer could not read, and has set aside."""
     RetrySetAsideEntries: _aio.UnaryUnaryMultiCallable[_operations_pb2.RetrySetAsideEntriesRequest, _operations_pb2.RetrySetAsideEntriesResponse]
     """Hands a consumer its set-aside entries again."""
     ListActions: _aio.UnaryUnaryMultiCallable[_operations_pb2.ListActionsRequest, _operations_pb2.ListActionsResponse]
@@ -42,7 +42,7 @@ class OperationsServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _operations_pb2.ListSetAsideEntriesRequest,
         context: _aio.ServicerContext[_operations_pb2.ListSetAsideEntriesRequest, _abc.Awaitable[_operations_pb2.ListSetAsideEntriesResponse]],
     ) -> _abc.Awaitable[_operations_pb2.ListSetAsideEntriesResponse]:
-        """The stream entries that a consumer could not read."""
+        """The dead letters: stream entries that a consumer could not read, and has set aside."""
 
     @_abc_1.abstractmethod
     def RetrySetAsideEntries(

@@ -1,4 +1,4 @@
-"""The receipts that a log is held to: those in the files given, and the player's own."""
+"""Collects the receipts to check a log against: those in the given files, and the player's own."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,7 +15,7 @@ from t3hex_cli.sources import read_file
 
 
 class HeldReceipts:
-    """`used` and `unused` are the games of the files given. `latest` is what was last handed out."""
+    """`used` and `unused` are game ids from the given files. `latest` is the last list that was returned."""
 
     def __init__(self, files: Sequence[Path]) -> None:
         self._given = [receipt for file in files for receipt in read_file(file, read_receipts)]
@@ -30,7 +30,7 @@ class HeldReceipts:
         return self._with_given(game_id, _own_receipts(game_id))
 
     def for_filed(self, log: FiledLog) -> list[Receipt]:
-        """A game exported in mid-play is not at fault for the receipts that you were given after that."""
+        """Returns the receipts for an exported log. Your own later ones are skipped if it was exported in mid-game."""
         own = _own_receipts(log.game_id)
         later = [receipt for receipt in own if receipt.event_number > len(log.entries)]
         if later and not (log.entries and log.entries[-1].key_id):
@@ -47,7 +47,7 @@ class HeldReceipts:
 
 
 def _own_receipts(game_id: str) -> list[Receipt]:
-    """A line that a crash left half written must not stand in the way of the rest."""
+    """Reads the player's saved receipts, skipping any line that a crash left half written."""
     file, receipts = receipts_file(home(), game_id), []
     for line in json_lines([file.read_bytes()]) if is_id(game_id) and file.exists() else ():
         try:

@@ -11,7 +11,7 @@ from t3hex.refusals import Reason, Refusal
 
 @contextmanager
 def folder_for_games(named: Path | None) -> Iterator[Path]:
-    """Tried before any game is played. One that was made here goes again if it stays empty."""
+    """Makes the folder and checks that it is writable. A new one is removed again if it stays empty."""
     if named and any(named.glob("game-*.sgf")):
         raise Refusal(Reason.BAD_REQUEST, f"{named} holds another match's games. Name a new folder.")
     try:
@@ -32,7 +32,7 @@ def folder_for_games(named: Path | None) -> Iterator[Path]:
 
 
 def _new_folder(name: str) -> Path:
-    """Matches that start in the same second must not share one."""
+    """Makes a folder with a unique name, since two matches may start in the same second."""
     folder, number = Path(name), 1
     while True:
         with suppress(FileExistsError):

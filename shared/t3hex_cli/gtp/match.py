@@ -52,7 +52,7 @@ async def play_match(
     jobs: int = 1,
     on_game: Callable[[Played], None] = lambda game: None,
 ) -> list[Played]:
-    """The games in the order that they ended. Refuses an engine that cannot be started or set up."""
+    """Plays the fixtures, and returns the games in order of ending. Refuses an engine that fails to start."""
     waiting = iter(fixtures)
     games: list[Played] = []
 
@@ -61,17 +61,17 @@ async def play_match(
         on_game(game)
 
     try:
-        async with asyncio.TaskGroup() as tables:
+        async with asyncio.TaskGroup() as workers:
             for _ in fixtures[:jobs]:
-                seats = _Seat(first, conditions), _Seat(second, conditions)
-                tables.create_task(_play_at_one_table(*seats, waiting, ended))
+                engines = _EngineProcess(first, conditions), _EngineProcess(second, conditions)
+                workers.create_task(_worker(*engines, waiting, ended))
     except ExceptionGroup as errors:
         raise errors.exceptions[0] from None
     return games
 
 
-class _Seat:
-    """One engine at one table. After a fault it is started afresh."""
+class _EngineProcess:
+    """One engine's process in one worker. It is restarted after a fault."""
 
     def __init__(self, engine: Engine, conditions: Conditions) -> None:
         self.conditions = conditions
@@ -79,7 +79,7 @@ class _Seat:
         self._engine = engine
         self._remote: Remote | None = None
 
-    async def sit(self) -> None:
+    async def start(self) -> None:
         if self._remote:
             return
         size, swap, timeout = self.conditions
@@ -96,7 +96,7 @@ class _Seat:
             message = f"The engine {quoted(self._engine.command_line, 200)} {fault}."
             raise Refusal(Reason.BAD_REQUEST, message) from None
 
-    async def leave(self, *, politely: bool = False) -> None:
+    async def stop(self, *, politely: bool = False) -> None:
         remote, self._remote = self._remote, None
         if remote:
             await remote.close(politely=politely)
@@ -106,7 +106,7 @@ class _Seat:
         return await self._remote.ask(command, self.conditions.timeout)
 
     async def set_up(self, position: Position) -> None:
-        """Engines disagree on what a swap does to the board, so they are told only where the stones lie."""
+        """Sends a position as plain stones, since engines disagree on what a swap does to the board."""
         await self.ask("clear_board")
         stones = list(zip(position.movers, position.moves, strict=True))
         if SWAP in position.moves:
@@ -115,50 +115,50 @@ class _Seat:
             await self.ask(f"play {COLOURS[side]} {cell}")
 
 
-async def _play_at_one_table(
-    first: _Seat, second: _Seat, waiting: Iterator[Fixture], ended: Callable[[Played], None]
+async def _worker(
+    first: _EngineProcess, second: _EngineProcess, waiting: Iterator[Fixture], ended: Callable[[Played], None]
 ) -> None:
     finished = False
     try:
         for fixture in waiting:
-            await first.sit()
-            await second.sit()
+            await first.start()
+            await second.start()
             ended(await _play(fixture, (second, first) if fixture.first_side else (first, second)))
         finished = True
     finally:
-        await asyncio.gather(first.leave(politely=finished), second.leave(politely=finished))
+        await asyncio.gather(first.stop(politely=finished), second.stop(politely=finished))
 
 
-async def _play(fixture: Fixture, seats: BySide[_Seat]) -> Played:
-    position = T3.start(seats[0].conditions.size).play(*fixture.opening)
+async def _play(fixture: Fixture, engines: BySide[_EngineProcess]) -> Played:
+    position = T3.start(engines[0].conditions.size).play(*fixture.opening)
     seconds: BySide[list[float]] = ([], [])
 
     def result(winner: Side, reason: EndReason, fault: str = "") -> Played:
         ended_by = winner if reason is EndReason.CHAIN else winner.other
         outcome = Outcome(winner, reason, ended_by, position.chain)
         return Played(
-            fixture, Record(position, (seats[0].name, seats[1].name), outcome), winner, seconds, fault
+            fixture, Record(position, (engines[0].name, engines[1].name), outcome), winner, seconds, fault
         )
 
     asked = Side.TOP_BOTTOM
     try:
         for asked in Side:
-            await seats[asked].set_up(position)
+            await engines[asked].set_up(position)
         while (mover := position.to_move) is not None:
             asked, start = mover, time.perf_counter()
-            answer = await seats[mover].ask(f"genmove {COLOURS[mover]}")
+            answer = await engines[mover].ask(f"genmove {COLOURS[mover]}")
             seconds[mover].append(time.perf_counter() - start)
             if answer.lower() == RESIGN:
                 return result(mover.other, EndReason.RESIGN)
-            position = _after(position, answer, seats[mover].conditions)
+            position = _after(position, answer, engines[mover].conditions)
             if position.moves[-1] == SWAP:
                 for asked in Side:
-                    await seats[asked].set_up(position)
+                    await engines[asked].set_up(position)
             elif position.winner is None:
                 asked = mover.other
-                await seats[asked].ask(f"play {COLOURS[mover]} {position.moves[-1]}")
+                await engines[asked].ask(f"play {COLOURS[mover]} {position.moves[-1]}")
     except EngineFault as fault:
-        await seats[asked].leave()
+        await engines[asked].stop()
         return result(asked.other, EndReason.TIME, str(fault))
     return result(position.movers[-1], EndReason.CHAIN)
 

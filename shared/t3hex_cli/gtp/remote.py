@@ -11,12 +11,12 @@ from typing import IO
 from t3hex.refusals import quoted
 
 _QUIT_SECONDS = 2
-_LAST_WORDS_BYTES = 300
+_STDERR_TAIL_BYTES = 300
 _LONGEST_RESPONSE = 1 << 20
 
 
 class EngineFault(Exception):
-    """The message is what the engine did, to follow its name."""
+    """An engine failed. The message continues a sentence that begins with the engine's name."""
 
 
 class Remote:
@@ -55,7 +55,7 @@ class Remote:
         except TimeoutError:
             raise EngineFault(f"did not answer {command!r} within {seconds:g} s") from None
         except (ConnectionError, EOFError):
-            raise EngineFault(f"{await self._ending()} at {command!r}{self._last_words()}") from None
+            raise EngineFault(f"{await self._ending()} at {command!r}{self._stderr_tail()}") from None
         except ValueError:
             raise EngineFault(f"answered {command!r} with over 1 MiB") from None
         if response.startswith("?"):
@@ -79,7 +79,7 @@ class Remote:
                     await self._process.wait()
 
     async def _response(self) -> str:
-        """Passes over anything before the response, such as a banner."""
+        """Reads one response, skipping anything before it, such as a banner."""
         response = ""
         while line := (await self._output.readline()).decode(errors="replace"):
             if response and not line.strip():
@@ -97,8 +97,8 @@ class Remote:
             return "closed its output"
         return f"exited with status {status}" if status >= 0 else f"died ({signal.strsignal(-status)})"
 
-    def _last_words(self) -> str:
+    def _stderr_tail(self) -> str:
         size = os.fstat(self._errors.fileno()).st_size
-        tail = os.pread(self._errors.fileno(), _LAST_WORDS_BYTES, max(0, size - _LAST_WORDS_BYTES))
+        tail = os.pread(self._errors.fileno(), _STDERR_TAIL_BYTES, max(0, size - _STDERR_TAIL_BYTES))
         lines = tail.decode(errors="replace").strip().splitlines()
         return f", after saying {lines[-1]!r}" if lines else ""

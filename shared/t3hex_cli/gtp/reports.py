@@ -6,14 +6,14 @@ from pathlib import Path
 from t3hex.log.events import EndReason
 from t3hex.rules import T3
 from t3hex_cli.gtp.match import Played
-from t3hex_cli.gtp.score import Showing, score
+from t3hex_cli.gtp.score import EngineStats, score
 from t3hex_cli.output import emit, note, printable, say, table
 
 _ENGINES = ("first", "second")
 
 
 def report_game(games: Sequence[Played], planned: int, file: Path, *, as_json: bool) -> None:
-    """Tells of the last of the games."""
+    """Prints the result of the last game in `games`."""
     game, wins = games[-1], sum(each.first_won for each in games)
     position, names, outcome, _ = game.record
     resigned = outcome is not None and outcome.reason is EndReason.RESIGN
@@ -49,30 +49,20 @@ def report_score(games: Sequence[Played], planned: int, seed: int | None, *, as_
     if not games:
         return
     result = score(games)
-    showings = dict(zip(_ENGINES, (result.first, result.second), strict=True))
+    by_engine = dict(zip(_ENGINES, (result.first, result.second), strict=True))
     if as_json:
         totals = {"games": result.games, "planned": planned, "seed": seed}
         share = {"score": result.share, "interval": [round(end, 4) for end in result.interval]}
-        emit(totals | share | {engine: _as_object(showing) for engine, showing in showings.items()})
+        emit(totals | share | {engine: _as_object(stats) for engine, stats in by_engine.items()})
         return
     if result.games < planned:
         say(f"Stopped after {result.games} of {planned} games.")
     sides = [f"As {name.capitalize()}" for name in T3.side_names]
-    table(
-        ["", "Engine", "Wins", *sides, "Forfeits", "Mean move", "Longest"],
-        [
-            [
-                engine,
-                s.name,
-                s.wins,
-                *s.wins_as,
-                s.forfeits,
-                f"{s.mean_seconds:.2f} s",
-                f"{s.longest_seconds:.2f} s",
-            ]
-            for engine, s in showings.items()
-        ],
+    rows = (
+        [key, s.name, s.wins, *s.wins_as, s.forfeits, f"{s.mean_seconds:.2f} s", f"{s.longest_seconds:.2f} s"]
+        for key, s in by_engine.items()
     )
+    table(["", "Engine", "Wins", *sides, "Forfeits", "Mean move", "Longest"], rows)
     low, high = result.interval
     say(
         f"{printable(result.first.name)} (first) won {result.first.wins} of {result.games}: {result.share:.1%}, "
@@ -80,12 +70,12 @@ def report_score(games: Sequence[Played], planned: int, seed: int | None, *, as_
     )
 
 
-def _as_object(showing: Showing) -> dict[str, object]:
+def _as_object(stats: EngineStats) -> dict[str, object]:
     return {
-        "name": showing.name,
-        "wins": showing.wins,
-        "wins_as": dict(zip(T3.side_names, showing.wins_as, strict=True)),
-        "forfeits": showing.forfeits,
-        "mean_seconds": round(showing.mean_seconds, 4),
-        "longest_seconds": round(showing.longest_seconds, 4),
+        "name": stats.name,
+        "wins": stats.wins,
+        "wins_as": dict(zip(T3.side_names, stats.wins_as, strict=True)),
+        "forfeits": stats.forfeits,
+        "mean_seconds": round(stats.mean_seconds, 4),
+        "longest_seconds": round(stats.longest_seconds, 4),
     }

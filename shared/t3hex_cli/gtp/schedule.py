@@ -23,18 +23,18 @@ class Fixture(NamedTuple):
 
 
 def schedule(openings: Iterable[Opening], games: int, sides: Sequence[Side] = tuple(Side)) -> list[Fixture]:
-    """The first engine takes each of the sides in each opening."""
+    """Lists the fixtures. The first engine plays each opening once from each of `sides`."""
     pairings = ((turn, opening, side) for turn, opening in enumerate(openings) for side in sides)
     return [Fixture(number, *pairing) for number, pairing in enumerate(islice(pairings, games), 1)]
 
 
 def every_opening(size: int) -> Iterator[Opening]:
-    """Each first move, over and over."""
+    """Yields every one-move opening, in an endless cycle."""
     return cycle((cell,) for cell in Board.of(size).cells)
 
 
 def random_openings(size: int, moves: int, seed: int) -> Iterator[Opening]:
-    """None comes again until all have come."""
+    """Yields random openings, and repeats none until all have been used."""
     if moves > (most := 2 * size - 2):
         message = f"An opening on {size} × {size} has at most {most} moves, or it could end the game."
         raise Refusal(Reason.BAD_REQUEST, message)

@@ -1,4 +1,4 @@
-"""What a match's games add up to."""
+"""A match's score and its confidence interval."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -12,8 +12,8 @@ from t3hex_cli.gtp.match import Played
 _Z = NormalDist().inv_cdf(0.975)
 
 
-class Showing(NamedTuple):
-    """How one engine did."""
+class EngineStats(NamedTuple):
+    """One engine's results in a match."""
 
     name: str
     wins_as: BySide[int]
@@ -28,26 +28,26 @@ class Showing(NamedTuple):
 
 class Score(NamedTuple):
     games: int
-    first: Showing
-    second: Showing
+    first: EngineStats
+    second: EngineStats
     interval: tuple[float, float]
     """The 95% confidence interval of `share`."""
 
     @property
     def share(self) -> float:
-        """Of the games, the part that the first engine won."""
+        """The fraction of the games that the first engine won."""
         return self.first.wins / self.games
 
 
 def score(games: Sequence[Played]) -> Score:
-    """Needs at least one game."""
+    """Scores a match of at least one game."""
     rounds = defaultdict(list)
     for game in games:
         rounds[game.fixture.round].append(game.first_won)
     return Score(
         len(games),
-        _showing([(game, game.fixture.first_side) for game in games]),
-        _showing([(game, game.fixture.first_side.other) for game in games]),
+        _stats([(game, game.fixture.first_side) for game in games]),
+        _stats([(game, game.fixture.first_side.other) for game in games]),
         interval(list(rounds.values())),
     )
 
@@ -55,7 +55,7 @@ def score(games: Sequence[Played]) -> Score:
 def interval(rounds: Sequence[Sequence[bool]]) -> tuple[float, float]:
     """Wilson's interval, where the games of one round need not be independent.
 
-    It counts as many games as would, if independent, give the variance that is seen between the rounds:
+    The effective sample size is the number of independent games that would give the variance between rounds:
     never more than there are games, nor fewer than there are rounds.
     """
     games = sum(map(len, rounds))
@@ -71,14 +71,14 @@ def interval(rounds: Sequence[Sequence[bool]]) -> tuple[float, float]:
     return max(0.0, (centre - reach) / scale), min(1.0, (centre + reach) / scale)
 
 
-def _showing(sittings: list[tuple[Played, Side]]) -> Showing:
-    seconds = [each for game, side in sittings for each in game.seconds[side]] or [0.0]
-    won_as = [side for game, side in sittings if game.winner is side]
-    game, side = sittings[0]
-    return Showing(
+def _stats(played: list[tuple[Played, Side]]) -> EngineStats:
+    seconds = [each for game, side in played for each in game.seconds[side]] or [0.0]
+    won_as = [side for game, side in played if game.winner is side]
+    game, side = played[0]
+    return EngineStats(
         name=game.record.names[side],
         wins_as=(won_as.count(Side.TOP_BOTTOM), won_as.count(Side.LEFT_RIGHT)),
-        forfeits=sum(bool(game.fault) and game.winner is not side for game, side in sittings),
+        forfeits=sum(bool(game.fault) and game.winner is not side for game, side in played),
         mean_seconds=fmean(seconds),
         longest_seconds=max(seconds),
     )

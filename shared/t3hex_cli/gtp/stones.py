@@ -49,7 +49,7 @@ class Stones(NamedTuple):
         if len(self.history) < 2 or self.history[1].move not in SWAPS:
             return list(self.history)
         first, swap, *rest = self.history
-        # Older programs say swap-pieces and leave the stone where it is. It shows in white moving again.
+        # Older programs say swap-pieces but leave the stone in place. White then moves again, which reveals it.
         stays = swap.move == SWAP_SIDES or (rest[0].side if rest else next_side) is Side.LEFT_RIGHT
         return [first if stays else self._mirror(first), *rest]
 

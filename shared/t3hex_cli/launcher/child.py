@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from t3hex_cli.launcher.log_file import LogFile
-from t3hex_cli.launcher.process import PLAIN, Process, Setting
+from t3hex_cli.launcher.process import PLAIN, LaunchOptions, Process
 from t3hex_runtime.errors import StartError
 
 _FIRST_DELAY, _LONGEST_DELAY = 0.1, 3.0
@@ -16,7 +16,7 @@ _STEADY_SECONDS = 10.0
 
 
 class Child:
-    """`prepare` is awaited before every spawn, restarts included."""
+    """A supervised child process. `prepare` is awaited before every spawn, restarts included."""
 
     def __init__(
         self,
@@ -26,13 +26,13 @@ class Child:
         env: Mapping[str, str] | None = None,
         log: Path,
         say: Callable[[str], None],
-        setting: Setting = PLAIN,
+        launch: LaunchOptions = PLAIN,
         prepare: Callable[[], Awaitable[None]] | None = None,
         start_seconds: float = 180,
         stop_seconds: float = 10,
     ) -> None:
         self.name, self.log = name, log
-        self._argv, self._env, self._setting = argv, env, setting
+        self._argv, self._env, self._launch = argv, env, launch
         self._say, self._prepare = say, prepare
         self._start_seconds, self._stop_seconds = start_seconds, stop_seconds
         self._process: Process | None = None
@@ -63,7 +63,7 @@ class Child:
     async def stop(self) -> None:
         if process := self._release():
             try:
-                process.send(self._setting.stop_signal)
+                process.send(self._launch.stop_signal)
                 process.send(signal.SIGCONT)  # A frozen process could not act on the signal.
                 if not await process.ends_within(self._stop_seconds):
                     self._say(f"{self.name} did not stop within {self._stop_seconds:g} s; killing it")
@@ -86,7 +86,7 @@ class Child:
             await self._prepare()
         try:
             with self._log_file.begin_run() as output:
-                self._process = Process(self._argv, env=self._env, setting=self._setting, output=output)
+                self._process = Process(self._argv, env=self._env, launch=self._launch, output=output)
         except OSError as error:
             raise StartError(f"{self.name} can't be started: {error}. Put that right and retry.") from error
         return self._process

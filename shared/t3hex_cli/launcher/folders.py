@@ -1,4 +1,4 @@
-"""Where the embedded servers keep their data and programs, and who may use a folder."""
+"""The default folders for data and programs, and the lock on a data folder."""
 
 import os
 import sys
@@ -27,8 +27,8 @@ def cache_folder() -> Path:
 
 
 @contextmanager
-def claimed(folder: Path, server: str) -> Iterator[None]:
-    """Keeps a second launcher from running `server` in the folder. The claim dies with its holder."""
+def locked(folder: Path, server: str) -> Iterator[None]:
+    """Locks the folder, so that no second launcher runs `server` in it. The lock ends with the process."""
     lock = filelock.FileLock(folder / f"{server.lower()}.lock", thread_local=False)
     with explaining_errors(folder):
         folder.mkdir(parents=True, exist_ok=True)

@@ -31,7 +31,7 @@ class LogFile:
                     os.truncate(self._path, 0)
 
     def last_lines(self) -> list[str]:
-        """Of the latest run only."""
+        """Returns the last lines that the latest run wrote."""
         with suppress(OSError), self._path.open("rb") as log:
             log.seek(max(self._run_start, self._path.stat().st_size - 4000))
             return [line for line in log.read().decode(errors="replace").splitlines() if line.strip()][-12:]

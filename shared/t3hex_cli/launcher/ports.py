@@ -13,7 +13,7 @@ _handed_out: set[int] = set()
 
 
 def free_port() -> int:
-    """A port that is free now, and that no outgoing connection will take while its server restarts."""
+    """Picks a free port outside the ephemeral range, so no outgoing connection takes it during a restart."""
     ephemeral = _ephemeral_range()
     lasting = [*range(10_000, ephemeral.start), *range(max(10_000, ephemeral.stop), 65_536)]
     # Some machines are tuned to make every port ephemeral, and then any port is as good as another.

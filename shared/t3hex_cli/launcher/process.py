@@ -32,8 +32,8 @@ exec "$@"
 
 
 @dataclass(frozen=True)
-class Setting:
-    """What a process is started with, beside its arguments and environment."""
+class LaunchOptions:
+    """How to start and stop a process, apart from its arguments and environment."""
 
     user: pwd.struct_passwd | None = None
     cwd: Path | None = None
@@ -41,22 +41,22 @@ class Setting:
     stop_signal: signal.Signals = signal.SIGTERM
 
 
-PLAIN = Setting()
+PLAIN = LaunchOptions()
 
 
 class Process:
-    """Built on Popen, because uvloop's subprocesses run fork handlers and can't change user."""
+    """A child process. It uses Popen, because uvloop's subprocesses run fork handlers and can't change user."""
 
     def __init__(
         self,
         argv: Sequence[str],
         *,
         env: Mapping[str, str] | None,
-        setting: Setting,
+        launch: LaunchOptions,
         output: IO[bytes],
         stdin: IO[bytes] | int = subprocess.DEVNULL,
     ) -> None:
-        user, stop_signal = setting.user, setting.stop_signal.name.removeprefix("SIG")
+        user, stop_signal = launch.user, launch.stop_signal.name.removeprefix("SIG")
         guard_end, self._lifeline = os.pipe()
         try:
             self._popen = subprocess.Popen(
@@ -65,8 +65,8 @@ class Process:
                 stdout=output,
                 stderr=guard_end,
                 env=env,
-                cwd=setting.cwd,
-                pass_fds=setting.descriptors,
+                cwd=launch.cwd,
+                pass_fds=launch.descriptors,
                 start_new_session=True,
                 user=user.pw_uid if user else None,
                 group=user.pw_gid if user else None,
@@ -101,7 +101,7 @@ class Process:
 
     def _reap(self, loop: asyncio.AbstractEventLoop) -> None:
         self._popen.wait()
-        # The guard is still in the group, so the id can't have passed to a stranger.
+        # The guard is still in the process group, so its id can't have been reused.
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self.pid, signal.SIGKILL)
         os.close(self._lifeline)
@@ -119,7 +119,7 @@ async def run(
     argv: Sequence[str],
     *,
     env: Mapping[str, str] | None = None,
-    setting: Setting = PLAIN,
+    launch: LaunchOptions = PLAIN,
     stdin: str = "",
     on_line: Callable[[str], None] = lambda _: None,
 ) -> Result:
@@ -132,7 +132,7 @@ async def run(
         )
         source.write(stdin.encode())
         source.seek(0)
-        process = Process(argv, env=env, setting=setting, output=output, stdin=source)
+        process = Process(argv, env=env, launch=launch, output=output, stdin=source)
     try:
         async for line in reader:
             lines.append(line.decode(errors="replace").rstrip())

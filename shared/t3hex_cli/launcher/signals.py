@@ -9,7 +9,7 @@ _SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 async def unless_stopped(work: Coroutine[Any, Any, None]) -> bool:
-    """False if a signal cancelled the work. Later signals are ignored, so that its clean-up can finish."""
+    """Runs the work, and returns False if a signal cancelled it. Later signals are ignored during its clean-up."""
     task = asyncio.create_task(work)
     for number in _SIGNALS:
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup

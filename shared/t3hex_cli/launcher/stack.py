@@ -11,7 +11,7 @@ from t3hex.client.rpc.transport import open_channel
 from t3hex_cli.launcher.child import Child
 from t3hex_cli.launcher.embedded.postgres import Postgres
 from t3hex_cli.launcher.embedded.redis_server import Redis
-from t3hex_cli.launcher.folders import claimed
+from t3hex_cli.launcher.folders import locked
 from t3hex_cli.launcher.ports import HOST, free_port, require_free
 from t3hex_cli.launcher.process import run
 from t3hex_cli.launcher.secrets import Secrets
@@ -79,7 +79,7 @@ class Stack:
 
     async def __aenter__(self) -> Self:
         async with AsyncExitStack() as running:
-            running.enter_context(claimed(self.folder, "t3hex"))
+            running.enter_context(locked(self.folder, "t3hex"))
             self.secrets = Secrets(self.folder)
             await together([self._compile_zen(), self._provide_servers(running)])
             self.replicas = {name: self._replicas_of(name) for name in SERVICES}
@@ -92,7 +92,7 @@ class Stack:
         await self._running.aclose()
 
     async def _compile_zen(self) -> None:
-        """Before any service starts, so that no clock runs meanwhile and no bot holds the compiler's memory."""
+        """Compiles Zen first, so that no game's clock runs meanwhile and no bot keeps the compiler's memory."""
         result = await run([*_T3HEX, "compile"], env=self._env, on_line=self._say)
         if not result.ok:
             raise StartError("Zen could not be compiled. 't3hex compile' tries again.")
@@ -129,22 +129,12 @@ class Stack:
             **self.secrets.settings_for(service),
             **{f"T3HEX_{name.upper()}_ADDRESS": ",".join(all_of) for name, all_of in self._addresses.items()},
         }
-        return [
-            Replica(
-                f"{service}-{n}" if n > 1 else service,
-                service,
-                address,
-                {
-                    **env,
-                    "T3HEX_LISTEN": address.removeprefix("tls://"),
-                    "T3HEX_WEB_LISTEN": f"{HOST}:{self._web_ports[n - 1]}",
-                    **_UNSHARED,
-                },
-                self.folder,
-                self._say,
-            )
-            for n, address in enumerate(self._addresses[service], 1)
-        ]
+        replicas = []
+        for n, address in enumerate(self._addresses[service], 1):
+            name, web = f"{service}-{n}" if n > 1 else service, f"{HOST}:{self._web_ports[n - 1]}"
+            own = {"T3HEX_LISTEN": address.removeprefix("tls://"), "T3HEX_WEB_LISTEN": web, **_UNSHARED}
+            replicas.append(Replica(name, service, address, env | own, self.folder, self._say))
+        return replicas
 
     async def _stop_services(self) -> None:
         for last in (False, True):

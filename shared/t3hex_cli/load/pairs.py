@@ -14,7 +14,7 @@ _PAUSE_AFTER_ERROR = 1
 
 
 class Pair:
-    """`pace` is the seconds from one move of a game to the next. At 0, a player answers at once."""
+    """Two simulated players. `pace` is the seconds between a game's moves; at 0 they move at once."""
 
     def __init__(self, host: Client, guest: Client, tally: Tally, *, size: int, pace: float = 0) -> None:
         self.players = host, guest
@@ -27,7 +27,7 @@ class Pair:
         return self.players[player is self.players[0]]
 
     async def challenge(self) -> str:
-        """Not a seek, which could pair a real person with one of these, and would move ratings."""
+        """Starts a game by a challenge. A seek could pair a real person with a simulated one, and is rated."""
         host, guest = self.players
         codes: asyncio.Queue[str] = asyncio.Queue()
 
@@ -44,7 +44,7 @@ class Pair:
         self._tally.games += 1
 
     async def play_on(self, game_id: str = "") -> None:
-        """This game and then one after another, until it is cancelled."""
+        """Plays this game, and then new ones until it is cancelled."""
         while True:
             try:
                 await self.play(game_id or await self.challenge())

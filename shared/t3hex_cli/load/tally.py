@@ -1,4 +1,4 @@
-"""What a load has done: its moves, how long each took to reach the opponent, and its errors."""
+"""The results of a load test: its moves, how long each took to reach the opponent, and its errors."""
 
 import math
 import time
@@ -8,7 +8,7 @@ from collections.abc import Hashable, Sequence
 from typing import TypedDict
 
 STALLED = "STALLED"
-"""The error of a move that took this long. The client retries through an outage, so no refusal shows one."""
+"""The error for a move that took STALL_SECONDS or more. The client retries, so an outage shows as no refusal."""
 STALL_SECONDS = 2
 
 
@@ -36,7 +36,7 @@ class Tally:
         self._began = time.monotonic()
 
     def sent(self, move: Hashable, due: float) -> None:
-        """A move counts from when it was due, so a stall also shows in the moves that it held back."""
+        """Starts timing a move from when it was due, so that a stall also counts against the moves that it delayed."""
         self._on_the_way[move] = due
 
     def seen(self, move: Hashable) -> None:
@@ -47,7 +47,7 @@ class Tally:
         self._on_the_way.pop(move, None)
 
     def summary(self) -> Summary:
-        """A move that has not arrived counts with the time that it has taken so far."""
+        """Summarizes the run. A move that has not arrived counts with the time that it has taken so far."""
         now, moves = time.monotonic(), len(self._latencies)
         taken = sorted([*self._latencies, *(now - due for due in self._on_the_way.values())])
         return Summary(

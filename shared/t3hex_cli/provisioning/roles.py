@@ -28,7 +28,7 @@ def roles_script(files: dict[str, Variables]) -> str:
 
 
 def _scram_verifier(password: str) -> str:
-    """What PostgreSQL would store, so that the password itself can't reach its log."""
+    """Hashes a password as PostgreSQL does, so that the password itself can't reach its log."""
     salt = token_bytes(16)
     salted = hashlib.pbkdf2_hmac("sha256", password.encode(), salt, _SCRAM_ROUNDS)
     stored_key = hashlib.sha256(hmac.digest(salted, b"Client Key", "sha256")).digest()

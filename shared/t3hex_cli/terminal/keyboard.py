@@ -12,7 +12,7 @@ _LONGEST_LINE = 4096
 
 
 async def typed_lines() -> AsyncIterator[str]:
-    """A thread reads them, because a file cannot be polled."""
+    """Yields the lines of standard input. A thread reads them, because a regular file cannot be polled."""
     loop = asyncio.get_running_loop()
     unfinished = b""
     while True:
@@ -35,13 +35,13 @@ def _read(loop: asyncio.AbstractEventLoop, chunk: asyncio.Future[bytes]) -> None
 
 
 def discard_half_typed() -> None:
-    """When a redraw wipes a half-typed line from the screen, it must not be sent with the next."""
+    """Discards pending input, so that a half-typed line that a redraw has wiped is not sent with the next."""
     if sys.stdin.isatty():
         termios.tcflush(sys.stdin, termios.TCIFLUSH)
 
 
 def in_foreground() -> bool:
-    """A background job that read the terminal would be stopped."""
+    """Whether this is the terminal's foreground job. A background job is stopped if it reads the terminal."""
     with suppress(OSError):
         return os.tcgetpgrp(0) == os.getpgrp()
     return False

@@ -17,7 +17,7 @@ class Progress:
         self._last_shown = -float("inf")
 
     def show(self, games: int, last_game_id: str | None = None) -> None:
-        """Game ids are spread evenly, so one tells how much of a job in order of id is done."""
+        """Shows the count of games. Ids are uniform, so in a job ordered by id the last one gives a percentage."""
         share = ""
         if last_game_id is not None:
             places = (

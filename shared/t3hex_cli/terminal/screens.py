@@ -47,7 +47,7 @@ class JsonScreen:
             note(news)
 
     def tick(self, game: Game) -> None:
-        """A script wants no line that is not a change."""
+        """Does nothing, since scripts get a line only for a change."""
 
 
 class TextScreen:
@@ -59,7 +59,7 @@ class TextScreen:
 
     @staticmethod
     async def open(client: Client, game: Game, *, prompts: bool) -> "TextScreen":
-        """Names and the server's time are niceties: a game goes on without the services that give them."""
+        """Fetches the players' names and the server's time, and does without them if their services are down."""
         names = {seat.player_id: seat.player_id for seat in game.seats}
         clock_error = 0.0
         with suppress(Refusal, TimeoutError):
@@ -72,7 +72,7 @@ class TextScreen:
         position = game.position
         if self._prompts:
             discard_half_typed()
-            _steer(_CLEAR_LINE)
+            _move_cursor(_CLEAR_LINE)
         say()
         say("\n".join(board_lines(position)) + "\n")
         if position.moves:
@@ -88,9 +88,9 @@ class TextScreen:
         self.tell(printable(refusal.message), game)
 
     def tell(self, news: str, game: Game) -> None:
-        """The clocks are drawn again below it, since they are found by their distance from the cursor."""
+        """Prints a message and redraws the clocks below it, since `tick` finds them relative to the cursor."""
         if self._live:
-            _steer(_CLEAR_LINE)
+            _move_cursor(_CLEAR_LINE)
         if news:
             say(news)
         if self._live and not game.over:
@@ -101,11 +101,11 @@ class TextScreen:
         lines = self._clock_lines(game)
         fits = all(len(click.unstyle(line)) < shutil.get_terminal_size().columns for line in lines)
         if self._live and fits and not game.over:
-            _steer(f"{_SAVE_CURSOR}\x1b[{len(lines)}F")
+            _move_cursor(f"{_SAVE_CURSOR}\x1b[{len(lines)}F")
             for line in lines:
-                _steer(_CLEAR_LINE)
+                _move_cursor(_CLEAR_LINE)
                 say(line)
-            _steer(_RESTORE_CURSOR)
+            _move_cursor(_RESTORE_CURSOR)
 
     def _footer(self, game: Game) -> None:
         if game.my_turn and SWAP in game.legal_moves:
@@ -113,14 +113,8 @@ class TextScreen:
             say(f"You may swap: their piece goes, and you get {mirror}.")
         say("\n".join(self._clock_lines(game)))
         if outcome := game.outcome:
-            yours = (
-                ""
-                if not (game.you and game.winner)
-                else " You win!"
-                if game.you == game.winner
-                else " You lose."
-            )
-            say(outcome.describe(game.position.variant) + yours)
+            yours = " You win!" if game.you == game.winner else " You lose."
+            say(outcome.describe(game.position.variant) + (yours if game.you and game.winner else ""))
         elif self._prompts:
             click.echo("Your move: " if game.my_turn else "Waiting ... ", nl=False)
 
@@ -146,6 +140,6 @@ class TextScreen:
         return lines
 
 
-def _steer(codes: str) -> None:
-    """Cursor movements, which must get through even where colour is turned off."""
+def _move_cursor(codes: str) -> None:
+    """Writes cursor movements, even where colour is turned off."""
     click.echo(codes, nl=False, color=True)

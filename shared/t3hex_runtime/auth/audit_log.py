@@ -1,4 +1,4 @@
-"""The record of what operators have done. An action that cannot be recorded is not carried out."""
+"""The audit log of operators' actions. An action that cannot be recorded is not carried out."""
 
 import secrets
 from collections.abc import Awaitable, Callable
@@ -46,7 +46,7 @@ class PostgresAuditStore:
 
 
 class RedisAuditStore:
-    """For the services with no database, whose actions touch only what Redis may lose anyway."""
+    """The audit store of a service with no database. Its actions change only Redis, which may lose data anyway."""
 
     def __init__(self, bus: Bus, service: str) -> None:
         self._redis = bus.redis
@@ -65,38 +65,37 @@ class RedisAuditStore:
 
 
 class AuditLog:
-    """With no shelf, as in the gateway, it leaves the recording to the service that a call is passed to."""
+    """Records operators' calls. The gateway has no store, since the service that it forwards to records the call."""
 
     def __init__(self, service: str) -> None:
-        self.shelf: AuditStore | None = None
+        self.store: AuditStore | None = None
         self._service = service
 
     def recording(self, method: str, handler: Handler) -> Handler:
         async def recorded(request: Any, caller: Caller) -> Any:
-            if self.shelf is None:
+            if self.store is None:
                 return await handler(request, caller)
             action = Action(
                 action_id=secrets.token_hex(8),
                 operator=caller.operator,
                 service=self._service,
                 method=method,
-                request=_in_short(request),
+                request=_summary(request),
             )
             action.time.GetCurrentTime()
-            await self.shelf.put(action)
+            await self.store.put(action)
             try:
                 response = await handler(request, caller)
             except Exception as error:
-                await self._close(
-                    self.shelf, action, error.reason if isinstance(error, Refusal) else Reason.SERVER_FAULT
-                )
+                reason = error.reason if isinstance(error, Refusal) else Reason.SERVER_FAULT
+                await self._close(self.store, action, reason)
                 raise
-            await self._close(self.shelf, action, "OK")
+            await self._close(self.store, action, "OK")
             return response
 
         return recorded
 
-    async def _close(self, shelf: AuditStore, action: Action, result: str) -> None:
+    async def _close(self, store: AuditStore, action: Action, result: str) -> None:
         action.result = result
         log.info(
             "an operator acted",
@@ -106,10 +105,10 @@ class AuditLog:
             result=result,
         )
         with suppress(Outage):
-            await shelf.put(action)
+            await store.put(action)
 
 
-def _in_short(request: Message) -> str:
+def _summary(request: Message) -> str:
     fields = (
         (field.name, len(value) if field.is_repeated else value) for field, value in request.ListFields()
     )

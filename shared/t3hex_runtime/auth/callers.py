@@ -1,4 +1,4 @@
-"""Who is calling: players by signed token, services and operators by credential."""
+"""Authenticates callers: players by signed token, services and operators by credential."""
 
 import hashlib
 import math
@@ -37,11 +37,11 @@ class Caller(NamedTuple):
             raise Refusal(Reason.TOKEN_EXPIRED, "The access token has expired. Refresh it and try again.")
 
     def player_or_self(self, player_id: str) -> str:
-        """The player that a request names, where naming none means the caller."""
+        """Returns the player id from a request, or the caller's own if it is empty."""
         return checked_player_id(player_id or self.player_id)
 
 
-STRANGER = Caller(access_pb2.ROLE_ANYONE)
+ANONYMOUS = Caller(access_pb2.ROLE_ANYONE)
 
 
 def issue_token(key: PrivateKey, player_id: str, sign_in_id: str, seconds: float) -> str:
@@ -50,12 +50,12 @@ def issue_token(key: PrivateKey, player_id: str, sign_in_id: str, seconds: float
 
 
 def fingerprint(credential: str) -> str:
-    """All that a service knows of another's credential: enough to check it, not to use it."""
+    """Hashes a credential, so that a service can check it without being able to use it."""
     return hashlib.sha256(credential.encode()).hexdigest()
 
 
 class Guard:
-    """Knows the credentials from the start, and players' tokens once it has been told the rules."""
+    """Authenticates and authorizes each call. It accepts players' tokens once `update` has given it their keys."""
 
     def __init__(self, trusted_credentials: Iterable[str]) -> None:
         self._trusted = {}
@@ -67,18 +67,18 @@ class Guard:
         self._keys: dict[str, PublicKey] = {}
         self._verified: LRUCache[str, Caller] = LRUCache(20_000)
         self._ended: TTLCache[str, bool] = TTLCache(1_000_000, LONGEST_TOKEN_SECONDS)
-        self.takes_players = False
-        self._last_told = -math.inf
+        self.accepts_players = False
+        self._last_update = -math.inf
 
-    def learn(self, token_keys: Iterable[bytes], ended_sign_in_ids: Iterable[str]) -> set[str]:
-        """Returns the sign-ins that it did not know had ended."""
+    def update(self, token_keys: Iterable[bytes], ended_sign_in_ids: Iterable[str]) -> set[str]:
+        """Replaces the token keys and records ended sign-ins. Returns the sign-ins that are newly ended."""
         keys = {key.key_id: key for key in map(PublicKey, token_keys)}
         if self._keys.keys() - keys.keys():
             self._verified.clear()
-        self._keys, self._last_told = keys, time.monotonic()
-        news = {sign_in_id for sign_in_id in ended_sign_in_ids if sign_in_id not in self._ended}
-        self._ended.update(dict.fromkeys(news, True))
-        return news
+        self._keys, self._last_update = keys, time.monotonic()
+        newly_ended = {sign_in_id for sign_in_id in ended_sign_in_ids if sign_in_id not in self._ended}
+        self._ended.update(dict.fromkeys(newly_ended, True))
+        return newly_ended
 
     async def require_keys(self) -> None:
         if not self._keys:
@@ -86,7 +86,7 @@ class Guard:
 
     def admit(self, authorization: str, allowed: frozenset[int]) -> Caller:
         if access_pb2.ROLE_ANYONE in allowed and not (authorization and len(allowed) > 1):
-            return STRANGER
+            return ANONYMOUS
         caller = self._identify(authorization)
         caller.require_unexpired()
         self.require_signed_in(caller)
@@ -116,8 +116,8 @@ class Guard:
             key_id = jwt.get_unverified_header(token)["kid"]
             if (
                 key_id not in self._keys
-                and self.takes_players
-                and time.monotonic() - self._last_told > _STALE_SECONDS
+                and self.accepts_players
+                and time.monotonic() - self._last_update > _STALE_SECONDS
             ):
                 raise Outage("its account service", "a token has a key that may be new")
             key = self._keys[key_id]

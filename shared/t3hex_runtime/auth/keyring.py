@@ -1,4 +1,4 @@
-"""One kind of secret key through its rotations: those in the settings, and those made since."""
+"""Key rotation: the keys of one kind from the settings, and the newer ones stored encrypted in PostgreSQL."""
 
 import base64
 import hmac
@@ -28,12 +28,12 @@ class Key(NamedTuple):
         return Key(seed, PrivateKey(seed), start_time)
 
     def announcement(self) -> dict[str, Any]:
-        """The fields of the answer to a rotation."""
+        """Returns the fields of a `Rotate...KeyResponse`."""
         return {"key_id": self.private.public.key_id, "start_time": timestamp(round(self.start_time * 1000))}
 
 
 class Keyring:
-    """A new key comes into use only after a notice, within which every replica learns of it."""
+    """The keys of one kind. A new key comes into use after `notice` seconds, by when every replica has loaded it."""
 
     def __init__(
         self, database: Database, schema: str, kind: str, configured: Sequence[bytes], notice: float
@@ -55,8 +55,8 @@ class Keyring:
             return newest
         return next(key for key in self._newest_first if key.start_time <= now)
 
-    def honoured(self, seconds: float = float("inf")) -> list[Key]:
-        """The current key, then those to come and those that were still in use within that many seconds."""
+    def accepted(self, seconds: float = float("inf")) -> list[Key]:
+        """Returns the current key, then future keys and those that were in use within the last `seconds`."""
         keys, since = self._newest_first, time.time() - seconds
         oldest = next((key.start_time for key in keys if key.start_time <= since), 0)
         current = self.current
@@ -76,7 +76,7 @@ class Keyring:
         await forever(self._load, pause=self._notice / 5)
 
     async def rotate(self) -> Key:
-        """Also wraps the earlier keys again, so that all but the first configured key can then be dropped."""
+        """Makes a new key, and re-encrypts the stored ones so that only the first configured key is still needed."""
         key = Key.of(secrets.token_bytes(32), time.time() + self._notice)
         async with self._database.transaction() as connection:
             for key_id, wrapped in await connection.fetch(f"{self._select()} FOR UPDATE", self._kind):

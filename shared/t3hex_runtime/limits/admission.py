@@ -1,4 +1,4 @@
-"""Which calls from players get in: within their limits, and under overload only those that games depend on."""
+"""Admission control: applies each player's limits, and under overload sheds the calls that can wait."""
 
 import asyncio
 import time
@@ -24,12 +24,12 @@ def overloaded() -> Refusal:
 
 
 def peer_host(peer: str) -> str:
-    """From gRPC's `ipv4:1.2.3.4:5`."""
+    """Returns the host in a gRPC peer string such as `ipv4:1.2.3.4:5`."""
     return unquote(peer).partition(":")[2].rpartition(":")[0].strip("[]")
 
 
 def caller_among(hops: Sequence[str], proxies: int) -> str:
-    """Counted from the right, past the proxies, since a caller can put anything on the left."""
+    """Returns the client's address. Hops are counted from the right, since a client can forge those on the left."""
     return hops[max(0, len(hops) - 1 - proxies)]
 
 
@@ -43,7 +43,7 @@ class Admission:
         self._called = asyncio.Event()
 
     def address(self, peer: str, forwarded_for: str) -> str:
-        """An IPv6 network is one address."""
+        """Returns the address that limits count against. An IPv6 /64 network counts as one."""
         hops = [*filter(None, forwarded_for.split(",")), peer_host(peer)]
         try:
             address = ip_address(caller_among(hops, self._proxy_hops).strip())
@@ -62,7 +62,7 @@ class Admission:
         return self.streams.held(caller.player_id) if caller.player_id else nullcontext()
 
     def shed_load(self) -> None:
-        """For a call that can wait."""
+        """Raises OVERLOADED if too many calls are in progress, or the event loop is lagging."""
         if self._room <= 0 or self._late_ticks >= _LATE_TICKS:
             raise overloaded()
 
@@ -76,7 +76,7 @@ class Admission:
         await asyncio.gather(self.calls.run(), self.streams.run(), self._watch_the_loop())
 
     async def _watch_the_loop(self) -> None:
-        """Work that queues for the CPU is not yet a call in progress. It shows as a loop that keeps running late."""
+        """Measures the event loop's lag, which reveals work that is queued for the CPU and not yet counted as a call."""
         while True:
             if not self._late_ticks:
                 await wait_and_clear(self._called)

@@ -13,11 +13,11 @@ from t3hex_runtime.limits.usage import SharedUsage
 from t3hex_runtime.loops import forever, wait_and_clear
 
 _SHARE_SECONDS = 0.25
-# Below this share of a limit nobody is worth a round trip, so each replica can be out by as much.
+# Usage below this share of a limit is not sent to other replicas, so each can be out by that much.
 _HEAVY = 0.1
 _POSTED_SECONDS = 3
-_PACED_SECONDS = 30
-_LONGEST_PACING_SECONDS = 1
+_THROTTLE_SECONDS = 30
+_LONGEST_DELAY_SECONDS = 1
 
 
 class _Limit:
@@ -35,7 +35,7 @@ class _Limit:
         await forever(self._share, pause=_SHARE_SECONDS)
 
     def _use(self, who: str, amount: int = 1) -> int:
-        """Returns how much is now used, on every replica together."""
+        """Adds to a caller's usage, and returns its total over all replicas."""
         own = self._own[who] = self._own[who] + amount
         if own > self._most * _HEAVY:
             self._heavy.add(who)
@@ -59,41 +59,41 @@ class _Limit:
 
 
 class RateLimit(_Limit):
-    """At most so many in each stretch of so many seconds. Refused attempts count too."""
+    """A fixed-window limit of `most` uses in each `seconds`. Refused attempts count too."""
 
     def __init__(self, name: str, most: int, seconds: int) -> None:
         super().__init__(name, most, seconds + _POSTED_SECONDS)
         self._seconds = seconds
-        self._stretch = 0
-        self._next_turns: TTLCache[str, list[float]] = TTLCache(10_000, _PACED_SECONDS)
-        self._pacing_until = 0.0
+        self._window = 0
+        self._next_turns: TTLCache[str, list[float]] = TTLCache(10_000, _THROTTLE_SECONDS)
+        self._throttling_until = 0.0
 
     async def spend(self, who: str, amount: int = 1) -> None:
-        next_turn = self._next_turns.get(who) if time.monotonic() < self._pacing_until else None
+        next_turn = self._next_turns.get(who) if time.monotonic() < self._throttling_until else None
         if next_turn:
-            await self._pace(next_turn)
-        self._turn_over()
+            await self._throttle(next_turn)
+        self._advance_window()
         if (used := self._use(who, min(amount, self._most // 2) or 1)) > self._most:
             if used > self._most + max(10, self._most * _HEAVY):
                 self._next_turns[who] = next_turn or [0]
-                self._pacing_until = time.monotonic() + _PACED_SECONDS
+                self._throttling_until = time.monotonic() + _THROTTLE_SECONDS
             message = f"Too many {self._name}: the limit is {self._most:,} in {self._seconds} s."
             raise try_later(Reason.RATE_LIMITED, message, self._seconds - time.time() % self._seconds)
 
-    async def _pace(self, next_turn: list[float]) -> None:
-        """Even a refusal costs CPU, so whoever ignores them is heard at an even pace, a little over the limit."""
+    async def _throttle(self, next_turn: list[float]) -> None:
+        """Delays a caller that ignores refusals to a little over the limit's rate, since refusals cost CPU too."""
         now = time.monotonic()
-        wait = min(max(0, next_turn[0] - now), _LONGEST_PACING_SECONDS)
+        wait = min(max(0, next_turn[0] - now), _LONGEST_DELAY_SECONDS)
         next_turn[0] = now + wait + self._seconds / self._most / 1.25
         await asyncio.sleep(wait)
 
-    def _turn_over(self) -> None:
-        if (stretch := int(time.time() // self._seconds)) != self._stretch:
-            self._stretch, self._own, self._others, self._heavy = stretch, Counter(), {}, set()
+    def _advance_window(self) -> None:
+        if (window := int(time.time() // self._seconds)) != self._window:
+            self._window, self._own, self._others, self._heavy = window, Counter(), {}, set()
 
     def _prefix(self) -> str:
-        self._turn_over()
-        return f"{self._name} {self._stretch} "
+        self._advance_window()
+        return f"{self._name} {self._window} "
 
 
 class StreamLimit(_Limit):

@@ -1,4 +1,4 @@
-"""Where a service's replicas tell each other how much of a limit someone has used."""
+"""Stores through which a service's replicas share each caller's usage of a limit."""
 
 import secrets
 from collections.abc import Mapping
@@ -12,7 +12,7 @@ _REPLICA = secrets.token_hex(8)
 
 class SharedUsage(Protocol):
     async def exchange(self, own: Mapping[str, int], seconds: float) -> dict[str, int]:
-        """Posts this replica's amounts, good for that long, and returns the others' added up."""
+        """Stores this replica's amounts for `seconds`, and returns the sum of the other replicas' amounts."""
 
 
 class PostgresUsage:
@@ -41,7 +41,7 @@ class PostgresUsage:
 
 
 class RedisUsage:
-    """For a service with no database. Its amounts expire together, which suits rates but not open streams."""
+    """The usage store of a service with no database. A key's amounts expire together, so it suits only rates."""
 
     def __init__(self, bus: Bus, service: str) -> None:
         self._bus = bus
@@ -53,11 +53,7 @@ class RedisUsage:
             for key, amount in own.items():
                 name = self._bus.partition_of(key).key(f"usage:{self._service}:{key}")
                 pipeline = self._bus.redis.pipeline(transaction=False)
-                *_, amounts = (
-                    await pipeline.hset(name, _REPLICA, amount)
-                    .expire(name, int(seconds))
-                    .hvals(name)
-                    .execute()
-                )
+                pipeline.hset(name, _REPLICA, amount).expire(name, int(seconds)).hvals(name)
+                *_, amounts = await pipeline.execute()
                 others[key] = sum(map(int, amounts)) - amount
         return others

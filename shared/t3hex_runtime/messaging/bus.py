@@ -1,4 +1,4 @@
-"""Redis, single or clustered, and how games are spread over its keys."""
+"""The Redis client, single or clustered, and the partitioning of games over its keys."""
 
 import zlib
 from collections.abc import AsyncIterator, Iterator
@@ -35,12 +35,12 @@ class Partition(NamedTuple):
         return f"{self.prefix}:{{{self.number}}}:{name}"
 
     def channel(self, game_id: str) -> str:
-        """Carries one game's facts to the replicas that have watchers of it."""
+        """Names the pub/sub channel that carries a game's events to the replicas that have its watchers."""
         return self.key(f"game:{game_id}")
 
 
 class Bus:
-    """Connects when first used, so a service can start, and moves are accepted, while Redis is down."""
+    """A Redis client that connects on first use, so a service can start, and take moves, while Redis is down."""
 
     def __init__(
         self, url: str, *, cluster: bool = False, prefix: str = "t3hex", partitions: int = 1
@@ -74,7 +74,7 @@ class Bus:
 
     @asynccontextmanager
     async def connection(self, partition: Partition) -> AsyncIterator[Any]:
-        """A bare one to the partition's own node, which takes commands while it is subscribed. It has no timeout."""
+        """Opens a raw connection, with no timeout, to the partition's node. It takes commands while subscribed."""
         url = urlsplit(self._url)
         if self._cluster:
             await self.redis.initialize()

@@ -1,4 +1,4 @@
-"""Gives a service one kind of fact from every partition, and makes good whatever Redis loses."""
+"""Consumes one event stream from every partition, with dead letters and a catch-up for lost entries."""
 
 import asyncio
 from collections.abc import Sequence
@@ -18,15 +18,15 @@ from t3hex_runtime.telemetry import tracing
 from t3hex_runtime.telemetry.logs import log
 from t3hex_runtime.telemetry.metrics import Measure
 
-_SET_ASIDE_LENGTH = 1_000
-# Covers the one loss that nothing reports: a replica that saw a gap, and died before it had caught up.
+_MOST_DEAD_LETTERS = 1_000
+# Covers the one loss that goes undetected: a replica saw a gap, and died before it had caught up.
 _CATCH_UP_ANYWAY_SECONDS = 300
 
 _LAG = Measure("consumer_lag", "Stream entries not yet read.", 1_000, "It is {:,.0f} entries behind.")
 _PENDING = Measure(
     "consumer_pending", "Stream entries read but not yet done.", 1_000, "{:,.0f} entries are not done."
 )
-_SET_ASIDE = Measure(
+_DEAD_LETTERS = Measure(
     "set_aside_entries",
     "Unreadable stream entries.",
     0,
@@ -34,10 +34,10 @@ _SET_ASIDE = Measure(
 )
 
 
-class Follower(Protocol):
-    """Both methods may be given the same game twice, late or out of order."""
+class EventHandler(Protocol):
+    """A service's side of a stream. It must be idempotent: events may come twice, late or out of order."""
 
-    async def follow(self, facts: Sequence[PublishedEvent]) -> None:
+    async def handle_events(self, events: Sequence[PublishedEvent]) -> None:
         """Acts on games that have changed."""
 
     async def catch_up(self) -> None:
@@ -45,11 +45,11 @@ class Follower(Protocol):
 
 
 class Consumer:
-    def __init__(self, bus: Bus, stream: str, service: str, follower: Follower, pause: float) -> None:
+    def __init__(self, bus: Bus, stream: str, service: str, handler: EventHandler, pause: float) -> None:
         self._redis = bus.redis
         self._service = service
-        self._follower = follower
-        self._aside = bus.partitions[0].key(f"set-aside:{service}")
+        self._handler = handler
+        self._dead_key = bus.partitions[0].key(f"set-aside:{service}")
         self._gap = asyncio.Event()
         self._readers = [
             StreamReader(bus.redis, partition.key(stream), service, self._handle, self._gap, pause)
@@ -65,9 +65,10 @@ class Consumer:
     async def measure(self) -> dict[Measure, float]:
         with redis_outages():
             lags, pending = zip(*[await reader.backlog() for reader in self._readers], strict=True)
-            return {_LAG: sum(lags), _PENDING: sum(pending), _SET_ASIDE: await self._redis.xlen(self._aside)}
+            dead = await self._redis.xlen(self._dead_key)
+        return {_LAG: sum(lags), _PENDING: sum(pending), _DEAD_LETTERS: dead}
 
-    async def set_aside_entries(self) -> list[SetAsideEntry]:
+    async def dead_letters(self) -> list[SetAsideEntry]:
         with redis_outages():
             return [
                 SetAsideEntry(
@@ -76,43 +77,43 @@ class Consumer:
                     entry_id=kept[b"entry"],
                     content=kept[FIELD][:4096],
                 )
-                for _, kept in await self._redis.xrange(self._aside, count=100)
+                for _, kept in await self._redis.xrange(self._dead_key, count=100)
             ]
 
-    async def retry_set_aside(self, *, discard: bool) -> tuple[int, int]:
-        """Returns how many could be read this time, and how many could not."""
+    async def retry_dead_letters(self, *, discard: bool) -> tuple[int, int]:
+        """Handles the dead letters again. Returns how many were readable this time, and how many were not."""
         with redis_outages():
-            entries = await self._redis.xrange(self._aside)
-            read = {entry[0]: facts for entry in entries if (facts := _facts_in(entry))}
-            await self._follower.follow([fact for facts in read.values() for fact in facts])
+            entries = await self._redis.xrange(self._dead_key)
+            read = {entry[0]: events for entry in entries if (events := _events_in(entry))}
+            await self._handler.handle_events([event for events in read.values() for event in events])
             if done := [entry_id for entry_id, _ in entries if discard or entry_id in read]:
-                await self._redis.xdel(self._aside, *done)
+                await self._redis.xdel(self._dead_key, *done)
         return len(read), len(entries) - len(read)
 
     async def _catch_up(self) -> None:
-        await self._follower.catch_up()
+        await self._handler.catch_up()
         await wait_and_clear(self._gap, _CATCH_UP_ANYWAY_SECONDS)
 
     async def _handle(self, stream: str, entries: list[StreamEntry]) -> None:
-        read = [(entry, _facts_in(entry)) for entry in entries]
-        facts = [fact for _, held in read for fact in held]
+        read = [(entry, _events_in(entry)) for entry in entries]
+        events = [event for _, held in read for event in held]
         with ExitStack() as spans:
-            for fact in (fact for fact in facts if tracing.is_on() and fact.traceparent):
-                spans.enter_context(tracing.span(f"{self._service} follows", fact.traceparent))
-                fact.traceparent = tracing.traceparent()
-            await self._follower.follow(facts)
+            for event in (event for event in events if tracing.is_on() and event.traceparent):
+                spans.enter_context(tracing.span(f"{self._service} follows", event.traceparent))
+                event.traceparent = tracing.traceparent()
+            await self._handler.handle_events(events)
         for entry_id, fields in (entry for entry, held in read if not held):
-            log.error("an unreadable entry was set aside", stream=stream, entry=entry_id.decode())
+            log.error("an unreadable entry became a dead letter", stream=stream, entry=entry_id.decode())
             kept = {FIELD: fields.get(FIELD, b""), b"stream": stream, b"entry": entry_id}
             with redis_outages():
-                await self._redis.xadd(self._aside, kept, maxlen=_SET_ASIDE_LENGTH)
+                await self._redis.xadd(self._dead_key, kept, maxlen=_MOST_DEAD_LETTERS)
             self._gap.set()
 
 
-def _facts_in(entry: StreamEntry) -> list[PublishedEvent]:
-    """None at all if any is unreadable."""
+def _events_in(entry: StreamEntry) -> list[PublishedEvent]:
+    """Decodes an entry's events. Returns none if any of them is unreadable."""
     try:
-        facts = list(PublishedBatch.FromString(entry[1][FIELD]).events)
+        events = list(PublishedBatch.FromString(entry[1][FIELD]).events)
     except (DecodeError, KeyError):
         return []
-    return facts if all(is_id(fact.game.game_id) for fact in facts) else []
+    return events if all(is_id(event.game.game_id) for event in events) else []

@@ -1,4 +1,4 @@
-"""Where `game` publishes its facts, so that each consumer reads only those that it needs."""
+"""The Redis streams that `game` publishes events to. Each consumer reads only the one that it needs."""
 
 from t3hex.log.state import State
 from t3hex.rules import Zen

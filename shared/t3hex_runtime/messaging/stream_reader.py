@@ -1,4 +1,4 @@
-"""Reads one Redis stream as one of a group of replicas, and notices whatever the stream has lost."""
+"""Reads one Redis stream as a member of a consumer group, and detects lost entries."""
 
 import asyncio
 import secrets
@@ -21,7 +21,7 @@ _FORGET_CONSUMER_MS = 3_600_000
 
 
 class StreamReader:
-    """Each batch is handled in its own task, and acknowledged after. `gap` rings when entries may be lost."""
+    """Handles each batch in its own task, and then acknowledges it. Sets `gap` when entries may have been lost."""
 
     def __init__(
         self,
@@ -42,7 +42,7 @@ class StreamReader:
         self._joined = False
         self._next_check = 0.0
         self._last_gap: object = None
-        self._in_hand: set[bytes] = set()
+        self._in_flight: set[bytes] = set()
         self._room = asyncio.Semaphore(_BATCHES_AT_ONCE)
         self._tasks = asyncio.TaskGroup()
 
@@ -69,7 +69,7 @@ class StreamReader:
                     await self._take_over()
                 await self._look_for_gap(group)
                 self._next_check = time.monotonic() + 1
-            wait = _WAIT_MS if self._in_hand else _IDLE_WAIT_MS
+            wait = _WAIT_MS if self._in_flight else _IDLE_WAIT_MS
             replies = await self._redis.xreadgroup(self._group, self._name, {self._stream: ">"}, _BATCH, wait)
         self._joined = True
         for _, entries in replies:
@@ -78,7 +78,7 @@ class StreamReader:
                 await asyncio.sleep(self._pause)
 
     async def _join(self) -> None:
-        """Runs at the start and after any failure, when Redis may have lost anything."""
+        """Creates the consumer group. Runs at start and after any failure, since Redis may have lost it."""
         try:
             await self._redis.xgroup_create(self._stream, self._group, id="0", mkstream=True)
         except ResponseError as error:
@@ -91,9 +91,11 @@ class StreamReader:
 
     async def _take_over(self) -> None:
         """Claims the entries that a replica was given and has not acknowledged: it died, or it failed."""
-        if self._in_hand:  # Claiming its own entries again shows that this replica is still at work on them.
+        if (
+            self._in_flight
+        ):  # Claiming its own entries again shows that this replica is still at work on them.
             await self._redis.xclaim(
-                self._stream, self._group, self._name, 0, list(self._in_hand), justid=True
+                self._stream, self._group, self._name, 0, list(self._in_flight), justid=True
             )
         cursor = b"0-0"
         while True:
@@ -107,7 +109,7 @@ class StreamReader:
                 return
 
     async def _look_for_gap(self, group: Any) -> None:
-        """Entries may have been trimmed unread if the last one that the group was given is itself gone."""
+        """Sets `gap` if the group's last delivered entry has been trimmed, since unread ones may have been too."""
         stream = await self._redis.xinfo_stream(self._stream)
         given = group["last-delivered-id"] if group else b"0-0"
         oldest = stream["first-entry"][0] if stream["length"] else stream["last-generated-id"]
@@ -126,17 +128,17 @@ class StreamReader:
             self._tasks.create_task(self._work_on(entries))
 
     async def _work_on(self, entries: list[StreamEntry]) -> None:
-        """A batch that fails stays pending, and is taken over like a dead replica's."""
+        """Handles and acknowledges a batch. One that fails stays pending, and is claimed again later."""
         entry_ids = {entry_id for entry_id, _ in entries}
-        self._in_hand |= entry_ids
+        self._in_flight |= entry_ids
         try:
             await self._handle(self._stream, entries)
             with redis_outages():
                 await self._redis.xack(self._stream, self._group, *entry_ids)
         except Exception as error:
-            log_failure(f"following {self._stream}", error)
+            log_failure(f"consuming {self._stream}", error)
         finally:
-            self._in_hand -= entry_ids
+            self._in_flight -= entry_ids
             self._room.release()
 
 

@@ -1,4 +1,4 @@
-"""A pool of PostgreSQL connections in which nothing waits for ever."""
+"""A pool of PostgreSQL connections, with a timeout on every operation."""
 
 import asyncio
 from collections.abc import AsyncIterator, Iterable, Sequence
@@ -29,7 +29,7 @@ _OUTAGES = (
     asyncpg.PostgresSystemError,
 )
 _NO_CONNECTION = (*_OUTAGES, asyncpg.PostgresError)
-# Every statement that follows a lock counts on seeing what the lock's last holder wrote.
+# Read committed lets a statement that follows a lock see what the lock's last holder wrote.
 # These are not start-up parameters, because PgBouncer refuses a connection that has them.
 _SESSION = (
     "SET default_transaction_isolation = 'read committed'; SET idle_in_transaction_session_timeout = '10s'"
@@ -41,7 +41,7 @@ def columns(rows: Iterable[Sequence[object]], width: int) -> list[Sequence[objec
 
 
 class _Hosts:
-    """Finds the host of a URL that takes writes. asyncpg would spend all its time on one that is silent."""
+    """Connects to the writable host of a multi-host URL. asyncpg would spend its whole timeout on a silent one."""
 
     def __init__(self, url: str) -> None:
         netloc = urlsplit(url).netloc
@@ -128,7 +128,7 @@ class Database:
         self._pool.terminate()
 
     def held(self) -> "Database":
-        """For a busy pool of one connection. Taking it and giving it back would cost as much as a query."""
+        """Returns a view that keeps one connection checked out, since acquiring it costs as much as a query."""
         return _Held(self._pool)
 
     async def _acquire(self) -> Connection:
@@ -157,7 +157,7 @@ class _Held(Database):
                 try:
                     rows = await connection.fetch(query, *arguments)
                 except BaseException:
-                    await self._pool.release(connection)  # Which mends or replaces it.
+                    await self._pool.release(connection)  # The pool resets or replaces it.
                     raise
                 self._connection = connection
                 return rows

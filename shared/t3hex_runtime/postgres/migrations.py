@@ -21,7 +21,7 @@ CREATE TABLE IF NOT EXISTS migrations (
 
 
 async def migrate(database: Database, schema: str) -> None:
-    """One transaction under one lock, so that replicas can start together."""
+    """Applies the missing migrations in one transaction under one lock, so that replicas can start together."""
     scripts = _scripts("t3hex_runtime", "postgres/sql") | _scripts(f"t3hex_{schema}", "migrations")
     while True:
         try:
@@ -42,7 +42,7 @@ async def apply(connection: Connection, schema: str, scripts: dict[str, str]) ->
     # CREATE SCHEMA IF NOT EXISTS would need a right on the whole database even when it does nothing.
     if await connection.fetchval("SELECT to_regnamespace($1)", schema) is None:
         await connection.execute(f"CREATE SCHEMA {schema}")
-    # While a change waits for its lock, every move waits behind it, so it gives way soon and tries again.
+    # Moves queue behind a migration that waits for a lock, so it times out quickly and is retried.
     await connection.execute(
         f"SET LOCAL search_path = {schema}; SET LOCAL lock_timeout = '500ms'; {_HISTORY}"
     )

@@ -46,21 +46,21 @@ def header(context: Context, name: str) -> str:
     return ",".join([str(value) for key, value in context.invocation_metadata() or () if key == name])
 
 
-def rpc_handler(method: MethodDescriptor, behaviour: RpcHandler) -> "grpc.RpcMethodHandler[Any, Any]":
-    """Requests reach the behaviour as bytes, since gRPC would answer an undecodable one with INTERNAL."""
+def method_handler(method: MethodDescriptor, rpc_handler: RpcHandler) -> "grpc.RpcMethodHandler[Any, Any]":
+    """Wraps an RPC handler for gRPC. Requests stay bytes, since gRPC answers an undecodable one with INTERNAL."""
     if method.client_streaming:
-        return grpc.stream_stream_rpc_method_handler(behaviour, response_serializer=_encoded)
+        return grpc.stream_stream_rpc_method_handler(rpc_handler, response_serializer=_encoded)
     if method.server_streaming:
-        return grpc.unary_stream_rpc_method_handler(behaviour, response_serializer=_encoded)
-    return grpc.unary_unary_rpc_method_handler(behaviour, response_serializer=_encoded)
+        return grpc.unary_stream_rpc_method_handler(rpc_handler, response_serializer=_encoded)
+    return grpc.unary_unary_rpc_method_handler(rpc_handler, response_serializer=_encoded)
 
 
 class Methods:
-    def __init__(self, guard: Guard, admission: Admission, streams: OpenStreams, journal: AuditLog) -> None:
+    def __init__(self, guard: Guard, admission: Admission, streams: OpenStreams, audit_log: AuditLog) -> None:
         self._admission = admission
         self._guard = guard
         self._streams = streams
-        self._audit_log = journal
+        self._audit_log = audit_log
 
     def of(self, service: ServiceDescriptor, handlers: object) -> dict[str, RpcHandler]:
         """`GetGame` is served by `handlers.get_game(request, caller)`, which returns or yields its responses."""
@@ -70,7 +70,7 @@ class Methods:
         }
 
     async def _admit(self, context: Context, allowed: frozenset[int]) -> Caller:
-        """A call counts against its player, or against its address if it has no token that will do."""
+        """Authenticates a call, and counts it against its player's rate limit, or its address's if it has no player."""
 
         def address() -> str:
             return self._admission.address(context.peer(), header(context, FORWARDED_FOR))
@@ -83,7 +83,7 @@ class Methods:
         if access_pb2.ROLE_ANYONE in allowed:
             caller = caller._replace(address=address())
         await self._admission.count(caller)
-        self._guard.require_signed_in(caller)  # The sign-in may have ended while the call was being paced.
+        self._guard.require_signed_in(caller)  # The sign-in may have ended while the call was throttled.
         return caller
 
     def _guarded(self, method: MethodDescriptor, handler: Callable[..., Any]) -> RpcHandler:
@@ -93,11 +93,8 @@ class Methods:
             raise TypeError(f"{method.full_name} does not say who may call it")
         if options.Extensions[access_pb2.recorded]:
             handler = self._audit_log.recording(method.name, handler)
-        decode, admission, can_wait = (
-            decoder(method),
-            self._admission,
-            not options.Extensions[access_pb2.urgent],
-        )
+        decode, admission = decoder(method), self._admission
+        can_wait = not options.Extensions[access_pb2.urgent]
 
         async def serve(request: Any, context: Context) -> Any:
             caller = await self._admit(context, allowed)
@@ -119,7 +116,7 @@ def observed(method: MethodDescriptor, serve: RpcHandler) -> RpcHandler:
     """Counts, traces and logs each call, and turns whatever it raises into a refusal."""
     name, count_success = method.name, CALLS.labels(method.name, "OK").inc
 
-    async def behaviour(request: Any, context: Context) -> Any:
+    async def rpc_handler(request: Any, context: Context) -> Any:
         with tracing.span(name, header(context, "traceparent")) if tracing.is_on() else tracing.NO_SPAN:
             try:
                 response = await serve(request, context)
@@ -131,7 +128,7 @@ def observed(method: MethodDescriptor, serve: RpcHandler) -> RpcHandler:
                 log.debug("answered", method=name)
                 return response
 
-    return behaviour
+    return rpc_handler
 
 
 def counted(method: str, error: Exception) -> Refusal:

@@ -21,7 +21,7 @@ def page_size(asked: int) -> int:
 
 
 class Page(NamedTuple):
-    """The rows that come after `(number, id)`, in a list that descends by both."""
+    """A keyset page: the rows after `(number, id)`, in a list that descends by both."""
 
     size: int
     number: int = 2**62
@@ -41,7 +41,7 @@ class Page(NamedTuple):
 
     @property
     def limit(self) -> int:
-        """One row more than fits, which tells whether there is another page."""
+        """The SQL limit. The one extra row shows whether there is another page."""
         return self.size + 1
 
     def cut(self, rows: Sequence[Row], key: Callable[[Row], tuple[int, str]]) -> tuple[Sequence[Row], str]:
@@ -53,14 +53,14 @@ class Page(NamedTuple):
 
 
 def last_id_in(token: str) -> str:
-    """For a list in order of id, whose page token is the last id of the page before."""
+    """Reads the page token of a list ordered by id: the last id of the previous page."""
     if "\0" in token:
         raise _bad_token()
     return token
 
 
 def time_in(token: str) -> int:
-    """For a list that goes back in time, whose page token is the last time of the page before, in nanoseconds."""
+    """Reads the page token of a newest-first list: the last time of the previous page, in nanoseconds."""
     if not re.fullmatch(r"([1-8]?[0-9]{1,18})?", token):
         raise _bad_token()
     return int(token or 2**63 - 1)

@@ -19,7 +19,7 @@ Request = TypeVar("Request")
 Response = TypeVar("Response")
 
 CALL_SECONDS = 5
-# A peer that refuses our credential is out of reach too: it is not the player's token that is wrong.
+# A peer that refuses our credential counts as an outage, since the player's token is not at fault.
 _DISTRUST = {Reason.TOKEN_INVALID, Reason.NOT_ALLOWED}
 _DISTRUSTED = "its T3HEX_TRUSTED_CREDENTIALS does not list this T3HEX_CREDENTIAL under the right role"
 
@@ -53,6 +53,11 @@ class Peer:
 
     def outage(self, cause: str | None) -> Outage:
         return Outage(f"its {self.name} service", cause)
+
+
+async def get_game(game: Peer, game_id: str) -> game_pb2.Game:
+    method = GameServiceStub(game.channel).GetGame
+    return (await game.call(method, game_pb2.GetGameRequest(game_id=game_id))).game
 
 
 async def live_games(game: Peer, player_id: str = "") -> AsyncGenerator[list[game_pb2.Game]]:

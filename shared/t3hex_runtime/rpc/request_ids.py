@@ -8,7 +8,7 @@ _LONGEST = 128
 
 
 def request_id_or_new(request_id: str, *, shortest: int = 1) -> str:
-    """A call without an id is taken to be a new one."""
+    """Validates a request id. An empty one is replaced with a random one, so the call counts as new."""
     if not request_id:
         return secrets.token_hex(16)
     if not shortest <= len(request_id) <= _LONGEST:

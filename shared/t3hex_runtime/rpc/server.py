@@ -13,7 +13,7 @@ from grpc_reflection.v1alpha import reflection
 
 from t3hex.client.rpc.transport import SERVER_CHANNEL_OPTIONS
 from t3hex_runtime.errors import StartError
-from t3hex_runtime.rpc.methods import RpcHandler, rpc_handler
+from t3hex_runtime.rpc.methods import RpcHandler, method_handler
 from t3hex_runtime.rpc.streams import OpenStreams
 from t3hex_runtime.settings import ServiceSettings
 from t3hex_runtime.telemetry.metrics import READY
@@ -21,10 +21,10 @@ from t3hex_runtime.telemetry.metrics import READY
 LIVENESS = "liveness"
 EVERYTHING = "everything"
 _FINISH_SECONDS = 5
-_FAREWELL_SECONDS = 0.1  # Lets each stream's last status leave before its connection is closed.
+_FLUSH_SECONDS = 0.1  # Lets each stream's last status leave before its connection is closed.
 _OPTIONS = (
     *SERVER_CHANNEL_OPTIONS,
-    # Otherwise a second server could share the port without a word.
+    # Otherwise a second server could silently share the port.
     ("grpc.so_reuseport", 0),
     # The defaults cancel part of a burst of new streams.
     ("grpc.server.max_pending_requests", 20_000),
@@ -55,10 +55,10 @@ class Server:
         self._health = health.aio.HealthServicer()
         self._names: list[str] = []
 
-    def add(self, service: ServiceDescriptor, behaviours: Mapping[str, RpcHandler]) -> None:
-        handlers = {method.name: rpc_handler(method, behaviours[method.name]) for method in service.methods}
+    def add(self, service: ServiceDescriptor, handlers: Mapping[str, RpcHandler]) -> None:
+        methods = {method.name: method_handler(method, handlers[method.name]) for method in service.methods}
         self._grpc.add_generic_rpc_handlers(
-            [grpc.method_handlers_generic_handler(service.full_name, handlers)]
+            [grpc.method_handlers_generic_handler(service.full_name, methods)]
         )
         self._names.append(service.full_name)
 
@@ -88,14 +88,14 @@ class Server:
         """Takes no more calls, tells streams to reconnect, and lets plain calls finish."""
         await self._health.enter_graceful_shutdown()
         self.streams.end_all()
-        await asyncio.sleep(_FAREWELL_SECONDS)
+        await asyncio.sleep(_FLUSH_SECONDS)
         await self._grpc.stop(_FINISH_SECONDS)
         if self._probes is not None:
             await self._probes.stop(None)
-        await _calls_wound_up()
+        await _wait_for_call_tasks()
 
 
-async def _calls_wound_up() -> None:
+async def _wait_for_call_tasks() -> None:
     """gRPC's task for a call outlives `stop`, and prints a traceback if the closing loop cancels it."""
     names = {task: getattr(task.get_coro(), "__name__", "") for task in asyncio.all_tasks()}
     if calls := [task for task, name in names.items() if name == "_schedule_rpc_coro"]:

@@ -1,4 +1,4 @@
-"""Writing a response stream, and cutting it: when its reader stalls or is signed out, or the server stops."""
+"""Writes response streams, and ends one when its reader stalls or signs out, or the server stops."""
 
 import asyncio
 import time
@@ -59,7 +59,7 @@ class OpenStreams:
             raise Refusal(Reason.UNAVAILABLE, "The stream has broken. Call again.") from None
 
     async def run(self) -> None:
-        """Looks for stalled readers now and then, which costs less than a timer for each write."""
+        """Checks periodically for stalled readers, which costs less than a timer for each write."""
         while True:
             await asyncio.sleep(self._stall_seconds / 4)
             too_long_ago = time.monotonic() - self._stall_seconds

@@ -1,4 +1,4 @@
-"""TrunkService: serves each line of a trunk as a call of its own, by the behaviour that serves gRPC."""
+"""TrunkService: serves each line of a trunk as a call of its own, by the RPC handler that serves gRPC."""
 
 import asyncio
 import secrets
@@ -19,18 +19,18 @@ from t3hex_runtime.rpc.trunks import Line, Trunk
 _GREETING = pb.CarryResponse(replica_id=secrets.token_hex(8)).SerializeToString()
 
 
-def carrying(behaviour: RpcHandler, streams: OpenStreams) -> RpcHandler:
+def carrying(handler: RpcHandler, streams: OpenStreams) -> RpcHandler:
     async def carry(requests: AsyncIterator[bytes], context: Context) -> None:
-        await streams.send(context, _Calls(behaviour, context.peer()).responses(requests))
+        await streams.send(context, _Calls(handler, context.peer()).responses(requests))
 
     return observed(CARRY, carry)
 
 
 class _Calls:
-    """Those on one trunk."""
+    """The calls on one trunk."""
 
-    def __init__(self, behaviour: RpcHandler, peer: str) -> None:
-        self._behaviour = behaviour
+    def __init__(self, handler: RpcHandler, peer: str) -> None:
+        self._handler = handler
         self._peer = peer
         self._trunk = Trunk()
         self._tasks: dict[int, asyncio.Task[None]] = {}
@@ -65,7 +65,7 @@ class _Calls:
         if number in self._tasks:
             raise Refusal(Reason.BAD_REQUEST, f"Line {number} is already open.")
         call = _Call(self._trunk.open(number), self._peer, metadata)
-        self._tasks[number] = asyncio.create_task(call.serve(self._behaviour))
+        self._tasks[number] = asyncio.create_task(call.serve(self._handler))
         self._tasks[number].add_done_callback(forget)
 
 
@@ -74,7 +74,7 @@ class _Aborted(Exception):
 
 
 class _Call:
-    """From `peer` on, its methods are those of a gRPC context that a behaviour uses."""
+    """One call on a trunk. The methods from `peer` on imitate the gRPC context that an RPC handler expects."""
 
     def __init__(self, line: Line, peer: str, metadata: Metadata) -> None:
         self.write = line.write
@@ -82,9 +82,9 @@ class _Call:
         self._peer = peer
         self._metadata = metadata
 
-    async def serve(self, behaviour: RpcHandler) -> None:
+    async def serve(self, handler: RpcHandler) -> None:
         with suppress(_Aborted):
-            await behaviour(self._line.messages(), cast(Context, self))
+            await handler(self._line.messages(), cast(Context, self))
             self._line.finish()
 
     def peer(self) -> str:

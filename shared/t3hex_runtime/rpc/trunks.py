@@ -19,7 +19,7 @@ _FRAME = field(CarryRequest, "frames")  # A `CarryResponse` has the same field.
 
 
 class Trunk:
-    """Either end of one."""
+    """Either end of a trunk."""
 
     def __init__(self) -> None:
         self.lines: dict[int, Line] = {}

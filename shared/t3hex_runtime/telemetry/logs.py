@@ -14,7 +14,7 @@ log: FilteringBoundLogger = structlog.get_logger()
 
 
 subject: ContextVar[tuple[str, object]] = ContextVar("subject", default=("", None))
-"""The player that the present work is for, and its request or game. It is looked into only if a line is logged."""
+"""The current task's player id, and its request or game. Each log line takes its ids from here."""
 
 
 def _add_subject(_logger: object, _method: str, line: EventDict) -> EventDict:
@@ -47,7 +47,7 @@ def start_logging(service: str, level: str) -> None:
 
 
 class _Forward(logging.Handler):
-    """What libraries log, as JSON like all the rest."""
+    """Forwards the standard logging of libraries to the JSON log."""
 
     def emit(self, record: logging.LogRecord) -> None:
         cause = {"cause": repr(record.exc_info[1])} if record.exc_info else {}

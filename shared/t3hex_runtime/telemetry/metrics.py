@@ -20,7 +20,7 @@ _FAILURES.set_function(lambda: len(failing_loops()))
 
 
 class Measure(NamedTuple):
-    """A gauge. Above `limit`, `t3hex status` reports `trouble`, with the value put in for its braces."""
+    """A gauge. Above `limit`, `t3hex status` reports `trouble`, formatted with the value."""
 
     name: str
     meaning: str

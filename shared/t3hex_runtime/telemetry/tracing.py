@@ -13,7 +13,7 @@ _tracer: "Tracer | None" = None
 
 
 def start(service: str, endpoint: str) -> Callable[[], None]:
-    """Returns the function that flushes the last spans."""
+    """Turns tracing on, and returns the function that flushes the last spans."""
     global _tracer
     from opentelemetry.exporter.otlp.proto.grpc.trace_exporter import OTLPSpanExporter
     from opentelemetry.sdk.resources import Resource
@@ -31,7 +31,7 @@ def is_on() -> bool:
 
 
 def span(name: str, parent: str) -> AbstractContextManager[object]:
-    """`parent` is a W3C traceparent. Without one, the span begins a trace of its own."""
+    """Starts a span under `parent`, a W3C traceparent. If that is empty, the span starts a new trace."""
     if _tracer is None:
         return NO_SPAN
     from opentelemetry.context import Context
@@ -42,7 +42,7 @@ def span(name: str, parent: str) -> AbstractContextManager[object]:
 
 
 def traceparent() -> str:
-    """Of the present span, for whatever it causes elsewhere."""
+    """Returns the current span's W3C traceparent, to pass to other services."""
     carrier: dict[str, str] = {}
     if _tracer is not None:
         from opentelemetry.propagate import inject

@@ -1,4 +1,4 @@
-"""What can be known of a position without search: a proof, or else the moves that matter."""
+"""Evaluates a position without search, giving a proof or else the moves worth searching."""
 
 from typing import NamedTuple
 
@@ -19,19 +19,19 @@ MIRRORED_PLANES = (0, 1, 2, 3, 4, 5, 7, 6, 9, 8, 10, 12, 11, 14, 13, 15, 16, 17)
 
 class Appraisal(NamedTuple):
     verdict: int
-    """For the mover."""
+    """WON, LOST or UNKNOWN, for the mover."""
     key: int
     """If won, the winning cell; NO_KEY if any move wins."""
     carrier: int
     """The winner needs no other empty cell. If unknown, these refute every move outside `must_play`."""
     must_play: int
     moves: int
-    """If any move wins, one of these does."""
+    """The moves to search. If the position has a winning move, one of these wins."""
 
 
 @kernel
 def appraise(workspace: NDArray[Workspace], own: int, other: int, planes: NDArray[np.int64]) -> Appraisal:
-    """If the verdict is unknown, writes the network's input too."""
+    """Appraises a position. If the verdict is unknown, it also writes the network's input to `planes`."""
     work, empty = workspace[0], ~(own | other)
     theirs = connect(work, transposed(other), transposed(empty), boolean(False))
     must_play, carrier = transposed(theirs.must_play), transposed(theirs.carrier)

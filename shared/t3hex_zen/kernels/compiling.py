@@ -15,7 +15,7 @@ int64 = cast(Callable[[Any], int], np.int64)
 """Widens a constant or a small integer, which numba would otherwise compile each callee again for."""
 
 boolean = cast(Callable[[bool], bool], np.bool_)
-"""Does the same for True and False."""
+"""Widens True or False, for the same reason as `int64`."""
 
 intrinsic = cast(Callable[[Callable[..., Any]], Callable[..., Any]], extending.intrinsic)
 """Makes LLVM code callable from a kernel. The call leaves out the function's first parameter."""
@@ -39,7 +39,7 @@ _DIGEST = _digest_of_kernels()
 
 
 def kernel(function: F) -> F:
-    """Compiled on first use and cached on disk. Python and other kernels may call it."""
+    """Decorates a function that Python or other kernels call. It is compiled on first use and cached on disk."""
     # numba checks only the function's own file, though the cached code holds its callees from other files.
     # It names the cache entry after the function, so this makes an edit to any kernel miss the cache.
     function.__qualname__ += f"_{_DIGEST}"
@@ -50,12 +50,12 @@ def kernel(function: F) -> F:
 
 
 def part(function: F) -> F:
-    """Compiled into the kernels that call it. Python must not call it: it has no entry point."""
+    """Decorates a function that is inlined into kernels. Python cannot call it."""
     options: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True, "forceinline": True}
     return cast(F, numba.njit(**options)(function))
 
 
 def routine(function: F) -> F:
-    """A part that is too large to be copied into each of its callers."""
+    """Decorates a function that only kernels call, and that is too large to inline."""
     options: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True}
     return cast(F, numba.njit(**options)(function))

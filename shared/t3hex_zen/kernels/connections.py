@@ -60,12 +60,12 @@ def new_workspace() -> NDArray[Workspace]:
 
 
 class Crossing(NamedTuple):
-    """What is known of the way from edge to edge."""
+    """The result of the search for a connection between the two edges."""
 
     threatened: bool
     """Whether the player wins by moving first."""
     key: int
-    """With which cell; NO_KEY if any move will do."""
+    """The cell that wins, or NO_KEY if any move does."""
     must_play: int
     """The other player loses by moving anywhere else. With no cells, the connection is full."""
     carrier: int
@@ -92,7 +92,7 @@ def _offer_full(work: Workspace, pair: int, carrier: int) -> None:
 
 @part
 def _combine(work: Workspace, pair: int, carrier: int) -> None:
-    """Join a new semi-connection with each one that it misses, or else greedily with several."""
+    """Builds full connections from a new semi-connection: with each disjoint one, or greedily with several."""
     start = pair * _SEMIS
     common, union = carrier, carrier
     while common:
@@ -145,7 +145,7 @@ def _pair(anchor: int, other_anchor: int) -> int:
 
 @part
 def _step_on(work: Workspace, anchor: int, cell: int, carrier: int) -> None:
-    """With a piece on the cell, its neighbours and the far ends of its bridges would be connected too."""
+    """Adds semi-connections through the cell, to its neighbours and to the far ends of its bridges."""
     carrier |= 1 << cell
     wanted = ~carrier & ~work["touching"][anchor]
     near = work["neighbours"][cell] & ~carrier
@@ -193,7 +193,7 @@ def _extend_from_cell(work: Workspace, anchor: int, cell: int, carrier: int) -> 
 
 @routine
 def _extend_through(work: Workspace, anchor: int, group: int, carrier: int) -> None:
-    """Pass on to the anchor all that the group is connected to."""
+    """Connects the anchor to everything that the group is connected to."""
     cells = work["reached"][group] & ~carrier & ~work["touching"][anchor]
     while cells:
         cell = first_cell(cells)

@@ -55,7 +55,7 @@ def beside(cells: int) -> Ring:
 
 @part
 def transposed(cells: int) -> int:
-    """Columns for rows: blocks of 1, 2 and 4 cells change places across the diagonal."""
+    """Transposes a set of cells, by exchanging blocks of 1, 2 and 4 cells across the diagonal."""
     for distance, blocks in ((7, 0x00AA00AA00AA00AA), (14, 0x0000CCCC0000CCCC), (28, 0x00000000F0F0F0F0)):
         moved = (cells ^ cells >> distance) & blocks
         cells ^= moved | moved << distance

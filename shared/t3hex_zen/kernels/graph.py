@@ -29,7 +29,7 @@ _NODE = np.dtype(
         ("must_play", np.int64),
         ("moves", np.int64),
         ("guess", np.float32),  # The network's value for the mover, from −1 to 1.
-        ("value", np.float32),  # The search's.
+        ("value", np.float32),  # The search's value, on the same scale.
         ("visits", np.int64),
         # By cell.
         ("prior", np.float32, 64),
@@ -54,7 +54,7 @@ class Graph(NamedTuple):
 
     @staticmethod
     def of(capacity: int, weights: Weights) -> "Graph":
-        """The capacity is a power of two. Memory is touched only as nodes are made."""
+        """Allocates a graph. `capacity` must be a power of two. Memory is touched only as nodes are created."""
         return Graph(
             nodes=np.zeros(capacity, _NODE),
             used=np.ones(1, np.int64),
@@ -89,7 +89,7 @@ def _to_priors(scores: Floats, moves: int) -> None:
 
 @kernel
 def node_for(graph: Graph, own: int, other: int) -> int:
-    """The position's node, which is appraised if it is new. The caller sees that there is room for one."""
+    """Returns the position's node, creating and appraising it if it is new. The caller must ensure room."""
     own, other, _ = filled(own, other)
     mixed = (own ^ own >> 31) * 0x2545F4914F6CDD1D + (other ^ other >> 29) * 0x5851F42D4C957F2D
     slot = mixed >> 36 & len(graph.slots) - 1

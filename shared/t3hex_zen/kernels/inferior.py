@@ -1,4 +1,4 @@
-"""Cells that cannot matter, told from their six neighbours, for the whole frame at once.
+"""Finds inferior cells from the pattern of their six neighbours, for the whole frame at once.
 
 A cell is dead if its colour can never change who wins. It is vulnerable if one piece of the other player
 would make it dead. Two cells are captured if one player can answer either by killing it with the other.
@@ -41,7 +41,7 @@ def _killed_from(x: Ring, y: Ring, a: int, b: int, c: int, d: int, e: int) -> in
 
 @part
 def _captured_pair(killed: Ring, empty: int) -> int:
-    """One pair at a time, since two pairs that overlap cannot both be defended."""
+    """Returns one captured pair. Two overlapping pairs cannot both be defended, so they are found singly."""
     for direction in range(3):
         cells = empty & killed[direction] & beside(empty & killed[direction + 3])[direction]
         if cells:
@@ -66,7 +66,7 @@ def dead_cells(own: int, other: int) -> int:
 
 @routine
 def filled(own: int, other: int) -> tuple[int, int, int]:
-    """Each player's pieces once dead and captured cells are filled, which changes no outcome; and the dead."""
+    """Fills dead and captured cells, which changes no outcome. Returns each player's pieces and the dead cells."""
     all_dead = 0
     while True:
         empty = ~(own | other)

@@ -1,4 +1,4 @@
-"""Sixteen floats that are worked on together, in whatever vector registers the processor has.
+"""A SIMD vector of sixteen floats for numba, in whatever vector registers the processor has.
 
 numba vectorises loops, but cannot keep a block of sums in registers from one turn of a loop to the next.
 """

@@ -30,9 +30,9 @@ Floats = NDArray[np.float32]
 
 class Weights(NamedTuple):
     convolutions: Floats
-    """By layer, lanes of output, tap, input channel and lane. The first layer uses PLANES of its inputs."""
+    """Indexed by layer, output vector, tap, input channel and lane. The first layer uses only PLANES inputs."""
     biases: Floats
-    """By layer and channel."""
+    """Indexed by layer and channel."""
     policy: Floats
     hidden: Floats
     """By unit: a weight for each channel's mean and each channel's greatest, and a bias."""
@@ -60,7 +60,7 @@ def _place(cell: int) -> int:
 
 @routine
 def _convolve(weights: Weights, layer: int, cells: Floats, source: int, added: int, target: int) -> None:
-    """Four cells at a time, so that each weight is loaded once for four sums."""
+    """Computes one layer, four cells at a time so that each weight is loaded once for four sums."""
     inputs = CHANNELS if layer else PLANES
     for lanes in range(0, CHANNELS, WIDTH):
         bias = load(weights.biases, layer * CHANNELS + lanes)
@@ -87,7 +87,7 @@ def _convolve(weights: Weights, layer: int, cells: Floats, source: int, added: i
 
 @routine
 def evaluate(weights: Weights, planes: NDArray[np.int64], cells: Floats, scores: Floats) -> float:
-    """The mover's prospects, from −1 to 1. Writes each cell's score, the logarithm of its odds."""
+    """Returns the mover's value, from −1 to 1, and writes each cell's logit to `scores`."""
     for cell in range(64):
         for plane in range(PLANES):
             cells[np.uint64(_INPUT + _place(cell) + plane)] = planes[plane] >> cell & 1

@@ -10,7 +10,7 @@ from t3hex_zen.kernels.compiling import int64, part
 
 
 class Model(NamedTuple):
-    """The game as the search sees it."""
+    """The board and rules, in the form that the search uses."""
 
     grid: Grid
     centre: int
@@ -24,7 +24,7 @@ class Model(NamedTuple):
 
 
 class Scratch(NamedTuple):
-    """What playouts overwrite as they go."""
+    """Working memory for playouts."""
 
     random: NDArray[np.int64]
     cells: NDArray[np.int64]

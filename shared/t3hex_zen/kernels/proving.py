@@ -16,17 +16,17 @@ from t3hex_zen.kernels.graph import NO_NODE, Graph, Node, after, child_for
 from t3hex_zen.kernels.inferior import filled, vulnerable
 
 
-class Temper(NamedTuple):
+class ProverTuning(NamedTuple):
     exploration: float = 1.1
     least_doubt: float = 0.15
-    """Exploration shrinks with doubt about the outcome, down to this share, so that wins get proven."""
+    """Exploration shrinks as the outcome becomes clear, so that wins get proven. This is its lowest share."""
     caution: float = 0.3
     """How much worse than its position an untried move is taken to be."""
 
 
 @routine
 def _carrier_through(node: Node, cell: int, child: Node) -> int:
-    """The child's proof as seen from its parent: it also needs the cells that were filled for the winner."""
+    """Returns a child's carrier in its parent's view, including the cells that were filled for the winner."""
     own, other = after(node["own"], node["other"], cell)
     own, other, dead = filled(own, other)
     winners = own if child["verdict"] == WON else other
@@ -55,7 +55,7 @@ def _take_proofs(graph: Graph, node: Node) -> None:
 
 @part
 def _update(graph: Graph, node: Node) -> None:
-    """The value is the mean over the moves still open, and the guess, which sinks as likely moves fail."""
+    """Sets a node's value to the mean of its open moves and the network's guess, which drops as moves fail."""
     _take_proofs(graph, node)
     node["visits"] += 1
     if node["verdict"] != UNKNOWN:
@@ -73,7 +73,7 @@ def _update(graph: Graph, node: Node) -> None:
 
 
 @part
-def _select(graph: Graph, temper: Temper, node: Node) -> int:
+def _select(graph: Graph, tuning: ProverTuning, node: Node) -> int:
     tries, open_prior, tried_prior = 0, 0.0, 0.0
     rest = node["moves"]
     while rest:
@@ -82,9 +82,9 @@ def _select(graph: Graph, temper: Temper, node: Node) -> int:
         tries += node["tries"][cell]
         open_prior += node["prior"][cell]
         tried_prior += node["prior"][cell] * (node["tries"][cell] > 0)
-    doubt = max(np.sqrt(max(1 - node["value"] ** 2, 0)), temper.least_doubt)
-    curiosity = temper.exploration * doubt * np.sqrt(tries + 0.01) / open_prior
-    untried = node["value"] - temper.caution * doubt * np.sqrt(tried_prior / open_prior)
+    doubt = max(np.sqrt(max(1 - node["value"] ** 2, 0)), tuning.least_doubt)
+    curiosity = tuning.exploration * doubt * np.sqrt(tries + 0.01) / open_prior
+    untried = node["value"] - tuning.caution * doubt * np.sqrt(tried_prior / open_prior)
 
     best, best_score = first_cell(node["moves"]), -1e9
     rest = node["moves"]
@@ -99,7 +99,7 @@ def _select(graph: Graph, temper: Temper, node: Node) -> int:
 
 
 @kernel
-def deepen(graph: Graph, temper: Temper, root: int, steps: int) -> None:
+def deepen(graph: Graph, tuning: ProverTuning, root: int, steps: int) -> None:
     """Descend this many times, adding at most a node each time, or until the root is proven."""
     for _ in range(steps):
         if graph.nodes[root]["verdict"] != UNKNOWN:
@@ -108,7 +108,7 @@ def deepen(graph: Graph, temper: Temper, root: int, steps: int) -> None:
         while graph.nodes[number]["verdict"] == UNKNOWN:
             graph.path[depth], node = number, graph.nodes[number]
             depth += 1
-            cell = _select(graph, temper, node)
+            cell = _select(graph, tuning, node)
             node["tries"][cell] += 1
             is_new = node["child"][cell] == NO_NODE
             number = child_for(graph, number, cell)

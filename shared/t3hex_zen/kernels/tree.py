@@ -20,15 +20,15 @@ UNPROVEN = -1
 class Tuning(NamedTuple):
     exploration: float = 0.05
     endgame_exploration: float = 0.5
-    """For a branch of few moves, where trying them all is cheap and RAVE can bury the only good one."""
+    """The exploration for a branch with few moves, where trying all is cheap and RAVE can hide the only good one."""
     endgame_moves: int = 10
     rave_fade: float = 0.002
     """A move's own results outweigh its all-moves-as-first results after about 1 / this many visits."""
     expand_after: int = 12
     prior: float = 8.0
-    """Imagined playouts, half of them won, that every move starts with."""
+    """The virtual playouts that every move starts with, half of them won."""
     shortening_bonus: float = 4.0
-    """Imagined wins for a move on a shortest way across. They keep a won game from dragging on."""
+    """Virtual wins for a move on a shortest path between the edges. They keep a won game from dragging on."""
 
 
 class Root(NamedTuple):
@@ -59,7 +59,7 @@ class Tree(NamedTuple):
 
     @staticmethod
     def of(capacity: int) -> "Tree":
-        """Nodes are written as they are made, so a short search touches little memory."""
+        """Allocates a tree without initialising it, so that a short search touches little memory."""
         tree = Tree(
             used=np.ones(1, np.int64),
             cell=np.empty(capacity, np.int8),
@@ -81,7 +81,7 @@ class Tree(NamedTuple):
 
 @part
 def _is_ripe(tree: Tree, tuning: Tuning, node: int) -> bool:
-    """The fuller the tree, the more visits a leaf needs, so a long search never quite runs out of room."""
+    """Whether to expand a leaf. A fuller tree demands more visits, so a long search never runs out of room."""
     room = (len(tree.cell) - 64 - tree.used[0]) / len(tree.cell)
     return bool(node == ROOT or tree.visits[node] * room >= tuning.expand_after)
 
@@ -108,7 +108,7 @@ def _expand(tree: Tree, tuning: Tuning, node: int, side: int, choices: int, shor
 
 @part
 def _children(tree: Tree, node: int, side: int) -> tuple[np.uint64, np.uint64]:
-    """Unsigned, so that numba drops its test for negative indexes and the loops vectorise."""
+    """Returns the children's index range, unsigned so that numba skips its negative-index test and vectorises."""
     start = np.uint64(tree.branch_start[node, side])
     return start, start + np.uint64(tree.branch_size[node, side])
 
@@ -212,7 +212,7 @@ def grow(tree: Tree, model: Model, tuning: Tuning, root: Root, scratch: Scratch,
             own |= 1 << cell
             contested = contested_cells(model, other, 1 - side, cell)
             depth += 1
-            # Each side leads half of the turns, so taking the two rolls in turn is a sample with no noise.
+            # Each side leads half of the turns, so alternating the two rolls samples them without noise.
             if not (roll_due(model, root.ply + depth) and int(tree.visits[node]) % 2):
                 own, other, side = other, own, 1 - side
 

@@ -24,14 +24,14 @@ _JUST_AHEAD = Outlook.estimate(0.51)
 
 class Study(Protocol):
     def advance(self) -> bool:
-        """Think a little. False if there is no more to learn."""
+        """Searches for one batch. Returns False if more search cannot change the result."""
 
     def analysis(self) -> Analysis:
-        """As if there were no swap."""
+        """Returns the result so far, ignoring the swap."""
 
 
 class Analyst:
-    """Remembers its proofs from one position to the next, for as long as it has room."""
+    """Analyses positions, and reuses its proofs between them until its graph is half full."""
 
     def __init__(self, seed: int) -> None:
         self._random, self._prover = Random(seed), Prover()
@@ -72,7 +72,7 @@ class Analyst:
 
 
 def _solved_opening(position: Position) -> Analysis | None:
-    """Every opening loses, to the swap or to a cell. Half a search would favour those that it had not reached."""
+    """Answers a small board's opening from the book. A partial search would favour the moves that it missed."""
     if position.variant.has_dice or position.size > ALWAYS_SOLVED or len(position.moves) > 1:
         return None
     if not position.moves:
@@ -83,7 +83,7 @@ def _solved_opening(position: Position) -> Analysis | None:
 
 
 def _with_the_swap(position: Position, cells: dict[str, Outlook]) -> dict[str, Outlook]:
-    """The swap hands over the mirror image of the position. An estimate must agree with the known answer."""
+    """Adds the swap, which mirrors the position, and adjusts the estimates to agree with the opening book."""
     best = max(cells.values())
     if not best.proven and position.moves[0] in winning_openings(position.board):
         cells = {move: min(value, _JUST_AHEAD.opposite) for move, value in cells.items()}

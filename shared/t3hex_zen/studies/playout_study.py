@@ -15,7 +15,7 @@ _LOOKED_AT = 0.02
 
 
 class PlayoutStudy(Search):
-    """A search of every cell, read for its values."""
+    """Searches every legal move, and reports each one's win rate."""
 
     def __init__(self, position: Position, random: Random) -> None:
         model = model_of(position.board, dice=True, closed_centre=True)
@@ -23,7 +23,7 @@ class PlayoutStudy(Search):
         self._wins = wins_in_one(position)
 
     def advance(self) -> bool:
-        """False if there is no more to learn."""
+        """Runs one batch. Returns False once the root is proven or the playout limit is reached."""
         self.run(BATCH)
         return self._tree.branch_winner[ROOT, self._root.side] == UNPROVEN and self.playouts < MOST_PLAYOUTS
 

@@ -28,7 +28,7 @@ class ProofStudy:
         open_sequels = [sequel for sequel in self._sequels.values() if not sequel.is_proven]
         if not open_sequels:
             return False
-        # Likely wins get the most thought.
+        # Spend the most search on the likely wins.
         sequel = min(open_sequels, key=lambda sequel: sequel.effort * (0.1 + sequel.chance))
         return sequel.advance() or sequel.is_proven
 
@@ -46,7 +46,7 @@ class ProofStudy:
         return Analysis(max(moves.values()), moves)
 
     def _estimates(self) -> dict[str, Outlook]:
-        """None is put above the favourite, whose value is the best founded."""
+        """Estimates the searched moves, capped at the most visited one, whose value is the most reliable."""
         favourite, *rest = self._line.open_moves
         best = _outlook(self._line.after(favourite)).opposite
         best = best if best != LOST else Outlook.estimate(0)

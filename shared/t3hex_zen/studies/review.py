@@ -18,7 +18,7 @@ _EVEN = Outlook(0.5, False)
 
 
 class Reviewer:
-    """Takes one move at a time, from the last, so that what is proven of the end helps with the rest."""
+    """Analyses a game backwards, one move at a time, so that proofs of the end help with earlier moves."""
 
     def __init__(self, record: Record, analyst: Analyst) -> None:
         self._record, self._analyst = record, analyst
@@ -39,12 +39,12 @@ class Reviewer:
         )
 
     def review(self) -> Review:
-        """Once no moves are left."""
+        """Returns the review. Call it once `moves_left` is 0."""
         return judge(self._record.position, self._record.outcome, self._analyses)
 
 
 def judge(game: Position, outcome: Outcome | None, analyses: Sequence[Analysis]) -> Review:
-    """There is an analysis of the position before each move."""
+    """Judges every move, given an analysis of the position before each one."""
     moves = []
     previous, previous_side = _EVEN, Side.TOP_BOTTOM
     for index, (found, after) in enumerate(_outlooks(game, analyses)):
@@ -65,7 +65,7 @@ def judge(game: Position, outcome: Outcome | None, analyses: Sequence[Analysis])
 
 
 def _outlooks(game: Position, analyses: Sequence[Analysis]) -> list[tuple[Outlook, Outlook]]:
-    """The mover's, before and after each move. Later positions inform earlier ones."""
+    """Returns the mover's outlook before and after each move, using later positions to refine earlier ones."""
     outlooks: list[tuple[Outlook, Outlook]] = []
     for index, (outlook, values) in reversed(list(enumerate(analyses))):
         move = game.moves[index]
@@ -116,7 +116,7 @@ def _loss(moves: Sequence[ReviewedMove], loser: Side) -> Loss:
         return Loss(LossCause.ENDED_AHEAD, course[-1].proven)
     start = leads[-1] if leads else 0
     proven = bool(course) and all(outlook.proven for outlook in course[start:])
-    # An even point is before a move and an odd one after it, so a fall from an odd one is a roll's.
+    # Even indexes are before a move and odd ones after it, so a drop from an odd index is due to a roll.
     falls = {
         point: course[point].chance - course[point + 1].chance for point in range(start, len(course) - 1)
     }

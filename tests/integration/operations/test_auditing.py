@@ -79,6 +79,7 @@ async def projections(stack):
             return False
         return not any(group["lag"] or group["pending"] for group in groups)
 
+    await eventually(lambda: stack.sql("SELECT 1 FROM game.outbox HAVING count(*) = 0"))
     await eventually(clock_has_read_everything)
     deadlines = [
         await stack.bus.redis.zrange(each.key(DEADLINES), 0, -1, withscores=True)

@@ -12,7 +12,7 @@ from t3hex.v1.game_internal_pb2 import PublishedBatch, PublishedEvent
 from t3hex.v1.game_pb2 import Game
 from t3hex_clock.store import DEADLINES
 from t3hex_game.delivery.encoded_update import EncodedUpdate
-from t3hex_game.delivery.link import Link, Parcel
+from t3hex_game.delivery.link import Link, Batch
 from t3hex_game.delivery.publisher import Committed, Publisher
 from t3hex_game.storage.store import Append, Store
 from t3hex_runtime.errors import Outage
@@ -206,12 +206,12 @@ def consumer_of(stack, stream, follower):
 
 async def test_promise_4_a_fact_whose_handling_fails_is_handled_again(stack):
     follower, stream = AsyncMock(), uuid4().hex
-    follower.follow.side_effect = chain([Outage("its game service", "it is down")], repeat(None))
+    follower.handle_events.side_effect = chain([Outage("its game service", "it is down")], repeat(None))
     entry = PublishedBatch(events=[PublishedEvent(game=Game(game_id=GAME_ID))])
     await stack.bus.redis.xadd(stack.key(stream), {event_streams.FIELD: entry.SerializeToString()})
     async with running(consumer_of(stack, stream, follower).run()):
-        await eventually(lambda: follower.follow.await_count > 1)
-    follower.follow.assert_awaited_with(list(entry.facts))
+        await eventually(lambda: follower.handle_events.await_count > 1)
+    follower.handle_events.assert_awaited_with(list(entry.facts))
 
 
 async def test_promise_4_the_entries_that_are_set_aside_are_bounded(stack):
@@ -233,7 +233,7 @@ async def test_promise_4_a_stream_that_nobody_reads_is_bounded(stack):
     link, stream = Link(stack.bus, stack.bus.partitions[0], stream_length=100), uuid4().hex
     async with running(link.serve(lambda *_: None)):
         await eventually(lambda: link.listening)
-        await link.publish(Parcel([(stream, b"a fact")] * 500, [], own=True))
+        await link.publish(Batch([(stream, b"a fact")] * 500, [], own=True))
     assert 100 <= await stack.bus.redis.xlen(stack.key(stream)) <= 200  # Redis trims by the hundred.
 
 

@@ -308,7 +308,7 @@ async def test_promise_7_a_pair_is_not_made_if_one_of_its_seeks_has_been_matched
         store = Store(database)
         a, b, c, d = [await store.open(Seek(name, name, ["six"], [1000])) for name in "abcd"]
         await database.rows("UPDATE matchmaker.seeks SET seen_time = now() + interval '1 hour'")
-        await store.vouch([], gone=["d"])
+        await store.renew_leases([], gone=["d"])
         for first, second in ((a, b), (b, c), (c, d)):
             await store.match([Pair(0, 0, "six", first, second)])
         matched = {seek.player_id: seek.opponent_id for seek in await store.settled(["a", "b", "c", "d"])}

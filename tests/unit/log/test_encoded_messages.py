@@ -49,6 +49,6 @@ def test_the_answer_the_update_and_the_fact_all_show_the_step():
     for skipped in (0, 1, 0):
         update = pb.GameUpdate.FromString(shown.update(step.first_number + skipped))
         assert update == pb.GameUpdate(game=game, events=events[skipped:])
-    fact, _ = shown.fact_and_notice("parent")
+    fact, _ = shown.event_and_notification("parent")
     entries = [entry.message() for entry in step.entries]
     assert PublishedEvent.FromString(fact) == PublishedEvent(entries=entries, game=game, traceparent="parent")

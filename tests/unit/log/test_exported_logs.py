@@ -149,7 +149,7 @@ def bulk_export():
 def test_the_manifest_shows_whether_a_bulk_export_is_whole(change, fault):
     audit = FileAudit(["".join(change(bulk_export())).encode()], [KEY.public])
     assert Finding.BROKEN not in [verdict.finding for _, verdict in audit]
-    assert audit.vouched_for == (fault is None)
+    assert audit.manifest_verified == (fault is None)
     assert audit.manifest_fault is None if fault is None else fault in audit.manifest_fault
 
 

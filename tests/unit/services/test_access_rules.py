@@ -25,7 +25,7 @@ async def replica(monkeypatch):
 
     sign_ins, keys = SimpleNamespace(ended_since=ended_since), SimpleNamespace(honoured=lambda _: [OLD, NEW])
     handlers = internal_handlers.InternalHandlers(sign_ins, keys, 300)
-    await handlers._look()
+    await handlers._poll()
     return handlers
 
 

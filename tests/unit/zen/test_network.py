@@ -8,7 +8,7 @@ from t3hex_zen.kernels.appraisal import MOVES_PLANE
 from t3hex_zen.kernels.graph import Graph, node_for
 from t3hex_zen.kernels.network import CHANNELS, PLANES, TAPS
 from t3hex_zen.weights import trained_weights
-from training.self_play import lessons_of_a_game
+from training.self_play import samples_of_a_game
 
 
 def bits(word):
@@ -45,10 +45,10 @@ def test_the_kernel_computes_the_network_that_the_weights_describe():
         np.testing.assert_allclose(node["prior"], odds / odds.sum(), atol=1e-3)
 
 
-def test_a_game_of_self_play_leaves_lessons_about_moves_that_are_open():
-    lessons = lessons_of_a_game(trained_weights(), 40, np.random.default_rng(1))
-    assert len(lessons) > 3
-    for planes, policy, value in lessons:
+def test_a_game_of_self_play_leaves_samples_about_moves_that_are_open():
+    samples = samples_of_a_game(trained_weights(), 40, np.random.default_rng(1))
+    assert len(samples) > 3
+    for planes, policy, value in samples:
         assert -1 <= value <= 1
         assert 0.25 < policy.sum() < 1.01
         assert not (policy * (1 - bits(planes[MOVES_PLANE]))).any()

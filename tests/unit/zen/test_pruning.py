@@ -15,7 +15,7 @@ from t3hex_zen.kernels.connections import NO_KEY
 from t3hex_zen.kernels.graph import node_for
 from t3hex_zen.kernels.proving import deepen
 from t3hex_zen.kernels.solver import NO_LIMIT, new_stack, winning_cells
-from t3hex_zen.prover import TEMPER, Prover
+from t3hex_zen.prover import TUNING, Prover
 from tests.unit.zen.brute_force import cells_of, contested_position, endings, wins
 from tests.unit.zen.games import random_game
 
@@ -120,7 +120,7 @@ def test_every_proof_that_a_search_makes_holds_within_its_carrier():
     checked = Counter()
     for size, opening in [(5, cell) for cell in range(0, 25, 2)] + [(6, cell) for cell in range(0, 18, 2)]:
         graph, (own, other) = Prover().graph, empty_board(size)
-        deepen(graph, TEMPER, node_for(graph, own, other | bit(opening // size * 8 + opening % size)), 2000)
+        deepen(graph, TUNING, node_for(graph, own, other | bit(opening // size * 8 + opening % size)), 2000)
         for node in graph.nodes[1 : graph.used[0]]:
             if node["verdict"] != UNKNOWN and node["visits"] > 1 and len(cells_of(node["carrier"])) <= 12:
                 check_proof(*(int(node[name]) for name in ("own", "other", "verdict", "key", "carrier")))

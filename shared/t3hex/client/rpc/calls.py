@@ -1,4 +1,4 @@
-"""Calls that carry a token: retried, resumed, paged, and given a new token when theirs expires."""
+"""Authenticated calls, with retries, stream resumption, paging and token refresh."""
 
 import asyncio
 import time
@@ -15,11 +15,11 @@ from t3hex.refusals import Reason, Refusal
 
 T = TypeVar("T")
 
-# A stream that lasted this long was working, though it had nothing to say: no failed attempt takes so long.
+# No failed attempt takes this long, so a stream that lasted longer was working, even if it sent nothing.
 _WORKED_AFTER_SECONDS = 25
 
 
-class Authority(Protocol):
+class TokenSource(Protocol):
     async def authorise(self) -> Metadata: ...
     def expire(self) -> None: ...
 
@@ -37,9 +37,9 @@ PageT = TypeVar("PageT", bound=Page)
 
 
 class Calls:
-    def __init__(self, connection: Connection, authority: Authority) -> None:
+    def __init__(self, connection: Connection, token_source: TokenSource) -> None:
         self._connection = connection
-        self._authority = authority
+        self._token_source = token_source
         self.last_outage = -float("inf")
 
     async def unary(
@@ -49,7 +49,7 @@ class Calls:
         seconds: float | None = None,
     ) -> Response:
         async def attempt() -> Response:
-            return await self._connection.once(method, request, await self._authority.authorise(), seconds)
+            return await self._connection.once(method, request, await self._token_source.authorise(), seconds)
 
         return await self.retried(attempt)
 
@@ -74,8 +74,8 @@ class Calls:
         return await self._connection.retried(noting_expiry)
 
     async def resumed(self, attempt: Callable[[], AsyncGenerator[T]]) -> AsyncGenerator[T]:
-        """Goes on with a new stream each time that one breaks."""
-        await self.retried(self._authority.authorise)
+        """Yields from a stream, and opens a new one each time that it breaks."""
+        await self.retried(self._token_source.authorise)
         retries = Retries(self._connection.patience)
         while True:
             self._connection.require_open()
@@ -95,8 +95,8 @@ class Calls:
     async def stream(
         self, method: "grpc.aio.UnaryStreamMultiCallable[Request, Response]", request: Request
     ) -> AsyncGenerator[Response]:
-        """One attempt."""
-        call = method(request, metadata=await self._authority.authorise())
+        """Yields the responses of one streaming call, without retrying."""
+        call = method(request, metadata=await self._token_source.authorise())
         try:
             async for response in call:
                 yield response
@@ -110,6 +110,6 @@ class Calls:
 
     def _note(self, refusal: Refusal) -> None:
         if refusal.reason == Reason.TOKEN_EXPIRED:
-            self._authority.expire()
+            self._token_source.expire()
         elif refusal.reason == Reason.UNAVAILABLE:
             self.last_outage = time.monotonic()

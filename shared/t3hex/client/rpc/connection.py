@@ -1,4 +1,4 @@
-"""The channel to one server, and calls over it that are retried while it is away."""
+"""The channel to one server, with calls that are retried while the server is unavailable."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -40,7 +40,7 @@ class Connection:
             raise Refusal(Reason.CLIENT_CLOSED, "The client has been closed.")
 
     def explain_cancellation(self) -> None:
-        """Closing a channel looks like a cancellation to its calls, though nobody has cancelled their tasks."""
+        """Raises CLIENT_CLOSED if a call was cancelled by the channel closing, and not by its own task."""
         if (task := asyncio.current_task()) and not task.cancelling():
             self.require_open()
 
@@ -70,7 +70,7 @@ class Connection:
     async def call(
         self, method: "grpc.aio.UnaryUnaryMultiCallable[Request, Response]", request: Request
     ) -> Response:
-        """For the calls that need no token."""
+        """Makes a call that needs no token, with retries."""
         return await self.retried(lambda: self.once(method, request))
 
     async def retried(self, attempt: Callable[[], Awaitable[T]]) -> T:

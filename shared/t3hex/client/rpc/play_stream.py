@@ -44,7 +44,7 @@ class PlayStream:
             call.forget(tag)
 
     def close(self) -> None:
-        """Ends the stream. Whatever was waiting on it is told UNAVAILABLE."""
+        """Ends the stream. Pending commands and watches fail with UNAVAILABLE."""
         if self._call is not None:
             self._call.close()
 
@@ -57,7 +57,7 @@ class PlayStream:
 
 
 class _Call:
-    """One life of the stream."""
+    """One `Play` RPC, from when it opens until it breaks."""
 
     def __init__(self, games: GameServiceStub, metadata: Metadata) -> None:
         self.broken = False

@@ -10,12 +10,12 @@ from t3hex.refusals import Reason, Refusal
 
 T = TypeVar("T")
 
-_PASSING = {Reason.UNAVAILABLE, Reason.WATCHER_TOO_SLOW, Reason.TOKEN_EXPIRED}
+_TRANSIENT = {Reason.UNAVAILABLE, Reason.WATCHER_TOO_SLOW, Reason.TOKEN_EXPIRED}
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.02, 1.0
 
 
 class Retries:
-    """The failures of one call. It gives up when they have gone on for `patience` seconds."""
+    """Retries one call with exponential backoff, until it has been failing for `patience` seconds."""
 
     def __init__(self, patience: float) -> None:
         self._patience = patience
@@ -30,7 +30,7 @@ class Retries:
                 await self.pause_or_raise(refusal)
 
     def reset(self) -> None:
-        """A stream is working again, so its next failure is the first of a new run."""
+        """Resets the backoff and the deadline, once a stream is working again."""
         self._first_failure = None
         self._pause = _FIRST_PAUSE
 
@@ -38,7 +38,7 @@ class Retries:
         now = time.monotonic()
         self._first_failure = self._first_failure or now
         asked = refusal.retry_seconds
-        if (asked is None and refusal.reason not in _PASSING) or now + (
+        if (asked is None and refusal.reason not in _TRANSIENT) or now + (
             asked or 0
         ) - self._first_failure >= self._patience:
             raise refusal

@@ -54,7 +54,7 @@ async def restore(operator: Operator, file: Path, skip_broken: bool) -> None:
 
 
 def _faults(file: Path, keys: list[PublicKey]) -> dict[str, str]:
-    """By game id. The manifest's own is under the empty id."""
+    """Audits the file, and returns its faults by game id. The manifest's fault is under the empty id."""
     audit, progress = FileAudit(chunks_of(str(file)), keys), Progress("Auditing")
     faults, unsealed = {}, []
     for games, (_, verdict) in enumerate(audit, 1):

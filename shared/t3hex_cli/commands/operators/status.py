@@ -52,12 +52,5 @@ def _row(replica: ReplicaStatus) -> tuple[object, ...]:
     state = "ready" if replica.ready else "NOT READY" if replica.version else "DOWN"
     minutes = int(time.time() - replica.start_time.seconds) // 60
     up = "" if not replica.version else f"{minutes} min" if minutes < 120 else f"{minutes // 60} h"
-    return (
-        replica.service,
-        replica.address,
-        state,
-        replica.version,
-        up,
-        int(measures.get("open_streams", 0)),
-        work,
-    )
+    streams = int(measures.get("open_streams", 0))
+    return replica.service, replica.address, state, replica.version, up, streams, work

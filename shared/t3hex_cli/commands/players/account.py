@@ -12,7 +12,7 @@ from t3hex_cli.output import emit, say
 
 
 def _secret(prompt: str, *, confirm: bool = False) -> str:
-    """An argument could be seen by others. Ask before the event loop runs, which would hold Ctrl-C back."""
+    """Reads a secret from standard input. Call it before the event loop starts, which would delay Ctrl-C."""
     if sys.stdin.isatty():
         return str(click.prompt(prompt, hide_input=True, confirmation_prompt=confirm, err=True))
     return sys.stdin.buffer.readline().decode(errors="replace").rstrip("\r\n")

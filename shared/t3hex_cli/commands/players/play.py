@@ -1,4 +1,4 @@
-"""The commands that sit down at a game."""
+"""The commands that play or watch a game."""
 
 import asyncio
 from collections.abc import Callable
@@ -15,9 +15,9 @@ from t3hex_cli.links import unlinked
 from t3hex_cli.options import given, json_option, with_client
 from t3hex_cli.output import emit, note, say
 from t3hex_cli.terminal.screens import JsonScreen, TextScreen
-from t3hex_cli.terminal.sitting import INSTRUCTIONS, Sitting
+from t3hex_cli.terminal.session import INSTRUCTIONS, GameSession
 
-_PATIENCE_SECONDS = 3600  # A game outlasts an outage, so its player should too.
+_PATIENCE_SECONDS = 3600  # A game survives an outage, so the client keeps retrying.
 
 
 def _setup_options(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -67,7 +67,7 @@ async def play(
         )
     else:
         game = await client.play_zen(Zen(vs), side=side, **setup)
-    await _sit(client, game, as_json)
+    await _run_session(client, game, as_json)
 
 
 @click.command()
@@ -83,7 +83,7 @@ async def challenge(client: Client, /, as_json: bool, **setup: Any) -> None:
         else:
             say(f"Waiting for your friend to run: t3hex accept {waiting.code}")
 
-    await _sit(client, await client.challenge(share, **setup), as_json)
+    await _run_session(client, await client.challenge(share, **setup), as_json)
 
 
 @click.command()
@@ -92,7 +92,7 @@ async def challenge(client: Client, /, as_json: bool, **setup: Any) -> None:
 @with_client
 async def accept(client: Client, code: str, as_json: bool) -> None:
     """Take up a friend's challenge, by its code or its link."""
-    await _sit(client, await client.accept(code), as_json)
+    await _run_session(client, await client.accept(code), as_json)
 
 
 @click.command()
@@ -102,7 +102,7 @@ async def accept(client: Client, code: str, as_json: bool) -> None:
 async def rematch(client: Client, game_id: str, as_json: bool) -> None:
     """Play the same person again, unrated, once they ask too."""
     game = await client.rematch(game_id, on_waiting=lambda _: note("Waiting for your opponent to ask too."))
-    await _sit(client, game, as_json)
+    await _run_session(client, game, as_json)
 
 
 @click.command()
@@ -111,13 +111,13 @@ async def rematch(client: Client, game_id: str, as_json: bool) -> None:
 @with_client
 async def watch(client: Client, game_id: str, as_json: bool) -> None:
     """Follow a game until it ends."""
-    await _sit(client, await client.game(game_id), as_json, playing=False)
+    await _run_session(client, await client.game(game_id), as_json, playing=False)
 
 
-async def _sit(client: Client, game: Game, as_json: bool, *, playing: bool = True) -> None:
+async def _run_session(client: Client, game: Game, as_json: bool, *, playing: bool = True) -> None:
     client.patience = _PATIENCE_SECONDS
     if as_json:
-        await Sitting(client, game, JsonScreen()).run(playing=playing)
+        await GameSession(client, game, JsonScreen()).run(playing=playing)
         return
     message = game.message
     kind = "rated" if message.rated else "unrated"
@@ -127,14 +127,14 @@ async def _sit(client: Client, game: Game, as_json: bool, *, playing: bool = Tru
     if playing and not game.over:
         edges = "top and bottom" if game.you == message.top_bottom.side_name else "left and right"
         say(f"You play {str(game.you).capitalize()}, and join {edges}.\n{INSTRUCTIONS}")
-    sitting = Sitting(client, game, await TextScreen.open(client, game, prompts=playing))
+    session = GameSession(client, game, await TextScreen.open(client, game, prompts=playing))
     try:
-        await sitting.run(playing=playing)
+        await session.run(playing=playing)
     finally:
-        if playing and not sitting.game.over:
+        if playing and not session.game.over:
             note(f"\nThe clocks are still running. To rejoin: t3hex play --resume {game.game_id}")
-    if playing and message.rated and sitting.game.winner:
-        await _show_rating_change(client, sitting.game)
+    if playing and message.rated and session.game.winner:
+        await _show_rating_change(client, session.game)
 
 
 async def _show_rating_change(client: Client, game: Game) -> None:

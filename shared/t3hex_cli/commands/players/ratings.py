@@ -52,32 +52,17 @@ async def _history(client: Client, player_id: str, size: int, limit: int, as_jso
     changes = await first(limit, client.rating_changes(size, player_id))
     if as_json:
         for item in changes:
-            emit(
-                {
-                    "game_id": item.game_id,
-                    "opponent_id": item.opponent_id,
-                    "change": item.change,
-                    "rating": item.rating,
-                }
-            )
+            emit({name: getattr(item, name) for name in ("game_id", "opponent_id", "change", "rating")})
         return
     if not changes:
         say(f"No rated games on {size}x{size}.")
         return
     names = await client.names(item.opponent_id for item in changes)
-    table(
-        ("Game", "Ended", "Opponent", "Change", "Rating"),
-        (
-            (
-                item.game_id,
-                local_time(instant(item.end_time)),
-                names[item.opponent_id],
-                f"{item.change:+}",
-                item.rating,
-            )
-            for item in changes
-        ),
+    rows = (
+        (c.game_id, local_time(instant(c.end_time)), names[c.opponent_id], f"{c.change:+}", c.rating)
+        for c in changes
     )
+    table(("Game", "Ended", "Opponent", "Change", "Rating"), rows)
 
 
 @click.command()

@@ -10,11 +10,11 @@ from t3hex.ids import is_id
 from t3hex.records import Record, read_records
 from t3hex.refusals import Reason, Refusal, quoted
 from t3hex.rules import T3
-from t3hex_cli.advisers import adviser_for
+from t3hex_cli.analysers import analyser_for
 from t3hex_cli.links import unlinked
 from t3hex_cli.options import SECONDS, asynchronous, json_option, server_option, stated_size_option
 from t3hex_cli.output import emit
-from t3hex_cli.stories import position_at, stories_in
+from t3hex_cli.past_games import games_in, position_at
 from t3hex_cli.terminal.advice import analysis_object, show_analysis
 
 
@@ -47,7 +47,7 @@ async def analyse(
     if position.winner is not None:
         raise Refusal(Reason.GAME_OVER, "A chain is complete. Choose an earlier position with --ply.")
     require_mover(position)
-    analysis = await adviser_for(argument).analyse(position, seconds)
+    analysis = await analyser_for(argument).analyse(position, seconds)
     analysis = analysis._replace(moves=dict(list(analysis.moves.items())[:limit]))
     if as_json:
         emit(analysis_object(record.game_id, position, analysis))
@@ -60,7 +60,7 @@ async def _one_record(argument: str, size: int | None) -> Record:
         return Record(T3.start(size))
     if _names_a_game(argument):
         found = [
-            each if isinstance(each, Refusal) else each.record async for each in stories_in(argument, size)
+            each if isinstance(each, Refusal) else each.record async for each in games_in(argument, size)
         ]
     elif re.search(r"[a-z]\d", argument, re.IGNORECASE):
         found = list(read_records(argument, size=size or T3.default_size))
@@ -74,7 +74,7 @@ async def _one_record(argument: str, size: int | None) -> Record:
 
 
 def _names_a_game(argument: str) -> bool:
-    """As opposed to being its moves."""
+    """Whether the argument is a file, link or game id, and not a list of moves."""
     like_a_path = " " not in argument and any(mark in argument for mark in "./#")
     return (
         like_a_path or argument == "-" or is_id(argument) or (len(argument) < 200 and Path(argument).exists())

@@ -15,7 +15,7 @@ from t3hex_cli.links import unlinked
 from t3hex_cli.operators import open_operator
 from t3hex_cli.options import asynchronous, open_client, server_option, with_client
 from t3hex_cli.output import emit, note
-from t3hex_cli.stories import fetch_story
+from t3hex_cli.past_games import fetch_game
 from t3hex_cli.terminal.progress import Progress
 
 _WRITERS: dict[str, Callable[[Record], str]] = {
@@ -27,7 +27,7 @@ _WRITERS: dict[str, Callable[[Record], str]] = {
 
 
 def _write(text: str) -> None:
-    """Files are UTF-8, whatever the terminal is."""
+    """Writes to standard output in UTF-8, whatever the terminal's encoding."""
     click.echo(text.rstrip("\n").encode())
 
 
@@ -59,7 +59,7 @@ async def export(game_id: str | None, form: str, everything: bool) -> None:
         if form == "log":
             _write(write_log(await client.log(game_id)))
         else:
-            _write(_WRITERS[form]((await fetch_story(client, game_id)).record))
+            _write(_WRITERS[form]((await fetch_game(client, game_id)).record))
 
 
 async def _export_all() -> None:

@@ -10,7 +10,7 @@ from t3hex.refusals import Reason, Refusal
 from t3hex_cli.links import unlinked
 from t3hex_cli.options import asynchronous, json_option, server_option, stated_size_option
 from t3hex_cli.output import emit, say
-from t3hex_cli.stories import Story, position_at, tell_each
+from t3hex_cli.past_games import PastGame, position_at, show_each
 from t3hex_cli.terminal.summaries import summary
 from t3hex_cli.terminal.timelines import show_game, step_through
 
@@ -36,8 +36,8 @@ async def replay(
     if step and not sys.stdout.isatty():
         raise click.UsageError("--step needs a terminal. Try --ply N.")
 
-    async def show(_: str, story: Story, first: bool) -> None:
-        record = story.record
+    async def show(_: str, game: PastGame, first: bool) -> None:
+        record = game.record
         position = position_at(record, ply)
         if as_json:
             at_the_end = position.moves == record.position.moves
@@ -51,6 +51,6 @@ async def replay(
         else:
             if not first:
                 say()
-            show_game(*story, position)
+            show_game(*game, position)
 
-    raise click.exceptions.Exit(await tell_each(games, size, show, as_json=as_json))
+    raise click.exceptions.Exit(await show_each(games, size, show, as_json=as_json))

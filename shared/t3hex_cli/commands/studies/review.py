@@ -5,11 +5,11 @@ import click
 from t3hex.analysis import Review
 from t3hex.analysis.scope import REVIEW_SECONDS, require_in_scope
 from t3hex.records import Record
-from t3hex_cli.advisers import adviser_for
+from t3hex_cli.analysers import analyser_for
 from t3hex_cli.links import unlinked
 from t3hex_cli.options import SECONDS, asynchronous, json_option, server_option, stated_size_option
 from t3hex_cli.output import emit, say
-from t3hex_cli.stories import Story, tell_each
+from t3hex_cli.past_games import PastGame, show_each
 from t3hex_cli.terminal.advice import review_object, show_review
 from t3hex_cli.terminal.progress import Progress
 
@@ -27,23 +27,23 @@ async def review(games: tuple[str, ...], size: int | None, seconds: float | None
     Reads what 'replay' reads. A file needs no server, but goes to one if one is named.
     """
 
-    async def show(argument: str, story: Story, first: bool) -> None:
-        result = await _reviewed(argument, story.record, seconds)
+    async def show(argument: str, game: PastGame, first: bool) -> None:
+        result = await _reviewed(argument, game.record, seconds)
         if as_json:
-            emit(review_object(story.record, result))
+            emit(review_object(game.record, result))
             return
         if not first:
             say()
-        show_review(story.record, result)
+        show_review(game.record, result)
 
-    raise click.exceptions.Exit(await tell_each(games, size, show, as_json=as_json))
+    raise click.exceptions.Exit(await show_each(games, size, show, as_json=as_json))
 
 
 async def _reviewed(argument: str, record: Record, seconds: float | None) -> Review:
     require_in_scope(record.position.variant, record.position.size)
     progress = Progress("Reviewing")
     try:
-        return await adviser_for(argument).review(
+        return await analyser_for(argument).review(
             record, seconds, lambda judged, moves: progress.tell(f"{judged} of {moves} moves")
         )
     finally:

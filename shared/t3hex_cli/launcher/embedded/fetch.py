@@ -11,7 +11,7 @@ from pathlib import Path
 import filelock
 
 PROGRESS = "progress: "
-# An installation names its own path, so it can't be built aside and renamed. This file marks a whole one.
+# An installation embeds its path, so it can't be built elsewhere and renamed. This file marks a complete one.
 COMPLETE = ".complete"
 
 

@@ -14,7 +14,7 @@ from t3hex_cli.launcher.embedded.postgres_data import SUPERUSER, DataFolder, cre
 from t3hex_cli.launcher.embedded.programs import OLDEST_POSTGRES, find_postgres, server_environment
 from t3hex_cli.launcher.embedded.server import EmbeddedServer
 from t3hex_cli.launcher.ports import HOST
-from t3hex_cli.launcher.process import Setting
+from t3hex_cli.launcher.process import LaunchOptions
 from t3hex_runtime.errors import StartError
 
 # Given on the command line, where no edit to postgresql.conf can weaken them.
@@ -43,13 +43,13 @@ class Postgres(EmbeddedServer):
 
     async def _set_up(self, held: AsyncExitStack) -> Child:
         major, owner = major_version(self._data), await owner_for(self._data)
-        programs = await self._programs(major, Setting(user=owner, cwd=Path("/")))
+        programs = await self._programs(major, LaunchOptions(user=owner, cwd=Path("/")))
         if major is None:
             self._password_file.unlink(missing_ok=True)
             await create_data(self._data, programs, owner)
         data = await held.enter_async_context(DataFolder.opened(self._data, programs, owner))
-        await data.clear_remains()
-        held.push_async_callback(data.clear_remains)
+        await data.kill_orphans()
+        held.push_async_callback(data.kill_orphans)
         if self._saved_password() != self._password:
             await data.set_password(self._password)
             write_private(self._password_file, f"{self._password}\n")
@@ -60,14 +60,14 @@ class Postgres(EmbeddedServer):
             env=server_environment(),
             log=self.folder / "postgres.log",
             say=self._say,
-            setting=data.setting,
-            prepare=data.clear_remains,
+            launch=data.launch,
+            prepare=data.kill_orphans,
             stop_seconds=30,
         )
 
-    async def _programs(self, major: int | None, setting: Setting) -> Path:
+    async def _programs(self, major: int | None, launch: LaunchOptions) -> Path:
         if major is None:
-            return await find_postgres(None, setting, self._say)
+            return await find_postgres(None, launch, self._say)
         origin = f"The data in {self._data} was made by PostgreSQL {major}, and no other version opens it."
         if major < OLDEST_POSTGRES:
             raise StartError(
@@ -75,7 +75,7 @@ class Postgres(EmbeddedServer):
                 "upgrade it with pg_upgrade, or choose another folder with --data."
             )
         try:
-            return await find_postgres(major, setting, self._say)
+            return await find_postgres(major, launch, self._say)
         except StartError as error:
             raise StartError(f"{error}\n{origin}") from error
 

@@ -5,17 +5,17 @@ import pwd
 from contextlib import suppress
 from pathlib import Path
 
-from t3hex_cli.launcher.process import Setting, run
+from t3hex_cli.launcher.process import LaunchOptions, run
 from t3hex_runtime.errors import StartError
 
 
 async def owner_for(data: Path) -> pwd.struct_passwd | None:
-    """The account that root hands PostgreSQL to, since it won't run as root. None for anyone else."""
+    """Chooses the account to run PostgreSQL under, since it won't run as root. None unless this is root."""
     if os.geteuid() != 0:
         return None
     owner = _choose_account(data)
     try:
-        await can_enter(Path("/"), Setting(user=owner))
+        await can_enter(Path("/"), LaunchOptions(user=owner))
     except OSError as error:
         raise StartError(
             f"PostgreSQL won't run as root, and this root may not become {owner.pw_name} ({error.strerror}). "
@@ -34,9 +34,9 @@ def _choose_account(data: Path) -> pwd.struct_passwd:
     raise StartError("PostgreSQL won't run as root. Add an account named t3hex, or run as an ordinary user.")
 
 
-async def can_enter(folder: Path, setting: Setting) -> bool:
-    """Asks the kernel, as the setting's user, since modes alone don't tell."""
-    return (await run(["/bin/sh", "-c", 'cd "$0"', str(folder)], env={}, setting=setting)).ok
+async def can_enter(folder: Path, launch: LaunchOptions) -> bool:
+    """Whether the process's user can enter the folder. It tries to, since file modes alone don't tell."""
+    return (await run(["/bin/sh", "-c", 'cd "$0"', str(folder)], env={}, launch=launch)).ok
 
 
 def hand_over(data: Path, owner: pwd.struct_passwd) -> None:

@@ -1,4 +1,4 @@
-"""PostgreSQL's data folder: its making, and its repair after a hard kill."""
+"""Creates PostgreSQL's data folder, and repairs it after a hard kill."""
 
 import asyncio
 import os
@@ -15,7 +15,7 @@ from typing import Self
 from t3hex.private_files import sync
 from t3hex_cli.launcher.embedded.postgres_account import can_enter, hand_over
 from t3hex_cli.launcher.embedded.programs import server_environment
-from t3hex_cli.launcher.process import Setting, run
+from t3hex_cli.launcher.process import LaunchOptions, run
 from t3hex_runtime.errors import StartError
 
 SUPERUSER = "postgres"
@@ -31,7 +31,7 @@ _LIST_PROCESSES = (
 
 
 def major_version(data: Path) -> int | None:
-    """None if there is no data yet."""
+    """Returns the PostgreSQL version that made the data, or None if there is no data yet."""
     if not data.exists() or not any(data.iterdir()):
         return None
     try:
@@ -44,7 +44,7 @@ def major_version(data: Path) -> int | None:
 
 
 async def create_data(data: Path, programs: Path, owner: pwd.struct_passwd | None) -> None:
-    """Builds it aside and renames it, so that an interrupted start leaves no half-made data."""
+    """Runs initdb in a temporary folder and renames it, so that an interrupted start leaves no partial data."""
     for abandoned in data.parent.glob(f"{data.name}.new-*"):
         shutil.rmtree(abandoned, ignore_errors=True)
     draft = data.with_name(f"{data.name}.new-{os.getpid()}")
@@ -65,53 +65,53 @@ class DataFolder:
     data: Path
     programs: Path
     path: str
-    """The data folder as a process started with `setting` must name it."""
-    setting: Setting
+    """The data folder as a process started with `launch` must name it."""
+    launch: LaunchOptions
 
     @classmethod
     @asynccontextmanager
     async def opened(cls, data: Path, programs: Path, owner: pwd.struct_passwd | None) -> AsyncIterator[Self]:
         # On SIGTERM PostgreSQL would wait for every client to leave.
-        setting = Setting(user=owner, cwd=Path("/"), stop_signal=signal.SIGINT)
+        launch = LaunchOptions(user=owner, cwd=Path("/"), stop_signal=signal.SIGINT)
         if owner:
             hand_over(data, owner)
-        if owner is None or await can_enter(data, setting):
-            yield cls(data, programs, str(data), setting)
+        if owner is None or await can_enter(data, launch):
+            yield cls(data, programs, str(data), launch)
             return
-        # An inherited descriptor leads past closed parents to this one folder, and needs no privilege.
+        # An inherited descriptor reaches this folder even if its parents are closed, and needs no privilege.
         descriptor = os.open(data, os.O_RDONLY | os.O_DIRECTORY)
         try:
-            path, setting = f"/proc/self/fd/{descriptor}", replace(setting, descriptors=(descriptor,))
-            if not await can_enter(Path(path), setting):
+            path, launch = f"/proc/self/fd/{descriptor}", replace(launch, descriptors=(descriptor,))
+            if not await can_enter(Path(path), launch):
                 raise StartError(
                     f"PostgreSQL won't run as root, and its account, {owner.pw_name}, can't enter {data}. "
                     "Choose a folder that it can with --data, or run t3hex as an ordinary user."
                 )
-            yield cls(data, programs, path, setting)
+            yield cls(data, programs, path, launch)
         finally:
             os.close(descriptor)
 
     async def call(self, program: str, *arguments: str, stdin: str = "") -> None:
         argv = [str(self.programs / program), *arguments]
-        result = await run(argv, env=server_environment(), setting=self.setting, stdin=stdin)
+        result = await run(argv, env=server_environment(), launch=self.launch, stdin=stdin)
         if not result.ok:
             heading = f"PostgreSQL could not prepare {self.data}. Put this right, or choose another --data:"
             raise StartError("\n  ".join([heading, *filter(None, result.output.splitlines()[-8:])]))
 
     async def set_password(self, password: str) -> None:
-        """Needs no old password, so the server must not be running."""
+        """Sets the superuser's password in single-user mode, so the server must not be running."""
         options = ["--exit_on_error=on", "--log_statement=none", "--log_min_error_statement=panic"]
         statement = f"ALTER ROLE {SUPERUSER} PASSWORD '{password}'\n"
         await self.call("postgres", "--single", "-D", self.path, *options, "postgres", stdin=statement)
 
-    async def clear_remains(self) -> None:
-        """Ends what a killed server left. The caller holds the folder's claim, and runs no server in it."""
+    async def kill_orphans(self) -> None:
+        """Kills the orphans of a killed server. The caller holds the folder's lock, and runs no server in it."""
         pid_file = self.data / "postmaster.pid"
         if not pid_file.exists():
             return
         for _ in range(200):
             argv = ["/bin/sh", "-c", _LIST_PROCESSES, self.path]
-            found = await run(argv, env=server_environment(), setting=self.setting)
+            found = await run(argv, env=server_environment(), launch=self.launch)
             orphans = [int(line) for line in found.output.splitlines() if line.isdigit()]
             if not orphans:
                 # PostgreSQL would trust this file if its pid had passed to another process.

@@ -10,7 +10,7 @@ from pathlib import Path
 from t3hex_cli.launcher.embedded import fetch
 from t3hex_cli.launcher.embedded.postgres_account import can_enter
 from t3hex_cli.launcher.folders import SYSTEM_CACHE, cache_folder
-from t3hex_cli.launcher.process import PLAIN, Setting, run
+from t3hex_cli.launcher.process import PLAIN, LaunchOptions, run
 from t3hex_runtime.errors import StartError
 
 OLDEST_POSTGRES, FETCHED_POSTGRES = 14, 18
@@ -29,22 +29,22 @@ _POSTGRES_FOLDERS = (
 
 
 def server_environment() -> dict[str, str]:
-    """No PG* variable or missing locale can upset a server, and no secret reaches another account."""
+    """Returns a minimal environment, so that no PG* variable or locale upsets a server and no secret leaks to it."""
     kept = ("PATH", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
     return {name: os.environ[name] for name in kept if name in os.environ} | {"LC_ALL": "C"}
 
 
-async def find_postgres(major: int | None, setting: Setting, say: Callable[[str], None]) -> Path:
+async def find_postgres(major: int | None, launch: LaunchOptions, say: Callable[[str], None]) -> Path:
     """The folder of `postgres` and `initdb`, of the given major version if there is one."""
     if _policy() != "always":
         for program in _installed_postgres():
-            found = await _major(program, setting)
+            found = await _major(program, launch)
             if found >= OLDEST_POSTGRES and major in (None, found):
                 return program.parent
     wanted = major or FETCHED_POSTGRES
-    prefix = await _cache_within_reach(setting, say) / f"postgresql-{wanted}"
+    prefix = await _cache_within_reach(launch, say) / f"postgresql-{wanted}"
     title = f"PostgreSQL {major or f'{OLDEST_POSTGRES} or later'}"
-    return (await _fetched(title, f"postgresql {wanted}.*", prefix / "bin/postgres", setting, say)).parent
+    return (await _fetched(title, f"postgresql {wanted}.*", prefix / "bin/postgres", launch, say)).parent
 
 
 async def find_redis(say: Callable[[str], None]) -> Path:
@@ -79,31 +79,31 @@ def _installed_postgres() -> Iterator[Path]:
             yield program
 
 
-async def _major(program: Path, setting: Setting) -> int:
-    """0 for a program that doesn't run."""
-    result = await run([str(program), "--version"], env=server_environment(), setting=setting)
+async def _major(program: Path, launch: LaunchOptions) -> int:
+    """Returns a program's major version, or 0 if it doesn't run."""
+    result = await run([str(program), "--version"], env=server_environment(), launch=launch)
     version = re.search(r"(?:\(PostgreSQL\) | v=)(\d+)", result.output)
     return int(version[1]) if result.ok and version else 0
 
 
-async def _cache_within_reach(setting: Setting, say: Callable[[str], None]) -> Path:
+async def _cache_within_reach(launch: LaunchOptions, say: Callable[[str], None]) -> Path:
     cache = cache_folder()
-    if setting.user is None:
+    if launch.user is None:
         return cache
     # PostgreSQL finds its libraries by its own real path, so no descriptor or link can stand in for it.
     for folder in (cache, SYSTEM_CACHE):
-        if await can_enter(next(each for each in (folder, *folder.parents) if each.exists()), setting):
+        if await can_enter(next(each for each in (folder, *folder.parents) if each.exists()), launch):
             if folder != cache:
                 say(f"PostgreSQL's account can't enter {cache}, so its programs are kept in {folder}")
             return folder
     raise StartError(
-        f"PostgreSQL won't run as root, and its account, {setting.user.pw_name}, can't enter {cache}. "
+        f"PostgreSQL won't run as root, and its account, {launch.user.pw_name}, can't enter {cache}. "
         "Set T3HEX_CACHE to a folder that it can, or run t3hex as an ordinary user."
     )
 
 
 async def _fetched(
-    title: str, spec: str, program: Path, setting: Setting, say: Callable[[str], None]
+    title: str, spec: str, program: Path, launch: LaunchOptions, say: Callable[[str], None]
 ) -> Path:
     prefix, name = program.parent.parent, title.split()[0]
 
@@ -125,6 +125,6 @@ async def _fetched(
                 f"{title} could not be fetched from conda-forge: {cause}\n"
                 f"Check the network and that {prefix.parent} (T3HEX_CACHE) is writable, or install it."
             )
-    if not await _major(program, setting):
+    if not await _major(program, launch):
         raise StartError(f"The fetched {program} doesn't run. Delete {prefix} to fetch it again.")
     return program

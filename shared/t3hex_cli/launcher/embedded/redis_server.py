@@ -14,7 +14,7 @@ from t3hex_cli.launcher.child import Child
 from t3hex_cli.launcher.embedded.programs import find_redis, server_environment
 from t3hex_cli.launcher.embedded.server import EmbeddedServer
 from t3hex_cli.launcher.ports import HOST
-from t3hex_cli.launcher.process import Setting
+from t3hex_cli.launcher.process import LaunchOptions
 
 
 class Redis(EmbeddedServer):
@@ -38,7 +38,7 @@ class Redis(EmbeddedServer):
             env=server_environment(),
             log=self.folder / "redis.log",
             say=self._say,
-            setting=Setting(cwd=self.folder),
+            launch=LaunchOptions(cwd=self.folder),
         )
 
     async def _ready(self) -> bool:

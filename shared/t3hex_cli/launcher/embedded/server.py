@@ -1,4 +1,4 @@
-"""What the embedded servers share: a folder, a lasting port, and a supervised process."""
+"""The base class of the embedded servers: a folder, a fixed port and a supervised process."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 
 from t3hex_cli.launcher.child import Child
-from t3hex_cli.launcher.folders import claimed, explaining_errors
+from t3hex_cli.launcher.folders import explaining_errors, locked
 from t3hex_cli.launcher.ports import free_port, why_unusable
 from t3hex_runtime.errors import StartError
 
@@ -24,7 +24,7 @@ class EmbeddedServer(ABC):
     @property
     @abstractmethod
     def url(self) -> str:
-        """Holds the password. It is the same for the whole life of this object."""
+        """The server's URL, with its password. It stays the same across restarts."""
 
     @property
     def pid(self) -> int | None:
@@ -32,7 +32,7 @@ class EmbeddedServer(ABC):
 
     async def start(self) -> None:
         async with AsyncExitStack() as held:
-            held.enter_context(claimed(self.folder, self.name))
+            held.enter_context(locked(self.folder, self.name))
             with explaining_errors(self.folder):
                 self._child = await self._set_up(held)
             if reason := why_unusable(self.port):
@@ -54,7 +54,7 @@ class EmbeddedServer(ABC):
 
     @abstractmethod
     async def _set_up(self, held: AsyncExitStack) -> Child:
-        """Readies the folder. What is put on `held` is released when the server has ended."""
+        """Prepares the folder. Anything pushed on `held` is released when the server has ended."""
 
     @abstractmethod
     async def _ready(self) -> bool: ...

@@ -1,4 +1,4 @@
-"""Who analyses for a command: a server, or Zen in this process."""
+"""Runs an analysis or a review, either on a server or with Zen in this process."""
 
 import asyncio
 import secrets
@@ -16,13 +16,13 @@ from t3hex_cli.output import note
 from t3hex_cli.sources import is_game_id
 
 
-class Adviser(Protocol):
+class Analyser(Protocol):
     async def analyse(self, position: Position, seconds: float | None) -> Analysis: ...
     async def review(self, record: Record, seconds: float | None, on_progress: OnProgress) -> Review: ...
 
 
-def adviser_for(argument: str) -> Adviser:
-    """The server, if one is named or the game is on one."""
+def analyser_for(argument: str) -> Analyser:
+    """Chooses the server if one is named or the argument is a game id, and otherwise the local engine."""
     if is_game_id(argument):
         return _Server(argument)
     return _Server(None) if named_server() else _Local()
@@ -64,6 +64,6 @@ class _Local:
 
 
 def _for(seconds: float) -> Callable[[], bool]:
-    """Ctrl-C cancels the task, and ends the thinking too."""
+    """Makes the engine's `keep_thinking` callback, which turns false after `seconds` or on Ctrl-C."""
     deadline, task = time.monotonic() + seconds, asyncio.current_task()
     return lambda: time.monotonic() < deadline and not (task and task.cancelling())

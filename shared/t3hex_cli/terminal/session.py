@@ -1,4 +1,4 @@
-"""Sitting at one game: shows each change, and sends each line that is typed."""
+"""A terminal session in one game: shows each change, and sends each line that is typed."""
 
 import asyncio
 import sys
@@ -17,7 +17,7 @@ _HELP = {"help", "?"}
 _LEAVE = {"quit", "exit"}
 
 
-class Sitting:
+class GameSession:
     def __init__(self, client: Client, game: Game, screen: Screen) -> None:
         self.game = game
         self._client = client
@@ -110,5 +110,5 @@ class Sitting:
 
 
 def _could_be_sent(line: str) -> bool:
-    """The server knows nothing of our words, so its refusal could not offer them."""
+    """Whether a line looks like a move. Others are answered locally, since the server can't suggest help or quit."""
     return line.lower() in (SWAP, _RESIGN) or any(map(str.isdigit, line))

@@ -1,4 +1,4 @@
-"""Whatever names past games, be it a file, a link or a game id, as records to show or export."""
+"""Loads past games from a file, a link or a game id, to show or export."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
 from itertools import chain
@@ -18,7 +18,7 @@ from t3hex_cli.output import EXIT_UNUSABLE, EXIT_WRONG, report_refusal
 from t3hex_cli.sources import chunks_of, is_game_id, whole
 
 
-class Story(NamedTuple):
+class PastGame(NamedTuple):
     record: Record
     log: GameLog | None = None
 
@@ -28,24 +28,24 @@ class _BrokenLog(Refusal):
         super().__init__(Reason.BAD_RECORD, f"The log is {verdict}")
 
 
-async def tell_each(
+async def show_each(
     arguments: Sequence[str],
     size: int | None,
-    tell: Callable[[str, Story, bool], Awaitable[None]],
+    show: Callable[[str, PastGame, bool], Awaitable[None]],
     *,
     as_json: bool,
 ) -> int:
-    """`tell` gets the argument, a game in it, and whether that is the first to be told.
+    """Calls `show` with each argument, each game in it, and whether that game is the first to be shown.
 
     A refusal is reported, and the rest go on. Returns the exit status.
     """
     status, first = 0, True
     for argument in arguments:
-        async for story in stories_in(argument, size):
+        async for game in games_in(argument, size):
             try:
-                if isinstance(story, Refusal):
-                    raise story
-                await tell(argument, story, first)
+                if isinstance(game, Refusal):
+                    raise game
+                await show(argument, game, first)
                 first = False
             except Refusal as refusal:
                 report_refusal(refusal, as_json=as_json, about=argument)
@@ -54,38 +54,38 @@ async def tell_each(
 
 
 def position_at(record: Record, ply: int | None) -> Position:
-    """With no ply, the last one."""
+    """Returns the position after `ply` moves, or the final one if `ply` is None."""
     if ply is not None and ply > (moves := len(record.position.moves)):
         raise Refusal(Reason.BAD_REQUEST, f"There is no ply {ply}: the game has {moves} moves.")
     return record.position if ply is None else record.positions()[ply]
 
 
-async def stories_in(argument: str, size: int | None) -> AsyncIterator[Story | Refusal]:
+async def games_in(argument: str, size: int | None) -> AsyncIterator[PastGame | Refusal]:
     try:
         if is_game_id(argument):
             async with open_client() as client:
-                yield await fetch_story(client, argument)
+                yield await fetch_game(client, argument)
         elif argument.startswith(("http://", "https://", "#")):
-            for story in _from_records(argument, size):
-                yield story
+            for game in _from_records(argument, size):
+                yield game
         else:
-            for story in _from_file(argument, size):
-                yield story
+            for game in _from_file(argument, size):
+                yield game
     except Refusal as refusal:
         yield refusal
 
 
-async def fetch_story(client: Client, game_id: str) -> Story:
+async def fetch_game(client: Client, game_id: str) -> PastGame:
     entries = await client.log(game_id)
-    story = _from_log(entries, audit_log(game_id, entries, None))
-    if isinstance(story, Refusal):
-        raise story
-    first, second = story.record.names
+    game = _from_log(entries, audit_log(game_id, entries, None))
+    if isinstance(game, Refusal):
+        raise game
+    first, second = game.record.names
     names = await client.names((first, second))
-    return story._replace(record=story.record._replace(names=(names[first], names[second])))
+    return game._replace(record=game.record._replace(names=(names[first], names[second])))
 
 
-def _from_file(argument: str, size: int | None) -> Iterator[Story | Refusal]:
+def _from_file(argument: str, size: int | None) -> Iterator[PastGame | Refusal]:
     chunks = chunks_of(argument)
     head = next(chunks, b"")
     if looks_like_log(head):
@@ -93,13 +93,13 @@ def _from_file(argument: str, size: int | None) -> Iterator[Story | Refusal]:
     return _from_records(head + whole(chunks), size)
 
 
-def _from_records(data: bytes | str, size: int | None) -> Iterator[Story | Refusal]:
-    return (item if isinstance(item, Refusal) else Story(item) for item in read_records(data, size=size))
+def _from_records(data: bytes | str, size: int | None) -> Iterator[PastGame | Refusal]:
+    return (item if isinstance(item, Refusal) else PastGame(item) for item in read_records(data, size=size))
 
 
-def _from_log(entries: Sequence[Entry], verdict: Verdict) -> Story | Refusal:
-    """A log is checked in all but its signature, which is for `audit`."""
+def _from_log(entries: Sequence[Entry], verdict: Verdict) -> PastGame | Refusal:
+    """Builds a game from a log that has passed every check but that of its seal, which `t3hex audit` makes."""
     if (state := verdict.state) is None:
         return _BrokenLog(verdict)
     record = Record(state.position, state.terms.players, state.outcome, verdict.game_id)
-    return Story(record, GameLog(verdict.game_id, entries))
+    return PastGame(record, GameLog(verdict.game_id, entries))

@@ -1,4 +1,4 @@
-"""Keeps a service's guard told which tokens to accept. While `account` is away, the last word stands."""
+"""Polls `account` for token keys and ended sign-ins. While it is down, the last answer stays in force."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -10,23 +10,23 @@ from t3hex_runtime.rpc.streams import OpenStreams
 
 Source = Callable[[GetAccessRulesRequest], Awaitable[GetAccessRulesResponse]]
 
-_ASK_SECONDS = 1
+_POLL_SECONDS = 1
 
 
-class AccessFeed:
+class AccessPoller:
     def __init__(self, source: Source, guard: Guard, streams: OpenStreams) -> None:
         self._source = source
         self._guard = guard
         self._streams = streams
         self._request = GetAccessRulesRequest()
-        guard.takes_players = True
+        guard.accepts_players = True
 
     async def run(self) -> None:
-        await forever(self._ask)
+        await forever(self._poll)
 
-    async def _ask(self) -> None:
+    async def _poll(self) -> None:
         rules = await self._source(self._request)
-        if ended := self._guard.learn(rules.token_keys, rules.ended_sign_in_ids):
+        if ended := self._guard.update(rules.token_keys, rules.ended_sign_in_ids):
             self._streams.end_those_of(ended)
         self._request = GetAccessRulesRequest(since_time=rules.read_time, token_keys=rules.token_keys)
-        await asyncio.sleep(_ASK_SECONDS)
+        await asyncio.sleep(_POLL_SECONDS)
