@@ -46,4 +46,5 @@ def main():
     sys.exit(bool(figures.missed))
 
 
-main()
+if __name__ == "__main__":
+    main()

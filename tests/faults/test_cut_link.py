@@ -3,7 +3,7 @@ import random
 from contextlib import aclosing, suppress
 
 from t3hex_cli.launcher.embedded.redis_server import Redis
-from t3hex_game.delivery.link import Link, Batch
+from t3hex_game.delivery.link import Batch, Link
 from t3hex_runtime.errors import Outage
 from t3hex_runtime.messaging.bus import Bus
 from tests.faults.wires import wire_to

@@ -76,7 +76,7 @@ class Admission:
         await asyncio.gather(self.calls.run(), self.streams.run(), self._watch_the_loop())
 
     async def _watch_the_loop(self) -> None:
-        """Measures the event loop's lag, which reveals work that is queued for the CPU and not yet counted as a call."""
+        """Measures the event loop's lag, which reveals work that waits for the CPU and is not yet counted as a call."""
         while True:
             if not self._late_ticks:
                 await wait_and_clear(self._called)

@@ -2,7 +2,7 @@
 
 import base64
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
 from t3hex.refusals import Reason, Refusal
@@ -44,7 +44,7 @@ class Page(NamedTuple):
         """The SQL limit. The one extra row shows whether there is another page."""
         return self.size + 1
 
-    def cut(self, rows: Sequence[Row], key: Callable[[Row], tuple[int, str]]) -> tuple[Sequence[Row], str]:
+    def cut(self, rows: list[Row], key: Callable[[Row], tuple[int, str]]) -> tuple[list[Row], str]:
         """The rows of this page, and the token of the next."""
         if len(rows) <= self.size:
             return rows, ""

@@ -12,7 +12,7 @@ from t3hex.v1.game_internal_pb2 import PublishedBatch, PublishedEvent
 from t3hex.v1.game_pb2 import Game
 from t3hex_clock.store import DEADLINES
 from t3hex_game.delivery.encoded_update import EncodedUpdate
-from t3hex_game.delivery.link import Link, Batch
+from t3hex_game.delivery.link import Batch, Link
 from t3hex_game.delivery.publisher import Committed, Publisher
 from t3hex_game.storage.store import Append, Store
 from t3hex_runtime.errors import Outage
@@ -211,7 +211,7 @@ async def test_promise_4_a_fact_whose_handling_fails_is_handled_again(stack):
     await stack.bus.redis.xadd(stack.key(stream), {event_streams.FIELD: entry.SerializeToString()})
     async with running(consumer_of(stack, stream, follower).run()):
         await eventually(lambda: follower.handle_events.await_count > 1)
-    follower.handle_events.assert_awaited_with(list(entry.facts))
+    follower.handle_events.assert_awaited_with(list(entry.events))
 
 
 async def test_promise_4_the_entries_that_are_set_aside_are_bounded(stack):
