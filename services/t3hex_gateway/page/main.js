@@ -4,18 +4,18 @@ import { Refusal } from "./api/connect.js";
 import { matched, resumeSeek } from "./api/seeking.js";
 import { me, signInEnded } from "./api/session.js";
 import { account } from "./screens/account.js";
-import { challenge } from "./screens/challenge.js";
 import { failure } from "./screens/failure.js";
 import { game } from "./screens/game.js";
 import { leaders } from "./screens/leaders.js";
 import { live } from "./screens/live.js";
-import { lobby } from "./screens/lobby.js";
-import { player } from "./screens/player.js";
+import { challenge } from "./screens/lobby/challenge.js";
+import { lobby } from "./screens/lobby/lobby.js";
+import { player } from "./screens/player/player.js";
 import { rules } from "./screens/rules.js";
 import { banners } from "./ui/banners.js";
 import { h } from "./ui/dom.js";
 import { header } from "./ui/header.js";
-import { noticeBoard, notify } from "./ui/notices.js";
+import { notificationArea, notify } from "./ui/notifications.js";
 import { go, redraw, route } from "./ui/router.js";
 
 // A refusal that no screen expects is shown as it is: the server words them for players.
@@ -25,7 +25,7 @@ addEventListener("unhandledrejection", (event) => {
 });
 
 const main = h("main", { tabindex: -1 });
-document.body.append(header(), banners(), main, noticeBoard);
+document.body.append(header(), banners(), main, notificationArea);
 
 route(main, failure, {
   "/": lobby,

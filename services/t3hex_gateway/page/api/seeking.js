@@ -4,21 +4,21 @@ import { call, stream, trouble } from "./calls.js";
 import { newRequestId, refusedFor } from "./connect.js";
 import { onWaking } from "./pauses.js";
 import { me } from "./session.js";
-import { Kept } from "./storage.js";
+import { Stored } from "./storage.js";
 import { Value } from "./value.js";
 
 /** @typedef {{kind: "pool" | "challenge" | "rematch", setup: Api.Setup, gameId?: string}} Wish */
 /** @typedef {Wish & {requestId: string, waiting?: Api.Waiting}} Seek */
 
-/** @type {Kept<Seek>} */
-const kept = new Kept("sessionStorage", "seek");
+/** @type {Stored<Seek>} */
+const stored = new Stored("sessionStorage", "seek");
 let standing = new AbortController();
 
-export const seeking = new Value(kept.read());
+export const seeking = new Value(stored.read());
 /** Set to a game's id when a seek yields it. */
 export const matched = new Value("");
 
-seeking.onChange((seek) => kept.write(seek));
+seeking.onChange((seek) => stored.write(seek));
 me.onChange((now, before) => before && now?.playerId !== before.playerId && drop());
 // The stream may have died without a word. The same request id takes the seek up again.
 onWaking(resumeSeek);

@@ -2,23 +2,23 @@
 
 import { callOnce, newRequestId, refusedFor } from "./connect.js";
 import { inTurn } from "./slots.js";
-import { Kept } from "./storage.js";
+import { Stored } from "./storage.js";
 import { milliseconds } from "./time.js";
 import { Value } from "./value.js";
 
 /**
  * A refresh token works once. All tabs refresh under the one `requestId`, so two that race look like a retry.
- * @type {Kept<{tokens: Api.Tokens, requestId: string, renewAt: number, goodUntil: number}>}
+ * @type {Stored<{tokens: Api.Tokens, requestId: string, renewAt: number, goodUntil: number}>}
  */
-const kept = new Kept("localStorage", "sign-in");
+const stored = new Stored("localStorage", "sign-in");
 /** @type {Promise<string> | null} */
 let renewal = null;
 
-export const me = new Value(kept.read()?.tokens.player ?? null);
+export const me = new Value(stored.read()?.tokens.player ?? null);
 /** Set to a sentence when the server ends the sign-in. */
 export const signInEnded = new Value("");
 
-kept.onChangeElsewhere(() => me.set(kept.read()?.tokens.player ?? null));
+stored.onChangeElsewhere(() => me.set(stored.read()?.tokens.player ?? null));
 
 /** A token that is merely due is renewed in the background, so that no move waits for the account service. */
 export async function accessToken() {
@@ -31,43 +31,43 @@ export async function accessToken() {
 
 /** @param {string} token One that the server has refused. */
 export function distrust(token) {
-  const signIn = kept.read();
-  if (signIn?.tokens.accessToken === token) kept.write({ ...signIn, renewAt: 0, goodUntil: 0 });
+  const signIn = stored.read();
+  if (signIn?.tokens.accessToken === token) stored.write({ ...signIn, renewAt: 0, goodUntil: 0 });
 }
 
 /** @param {Api.Tokens} tokens @param {string} [requestId] */
 export function keep(tokens, requestId = newRequestId()) {
   const [now, lifetime] = [Date.now(), milliseconds(tokens.accessTokenLifetime)];
-  kept.write({ tokens, requestId, renewAt: now + 0.5 * lifetime, goodUntil: now + 0.95 * lifetime });
+  stored.write({ tokens, requestId, renewAt: now + 0.5 * lifetime, goodUntil: now + 0.95 * lifetime });
   me.set(tokens.player);
   return tokens.accessToken;
 }
 
 export async function signOut() {
-  await callOnce("AccountService/SignOut", { refreshToken: kept.read()?.tokens.refreshToken });
+  await callOnce("AccountService/SignOut", { refreshToken: stored.read()?.tokens.refreshToken });
   forget();
 }
 
 function forget() {
-  kept.write(null);
+  stored.write(null);
   me.set(null);
 }
 
 /** @param {"renewAt" | "goodUntil"} time */
 function tokenBefore(time) {
-  const signIn = kept.read();
+  const signIn = stored.read();
   return signIn && Date.now() < signIn[time] ? signIn.tokens.accessToken : null;
 }
 
 /** @returns {Promise<string>} */
 async function renew() {
-  const signIn = kept.read();
+  const signIn = stored.read();
   if (!signIn) return keep((await callOnce("AccountService/SignInAsGuest", { requestId: newRequestId() })).tokens);
   const token = tokenBefore("renewAt");
   if (token) return token;
   const { requestId } = signIn;
   const { refreshToken } = signIn.tokens;
-  const overtaken = () => kept.read()?.tokens.refreshToken !== refreshToken;
+  const overtaken = () => stored.read()?.tokens.refreshToken !== refreshToken;
   try {
     const { tokens } = await callOnce("AccountService/RefreshTokens", { requestId, refreshToken });
     if (!overtaken()) return keep(tokens, requestId);

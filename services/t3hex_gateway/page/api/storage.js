@@ -1,20 +1,20 @@
 // JSON kept by the browser, or in memory where the browser keeps nothing.
 
 /** @template T */
-export class Kept {
+export class Stored {
   /** @type {T | null} */
   #fallback = null;
 
-  /** @param {"localStorage" | "sessionStorage"} shelf @param {string} name */
-  constructor(shelf, name) {
-    this.shelf = shelf;
+  /** @param {"localStorage" | "sessionStorage"} area @param {string} name */
+  constructor(area, name) {
+    this.area = area;
     this.key = `t3hex.${name}`;
   }
 
   /** @returns {T | null} */
   read() {
     try {
-      return this.#fallback ?? JSON.parse(window[this.shelf].getItem(this.key) ?? "null");
+      return this.#fallback ?? JSON.parse(window[this.area].getItem(this.key) ?? "null");
     } catch {
       return null;
     }
@@ -23,7 +23,7 @@ export class Kept {
   /** @param {T | null} value */
   write(value) {
     try {
-      window[this.shelf].setItem(this.key, JSON.stringify(value));
+      window[this.area].setItem(this.key, JSON.stringify(value));
       this.#fallback = null;
     } catch {
       this.#fallback = value;

@@ -1,7 +1,7 @@
 // Makes a board a grid that pointers, keyboards and screen readers can all use.
 
 import { SIDES, of } from "../api/sides.js";
-import { notify } from "../ui/notices.js";
+import { notify } from "../ui/notifications.js";
 import { sideName } from "../ui/words.js";
 import { Board } from "./board.js";
 import { cellAt, columnAndRow } from "./geometry.js";
@@ -9,7 +9,7 @@ import { cellAt, columnAndRow } from "./geometry.js";
 /** @type {Record<string, [number, number] | undefined>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-// The board takes the focus when a game opens, and to anyone but a typist its ring would look like a move.
+// The board takes the focus when a game opens. Its focus ring looks like a move, so only keyboard users see it.
 addEventListener("keydown", () => document.documentElement.classList.add("keyboard"), { once: true });
 
 export class Grid extends Board {
@@ -93,7 +93,7 @@ export class Grid extends Board {
     this.focus(cell);
   }
 
-  /** Half of a mistyped name has moved the cursor, to a cell that nobody meant. */
+  /** Rejects a mistyped cell name, whose first half may have moved the cursor. */
   #enter() {
     if (this.#named === this.#cursor) this.#choose(this.#cursor);
     else notify("There is no such cell. Type its letter and its number again.");

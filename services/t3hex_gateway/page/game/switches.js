@@ -3,7 +3,7 @@
 import { h } from "../ui/dom.js";
 import { prefer, preferences } from "../ui/preferences.js";
 
-/** @import { Table } from "./table.js" */
+/** @import { GameModel } from "./model.js" */
 
 /** @type {["bridges" | "numbers" | "confirm" | "sound" | "upright", string][]} */
 const SWITCHES = [
@@ -14,12 +14,12 @@ const SWITCHES = [
   ["upright", "Upright board"],
 ];
 
-/** @param {Table} table */
-export function switches(table) {
+/** @param {GameModel} model */
+export function switches(model) {
   const labels = SWITCHES.map(([name, label]) => {
     /** @type {HTMLInputElement} */
     const box = h("input", { type: "checkbox", role: "switch", onchange: () => prefer({ [name]: box.checked }) });
-    preferences.watch((now) => (box.checked = now[name]), table.signal);
+    preferences.watch((now) => (box.checked = now[name]), model.signal);
     return h("label", { class: `switch-${name}` }, box, label);
   });
   return h("div", { class: "switches" }, labels);

@@ -3,9 +3,9 @@
 import { call, noToken } from "../api/calls.js";
 import { Refusal, newRequestId } from "../api/connect.js";
 import { accessToken, keep, me, signOut } from "../api/session.js";
-import { h, singly } from "../ui/dom.js";
-import { notify } from "../ui/notices.js";
-import { entitle, go } from "../ui/router.js";
+import { h, oneAtATime } from "../ui/dom.js";
+import { notify } from "../ui/notifications.js";
+import { setTitle, go } from "../ui/router.js";
 
 /** @typedef {{name: string, label: string, autocomplete: string, hint?: string}} Field */
 /** @typedef {(values: Record<string, string>) => Promise<{tokens: Api.Tokens}>} Submit */
@@ -21,7 +21,7 @@ export function account(root, signal) {
   const player = me.now;
   const named = player && !player.guest;
   const title = named ? player.displayName : "Your account";
-  entitle(title);
+  setTitle(title);
   root.append(
     h("h1", {}, title),
     h(
@@ -89,7 +89,7 @@ function form(title, lead, fields, submit, success) {
       spellcheck: "false",
     }),
   );
-  const send = singly(async () => {
+  const send = oneAtATime(async () => {
     problem.textContent = "";
     try {
       const { again, ...values } = Object.fromEntries(

@@ -1,7 +1,7 @@
 // Shown in place of a screen that the server has refused.
 
 import { h } from "../ui/dom.js";
-import { entitle } from "../ui/router.js";
+import { setTitle } from "../ui/router.js";
 
 /** @param {HTMLElement} root @param {import("../api/connect.js").Refusal} why */
 export function failure(root, { reason, message }) {
@@ -9,7 +9,7 @@ export function failure(root, { reason, message }) {
   const missing = /NOT_FOUND|BAD_ID|NO_SUCH/.test(reason);
   const title = signIn ? "Sign in to play" : missing ? "Not found" : "That did not work";
   const way = signIn ? ["/account", "Sign in or register"] : ["/", "Set up a game"];
-  entitle(title);
+  setTitle(title);
   root.replaceChildren(
     h(
       "div",

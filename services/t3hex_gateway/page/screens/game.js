@@ -5,22 +5,22 @@ import { pause } from "../api/pauses.js";
 import { namesIn } from "../api/players.js";
 import { me } from "../api/session.js";
 import { sideOf } from "../api/sides.js";
-import { afterwards, resignation } from "../game/actions.js";
-import { keepServerTime } from "../game/clocks.js";
-import { diceTray } from "../game/dice.js";
-import { moveList } from "../game/moves.js";
-import { narrate } from "../game/narrator.js";
-import { replay } from "../game/replay.js";
-import { reviewPanel } from "../game/review.js";
-import { seats } from "../game/seats.js";
-import { sharing } from "../game/sharing.js";
-import { stage } from "../game/stage.js";
-import { status } from "../game/status.js";
+import { moveList } from "../game/history/moves.js";
+import { replay } from "../game/history/replay.js";
+import { sharing } from "../game/history/sharing.js";
+import { GameModel } from "../game/model.js";
+import { afterwards, resignation } from "../game/play/actions.js";
+import { boardView } from "../game/play/board-view.js";
+import { keepServerTime } from "../game/play/clocks.js";
+import { diceTray } from "../game/play/dice.js";
+import { narrate } from "../game/play/narrator.js";
+import { seats } from "../game/play/seats.js";
+import { status } from "../game/play/status.js";
+import { reviewPanel } from "../game/review/panel.js";
 import { switches } from "../game/switches.js";
-import { Table } from "../game/table.js";
 import { classes, h } from "../ui/dom.js";
-import { notify } from "../ui/notices.js";
-import { entitle } from "../ui/router.js";
+import { notify } from "../ui/notifications.js";
+import { setTitle } from "../ui/router.js";
 import { setupName } from "../ui/words.js";
 
 // The player's clock is running, so the board waits no longer than this for the names and the server's time.
@@ -28,48 +28,48 @@ const DETAILS_MS = 700;
 
 /** @type {import("../ui/router.js").Screen} */
 export async function game(root, signal, gameId) {
-  entitle("Game");
+  setTitle("Game");
   const clockRead = keepServerTime(signal);
-  /** @type {Table | undefined} */
-  let table;
+  /** @type {GameModel | undefined} */
+  let model;
   for await (const updates of follow(gameId, signal)) {
-    if (table) {
-      for (const update of updates) table.take(update.game);
+    if (model) {
+      for (const update of updates) model.update(update.game);
       if (updates.some(({ events }) => events.some((event) => event.credited)))
         notify("The time lost to an outage is given back.");
     } else {
-      table = new Table(updates, sideOf(updates[0].game, me.now?.playerId), signal);
-      const named = namesIn([table.game], signal).then((names) => table?.takeNames(names));
+      model = new GameModel(updates, sideOf(updates[0].game, me.now?.playerId), signal);
+      const named = namesIn([model.game], signal).then((names) => model?.setNames(names));
       await Promise.race([Promise.all([named, clockRead]), pause(DETAILS_MS, signal)]);
-      lay(root, table);
+      render(root, model);
     }
   }
 }
 
-/** @param {HTMLElement} root @param {Table} table */
-function lay(root, table) {
-  const { game, you } = table;
-  const board = stage(table);
+/** @param {HTMLElement} root @param {GameModel} model */
+function render(root, model) {
+  const { game, you } = model;
+  const board = boardView(model);
   const hasDice = game.rolls.length > 0;
   root.append(
     h(
       "div",
       { class: classes("game", `variant-${game.variant}`, hasDice && "with-dice") },
-      h("div", { class: "arena" }, seats(table), hasDice && diceTray(table), board.element, replay(table)),
+      h("div", { class: "arena" }, seats(model), hasDice && diceTray(model), board.element, replay(model)),
       h(
         "div",
         { class: "panel" },
         h("p", { class: "terms" }, `${setupName(game)} · ${game.rated ? "rated" : "unrated"}`),
-        status(table, board.focus),
-        you && afterwards(table, you),
-        you && resignation(table, you),
-        reviewPanel(table),
-        moveList(table),
-        switches(table),
-        sharing(table),
+        status(model, board.focus),
+        you && afterwards(model, you),
+        you && resignation(model, you),
+        reviewPanel(model),
+        moveList(model),
+        switches(model),
+        sharing(model),
       ),
     ),
   );
-  narrate(table);
-  if (table.playing) board.focus();
+  narrate(model);
+  if (model.playing) board.focus();
 }

@@ -6,14 +6,14 @@ import { namesOf } from "../api/players.js";
 import { me } from "../api/session.js";
 import { classes, fill, h } from "../ui/dom.js";
 import { paged } from "../ui/paging.js";
-import { entitle } from "../ui/router.js";
+import { setTitle } from "../ui/router.js";
 import { boardName } from "../ui/words.js";
 
 const COLUMNS = ["Rank", "Player", "Rating", "Won", "Lost"];
 
 /** @type {import("../ui/router.js").Screen} */
 export async function leaders(root, signal) {
-  entitle("Leaders");
+  setTitle("Leaders");
   root.append(h("h1", {}, "Leaders"));
   root.append(h("div", { class: "columns" }, await Promise.all(ratedSizes().map((size) => leaderboard(size, signal)))));
 }

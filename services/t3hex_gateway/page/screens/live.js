@@ -4,7 +4,7 @@ import { call } from "../api/calls.js";
 import { repeat } from "../api/pauses.js";
 import { namesIn } from "../api/players.js";
 import { fill, h } from "../ui/dom.js";
-import { entitle } from "../ui/router.js";
+import { setTitle } from "../ui/router.js";
 import { nothingYet, tile } from "./tiles.js";
 
 const POLL_MS = 2000;
@@ -12,7 +12,7 @@ const MOST_GAMES = 24;
 
 /** @type {import("../ui/router.js").Screen} */
 export async function live(root, signal) {
-  entitle("Live games");
+  setTitle("Live games");
   const [list, note] = [h("ul", { class: "tiles" }), h("div")];
   root.append(h("h1", {}, "Live games"), list, note);
   await repeat(POLL_MS, signal, async () => {

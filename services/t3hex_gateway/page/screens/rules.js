@@ -5,7 +5,7 @@ import { LEFT_RIGHT } from "../api/sides.js";
 import { milliseconds } from "../api/time.js";
 import { diagram } from "../board/board.js";
 import { h } from "../ui/dom.js";
-import { entitle } from "../ui/router.js";
+import { setTitle } from "../ui/router.js";
 
 /** @import { Scene } from "../board/board.js" */
 
@@ -19,7 +19,7 @@ const KEYS = [
 
 /** @type {import("../ui/router.js").Screen} */
 export function rules(root) {
-  entitle("Rules");
+  setTitle("Rules");
   const limit = milliseconds(catalogue.moveLimit) / 1000;
   root.append(
     h("h1", {}, "How to play"),

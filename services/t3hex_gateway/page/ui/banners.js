@@ -1,4 +1,4 @@
-// What goes on behind the screen: a lost connection, or a seek that is still standing.
+// The banners for a lost connection and for a seek that is still open.
 
 import { trouble } from "../api/calls.js";
 import { cancelSeek, seeking } from "../api/seeking.js";

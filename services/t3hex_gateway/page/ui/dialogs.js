@@ -1,7 +1,7 @@
-// Questions that wait for an answer, and links to pass on.
+// The dialogs that confirm an action and copy a link.
 
 import { h } from "./dom.js";
-import { notify } from "./notices.js";
+import { notify } from "./notifications.js";
 
 /** Resolves to whether the player agreed. @param {{title: string, text: string, yes: string, no: string}} words @param {AbortSignal} signal @returns {Promise<boolean>} */
 export function confirmed({ title, text, yes, no }, signal) {

@@ -33,8 +33,8 @@ export function fill(parent, ...children) {
 /** @param {string} id */
 export const focusOn = (id) => document.getElementById(id)?.focus({ preventScroll: true });
 
-/** A listener that is not run again while it is still at work. @template E @param {(event: E) => Promise<unknown>} work */
-export function singly(work) {
+/** Wraps a listener so that it ignores events while it is running. @template E @param {(event: E) => Promise<unknown>} work */
+export function oneAtATime(work) {
   let busy = false;
   return async (/** @type {E} */ event) => {
     if (busy) return;

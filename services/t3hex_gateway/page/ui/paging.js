@@ -1,6 +1,6 @@
 // A list that the API gives a page at a time.
 
-import { h, singly } from "./dom.js";
+import { h, oneAtATime } from "./dom.js";
 
 /**
  * Shows the first page, and gives the button that shows each next one.
@@ -12,7 +12,7 @@ export async function paged(showPage) {
     token = await showPage(token);
     button.hidden = !token;
   };
-  const button = h("button", { class: "more", onclick: singly(more) }, "Show more");
+  const button = h("button", { class: "more", onclick: oneAtATime(more) }, "Show more");
   await more();
   return button;
 }

@@ -1,6 +1,6 @@
 // The player's choices about the page, kept in the browser and shared by its tabs.
 
-import { Kept } from "../api/storage.js";
+import { Stored } from "../api/storage.js";
 import { Value } from "../api/value.js";
 
 const DEFAULTS = {
@@ -14,16 +14,16 @@ const DEFAULTS = {
 
 /** @typedef {typeof DEFAULTS} Preferences */
 
-/** @type {Kept<Preferences>} */
-const kept = new Kept("localStorage", "preferences");
-const read = () => ({ ...DEFAULTS, ...kept.read() });
+/** @type {Stored<Preferences>} */
+const stored = new Stored("localStorage", "preferences");
+const read = () => ({ ...DEFAULTS, ...stored.read() });
 
 export const preferences = new Value(read());
 
-kept.onChangeElsewhere(() => preferences.set(read()));
+stored.onChangeElsewhere(() => preferences.set(read()));
 
 /** @param {Partial<Preferences>} changes */
 export function prefer(changes) {
   preferences.set({ ...preferences.now, ...changes });
-  kept.write(preferences.now);
+  stored.write(preferences.now);
 }

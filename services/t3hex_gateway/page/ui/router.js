@@ -22,7 +22,7 @@ export function go(address, { replace = false } = {}) {
 }
 
 /** @param {string} title */
-export function entitle(title) {
+export function setTitle(title) {
   document.title = `${title} · t3hex`;
 }
 

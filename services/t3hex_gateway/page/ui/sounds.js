@@ -1,4 +1,4 @@
-// A few soft notes, made on the spot.
+// The sound effects, synthesized with Web Audio.
 
 import { preferences } from "./preferences.js";
 

@@ -5,20 +5,20 @@ import { refusedFor } from "../api/connect.js";
 import { inPlay } from "../api/follow.js";
 import { asSide, of } from "../api/sides.js";
 import { Value } from "../api/value.js";
-import { notify } from "../ui/notices.js";
+import { notify } from "../ui/notifications.js";
 import { preferences } from "../ui/preferences.js";
 import { sideName } from "../ui/words.js";
 
 /** @import { Names } from "../api/players.js" */
 /** @import { Side } from "../api/sides.js" */
 
-export class Table {
+export class GameModel {
   /** The game after each number of moves. @type {Api.Game[]} */
   positions = [];
   /** Who was on turn after each number of moves. @type {Side[]} */
   movers = [];
   /** How many moves the board shows. */
-  shown = 0;
+  viewedPly = 0;
   picked = "";
   /** A move that is on its way to the server. */
   sending = "";
@@ -34,15 +34,15 @@ export class Table {
     this.signal = signal;
     this.game = updates[0].game;
     for (const { game } of updates) this.#record(game);
-    this.shown = this.game.moves.length;
+    this.viewedPly = this.game.moves.length;
   }
 
   get position() {
-    return this.positions[this.shown];
+    return this.positions[this.viewedPly];
   }
 
   get atLatest() {
-    return this.shown === this.game.moves.length;
+    return this.viewedPly === this.game.moves.length;
   }
 
   get playing() {
@@ -72,31 +72,31 @@ export class Table {
     return new Promise((resolve) => this.watch(() => inPlay(this.game) || resolve(null)));
   }
 
-  /** A move's answer and the watch both bring the game, in either order. @param {Api.Game} game */
-  take(game) {
+  /** Takes a newer state, from a move's response or from the watch, whichever is first. @param {Api.Game} game */
+  update(game) {
     const [before, following] = [this.game, this.atLatest || this.you];
     if (game.eventNumber <= before.eventNumber) return;
     this.#record(game);
     if (game.nextPly !== before.nextPly || !inPlay(game)) this.picked = this.sending = "";
-    this.show(following ? game.moves.length : this.shown);
+    this.show(following ? game.moves.length : this.viewedPly);
   }
 
   /** @param {number} moves */
   show(moves) {
-    this.shown = Math.max(0, Math.min(moves, this.game.moves.length));
+    this.viewedPly = Math.max(0, Math.min(moves, this.game.moves.length));
     this.#changes.set(null);
   }
 
   /** @param {Names} names */
-  takeNames(names) {
+  setNames(names) {
     this.#names = names;
     this.#changes.set(null);
   }
 
   /** @param {Api.Review} review */
-  takeReview(review) {
+  setReview(review) {
     this.review = review;
-    this.show(review.losingPly || this.shown);
+    this.show(review.losingPly || this.viewedPly);
   }
 
   /** The first choice of a cell shows the piece there, and the second places it. @param {string} cell */
@@ -117,7 +117,7 @@ export class Table {
     [this.sending, this.picked] = [move, ""];
     this.#changes.set(null);
     try {
-      this.take((await call("GameService/MakeMove", { gameId, ply, move }, this.signal)).game);
+      this.update((await call("GameService/MakeMove", { gameId, ply, move }, this.signal)).game);
     } catch (error) {
       if (this.game.nextPly === ply) this.sending = "";
       this.#changes.set(null);

@@ -2,19 +2,19 @@
 
 import { h } from "./dom.js";
 
-const SHOWN_MS = 5000;
+const TOAST_MS = 5000;
 const SPOKEN_LINES = 8;
 
-const shown = h("div", { class: "toasts", role: "status" });
+const toasts = h("div", { class: "toasts", role: "status" });
 const spoken = h("div", { class: "unseen", role: "log", "aria-live": "polite", "aria-label": "Announcements" });
 
-export const noticeBoard = h("aside", { "aria-label": "Notices" }, shown, spoken);
+export const notificationArea = h("aside", { "aria-label": "Notifications" }, toasts, spoken);
 
 /** @param {string} text */
 export function notify(text) {
   const toast = h("p", {}, text);
-  shown.replaceChildren(toast);
-  setTimeout(() => toast.remove(), SHOWN_MS);
+  toasts.replaceChildren(toast);
+  setTimeout(() => toast.remove(), TOAST_MS);
 }
 
 /** @param {string} text */

@@ -1,16 +1,16 @@
 // The first screen: set a game up beside its board, and start it or wait for an opponent.
 
-import { call } from "../api/calls.js";
-import { catalogue } from "../api/catalogue.js";
-import { newRequestId } from "../api/connect.js";
-import { repeat } from "../api/pauses.js";
-import { ZEN_LEVELS } from "../api/players.js";
-import { seek, seeking } from "../api/seeking.js";
-import { Kept } from "../api/storage.js";
-import { milliseconds } from "../api/time.js";
-import { fill, h, singly } from "../ui/dom.js";
-import { icon } from "../ui/icons.js";
-import { entitle, go } from "../ui/router.js";
+import { call } from "../../api/calls.js";
+import { catalogue } from "../../api/catalogue.js";
+import { newRequestId } from "../../api/connect.js";
+import { repeat } from "../../api/pauses.js";
+import { ZEN_LEVELS } from "../../api/players.js";
+import { seek, seeking } from "../../api/seeking.js";
+import { Stored } from "../../api/storage.js";
+import { milliseconds } from "../../api/time.js";
+import { fill, h, oneAtATime } from "../../ui/dom.js";
+import { icon } from "../../ui/icons.js";
+import { setTitle, go } from "../../ui/router.js";
 import { cards } from "./cards.js";
 import { FIRST_CHOICES, PLAYER, settle } from "./choices.js";
 import { preview } from "./preview.js";
@@ -19,12 +19,12 @@ import { waiting } from "./waiting.js";
 
 const POLL_MS = 2000;
 
-/** @type {Kept<import("./choices.js").Choices>} */
-const kept = new Kept("localStorage", "choices");
+/** @type {Stored<import("./choices.js").Choices>} */
+const stored = new Stored("localStorage", "choices");
 
-/** @type {import("../ui/router.js").Screen} */
+/** @type {import("../../ui/router.js").Screen} */
 export async function lobby(root, signal) {
-  let choices = { ...FIRST_CHOICES, ...kept.read() };
+  let choices = { ...FIRST_CHOICES, ...stored.read() };
   /** @type {Api.Pool[]} */
   let pools = [];
   let wasSeeking = Boolean(seeking.now);
@@ -36,10 +36,10 @@ export async function lobby(root, signal) {
   ];
 
   const choose = (/** @type {object} */ change) => {
-    kept.write((choices = { ...choices, ...change }));
+    stored.write((choices = { ...choices, ...change }));
     draw();
   };
-  const play = singly(async () => {
+  const play = oneAtATime(async () => {
     const {
       offer: { setup },
       opponent,
@@ -54,7 +54,7 @@ export async function lobby(root, signal) {
   function draw() {
     const settled = settle(choices);
     const setup = seeking.now?.setup ?? settled.offer.setup;
-    entitle(seeking.now ? "Waiting for an opponent" : "Play Hex");
+    setTitle(seeking.now ? "Waiting for an opponent" : "Play Hex");
     layout.className = `lobby variant-${setup.variant}`;
     fill(board, preview(setup));
     fill(

@@ -1,11 +1,11 @@
 // The lobby's way back to your games in play. It needs only the game service.
 
-import { call } from "../api/calls.js";
-import { namesIn } from "../api/players.js";
-import { me } from "../api/session.js";
-import { of, otherSide, sideOf } from "../api/sides.js";
-import { fill, h } from "../ui/dom.js";
-import { setupName } from "../ui/words.js";
+import { call } from "../../api/calls.js";
+import { namesIn } from "../../api/players.js";
+import { me } from "../../api/session.js";
+import { of, otherSide, sideOf } from "../../api/sides.js";
+import { fill, h } from "../../ui/dom.js";
+import { setupName } from "../../ui/words.js";
 
 const MOST_GAMES = 3;
 

@@ -1,13 +1,13 @@
 // What the lobby shows while a seek or a challenge stands.
 
-import { offerFor, sameSetup, variantNamed } from "../api/catalogue.js";
-import { cancelSeek, seek } from "../api/seeking.js";
-import { copyLink } from "../ui/dialogs.js";
-import { classes, h } from "../ui/dom.js";
-import { icon } from "../ui/icons.js";
-import { boardName, minutes, setupName } from "../ui/words.js";
+import { offerFor, sameSetup, variantNamed } from "../../api/catalogue.js";
+import { cancelSeek, seek } from "../../api/seeking.js";
+import { copyLink } from "../../ui/dialogs.js";
+import { classes, h } from "../../ui/dom.js";
+import { icon } from "../../ui/icons.js";
+import { boardName, minutes, setupName } from "../../ui/words.js";
 
-/** @param {import("../api/seeking.js").Seek} standing @param {Api.Pool[]} pools */
+/** @param {import("../../api/seeking.js").Seek} standing @param {Api.Pool[]} pools */
 export function waiting({ kind, setup, waiting }, pools) {
   const rated = kind === "pool" && offerFor(setup)?.rated;
   return [
@@ -51,7 +51,7 @@ function poolTable(own, pools) {
     const count = Math.max(pool.seekCount, Number(joined));
     const attributes = {
       id: `pool-${Object.values(pool.setup).join("-")}`,
-      class: classes(count > 0 && "peopled"),
+      class: classes(count > 0 && "occupied"),
       "aria-label": `${count} waiting for ${setupName(pool.setup)}`,
       "aria-pressed": String(joined),
       onclick: () => joined || seek({ kind: "pool", setup: pool.setup }),

@@ -1,24 +1,24 @@
 // Zen's review of a game that is over: asking for it, and what it says of the move on show.
 
-import { stream } from "../api/calls.js";
-import { Refusal } from "../api/connect.js";
-import { asSide } from "../api/sides.js";
-import { inTurn } from "../api/slots.js";
-import { token } from "../board/pieces.js";
-import { fill, h } from "../ui/dom.js";
-import { icon } from "../ui/icons.js";
-import { announce } from "../ui/notices.js";
-import { percent, signed } from "../ui/words.js";
+import { stream } from "../../api/calls.js";
+import { Refusal } from "../../api/connect.js";
+import { asSide } from "../../api/sides.js";
+import { inTurn } from "../../api/slots.js";
+import { token } from "../../board/pieces.js";
+import { fill, h } from "../../ui/dom.js";
+import { icon } from "../../ui/icons.js";
+import { announce } from "../../ui/notifications.js";
+import { percent, signed } from "../../ui/words.js";
 import { graph } from "./graph.js";
 import { JUDGEMENTS } from "./judgements.js";
 
-/** @import { Table } from "./table.js" */
+/** @import { GameModel } from "../model.js" */
 
 /** In the address, so that a reload or a link shows the review again. */
 const REVIEWED = "#review";
 
-/** @param {Table} table */
-export function reviewPanel(table) {
+/** @param {GameModel} model */
+export function reviewPanel(model) {
   const element = h("section", { class: "review", "aria-label": "Zen's review", tabindex: -1 });
   let offered = false;
 
@@ -33,46 +33,46 @@ export function reviewPanel(table) {
     element.replaceChildren(h("p", {}, "Zen is reviewing the game…"), progress);
     element.focus({ preventScroll: true });
     try {
-      await inTurn("review", () => fetchReview(table, progress));
+      await inTurn("review", () => fetchReview(model, progress));
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       return offer(error.message);
     }
-    if (!table.review) return offer();
+    if (!model.review) return offer();
     history.replaceState(null, "", REVIEWED);
     element.replaceChildren(
-      graph(table, table.review),
-      remark(table, table.review),
-      h("p", { class: "summary" }, table.review.summary),
+      graph(model, model.review),
+      remark(model, model.review),
+      h("p", { class: "summary" }, model.review.summary),
     );
     element.scrollIntoView({ block: "end" });
-    announce(table.review.summary);
+    announce(model.review.summary);
   }
-  table.watch(() => {
-    if (offered || !table.game.outcome || !table.game.moves.length) return;
+  model.watch(() => {
+    if (offered || !model.game.outcome || !model.game.moves.length) return;
     offered = true;
     return location.hash === REVIEWED ? ask() : offer();
   });
   return element;
 }
 
-/** @param {Table} table @param {HTMLProgressElement} bar */
-async function fetchReview(table, bar) {
+/** @param {GameModel} model @param {HTMLProgressElement} bar */
+async function fetchReview(model, bar) {
   for await (const { progress, review } of stream(
     "BotService/ReviewGame",
-    { gameId: table.game.gameId },
-    table.signal,
+    { gameId: model.game.gameId },
+    model.signal,
   )) {
     if (progress?.moveCount) bar.value = progress.judgedMoveCount / progress.moveCount;
-    if (review) table.takeReview(review);
+    if (review) model.setReview(review);
   }
 }
 
-/** @param {Table} table @param {Api.Review} review */
-function remark(table, review) {
+/** @param {GameModel} model @param {Api.Review} review */
+function remark(model, review) {
   const element = h("div", { class: "remark", "aria-live": "polite" });
-  table.watch(() => {
-    const judged = review.moves[table.shown - 1];
+  model.watch(() => {
+    const judged = review.moves[model.viewedPly - 1];
     const side = asSide(judged?.side);
     if (!side) return fill(element, h("p", {}, "Step through the moves to see what Zen thinks of each."));
     const { ply, move, before, after, betterMoves, luck } = judged;

@@ -1,18 +1,18 @@
 // A review as a graph: the two sides' shares of the chance to win, move by move.
 
-import { SIDES, TOP_BOTTOM } from "../api/sides.js";
-import { points } from "../board/geometry.js";
-import { svg } from "../ui/dom.js";
-import { sideName } from "../ui/words.js";
+import { SIDES, TOP_BOTTOM } from "../../api/sides.js";
+import { points } from "../../board/geometry.js";
+import { svg } from "../../ui/dom.js";
+import { sideName } from "../../ui/words.js";
 import { JUDGEMENTS } from "./judgements.js";
 
-/** @import { Point } from "../board/geometry.js" */
-/** @import { Table } from "./table.js" */
+/** @import { Point } from "../../board/geometry.js" */
+/** @import { GameModel } from "../model.js" */
 
 const [WIDTH, HEIGHT, MARGIN, KEY, CAPTION] = [320, 90, 7, 15, 18];
 
-/** @param {Table} table @param {Api.Review} review */
-export function graph(table, review) {
+/** @param {GameModel} model @param {Api.Review} review */
+export function graph(model, review) {
   const { moves, losingPly } = review;
   const [first] = moves;
   const opening = first.side === TOP_BOTTOM ? first.before.chance : 1 - first.before.chance;
@@ -24,7 +24,7 @@ export function graph(table, review) {
     points([0, y], [0, line[0][1]], ...line, [WIDTH, line[moves.length][1]], [WIDTH, y]);
   const dot = (/** @type {number} */ ply, /** @type {string} */ kind, r = 3) =>
     svg("circle", { class: `dot ${kind}`, cx: line[ply][0], cy: line[ply][1], r });
-  const [upper, lower] = SIDES.map((side) => `${sideName(table.game.variant, side)} ahead`);
+  const [upper, lower] = SIDES.map((side) => `${sideName(model.game.variant, side)} ahead`);
   const culprit = review.lossCause === "LOSS_CAUSE_ROLL" ? "Losing roll" : "Losing move";
   const caption = losingPly
     ? `${culprit}: ${review.lossCause === "LOSS_CAUSE_ROLL" ? "before " : ""}${losingPly}. ${moves[losingPly - 1].move}`
@@ -32,7 +32,7 @@ export function graph(table, review) {
 
   const seek = (/** @type {PointerEvent} */ event) => {
     const box = element.getBoundingClientRect();
-    if (event.buttons) table.show(Math.round((((event.clientX - box.left) / box.width) * WIDTH - MARGIN) / step));
+    if (event.buttons) model.show(Math.round((((event.clientX - box.left) / box.width) * WIDTH - MARGIN) / step));
   };
   const cursor = svg("line", { class: "now", y2: HEIGHT });
   const element = svg(
@@ -63,6 +63,6 @@ export function graph(table, review) {
       ),
     ],
   );
-  table.watch(() => cursor.setAttribute("transform", `translate(${line[table.shown][0]})`));
+  model.watch(() => cursor.setAttribute("transform", `translate(${line[model.viewedPly][0]})`));
   return element;
 }

@@ -1,24 +1,24 @@
 // A player's ratings and games. With no id, they are your own.
 
-import { call } from "../api/calls.js";
-import { ZEN_LEVELS, namesIn } from "../api/players.js";
-import { me } from "../api/session.js";
-import { h } from "../ui/dom.js";
-import { paged } from "../ui/paging.js";
-import { entitle } from "../ui/router.js";
-import { boardName } from "../ui/words.js";
+import { call } from "../../api/calls.js";
+import { ZEN_LEVELS, namesIn } from "../../api/players.js";
+import { me } from "../../api/session.js";
+import { h } from "../../ui/dom.js";
+import { paged } from "../../ui/paging.js";
+import { setTitle } from "../../ui/router.js";
+import { boardName } from "../../ui/words.js";
+import { nothingYet, tile } from "../tiles.js";
 import { ratingChart } from "./rating-chart.js";
-import { nothingYet, tile } from "./tiles.js";
 
 const CHARTED_GAMES = 200;
 const GAMES_AT_ONCE = 12;
 
-/** @type {import("../ui/router.js").Screen} */
+/** @type {import("../../ui/router.js").Screen} */
 export async function player(root, signal, id) {
   const { player } = await call("AccountService/GetPlayer", id ? { playerId: id } : {}, signal);
   const { playerId, displayName } = player;
   const own = playerId === me.now?.playerId;
-  entitle(own ? "Your games" : displayName);
+  setTitle(own ? "Your games" : displayName);
 
   const [ratings, list] = [h("div", { class: "columns" }), h("ul", { class: "tiles" })];
   const advice = h(

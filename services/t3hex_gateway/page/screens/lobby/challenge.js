@@ -1,23 +1,23 @@
 // A friend's challenge, reached by its link.
 
-import { call } from "../api/calls.js";
-import { refusedFor } from "../api/connect.js";
-import { repeat } from "../api/pauses.js";
-import { namesOf } from "../api/players.js";
-import { me } from "../api/session.js";
-import { fill, h, singly } from "../ui/dom.js";
-import { entitle, go } from "../ui/router.js";
-import { setupName } from "../ui/words.js";
+import { call } from "../../api/calls.js";
+import { refusedFor } from "../../api/connect.js";
+import { repeat } from "../../api/pauses.js";
+import { namesOf } from "../../api/players.js";
+import { me } from "../../api/session.js";
+import { fill, h, oneAtATime } from "../../ui/dom.js";
+import { setTitle, go } from "../../ui/router.js";
+import { setupName } from "../../ui/words.js";
 import { preview } from "./preview.js";
 
 const POLL_MS = 2000;
 
-/** A challenger's phone may sleep while the link is on its way, so this keeps looking. @type {import("../ui/router.js").Screen} */
+/** A challenger's phone may sleep while the link is on its way, so this keeps looking. @type {import("../../ui/router.js").Screen} */
 export async function challenge(root, signal, code) {
-  entitle("Challenge");
+  setTitle("Challenge");
   const card = h("div", { "aria-live": "polite" });
   root.append(card);
-  const accept = singly(async () => {
+  const accept = oneAtATime(async () => {
     const { game } = await call("MatchmakerService/AcceptChallenge", { code }, signal);
     go(`/game/${game.gameId}`, { replace: true });
   });

@@ -1,8 +1,8 @@
 // The lobby's five choices, each narrowed by those before it to what the server offers.
 
-import { catalogue } from "../api/catalogue.js";
-import { ZEN_LEVELS } from "../api/players.js";
-import { TOP_BOTTOM } from "../api/sides.js";
+import { catalogue } from "../../api/catalogue.js";
+import { ZEN_LEVELS } from "../../api/players.js";
+import { TOP_BOTTOM } from "../../api/sides.js";
 
 /**
  * `opponent` is "player" or a Zen's id. A `bank` of "" is none.
@@ -14,7 +14,7 @@ export const PLAYER = "player";
 /** @type {Choices} */
 export const FIRST_CHOICES = { variant: "", size: 0, opponent: "zen-calm", side: TOP_BOTTOM, bank: "" };
 
-/** Whatever is not on offer gives way to the nearest thing that is. @param {Choices} wanted */
+/** Replaces each choice that the server does not offer with one that it does. @param {Choices} wanted */
 export function settle(wanted) {
   const variant = catalogue.variants.find((each) => each.variant === wanted.variant) ?? catalogue.variants[0];
   const sizes = [...new Set(variant.offers.map(({ setup }) => setup.size))];

@@ -1,20 +1,20 @@
 // A game's link and downloads.
 
-import { call } from "../api/calls.js";
-import { copyLink } from "../ui/dialogs.js";
-import { h } from "../ui/dom.js";
-import { icon } from "../ui/icons.js";
+import { call } from "../../api/calls.js";
+import { copyLink } from "../../ui/dialogs.js";
+import { h } from "../../ui/dom.js";
+import { icon } from "../../ui/icons.js";
 
-/** @import { Table } from "./table.js" */
+/** @import { GameModel } from "../model.js" */
 
 const DOWNLOAD_MS = 60_000;
 
-/** @param {Table} table */
-export function sharing(table) {
-  const { gameId } = table.game;
+/** @param {GameModel} model */
+export function sharing(model) {
+  const { gameId } = model.game;
   /** @param {string} label @param {Api.ExportFormat} format */
   const download = (label, format) => {
-    const onclick = async () => save(await call("GameService/ExportGame", { gameId, format }, table.signal));
+    const onclick = async () => save(await call("GameService/ExportGame", { gameId, format }, model.signal));
     return h("button", { class: "quiet", "aria-label": `Download ${label}`, onclick }, icon("download"), label);
   };
   return h(

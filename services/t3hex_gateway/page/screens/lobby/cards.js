@@ -1,11 +1,11 @@
 // The cards on which a game is set up.
 
-import { catalogue, sameSetup } from "../api/catalogue.js";
-import { SIDES } from "../api/sides.js";
-import { token } from "../board/pieces.js";
-import { h } from "../ui/dom.js";
-import { icon } from "../ui/icons.js";
-import { boardName, minutes, sideName } from "../ui/words.js";
+import { catalogue, sameSetup } from "../../api/catalogue.js";
+import { SIDES } from "../../api/sides.js";
+import { token } from "../../board/pieces.js";
+import { h } from "../../ui/dom.js";
+import { icon } from "../../ui/icons.js";
+import { boardName, minutes, sideName } from "../../ui/words.js";
 import { PLAYER } from "./choices.js";
 
 /** @import { Choices, Settled } from "./choices.js" */
@@ -17,7 +17,7 @@ const OPPONENTS = [
   { value: "zen-calm", label: "Zen Calm" },
   { value: "zen-master", label: "Zen Master" },
 ];
-/** @type {import("../ui/icons.js").Icon[]} */
+/** @type {import("../../ui/icons.js").Icon[]} */
 const OPPONENT_ICONS = ["person", "calm", "master"];
 
 /** @param {Settled} settled @param {Api.Pool[]} pools @param {(change: Partial<Choices>) => unknown} choose */

@@ -1,22 +1,22 @@
 // The dice of the turn on show, and the order that they gave.
 
-import { SIDES, of } from "../api/sides.js";
-import { colourOf } from "../board/pieces.js";
-import { classes, fill, h, svg } from "../ui/dom.js";
-import { counted, sideName } from "../ui/words.js";
+import { SIDES, of } from "../../api/sides.js";
+import { colourOf } from "../../board/pieces.js";
+import { classes, fill, h, svg } from "../../ui/dom.js";
+import { counted, sideName } from "../../ui/words.js";
 
-/** @import { Table } from "./table.js" */
+/** @import { GameModel } from "../model.js" */
 
 /** The pips of each face, as places on a grid of three by three. */
 const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 
-/** @param {Table} table */
-export function diceTray(table) {
+/** @param {GameModel} model */
+export function diceTray(model) {
   const element = h("section", { class: "tray", "aria-label": "Dice" });
-  table.watch(() => {
-    const { rolls, toMove, variant } = table.position;
+  model.watch(() => {
+    const { rolls, toMove, variant } = model.position;
     const { throws } = rolls[rolls.length - 1];
-    const leader = leaderOf(table, rolls.length);
+    const leader = leaderOf(model, rolls.length);
     const ties = throws.length - 1;
     const [first, second] = SIDES.map((side) => {
       const dice = of(throws[ties], side);
@@ -37,17 +37,17 @@ export function diceTray(table) {
   return element;
 }
 
-/** The latest roll, or "" in a game without dice. @param {Table} table */
-export function rollInWords(table) {
-  const { rolls, variant } = table.game;
+/** The latest roll, or "" in a game without dice. @param {GameModel} model */
+export function rollInWords(model) {
+  const { rolls, variant } = model.game;
   const deciding = rolls.at(-1)?.throws.at(-1);
   if (!deciding) return "";
   const sums = SIDES.map((side) => `${sideName(variant, side)} rolled ${sum(of(deciding, side))}`);
-  return `${sums.join(", ")}. ${sideName(variant, leaderOf(table, rolls.length))} goes first.`;
+  return `${sums.join(", ")}. ${sideName(variant, leaderOf(model, rolls.length))} goes first.`;
 }
 
-/** A turn is one move by each side. @param {Table} table @param {number} turn */
-const leaderOf = (table, turn) => table.movers[2 * (turn - 1)];
+/** A turn is one move by each side. @param {GameModel} model @param {number} turn */
+const leaderOf = (model, turn) => model.movers[2 * (turn - 1)];
 
 /** @param {number[]} dice */
 const sum = (dice) => dice.reduce((total, face) => total + face);

@@ -1,0 +1,56 @@
+// Draws the game's board, upright on a phone and flat elsewhere.
+
+import { inPlay } from "../../api/follow.js";
+import { sceneOf } from "../../board/board.js";
+import { Grid } from "../../board/grid.js";
+import { colourOf } from "../../board/pieces.js";
+import { classes, h } from "../../ui/dom.js";
+import { preferences } from "../../ui/preferences.js";
+
+/** @import { GameModel } from "../model.js" */
+
+const PHONE = matchMedia("(max-width: 560px) and (orientation: portrait)");
+
+/** @param {GameModel} model */
+export function boardView(model) {
+  const element = h("div");
+  const openedInPlay = inPlay(model.game);
+  // An upright board has cells large enough to tap. A flat one leaves room for a replay and a review.
+  const upright = () => PHONE.matches && preferences.now.upright && openedInPlay && !model.review;
+  const build = () => new Grid(model.game, upright(), (cell) => model.choose(cell));
+  let [grid, stoodUpright] = [build(), upright()];
+  element.append(grid.element);
+
+  const draw = () => {
+    if (stoodUpright !== upright()) {
+      [grid, stoodUpright] = [build(), upright()];
+      element.replaceChildren(grid.element);
+    }
+    grid.steered = model.playing && model.atLatest;
+    grid.show(scene(model));
+    element.className = classes("stage", model.mayMove && "your-move", model.you && colourOf(model.you));
+  };
+  PHONE.addEventListener("change", draw, { signal: model.signal });
+  preferences.onChange(draw, model.signal);
+  model.watch(draw);
+  return { element, focus: () => grid.focus() };
+}
+
+/** @param {GameModel} model @returns {import("../../board/board.js").Scene} */
+function scene(model) {
+  const { position, viewedPly, atLatest } = model;
+  const { swapCell, lastCell } = position;
+  const cellOf = (/** @type {string} */ move, /** @type {Api.Game} */ before) =>
+    move === "swap" ? before.swapCell : move;
+  const played = model.positions.slice(1, viewedPly + 1);
+  return {
+    ...sceneOf(position),
+    bridges: preferences.now.bridges,
+    numbers: preferences.now.numbers ? new Map(played.map((after, index) => [after.lastCell, index + 1])) : undefined,
+    picked: atLatest ? cellOf(model.sending || model.picked, position) : "",
+    swap: model.mayMove && swapCell ? { from: lastCell, to: swapCell } : undefined,
+    better: model.review?.moves[viewedPly - 1]?.betterMoves.map(({ move }) =>
+      cellOf(move, model.positions[viewedPly - 1]),
+    ),
+  };
+}
