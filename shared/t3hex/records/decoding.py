@@ -1,10 +1,15 @@
 """Turns a file's bytes into text. Every reader of a user's file goes through here."""
 
 import codecs
+import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain
 
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
+_SGF_CHARSET = re.compile(rb"(?<![A-Z])CA\[([\w-]{1,20})\]")
+# Python also has codecs that are not character sets, such as unicode-escape.
+_LEGACY = ("iso8859", "cp125", "cp866", "cp9", "koi8", "mac", "gb", "big5", "shift_jis", "euc")
 
 
 def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
@@ -27,6 +32,11 @@ def decode_chunks(chunks: Iterable[bytes]) -> Iterator[str]:
 
 
 def decode_text(data: bytes) -> str:
+    """Decodes a file. SGF's `CA` applies unless the file is valid UTF-8, as it is when an editor has converted it."""
+    if (stated := _SGF_CHARSET.search(data)) and data.decode(errors="ignore").encode() != data:
+        with suppress(LookupError):
+            if (charset := codecs.lookup(stated[1].decode()).name).startswith(_LEGACY):
+                return tidy_text(data.decode(charset, "replace"))
     return tidy_text("".join(decode_chunks([data])))
 
 

@@ -25,8 +25,9 @@ def test_text_that_is_not_unicode_is_taken_as_windows_1252():
     assert decode_text("Zoë, 5 €".encode("cp1252")) == "Zoë, 5 €"
 
 
-def sgf(names):
-    return "(;FF[4]GM[11]SZ[3]PB[{}]PW[{}]C[nice];B[a1];W[b2])".format(*names)
+def sgf(names, charset=None):
+    stated = f"CA[{charset}]" if charset else ""
+    return "(;FF[4]GM[11]{}SZ[3]PB[{}]PW[{}]C[nice];B[a1];W[b2])".format(stated, *names)
 
 
 def assert_read(data, names):
@@ -44,6 +45,19 @@ def test_a_unicode_file_gives_its_game_and_names(encoding, mark, names):
 @pytest.mark.parametrize("names", WESTERN)
 def test_a_windows_1252_file_gives_its_game_and_names(names):
     assert_read(sgf(names).encode("cp1252"), names)
+
+
+@pytest.mark.parametrize(
+    ("charset", "names"), list(zip(["KOI8-R", "Shift_JIS", "ISO-8859-2"], OTHERS, strict=True))
+)
+def test_sgf_is_read_in_the_character_set_that_it_states_unless_it_was_converted_to_unicode(charset, names):
+    for encoding in (charset, *UNICODE):
+        assert_read(sgf(names, charset).encode(encoding), names)
+
+
+@pytest.mark.parametrize("charset", ["UTF-8", "UTF-16", "ASCII", "hex", "unicode-escape", "nonsense"])
+def test_a_stated_character_set_that_cannot_be_meant_is_ignored(charset):
+    assert_read(sgf(WESTERN[0], charset).encode("cp1252"), WESTERN[0])
 
 
 @pytest.mark.parametrize("names", WESTERN + OTHERS)
