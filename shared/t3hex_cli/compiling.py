@@ -7,7 +7,7 @@ from numba.core import event
 
 from t3hex_zen import warm_up
 
-COMPILING = "Compiling Zen for this machine. That is done once, and takes about a minute ..."
+COMPILING = "Compiling Zen for this machine. That is done once, and takes about half a minute ..."
 
 
 class _FirstCompile(event.Listener):
