@@ -89,7 +89,7 @@ groups:
         for: 5m
         labels: {severity: warning}
         annotations:
-          summary: "{{ $labels.service }} has set aside entries that it could not handle."
+          summary: "{{ $labels.service }} has dead letters, which are entries that it could not handle."
           action: Run `t3hex admin set-aside`, then `t3hex admin retry SERVICE`, with --discard if they are junk.
 
       - alert: T3hexZenOverloaded

@@ -96,7 +96,7 @@ class Study:
                 paused += self._now() - since
             return wanted() and self._now() - start - paused < think_ms
 
-        keep_thinking()  # The engine does some work before it first asks.
+        keep_thinking()  # The engine does some work before it first calls back.
         if wanted():
             result = work(keep_thinking)
             if wanted():

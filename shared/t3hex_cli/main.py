@@ -96,7 +96,7 @@ def t3hex() -> None:
 
 def main() -> None:
     gc.set_threshold(100_000)  # Importing makes many objects and no garbage.
-    # gRPC's own log lines would only confuse. What matters of them reaches us as errors.
+    # gRPC's own log lines would only confuse. Real failures still arrive as exceptions.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")

@@ -8,7 +8,7 @@ from t3hex.exports.logs import write_log
 from t3hex.log.commands import Abort, ClaimTimeout, Credit, Resign
 from t3hex.log.entries import Entry
 from t3hex.v1.events_pb2 import Event
-from tests.support.games import FIRST, KEY, MINUTE, PLAYERS, SECOND, START, Table
+from tests.support.games import FIRST, KEY, MINUTE, PLAYERS, SECOND, START, LocalGame
 
 SHIFTS_MS = [-30_001, -1, 1, 30_001]
 TEXTS = {
@@ -20,39 +20,42 @@ TEXTS = {
 }
 
 
-def ending(table, command, after=0):
-    table.do(command, after=after)
-    return table
+def ending(game, command, after=0):
+    game.do(command, after=after)
+    return game
 
 
 def opened(variant, moves=3, **terms):
-    return Table(variant, **terms).play(*["a1", "b1", "c1"][:moves])
+    return LocalGame(variant, **terms).play(*["a1", "b1", "c1"][:moves])
 
 
 def credited(variant):
     """Two credits, each as long as it may be, and then a move at the last moment."""
-    table = opened(variant, 2)
-    table.do(Credit(table.now, table.now + 40_000), after=10_000)
-    table.do(Credit(table.now + 90_000, table.now + 130_000), after=100_000)
-    return table.play("c1", after=40_000)
+    game = opened(variant, 2)
+    game.do(Credit(game.now, game.now + 40_000), after=10_000)
+    game.do(Credit(game.now + 90_000, game.now + 130_000), after=100_000)
+    return game.play("c1", after=40_000)
 
 
 def won_in_the_centre():
-    table = Table(DICE)
+    game = LocalGame(DICE)
     rest = {FIRST: ["d1", "d2", "d3", "d5", "d6", "d7", "d4"], SECOND: [f"a{row}" for row in range(1, 8)]}
-    while table.state.outcome is None:
-        table.move(rest[table.state.to_move].pop(0))
-    return table
+    while game.state.outcome is None:
+        game.move(rest[game.state.to_move].pop(0))
+    return game
 
 
 def good_games():
-    yield "t3 chain after a swap", Table(size=3, rated=True).play("b1", "swap", "a1", "b2", "b1", "c2")
-    yield "t3 chain among equals", Table(size=3).play("b1", "a1", "c1", "a2", "a3", "c3", "b3", "c2", "b2")
-    yield "t3 with no bank", Table(size=2, bank=None).play_out(random.Random(1))
+    yield "t3 chain after a swap", LocalGame(size=3, rated=True).play("b1", "swap", "a1", "b2", "b1", "c2")
+    yield (
+        "t3 chain among equals",
+        LocalGame(size=3).play("b1", "a1", "c1", "a2", "a3", "c3", "b3", "c2", "b2"),
+    )
+    yield "t3 with no bank", LocalGame(size=2, bank=None).play_out(random.Random(1))
     yield "dice chain through the centre", won_in_the_centre()
     for variant in (T3, DICE):
         zen = opened(variant, players=("zen-calm", "zen-master"))
-        for name, table in {
+        for name, game in {
             "in play": opened(variant),
             "resigned": ending(opened(variant), Resign(FIRST), MINUTE),
             "resigned before moving": ending(opened(variant, 0), Resign(SECOND)),
@@ -63,7 +66,7 @@ def good_games():
             "aborted by an operator": ending(opened(variant, 2, now=START + 7), Abort(), 5 * MINUTE),
             "credited": ending(credited(variant), ClaimTimeout(), MINUTE + 1),
         }.items():
-            yield f"{variant.name} {name}", table
+            yield f"{variant.name} {name}", game
 
 
 def sealed(events):
@@ -130,9 +133,9 @@ def renumbered(events):
     return [copy_of(event, number=number) for number, event in enumerate(events, 1)]
 
 
-def forgeries(table, last):
+def forgeries(game, last):
     """What was done to one of the `last` events, and the file."""
-    events = [Event.FromString(entry.event) for entry in table.log.entries]
+    events = [Event.FromString(entry.event) for entry in game.log.entries]
     for at, event in list(enumerate(events))[-last:]:
         before, after = events[:at], events[at + 1 :]
         for altered in alterations(event):

@@ -14,7 +14,7 @@ from t3hex.log.seals import PrivateKey
 from t3hex.v1.game_pb2 import Receipt
 from tests.auditor.specimens import ending, forgeries, good_games, opened, sealed
 from tests.auditor.verifier import SEALED, UNSEALED, UNSOUND, verify
-from tests.support.games import GAME_ID, KEY, Table, random_game
+from tests.support.games import GAME_ID, KEY, LocalGame, random_game
 
 KEYS = write_keys([KEY.public])
 GAMES = dict(good_games())
@@ -63,11 +63,11 @@ def test_both_accept_every_kind_of_event_and_ending(name):
 
 
 def test_both_accept_random_games_in_one_file():
-    tables = [
+    games = [
         random_game(seed, game_id=letter * 16) for seed, letter in enumerate("abcdefghijklmnopqrstuvwxyz")
     ]
-    assert any(len(roll) > 1 for table in tables for roll in table.state.position.rolls)
-    assert agreed("".join(write_log(table.log.entries) for table in tables)) == SEALED
+    assert any(len(roll) > 1 for game in games for roll in game.state.position.rolls)
+    assert agreed("".join(write_log(game.log.entries) for game in games)) == SEALED
 
 
 @pytest.mark.parametrize("name", GAMES)
@@ -95,7 +95,7 @@ def test_both_refuse_a_secret_of_another_length():
     ],
 )
 def test_both_decode_bytes_as_protobuf_does(suffix, verdict):
-    assert agreed(sealed([(Table().log.entries[0].event + suffix, False)])) == verdict
+    assert agreed(sealed([(LocalGame().log.entries[0].event + suffix, False)])) == verdict
 
 
 def test_both_refuse_a_line_with_any_field_changed_added_or_left_out():
@@ -123,7 +123,7 @@ def test_both_refuse_a_line_with_any_field_changed_added_or_left_out():
         pytest.param(TEXT.replace('"move": "b1"', '"move": "c4", "move": "b1"'), id="a name twice"),
         pytest.param(TEXT.replace('=="}', '==="}'), id="a signature spelt otherwise"),
         pytest.param(
-            write_log(ending(Table(key=PrivateKey(bytes(32))), Abort()).log.entries), id="another key"
+            write_log(ending(LocalGame(key=PrivateKey(bytes(32))), Abort()).log.entries), id="another key"
         ),
         pytest.param(
             write_log(
@@ -140,7 +140,7 @@ def test_both_refuse_a_spoilt_file(text):
 def test_only_a_receipt_shows_either_that_a_log_was_played_again_or_cut_off():
     entries = GAMES["t3 resigned"].log.entries
     receipts = [Receipt(game_id=GAME_ID, event_number=4, hash=entries[3].hash)]
-    replayed = write_log(ending(Table().play("a1", "b1", "d1"), Abort()).log.entries)
+    replayed = write_log(ending(LocalGame().play("a1", "b1", "d1"), Abort()).log.entries)
     cut_off = write_log(entries[:3])
     assert [agreed(text) for text in (TEXT, replayed, cut_off)] == [SEALED, SEALED, UNSEALED]
     assert [agreed(text, receipts=receipts) for text in (TEXT, replayed, cut_off)] == [

@@ -20,7 +20,7 @@ from t3hex.log.seals import PrivateKey
 from t3hex_game.storage.store import Append, Store
 from t3hex_runtime.postgres.database import Database
 from tests.support.commands import T3HEX, Shell
-from tests.support.games import FIRST, Table
+from tests.support.games import FIRST, LocalGame
 from tests.support.servers import servers
 from tests.support.stacks import platform
 
@@ -33,7 +33,7 @@ def rated_game(number, key):
     rng = random.Random(number)
     players = tuple(derive_id(str(player)) for player in rng.sample(range(2 + number // 10), 2))
     while True:
-        table = Table(
+        table = LocalGame(
             game_id=derive_id("game", str(number)),
             key=key,
             now=1_700_000_000_000,

@@ -93,7 +93,7 @@ class Visitor:
         await session.detach()
 
     def forgive(self, pattern):
-        """Chromium itself logs each request that fails or is refused."""
+        """Ignores the errors that Chromium itself logs for each request that fails or is refused."""
         self.errors[:] = [
             text for text in self.errors if not re.search(f"^Failed to load resource.*({pattern})", text)
         ]

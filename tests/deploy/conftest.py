@@ -6,7 +6,7 @@ from tests.deploy.secret_folders import write_secrets
 
 @pytest.fixture(scope="session")
 def own_secrets(tmp_path_factory):
-    """For the servers that the trial overlay and the Compose file start."""
+    """Secrets for the servers that the trial overlay and the Compose file start."""
     return write_secrets(tmp_path_factory.mktemp("secrets"))
 
 

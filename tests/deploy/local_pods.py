@@ -41,7 +41,7 @@ def image_environment(compiled_zen):
 
 
 def compile_zen(folder):
-    """By the Dockerfile's own command."""
+    """Compiles Zen with the Dockerfile's own command."""
     [command] = [line for line in dockerfile_lines("RUN") if "t3hex compile" in line]
     run("sh", "-c", command, env=image_environment(folder))
     return folder
@@ -104,7 +104,7 @@ class LocalPods:
         return folders
 
     async def passes(self, workload, probe):
-        """As the kubelet does it: in plain text, with no token, and within the probe's time."""
+        """Runs a probe as the kubelet does: in plain text, with no token, and within the probe's time."""
         written = self.manifests.container(workload)[probe]
         request = HealthCheckRequest(service=written["grpc"].get("service", ""))
         address = f"{HOST}:{self._ports[workload, written['grpc']['port']]}"

@@ -60,5 +60,5 @@ def promtool():
 
 
 def kubectl(*arguments, kubeconfig=os.devnull, **options):
-    """Never with the user's own configuration, which may name a real cluster."""
+    """Runs kubectl without the user's own configuration, which may name a real cluster."""
     return run(from_conda("kubectl"), f"--kubeconfig={kubeconfig}", *arguments, **options)

@@ -22,7 +22,7 @@ def method_named(name):
 
 @asynccontextmanager
 async def opened(address, token, name, request=None, /, **fields):
-    """A bare call, such as `Game.WatchGame`, that has been started."""
+    """Starts a raw gRPC call, such as `Game.WatchGame`."""
     method = method_named(name)
     request_type, response_type = GetMessageClass(method.input_type), GetMessageClass(method.output_type)
     async with open_channel(address) as channel:

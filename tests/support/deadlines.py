@@ -9,7 +9,7 @@ from t3hex.log.entries import NO_HASH
 from t3hex_game.storage.store import Append, Store
 from t3hex_runtime.postgres.database import Database
 from tests.support.calls import player_id
-from tests.support.games import Table
+from tests.support.games import LocalGame
 
 
 async def stored_game(stack, players, moves, *, move_limit, rated=False):
@@ -19,7 +19,7 @@ async def stored_game(stack, players, moves, *, move_limit, rated=False):
     """
     ids = tuple([each if isinstance(each, str) else await player_id(each) for each in players])
     terms = {"players": ids, "move_limit": move_limit, "rated": rated}
-    game = Table(game_id=derive_id(uuid4().hex), now=await stack.now(), **terms).play(*moves, after=0)
+    game = LocalGame(game_id=derive_id(uuid4().hex), now=await stack.now(), **terms).play(*moves, after=0)
     with closing(await Database.open(stack.postgres_url, 1, "test")) as pool:
         database, previous_hash = pool.held(), NO_HASH
         await database.rows("BEGIN")

@@ -32,7 +32,7 @@ SOLDIERS_WIN = ["a1", "f1", "a2", "f2", "a3", "f3", "a4", "f4", "a5", "f5", "a6"
 T3RMINATORS_WIN = ["c1", "swap", "a6", "b3", "b6", "c3", "c6", "d3", "d6", "e3", "e6", "f3"]
 
 
-class Table:
+class LocalGame:
     """A game refereed in memory, on a clock that moves only when it is told to."""
 
     def __init__(self, variant=T3, *, game_id=GAME_ID, secret=SECRET, key=KEY, now=START, **terms):
@@ -76,4 +76,4 @@ class Table:
 def random_game(seed, **options):
     rng = random.Random(seed)
     variant, size = rng.choice([(T3, 4), (T3, 6), (T3, 8), (DICE, 7)])
-    return Table(variant, size=size, secret=rng.randbytes(32), **options).play_out(rng)
+    return LocalGame(variant, size=size, secret=rng.randbytes(32), **options).play_out(rng)

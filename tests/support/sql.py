@@ -1,10 +1,10 @@
-"""SQL that a test runs behind the services' backs."""
+"""SQL that a test runs directly on the services' database."""
 
 import asyncpg
 
 
 async def execute(url, *scripts):
-    """In order, on one connection."""
+    """Runs the statements in order, on one connection."""
     connection = await asyncpg.connect(url)
     try:
         for script in scripts:

@@ -23,12 +23,12 @@ from tests.support.sql import execute
 
 _names = count(1)
 _NOW_MS = "floor(date_part('epoch', clock_timestamp()) * 1000)::bigint"
-# Sifted in Redis: after a load test, a stream is too long to fetch within the socket's timeout.
+# Filtered in Redis: after a load test, a stream is too long to fetch within the socket's timeout.
 _ENTRIES_HOLDING = """
 local found = {}
 for _, entry in ipairs(redis.call('XRANGE', KEYS[1], '-', '+')) do
-    local id, facts = entry[1], entry[2][2]
-    if string.find(facts, ARGV[1], 1, true) then found[#found + 1] = {id, facts} end
+    local id, batch = entry[1], entry[2][2]
+    if string.find(batch, ARGV[1], 1, true) then found[#found + 1] = {id, batch} end
 end
 return found
 """
@@ -68,7 +68,7 @@ class Platform(Stack):
             await self.ignore_outages()
 
     async def tamper(self, statement):
-        """Changes the events as only someone with the run of the database could."""
+        """Changes the events as only the database's superuser could."""
         await execute(
             self.postgres_url,
             f"ALTER TABLE game.events DISABLE TRIGGER append_only; {statement};"
@@ -77,7 +77,7 @@ class Platform(Stack):
 
     @asynccontextmanager
     async def locking(self, table):
-        """Keeps writers from the table, and with no mode given readers too. Yields the holder's connection."""
+        """Locks a table against writers, and with no mode given readers too. Yields the holder's connection."""
         connection = await asyncpg.connect(self.postgres_url)
         try:
             await connection.execute(f"BEGIN; LOCK TABLE {table}")
@@ -88,7 +88,7 @@ class Platform(Stack):
     def key(self, name, game_id=None):
         return (self.bus.partition_of(game_id) if game_id else self.bus.partitions[0]).key(name)
 
-    async def facts_of(self, game_id, stream):
+    async def stream_entries(self, game_id, stream):
         """The id and the bytes of each of a game's entries in a stream."""
         return await self.bus.redis.eval(_ENTRIES_HOLDING, 1, self.key(stream, game_id), game_id)
 

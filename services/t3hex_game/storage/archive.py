@@ -71,7 +71,7 @@ class Archive:
                 games.append(game_view(Step(game_id, 1, tuple(tails[game_id]), verdict.state)))
             else:
                 log.error("a finished game fails its audit", game_id=game_id, verdict=str(verdict))
-            await asyncio.sleep(0)  # Moves come first.
+            await asyncio.sleep(0)  # Lets waiting moves run.
         return games, cursor
 
     async def logs_after(self, game_id: str) -> LogPage:

@@ -85,7 +85,7 @@ class Store:
                 raise StartError(f"PostgreSQL has {setting} off, so a crash could lose moves. Turn it on.")
 
     async def append(self, appends: Sequence[Append]) -> set[str]:
-        """Commits the steps, each of a different game, and returns the games whose step landed."""
+        """Commits the steps, each of a different game, and returns the games whose step was stored."""
         events = [
             (step.game_id, step.first_number + index, *entry, None if index else previous_hash)
             for step, previous_hash in appends
@@ -115,7 +115,7 @@ class Store:
         tails, logs = await self.tails(wanted), []
         for game_id in wanted:
             logs.append(GameLog(game_id, tails[game_id]))
-            await asyncio.sleep(0)  # Moves come first.
+            await asyncio.sleep(0)  # Lets waiting moves run.
         return [log for log in logs if log.last_number]
 
     async def games_of(self, player_id: str, page: Page) -> tuple[list[str], str]:

@@ -164,7 +164,7 @@ Global___ClaimTimeoutsRequest: _TypeAlias = ClaimTimeoutsRequest  # noqa: Y015
 
 @_typing.final
 class ClaimTimeoutsResponse(_message.Message):
-    """The truth about that game."""
+    """The game's state, by its log."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

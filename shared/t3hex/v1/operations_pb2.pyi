@@ -93,7 +93,7 @@ Global___ReplicaStatus: _TypeAlias = ReplicaStatus  # noqa: Y015
 
 @_typing.final
 class SetAsideEntry(_message.Message):
-    """An entry that a consumer could not read."""
+    """A dead letter: a stream entry that a consumer could not read."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -216,7 +216,7 @@ Global___GetStatusResponse: _TypeAlias = GetStatusResponse  # noqa: Y015
 
 @_typing.final
 class ListSetAsideEntriesRequest(_message.Message):
-    """Asks for the set-aside entries."""
+    """Asks for the dead letters."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -233,7 +233,7 @@ Global___ListSetAsideEntriesRequest: _TypeAlias = ListSetAsideEntriesRequest  # 
 
 @_typing.final
 class ListSetAsideEntriesResponse(_message.Message):
-    """The set-aside entries."""
+    """The dead letters."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -69,14 +69,14 @@ class OperationsServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListSetAsideEntries(self, request, context):
-        """The dead letters: stream entries that a consumer could not read, and has set aside.
+        """The dead letters: stream entries that a consumer could not read.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def RetrySetAsideEntries(self, request, context):
-        """Hands a consumer its set-aside entries again.
+        """Hands a consumer its dead letters again.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -19,9 +19,9 @@ class OperationsServiceStub:
     GetStatus: _aio.UnaryUnaryMultiCallable[_operations_pb2.GetStatusRequest, _operations_pb2.GetStatusResponse]
     """How each replica is doing."""
     ListSetAsideEntries: _aio.UnaryUnaryMultiCallable[_operations_pb2.ListSetAsideEntriesRequest, _operations_pb2.ListSetAsideEntriesResponse]
-    """The dead letters: stream entries that a consumer could not read, and has set aside."""
+    """The dead letters: stream entries that a consumer could not read."""
     RetrySetAsideEntries: _aio.UnaryUnaryMultiCallable[_operations_pb2.RetrySetAsideEntriesRequest, _operations_pb2.RetrySetAsideEntriesResponse]
-    """Hands a consumer its set-aside entries again."""
+    """Hands a consumer its dead letters again."""
     ListActions: _aio.UnaryUnaryMultiCallable[_operations_pb2.ListActionsRequest, _operations_pb2.ListActionsResponse]
     """What operators have done."""
 
@@ -42,7 +42,7 @@ class OperationsServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _operations_pb2.ListSetAsideEntriesRequest,
         context: _aio.ServicerContext[_operations_pb2.ListSetAsideEntriesRequest, _abc.Awaitable[_operations_pb2.ListSetAsideEntriesResponse]],
     ) -> _abc.Awaitable[_operations_pb2.ListSetAsideEntriesResponse]:
-        """The dead letters: stream entries that a consumer could not read, and has set aside."""
+        """The dead letters: stream entries that a consumer could not read."""
 
     @_abc_1.abstractmethod
     def RetrySetAsideEntries(
@@ -50,7 +50,7 @@ class OperationsServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _operations_pb2.RetrySetAsideEntriesRequest,
         context: _aio.ServicerContext[_operations_pb2.RetrySetAsideEntriesRequest, _abc.Awaitable[_operations_pb2.RetrySetAsideEntriesResponse]],
     ) -> _abc.Awaitable[_operations_pb2.RetrySetAsideEntriesResponse]:
-        """Hands a consumer its set-aside entries again."""
+        """Hands a consumer its dead letters again."""
 
     @_abc_1.abstractmethod
     def ListActions(

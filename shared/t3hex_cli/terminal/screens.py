@@ -35,7 +35,7 @@ class JsonScreen:
         self._shown: dict[str, object] = {}
 
     def show(self, game: Game) -> None:
-        if (summary := game_summary(game)) != self._shown:  # Time given back changes none of its fields.
+        if (summary := game_summary(game)) != self._shown:  # A credit leaves the summary as it was.
             emit(summary)
         self._shown = summary
 

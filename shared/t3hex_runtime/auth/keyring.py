@@ -33,15 +33,15 @@ class Key(NamedTuple):
 
 
 class Keyring:
-    """The keys of one kind. A new key comes into use after `notice` seconds, by when every replica has loaded it."""
+    """The keys of one kind. A new key comes into use after `delay` seconds, by when every replica has loaded it."""
 
     def __init__(
-        self, database: Database, schema: str, kind: str, configured: Sequence[bytes], notice: float
+        self, database: Database, schema: str, kind: str, configured: Sequence[bytes], delay: float
     ) -> None:
         self._database = database
         self._table = f"{schema}.keys"
         self._kind = kind
-        self._notice = notice
+        self._delay = delay
         self._configured = [Key.of(seed) for seed in configured]
         wrapping = (hmac.digest(seed, f"t3hex wraps {kind} keys".encode(), "sha256") for seed in configured)
         self._fernet = MultiFernet([Fernet(base64.urlsafe_b64encode(key)) for key in wrapping])
@@ -73,11 +73,11 @@ class Keyring:
         return self
 
     async def run(self) -> None:
-        await forever(self._load, pause=self._notice / 5)
+        await forever(self._load, pause=self._delay / 5)
 
     async def rotate(self) -> Key:
         """Makes a new key, and re-encrypts the stored ones so that only the first configured key is still needed."""
-        key = Key.of(secrets.token_bytes(32), time.time() + self._notice)
+        key = Key.of(secrets.token_bytes(32), time.time() + self._delay)
         async with self._database.transaction() as connection:
             for key_id, wrapped in await connection.fetch(f"{self._select()} FOR UPDATE", self._kind):
                 query = f"UPDATE {self._table} SET wrapped = $3 WHERE kind = $1 AND key_id = $2"

@@ -30,7 +30,7 @@ _DEAD_LETTERS = Measure(
     "set_aside_entries",
     "Unreadable stream entries.",
     0,
-    "Entries set aside: {:,.0f}. See 't3hex admin set-aside'.",
+    "Dead letters: {:,.0f}. See 't3hex admin set-aside'.",
 )
 
 

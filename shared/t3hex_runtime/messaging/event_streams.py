@@ -5,7 +5,7 @@ from t3hex.rules import Zen
 from t3hex.v1 import events_pb2, game_pb2
 
 FIELD = b"facts"
-"""An entry's one field, which holds an encoded `PublishedBatch`."""
+"""An entry's one field, which holds an encoded `PublishedBatch`. Replicas of 1.0.0 read it by this name."""
 
 PER_ENTRY = 16
 

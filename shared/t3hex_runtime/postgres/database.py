@@ -174,4 +174,4 @@ async def _set_up(connection: Any) -> None:
 
 
 async def _leave_as_is(_: object) -> None:
-    """No query leaves a lock or a setting behind its transaction, so the pool need not reset it."""
+    """Skips the pool's reset of a connection, since no lock or setting outlives its transaction."""

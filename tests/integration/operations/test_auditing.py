@@ -19,7 +19,7 @@ from t3hex_runtime.messaging.event_streams import TURNS
 from tests.auditor.verifier import UNSEALED, UNSOUND, verify
 from tests.deploy.local_pods import execute
 from tests.support.calls import challenged, paired, play_out, player_id
-from tests.support.games import FIRST, REPOSITORY, Table
+from tests.support.games import FIRST, REPOSITORY, LocalGame
 from tests.support.stacks import eventually, platform, steady_platform
 
 PROJECTIONS = (
@@ -232,7 +232,7 @@ async def test_a_checkpoint_finds_a_game_that_was_replaced_or_removed(own, rated
 
 
 async def test_audit_all_lists_a_game_that_is_past_its_deadline_and_one_that_is_not_listed(own, operator):
-    log = Table(now=1_700_000_000_000).play("a1").log
+    log = LocalGame(now=1_700_000_000_000).play("a1").log
     for number, entry in enumerate(log.entries, 1):
         await own.sql("INSERT INTO game.events VALUES ($1, $2, $3, $4, $5, $6)", log.game_id, number, *entry)
     assert (await problems(operator)).keys() == {("overdue", log.game_id), ("list", log.game_id)}
@@ -307,13 +307,13 @@ async def test_all_games_are_exported_and_restored_into_an_empty_database(
 
 
 async def test_the_server_audits_what_it_is_asked_to_restore(own, rated):
-    illegal = Table(game_id="e" * 16).play("a1")
+    illegal = LocalGame(game_id="e" * 16).play("a1")
     illegal.record(Moved(illegal.now, FIRST.other, "a1"))
-    other, dice = Table(game_id=rated.game_id), Table(DICE, game_id="f" * 16)
+    other, dice = LocalGame(game_id=rated.game_id), LocalGame(DICE, game_id="f" * 16)
     async with own.operator() as operator:
         answer = await operator.restore(
-            [stored_log(table.log.game_id, table.log.entries) for table in (illegal, other, dice)]
+            [stored_log(each.log.game_id, each.log.entries) for each in (illegal, other, dice)]
         )
-    reasons = [answer.skipped[table.log.game_id] for table in (illegal, other, dice)]
+    reasons = [answer.skipped[each.log.game_id] for each in (illegal, other, dice)]
     assert all(map(str.__contains__, reasons, ("CELL_OCCUPIED", "a different log", "the key to its dice")))
     assert answer.new_count == 0

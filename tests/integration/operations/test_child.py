@@ -135,7 +135,7 @@ async def test_a_child_that_will_not_stop_is_killed_with_its_own_children(shell,
     assert "did not stop" in said[0]
 
 
-async def test_a_long_log_is_set_aside(shell, monkeypatch):
+async def test_a_long_log_is_rotated(shell, monkeypatch):
     monkeypatch.setattr(log_file, "LOG_BYTES", 100)
     child = shell(SERVE)
     child.log.write_text("x" * 101)

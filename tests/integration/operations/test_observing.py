@@ -81,5 +81,5 @@ async def test_a_trace_follows_one_move_across_grpc_and_the_streams_and_the_logs
 async def test_with_tracing_off_no_trace_context_is_made_or_published(stack, guests):
     [client] = await guests(stack, 1)
     game = await client.play_zen("calm", side="soldiers")
-    [(_, fact), *_] = await eventually(lambda: stack.facts_of(game.game_id, TURNS))
-    assert {each.traceparent for each in PublishedBatch.FromString(fact).events} == {""}
+    [(_, batch), *_] = await eventually(lambda: stack.stream_entries(game.game_id, TURNS))
+    assert {each.traceparent for each in PublishedBatch.FromString(batch).events} == {""}

@@ -167,7 +167,7 @@ async def test_a_service_will_not_start_without_the_key_that_opens_its_stored_ke
     assert (result.status, "No key in T3HEX_DICE_KEYS opens" in result.err) == (2, True)
 
 
-async def test_an_unreadable_entry_is_set_aside_listed_and_retried_while_the_stream_goes_on(
+async def test_an_unreadable_entry_becomes_a_dead_letter_that_is_listed_and_retried_while_the_stream_goes_on(
     stack, guests, operator
 ):
     [client] = await guests(stack, 1)
@@ -175,17 +175,17 @@ async def test_an_unreadable_entry_is_set_aside_listed_and_retried_while_the_str
     game = await client.play_zen("calm", side="t3rminators")
     await first_where(client.follow(game), lambda game: game.my_turn)
     await eventually(lambda: stack.bus.redis.xlen(stack.key("set-aside:bot")))
-    assert "bot: Entries set aside: 1" in (await operator.run("status")).out
+    assert "bot: Dead letters: 1" in (await operator.run("status")).out
     assert "ffff" in (await operator.succeed("admin", "set-aside")).out
 
-    [(_, readable), *_] = await stack.facts_of(game.game_id, event_streams.ZEN_TURNS)
+    [(_, readable), *_] = await stack.stream_entries(game.game_id, event_streams.ZEN_TURNS)
     await stack.bus.redis.xadd(
         stack.key("set-aside:bot"), {event_streams.FIELD: readable, "stream": "", "entry": ""}
     )
     retried = await operator.run("admin", "retry", "bot")
     assert (retried.status, "Handled: 1. Still unreadable: 1" in retried.out) == (1, True)
     await operator.succeed("admin", "retry", "bot", "--discard")
-    assert "Nothing is set aside" in (await operator.succeed("admin", "set-aside")).out
+    assert "no dead letters" in (await operator.succeed("admin", "set-aside")).out
     assert (await last_action(operator))[1:3] == ("RetrySetAsideEntries", "service='bot' discard=True")
 
 

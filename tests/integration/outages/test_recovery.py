@@ -22,7 +22,7 @@ from t3hex_runtime.postgres.database import Database
 from t3hex_runtime.wall_clock import now
 from tests.support.calls import call, challenged, first_where, last_of, paired, player_id
 from tests.support.deadlines import overdue_game
-from tests.support.games import GAME_ID, SOLDIERS_WIN, Table
+from tests.support.games import GAME_ID, SOLDIERS_WIN, LocalGame
 from tests.support.stacks import eventually
 
 
@@ -93,7 +93,7 @@ async def test_a_dead_replicas_pending_entries_are_taken_over(stack, guests):
     match = await challenged(*await guests(stack))
     await deadline_is_held(stack, match.game)
     [(entry_id, _), *_], turns = (
-        await stack.facts_of(match.game_id, event_streams.TURNS),
+        await stack.stream_entries(match.game_id, event_streams.TURNS),
         stack.key(event_streams.TURNS, match.game_id),
     )
     await stack.bus.redis.zrem(stack.key(DEADLINES, match.game_id), match.game_id)
@@ -106,11 +106,11 @@ async def test_a_dead_replicas_pending_entries_are_taken_over(stack, guests):
     await eventually(acknowledged)
 
 
-async def test_an_old_fact_that_arrives_late_does_not_turn_the_clock_back(stack, guests):
+async def test_an_old_event_that_arrives_late_does_not_turn_the_clock_back(stack, guests):
     match = await challenged(*await guests(stack))
     await deadline_is_held(stack, await match.play("a1", "b1"))
     [(_, oldest), *_], turns = (
-        await stack.facts_of(match.game_id, event_streams.TURNS),
+        await stack.stream_entries(match.game_id, event_streams.TURNS),
         stack.key(event_streams.TURNS, match.game_id),
     )
     await stack.bus.redis.xadd(turns, {event_streams.FIELD: oldest})
@@ -136,7 +136,7 @@ async def test_a_commit_whose_writer_dies_before_publishing_still_reaches_its_co
                 "SELECT 1 FROM pg_locks WHERE NOT granted AND relation = 'game.events'::regclass"
             )
         )
-        assert await stack.facts_of(game.game_id, event_streams.ZEN_TURNS) == [], (
+        assert await stack.stream_entries(game.game_id, event_streams.ZEN_TURNS) == [], (
             "published before its commit"
         )
         moving.cancel()
@@ -179,7 +179,7 @@ async def test_a_clock_that_restarts_to_an_empty_redis_still_ends_the_game(cramp
 async def test_every_game_of_a_shared_commit_that_was_never_published_reaches_its_consumers(stack, guests):
     [client] = await guests(stack, 1)
     players = ("zen-calm", await player_id(client))
-    logs = [Table(game_id=derive_id(*players, name), players=players, now=now()).log for name in "abc"]
+    logs = [LocalGame(game_id=derive_id(*players, name), players=players, now=now()).log for name in "abc"]
     database = await Database.open(stack.postgres_url, 1, "a writer that dies")
     with closing(database):
         appends = [Append(log.steps[0], NO_HASH) for log in logs]
@@ -204,7 +204,7 @@ def consumer_of(stack, stream, follower):
     return Consumer(stack.bus, stream, stream, follower, pause=0)
 
 
-async def test_promise_4_a_fact_whose_handling_fails_is_handled_again(stack):
+async def test_promise_4_an_event_whose_handling_fails_is_handled_again(stack):
     follower, stream = AsyncMock(), uuid4().hex
     follower.handle_events.side_effect = chain([Outage("its game service", "it is down")], repeat(None))
     entry = PublishedBatch(events=[PublishedEvent(game=Game(game_id=GAME_ID))])
@@ -214,7 +214,7 @@ async def test_promise_4_a_fact_whose_handling_fails_is_handled_again(stack):
     follower.handle_events.assert_awaited_with(list(entry.events))
 
 
-async def test_promise_4_the_entries_that_are_set_aside_are_bounded(stack):
+async def test_promise_4_the_dead_letters_are_bounded(stack):
     stream, redis = uuid4().hex, stack.bus.redis
     for _ in range(1_200):
         await redis.xadd(stack.key(stream), {event_streams.FIELD: b"\xff"})
@@ -233,7 +233,7 @@ async def test_promise_4_a_stream_that_nobody_reads_is_bounded(stack):
     link, stream = Link(stack.bus, stack.bus.partitions[0], stream_length=100), uuid4().hex
     async with running(link.serve(lambda *_: None)):
         await eventually(lambda: link.listening)
-        await link.publish(Batch([(stream, b"a fact")] * 500, [], own=True))
+        await link.publish(Batch([(stream, b"a batch")] * 500, [], own=True))
     assert 100 <= await stack.bus.redis.xlen(stack.key(stream)) <= 200  # Redis trims by the hundred.
 
 
@@ -242,7 +242,9 @@ async def test_promise_4_a_commit_that_redis_did_not_take_stays_in_the_outbox(st
     store.overdue_commits.return_value = {}
     link.publish.side_effect = [Outage("Redis", "it is down"), None]
     publisher = Publisher(store, stack.bus, dict.fromkeys(stack.bus.partitions, link))
-    lost, taken = ([Committed(EncodedUpdate(Table(game_id=letter * 16).log.last_step))] for letter in "ab")
+    lost, taken = (
+        [Committed(EncodedUpdate(LocalGame(game_id=letter * 16).log.last_step))] for letter in "ab"
+    )
     async with running(publisher.run()):
         publisher.publish(lost)
         await eventually(lambda: link.publish.await_count)
@@ -255,7 +257,7 @@ async def test_promise_4_a_turn_that_reaches_the_bot_after_its_game_has_ended_is
     [client] = await guests(stack, 1)
     with stack.frozen("bot"):
         game = await client.resign(await client.play_zen("calm", side="t3rminators"))
-        await eventually(lambda: stack.facts_of(game.game_id, event_streams.ZEN_TURNS))
+        await eventually(lambda: stack.stream_entries(game.game_id, event_streams.ZEN_TURNS))
 
     async def all_handled():
         [group] = await stack.bus.redis.xinfo_groups(stack.key(event_streams.ZEN_TURNS, game.game_id))

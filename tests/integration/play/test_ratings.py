@@ -49,10 +49,10 @@ async def test_rule_18_zen_games_aborted_games_challenges_and_dice_games_are_not
 async def test_promise_6_an_end_that_is_delivered_again_moves_ratings_once(stack, guests):
     one, other = await guests(stack)
     game_id = (await beat(one, other)).game_id
-    [(_, fact), *_] = await eventually(lambda: stack.facts_of(game_id, event_streams.RESULTS))
+    [(_, batch), *_] = await eventually(lambda: stack.stream_entries(game_id, event_streams.RESULTS))
     await stack.sql("UPDATE rating.progress SET cursor = ''")
     for _ in range(3):
-        await stack.bus.redis.xadd(stack.key(event_streams.RESULTS, game_id), {event_streams.FIELD: fact})
+        await stack.bus.redis.xadd(stack.key(event_streams.RESULTS, game_id), {event_streams.FIELD: batch})
     await eventually(lambda: stack.sql("SELECT FROM rating.progress WHERE cursor <> ''"))
     async with stack.operator() as operator:
         await operator.catch_up_ratings()

@@ -106,9 +106,9 @@ async def test_a_replica_is_told_through_redis_of_just_the_games_that_it_has_wat
             await listener.send_command("SSUBSCRIBE", partition.channel(match.game_id))
             await eventually(lambda: subscribers_are(2))
             await call(other, token, "Game.MakeMove", game_id=match.game_id, ply=1, move="c3")
-            kind = notice = b""
-            while kind != b"smessage" or not notice.startswith(b"2 "):
-                kind, _, notice = await listener.read_response(push_request=True)
+            kind = notification = b""
+            while kind != b"smessage" or not notification.startswith(b"2 "):
+                kind, _, notification = await listener.read_response(push_request=True)
         assert (await watch.read()).update.game.moves == ["c3"]
     await eventually(lambda: subscribers_are(0))
 

@@ -73,7 +73,10 @@ async def test_the_dice_secret_is_in_no_reply_stream_row_or_log_line_until_the_g
     seen = [
         match.game.message.SerializeToString(),
         *(entry.event for entry in await match.first.log(match.game)),
-        *(fact for _, fact in await eventually(lambda: stack.facts_of(match.game_id, event_streams.TURNS))),
+        *(
+            batch
+            for _, batch in await eventually(lambda: stack.stream_entries(match.game_id, event_streams.TURNS))
+        ),
     ]
     await match.first.resign(match.game)
     [last] = [game async for game in match.first.follow(match.game)]

@@ -12,7 +12,17 @@ from t3hex.log.seals import LOG_SEAL, STATEMENT, PrivateKey
 from t3hex.log.views import receipt
 from t3hex.rules import dice
 from t3hex.v1.events_pb2 import Event
-from tests.support.games import FIRST, GAME_ID, KEY, MINUTE, SECOND, SECRET, SOLDIERS_WIN, Table, random_game
+from tests.support.games import (
+    FIRST,
+    GAME_ID,
+    KEY,
+    MINUTE,
+    SECOND,
+    SECRET,
+    SOLDIERS_WIN,
+    LocalGame,
+    random_game,
+)
 
 CHAIN, RESIGN, TIME, _ = EndReason
 WINNING_CHAIN = ("a1", "a2", "a3", "a4", "a5", "a6")
@@ -22,9 +32,9 @@ def audit(entries, keys=(KEY.public,), receipts=()):
     return audit_log(GAME_ID, entries, keys, receipts)
 
 
-def forged(table, *events):
-    """The table's log with more events, hashed and sealed as the holder of the key could."""
-    entries = table.log.entries
+def forged(game, *events):
+    """The game's log with more events, hashed and sealed as the holder of the key could."""
+    entries = game.log.entries
     for event in events:
         stored = codec.encode(GAME_ID, len(entries) + 1, event).SerializeToString()
         head = chained(entries[-1].hash if entries else bytes(32), stored)
@@ -55,9 +65,9 @@ def test_every_honest_game_is_sound_and_every_prefix_of_it_is_not(seed):
     ("command", "wait"), [(Resign(FIRST), 0), (Resign(SECOND), 0), (ClaimTimeout(), MINUTE + 1)]
 )
 def test_every_kind_of_ending_is_sound(moves, command, wait):
-    table = Table().play(*moves)
-    table.do(command, after=wait)
-    assert audit(table.log.entries).finding is Finding.SOUND
+    game = LocalGame().play(*moves)
+    game.do(command, after=wait)
+    assert audit(game.log.entries).finding is Finding.SOUND
 
 
 @given(st.integers(), st.data())
@@ -87,18 +97,20 @@ def test_any_changed_bit_is_caught_at_its_own_event(seed, data):
     ],
 )
 def test_events_dropped_repeated_reordered_or_borrowed_are_named(change, number, saying):
-    own, other = (Table(game_id=game_id).play(*SOLDIERS_WIN).log.entries for game_id in (GAME_ID, "d" * 16))
+    own, other = (
+        LocalGame(game_id=game_id).play(*SOLDIERS_WIN).log.entries for game_id in (GAME_ID, "d" * 16)
+    )
     assert_broken(change(own, other), number, saying)
 
 
 def test_an_unknown_key_fails_and_a_retired_one_still_verifies():
-    entries, newer = Table().play(*SOLDIERS_WIN).log.entries, PrivateKey(bytes(32)).public
+    entries, newer = LocalGame().play(*SOLDIERS_WIN).log.entries, PrivateKey(bytes(32)).public
     assert_broken(entries, 13, "unknown key", keys=[newer])
     assert audit(entries, keys=[newer, KEY.public]).finding is Finding.SOUND
 
 
 def test_a_signed_statement_cannot_pass_for_a_seal():
-    entries = Table().play(*SOLDIERS_WIN).log.entries
+    entries = LocalGame().play(*SOLDIERS_WIN).log.entries
     entries[-1] = entries[-1]._replace(signature=KEY.sign(STATEMENT + entries[-1].hash))
     assert_broken(entries, 13, "false")
 
@@ -120,14 +132,14 @@ def test_a_signed_statement_cannot_pass_for_a_seal():
         (lambda now: Ended(now, Outcome(SECOND, RESIGN, FIRST), SECRET), "dice secret"),
         (lambda now: Ended(now, Outcome(FIRST, CHAIN, FIRST, WINNING_CHAIN)), "no move has completed"),
         (lambda now: Rolled(now, (((1, 1), (2, 2)),)), "No roll is due"),
-        (lambda now: Started(now, Table().terms), "started already"),
+        (lambda now: Started(now, LocalGame().terms), "started already"),
     ],
 )
 def test_a_log_that_is_properly_hashed_and_sealed_fails_if_the_referee_would_not_have_written_it(
     event, saying
 ):
-    table = Table().play("a1", "f1")
-    assert_broken(forged(table, event(table.now)), 4, saying)
+    game = LocalGame().play("a1", "f1")
+    assert_broken(forged(game, event(game.now)), 4, saying)
 
 
 @pytest.mark.parametrize(
@@ -140,13 +152,13 @@ def test_a_log_that_is_properly_hashed_and_sealed_fails_if_the_referee_would_not
     ],
 )
 def test_a_winning_move_must_be_followed_by_its_own_result_and_chain(following):
-    table = Table().play(*SOLDIERS_WIN[:-1])
-    assert_broken(forged(table, Moved(table.now, FIRST, "a6"), following(table.now)), 13, "Soldiers won")
+    game = LocalGame().play(*SOLDIERS_WIN[:-1])
+    assert_broken(forged(game, Moved(game.now, FIRST, "a6"), following(game.now)), 13, "Soldiers won")
 
 
 def test_nothing_may_follow_the_end():
-    table = Table().play(*SOLDIERS_WIN)
-    assert_broken(forged(table, Moved(table.now, SECOND, "f6")), 14, "after the end")
+    game = LocalGame().play(*SOLDIERS_WIN)
+    assert_broken(forged(game, Moved(game.now, SECOND, "f6")), 14, "after the end")
 
 
 @pytest.mark.parametrize(
@@ -154,18 +166,18 @@ def test_nothing_may_follow_the_end():
     [("format_version", 2, "format 2"), ("variant", "go", "no variant"), ("size", 99, "99")],
 )
 def test_a_log_of_an_unknown_format_variant_or_size_is_named_as_such(field, value, saying):
-    event = Event.FromString(Table().log.entries[0].event)
+    event = Event.FromString(LocalGame().log.entries[0].event)
     setattr(event.started, field, value)
     stored = event.SerializeToString()
     assert_broken([Entry(stored, chained(bytes(32), stored))], 1, saying)
 
 
 def test_receipts_expose_a_game_that_the_holder_of_the_key_has_rewritten():
-    honest = Table().play(*SOLDIERS_WIN).log
+    honest = LocalGame().play(*SOLDIERS_WIN).log
     receipts = [receipt(step) for step in honest.steps[1::2]]
     assert audit(honest.entries, receipts=receipts).finding is Finding.SOUND
 
-    rewritten = Table().play("a1", "f1")
+    rewritten = LocalGame().play("a1", "f1")
     rewritten.do(Resign(FIRST))
     assert audit(rewritten.log.entries).finding is Finding.SOUND
     assert_broken(rewritten.log.entries, 4, "rewritten", receipts=receipts)
@@ -173,15 +185,15 @@ def test_receipts_expose_a_game_that_the_holder_of_the_key_has_rewritten():
 
 
 def test_a_later_receipt_does_not_cancel_an_earlier_one_for_the_same_event():
-    before, after = Table().play("a1").log, Table().play("b1").log
+    before, after = LocalGame().play("a1").log, LocalGame().play("b1").log
     assert_broken(after.entries, 2, "rewritten", receipts=[receipt(log.steps[-1]) for log in (before, after)])
 
 
 def test_rule_15_a_credit_and_an_operators_abort_are_sound():
-    table = Table().play("a1", "b1")
-    table.do(Credit(table.now + 5, table.now + 9 * MINUTE), after=9 * MINUTE)
-    table.play("c1").do(Abort())
-    assert audit(table.log.entries).finding is Finding.SOUND
+    game = LocalGame().play("a1", "b1")
+    game.do(Credit(game.now + 5, game.now + 9 * MINUTE), after=9 * MINUTE)
+    game.play("c1").do(Abort())
+    assert audit(game.log.entries).finding is Finding.SOUND
 
 
 @pytest.mark.parametrize(
@@ -190,18 +202,16 @@ def test_rule_15_a_credit_and_an_operators_abort_are_sound():
     ids=["before the move began", "after its deadline", "too far ahead", "backwards"],
 )
 def test_rule_15_a_credit_for_time_that_was_not_the_movers_fails(start, end, at):
-    table = Table().play("a1", "b1")
-    assert_broken(
-        forged(table, Credited(table.now + at, table.now + start, table.now + end)), 4, "gives back"
-    )
+    game = LocalGame().play("a1", "b1")
+    assert_broken(forged(game, Credited(game.now + at, game.now + start, game.now + end)), 4, "gives back")
 
 
 def with_loaded_roll(revealed):
-    table = Table(DICE).play("a1")
-    moved = Moved(table.now, table.state.to_move, "a2")
+    game = LocalGame(DICE).play("a1")
+    moved = Moved(game.now, game.state.to_move, "a2")
     loaded = tuple(throw[::-1] for throw in dice.roll(SECRET, ["a1", "a2"]))
-    ending = Ended(table.now, Outcome(SECOND, RESIGN, FIRST), revealed)
-    return forged(table, moved, Rolled(table.now, loaded), ending)
+    ending = Ended(game.now, Outcome(SECOND, RESIGN, FIRST), revealed)
+    return forged(game, moved, Rolled(game.now, loaded), ending)
 
 
 def test_every_throw_is_worked_out_again_from_the_revealed_secret():
@@ -214,8 +224,8 @@ def test_a_secret_that_is_withheld_or_is_not_the_one_committed_to_fails(revealed
 
 
 def test_a_roll_cannot_be_skipped_or_malformed_even_before_the_secret_is_known():
-    table = Table(DICE).play("a1")
-    moved = Moved(table.now, table.state.to_move, "a2")
-    assert_broken(forged(table, moved, Moved(table.now, FIRST, "a3")), 5, "A roll is due")
-    assert_broken(forged(table, moved, Rolled(table.now, (((9, 9), (1, 1)),))), 5, "from 1 to 6")
-    assert_broken(forged(table, moved, Rolled(table.now, (((6, 6, 6), (1,)),))), 5, "from 1 to 6")
+    game = LocalGame(DICE).play("a1")
+    moved = Moved(game.now, game.state.to_move, "a2")
+    assert_broken(forged(game, moved, Moved(game.now, FIRST, "a3")), 5, "A roll is due")
+    assert_broken(forged(game, moved, Rolled(game.now, (((9, 9), (1, 1)),))), 5, "from 1 to 6")
+    assert_broken(forged(game, moved, Rolled(game.now, (((6, 6, 6), (1,)),))), 5, "from 1 to 6")

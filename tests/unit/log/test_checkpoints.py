@@ -8,27 +8,27 @@ from t3hex.audit.checkpoints import Checkpoint
 from t3hex.audit.tally import Tally
 from t3hex.ids import derive_id
 from t3hex.log.commands import Resign
-from tests.support.games import FIRST, KEY, MINUTE, SECOND, START, Table
+from tests.support.games import FIRST, KEY, MINUTE, SECOND, START, LocalGame
 
 THEN = START + 60 * MINUTE
 
 
 def game(name, *, loser=FIRST, now=START):
-    table = Table(game_id=derive_id(str(name)), now=now).play("a1", "b1")
+    played = LocalGame(game_id=derive_id(str(name)), now=now).play("a1", "b1")
     if loser is not None:
-        table.do(Resign(loser))
-    return table
+        played.do(Resign(loser))
+    return played
 
 
-def tallied(tables):
+def tallied(games):
     tally = Tally()
-    for table in tables:
-        tally.add(audit_log(table.log.game_id, table.log.entries, [KEY.public]), table.log.entries)
+    for played in games:
+        tally.add(audit_log(played.log.game_id, played.log.entries, [KEY.public]), played.log.entries)
     return closing(tally)
 
 
-def checkpoint_of(tables):
-    with tallied(tables) as tally:
+def checkpoint_of(games):
+    with tallied(games) as tally:
         return Checkpoint.of(tally.marks(THEN), THEN)
 
 
@@ -72,5 +72,5 @@ def test_it_names_the_games_that_were_removed_replaced_reopened_or_slipped_in(ga
 
 
 def test_it_names_fifty_removed_games_and_counts_more(games):
-    assert changes(games, games[50:]).keys() == {table.log.game_id for table in games[:50]}
+    assert changes(games, games[50:]).keys() == {played.log.game_id for played in games[:50]}
     assert "400 games, and 100" in changes(games, games[300:])[""]

@@ -22,7 +22,7 @@ from tests.support.games import (
     SECOND,
     SOLDIERS_WIN,
     START,
-    Table,
+    LocalGame,
     random_game,
 )
 
@@ -30,55 +30,55 @@ CHAIN, RESIGN, TIME, _ = EndReason
 
 
 def test_rule_11_a_move_may_arrive_at_the_last_millisecond_of_its_60_seconds():
-    table = Table().play("a1", "b1")
-    assert table.do(ClaimTimeout(), after=MINUTE) == ()
-    assert table.move("c1") == (Moved(table.now, FIRST, "c1"),)
+    game = LocalGame().play("a1", "b1")
+    assert game.do(ClaimTimeout(), after=MINUTE) == ()
+    assert game.move("c1") == (Moved(game.now, FIRST, "c1"),)
 
 
 def test_rule_11_only_the_movers_bank_runs_and_nothing_is_added():
-    table = Table().play("a1", after=7_000).play("b1", after=2_000).play("c1", after=500)
-    assert table.state.banks == (10 * MINUTE - 7_500, 10 * MINUTE - 2_000)
+    game = LocalGame().play("a1", after=7_000).play("b1", after=2_000).play("c1", after=500)
+    assert game.state.banks == (10 * MINUTE - 7_500, 10 * MINUTE - 2_000)
 
 
 def test_rule_11_the_deadline_is_the_bank_when_that_is_less_than_the_move_limit():
-    table = Table(bank=70_000).play("a1", "b1", after=50_000)
-    assert table.state.deadline(FIRST) == table.now + 20_000
-    assert table.do(ClaimTimeout(), after=20_001) == (Ended(table.now, Outcome(SECOND, TIME, FIRST)),)
-    assert table.state.banks == (0, 20_000)
+    game = LocalGame(bank=70_000).play("a1", "b1", after=50_000)
+    assert game.state.deadline(FIRST) == game.now + 20_000
+    assert game.do(ClaimTimeout(), after=20_001) == (Ended(game.now, Outcome(SECOND, TIME, FIRST)),)
+    assert game.state.banks == (0, 20_000)
 
 
 def test_rule_11_with_no_bank_the_move_limit_still_holds():
-    table = Table(bank=None).play(*SOLDIERS_WIN[:-1], after=MINUTE)
-    assert table.do(ClaimTimeout(), after=MINUTE + 1)[0].outcome == Outcome(SECOND, TIME, FIRST)
+    game = LocalGame(bank=None).play(*SOLDIERS_WIN[:-1], after=MINUTE)
+    assert game.do(ClaimTimeout(), after=MINUTE + 1)[0].outcome == Outcome(SECOND, TIME, FIRST)
 
 
 @pytest.mark.parametrize(("moves", "side"), [([], FIRST), (["a1"], SECOND)])
 def test_rule_12_missing_ones_own_first_deadline_aborts(moves, side):
-    table = Table().play(*moves)
-    assert table.do(ClaimTimeout(), after=MINUTE + 1)[0].outcome == Outcome(None, TIME, side)
+    game = LocalGame().play(*moves)
+    assert game.do(ClaimTimeout(), after=MINUTE + 1)[0].outcome == Outcome(None, TIME, side)
 
 
 def test_rule_12_the_swap_counts_as_the_t3rminators_first_move():
-    table = Table().play("a1", "swap", "b1")
-    assert table.do(ClaimTimeout(), after=MINUTE + 1)[0].outcome == Outcome(FIRST, TIME, SECOND)
+    game = LocalGame().play("a1", "swap", "b1")
+    assert game.do(ClaimTimeout(), after=MINUTE + 1)[0].outcome == Outcome(FIRST, TIME, SECOND)
 
 
 def test_rule_13_a_late_move_ends_the_game_and_is_refused_even_if_it_would_have_won():
-    table = Table().play(*SOLDIERS_WIN[:-1])
-    late = Move(FIRST, table.state.next_ply, SOLDIERS_WIN[-1])
-    assert table.do(late, after=MINUTE + 1) == (Ended(table.now, Outcome(SECOND, TIME, FIRST)),)
+    game = LocalGame().play(*SOLDIERS_WIN[:-1])
+    late = Move(FIRST, game.state.next_ply, SOLDIERS_WIN[-1])
+    assert game.do(late, after=MINUTE + 1) == (Ended(game.now, Outcome(SECOND, TIME, FIRST)),)
     with refused("GAME_OVER", "Soldiers ran out of time"):
-        table.do(late)
+        game.do(late)
 
 
 def test_rule_13_resigning_after_the_opponent_has_run_out_of_time_does_not_lose():
-    table = Table().play("a1", "b1")
-    assert table.do(Resign(SECOND), after=MINUTE + 1)[0].outcome == Outcome(SECOND, TIME, FIRST)
+    game = LocalGame().play("a1", "b1")
+    assert game.do(Resign(SECOND), after=MINUTE + 1)[0].outcome == Outcome(SECOND, TIME, FIRST)
 
 
 @pytest.mark.parametrize("side", Side)
 def test_rule_14_either_player_may_resign_on_turn_or_not(side):
-    assert Table().play("a1", "b1").do(Resign(side))[0].outcome == Outcome(side.other, RESIGN, side)
+    assert LocalGame().play("a1", "b1").do(Resign(side))[0].outcome == Outcome(side.other, RESIGN, side)
 
 
 @pytest.mark.parametrize(
@@ -86,32 +86,32 @@ def test_rule_14_either_player_may_resign_on_turn_or_not(side):
     [([], FIRST, None), ([], SECOND, None), (["a1"], SECOND, None), (["a1"], FIRST, SECOND)],
 )
 def test_rule_14_resigning_before_ones_own_first_move_aborts(moves, side, winner):
-    assert Table().play(*moves).do(Resign(side))[0].outcome.winner is winner
+    assert LocalGame().play(*moves).do(Resign(side))[0].outcome.winner is winner
 
 
 def test_rule_15_time_in_an_outage_goes_back_to_the_move_and_to_the_bank():
-    table = Table().play("a1", "b1", after=0)
-    outage = Credit(table.now + 10_000, table.now + 100 * MINUTE)
-    assert table.do(outage, after=100 * MINUTE) == (Credited(table.now, outage.start, outage.end),)
-    assert table.state.deadline(FIRST) == table.now + 50_000
-    assert table.do(outage) == ()
-    assert table.play("c1", after=50_000).state.banks == (9 * MINUTE, 10 * MINUTE)
+    game = LocalGame().play("a1", "b1", after=0)
+    outage = Credit(game.now + 10_000, game.now + 100 * MINUTE)
+    assert game.do(outage, after=100 * MINUTE) == (Credited(game.now, outage.start, outage.end),)
+    assert game.state.deadline(FIRST) == game.now + 50_000
+    assert game.do(outage) == ()
+    assert game.play("c1", after=50_000).state.banks == (9 * MINUTE, 10 * MINUTE)
 
 
 def test_rule_15_a_move_made_within_the_time_to_reconnect_adds_nothing_to_the_bank():
-    table = Table()
-    table.do(Credit(table.now, table.now + 40_000), after=10_000)
-    assert table.play("a1", after=0).state.banks == (10 * MINUTE, 10 * MINUTE)
+    game = LocalGame()
+    game.do(Credit(game.now, game.now + 40_000), after=10_000)
+    assert game.play("a1", after=0).state.banks == (10 * MINUTE, 10 * MINUTE)
 
 
 def test_rule_15_an_outage_that_began_after_the_deadline_saves_nobody():
-    table = Table().play("a1", "b1")
-    assert table.do(Credit(table.now + MINUTE + 1, table.now + 5 * MINUTE), after=5 * MINUTE) == ()
+    game = LocalGame().play("a1", "b1")
+    assert game.do(Credit(game.now + MINUTE + 1, game.now + 5 * MINUTE), after=5 * MINUTE) == ()
 
 
 def test_a_game_in_which_zen_misses_a_deadline_is_aborted_and_not_lost():
-    table = Table(players=("zen-master", PLAYERS[1])).play("a1", "b1")
-    assert table.do(ClaimTimeout(), after=MINUTE + 1)[0].outcome == Outcome(None, TIME, FIRST)
+    game = LocalGame(players=("zen-master", PLAYERS[1])).play("a1", "b1")
+    assert game.do(ClaimTimeout(), after=MINUTE + 1)[0].outcome == Outcome(None, TIME, FIRST)
 
 
 def test_rule_17_a_rating_starts_at_1000_and_has_no_floor():
@@ -120,17 +120,17 @@ def test_rule_17_a_rating_starts_at_1000_and_has_no_floor():
 
 def test_rule_18_a_game_against_zen_cannot_be_rated():
     with refused("BAD_REQUEST", "Zen"):
-        Table(players=(PLAYERS[0], "zen-calm"), rated=True)
+        LocalGame(players=(PLAYERS[0], "zen-calm"), rated=True)
 
 
 def test_nobody_plays_themselves():
     with refused("BAD_REQUEST", "different players"):
-        Table(players=(PLAYERS[0], PLAYERS[0]))
+        LocalGame(players=(PLAYERS[0], PLAYERS[0]))
 
 
 def test_a_winning_move_and_the_end_are_decided_together():
-    table = Table().play(*SOLDIERS_WIN[:-1])
-    moved, ended = table.move("a6")
+    game = LocalGame().play(*SOLDIERS_WIN[:-1])
+    moved, ended = game.move("a6")
     assert (moved.move, ended.outcome) == (
         "a6",
         Outcome(FIRST, CHAIN, FIRST, ("a1", "a2", "a3", "a4", "a5", "a6")),
@@ -138,16 +138,16 @@ def test_a_winning_move_and_the_end_are_decided_together():
 
 
 def test_a_command_that_was_carried_out_causes_nothing_more_even_after_the_end():
-    table = Table().play("a1", "b1")
-    table.do(Resign(FIRST))
+    game = LocalGame().play("a1", "b1")
+    game.do(Resign(FIRST))
     for again in (
-        Start(table.terms),
+        Start(game.terms),
         Move(FIRST, 1, " A1"),
         Move(SECOND, 2, "b1"),
         Resign(FIRST),
         ClaimTimeout(),
     ):
-        assert table.do(again, after=MINUTE * 2) == ()
+        assert game.do(again, after=MINUTE * 2) == ()
 
 
 @pytest.mark.parametrize(
@@ -164,18 +164,18 @@ def test_a_command_that_was_carried_out_causes_nothing_more_even_after_the_end()
 )
 def test_each_wrong_move_has_its_own_reason(command, reason):
     with refused(reason):
-        Table().play("a1", "b1").do(command)
+        LocalGame().play("a1", "b1").do(command)
 
 
 def test_a_start_that_is_sent_again_with_other_terms_is_refused():
-    table = Table()
+    game = LocalGame()
     with refused("REQUEST_ID_REUSED"):
-        table.do(Start(table.terms._replace(size=8)))
+        game.do(Start(game.terms._replace(size=8)))
 
 
 def test_time_never_runs_backwards_within_a_game():
-    table = Table().play("a1")
-    assert table.move("b1", after=-5_000)[0].time == table.now + 5_000
+    game = LocalGame().play("a1")
+    assert game.move("b1", after=-5_000)[0].time == game.now + 5_000
 
 
 @given(st.integers())
@@ -188,17 +188,17 @@ def test_replay_equals_live_state_at_every_ply(seed):
 
 @given(st.integers(), st.sampled_from([T3, DICE]))
 def test_a_refusal_changes_nothing_and_exactly_the_legal_moves_are_accepted(seed, variant):
-    rng, table = random.Random(seed), Table(variant)
-    while (state := table.state).outcome is None:
+    rng, game = random.Random(seed), LocalGame(variant)
+    while (state := game.state).outcome is None:
         move = rng.choice([*state.position.board.cells, "swap", "?"])
         command = Move(rng.choice(list(Side)), state.next_ply + (rng.random() < 0.1), move)
         lawful = command == Move(state.to_move, state.next_ply, move) and move in state.position.legal_moves
-        entries = table.log.entries
+        entries = game.log.entries
         try:
-            assert table.do(command)
+            assert game.do(command)
         except Refusal:
             assert not lawful
-            assert (table.state, table.log.entries) == (state, entries)
+            assert (game.state, game.log.entries) == (state, entries)
         else:
             assert lawful
 
@@ -224,8 +224,8 @@ def test_rule_11_the_move_limit_is_60_seconds_unless_it_is_set():
 
 
 def test_rule_13_the_soldiers_lose_on_time_even_when_the_swap_has_left_them_no_piece():
-    table = Table().play("a1", "swap")
-    assert table.do(ClaimTimeout(), after=MINUTE + 1)[0].outcome == Outcome(SECOND, TIME, FIRST)
+    game = LocalGame().play("a1", "swap")
+    assert game.do(ClaimTimeout(), after=MINUTE + 1)[0].outcome == Outcome(SECOND, TIME, FIRST)
 
 
 def test_rule_15_a_player_has_as_long_again_to_reconnect_from_3_to_30_seconds():
@@ -234,14 +234,16 @@ def test_rule_15_a_player_has_as_long_again_to_reconnect_from_3_to_30_seconds():
 
 @pytest.mark.parametrize("command", [Resign(FIRST), Abort()])
 def test_an_end_that_was_overtaken_by_a_move_is_not_dated_before_it(command):
-    assert Table().play("a1", "b1").do(command, after=-5)[0].time == START + 2_000
+    assert LocalGame().play("a1", "b1").do(command, after=-5)[0].time == START + 2_000
 
 
 def test_the_first_event_holds_every_term_that_the_verdict_depends_on():
-    table = Table(size=8, bank=70_000, move_limit=5_000, rated=True)
-    assert GameLog(GAME_ID, table.log.entries).state.terms == table.terms
+    game = LocalGame(size=8, bank=70_000, move_limit=5_000, rated=True)
+    assert GameLog(GAME_ID, game.log.entries).state.terms == game.terms
 
 
 def test_a_log_is_replayed_from_its_stored_bytes_however_protobuf_would_encode_them_now():
-    stored = Table().log.entries[0].event * 2  # Every field is given twice, which decodes to the same event.
-    assert GameLog(GAME_ID, [Entry(stored, chained(NO_HASH, stored))]).state == Table().state
+    stored = (
+        LocalGame().log.entries[0].event * 2
+    )  # Every field is given twice, which decodes to the same event.
+    assert GameLog(GAME_ID, [Entry(stored, chained(NO_HASH, stored))]).state == LocalGame().state

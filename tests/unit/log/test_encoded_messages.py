@@ -40,15 +40,17 @@ def test_a_view_shows_the_pieces_and_just_the_moves_that_the_variant_allows(seed
         ) == step.state.banks
 
 
-def test_the_answer_the_update_and_the_fact_all_show_the_step():
+def test_the_answer_the_update_and_the_published_event_all_show_the_step():
     step = random_game(0).log.steps[-1]
     game = game_view(step)
-    shown, events = EncodedUpdate(step), [Event.FromString(entry.event) for entry in step.entries]
+    encoded, events = EncodedUpdate(step), [Event.FromString(entry.event) for entry in step.entries]
     for kind in (pb.MakeMoveResponse, pb.ResignResponse):
-        assert kind.FromString(shown.answer()) == kind(game=game, receipt=receipt(step))
+        assert kind.FromString(encoded.answer()) == kind(game=game, receipt=receipt(step))
     for skipped in (0, 1, 0):
-        update = pb.GameUpdate.FromString(shown.update(step.first_number + skipped))
+        update = pb.GameUpdate.FromString(encoded.update(step.first_number + skipped))
         assert update == pb.GameUpdate(game=game, events=events[skipped:])
-    fact, _ = shown.event_and_notification("parent")
+    published, _ = encoded.event_and_notification("parent")
     entries = [entry.message() for entry in step.entries]
-    assert PublishedEvent.FromString(fact) == PublishedEvent(entries=entries, game=game, traceparent="parent")
+    assert PublishedEvent.FromString(published) == PublishedEvent(
+        entries=entries, game=game, traceparent="parent"
+    )

@@ -15,9 +15,9 @@ from t3hex.exports.statements import signed_line, statement_of
 from t3hex.log.seals import STATEMENT
 from t3hex.v1.events_pb2 import Seal
 from tests.support.calls import refused
-from tests.support.games import KEY, SOLDIERS_WIN, T3RMINATORS_WIN, Table, random_game
+from tests.support.games import KEY, SOLDIERS_WIN, T3RMINATORS_WIN, LocalGame, random_game
 
-TEXT = write_log(Table().play(*T3RMINATORS_WIN).log.entries)
+TEXT = write_log(LocalGame().play(*T3RMINATORS_WIN).log.entries)
 
 
 def verdicts(data, chunk=1 << 16):
@@ -110,7 +110,7 @@ def test_endless_input_is_refused_without_being_read_to_its_end():
 
 
 def test_a_stray_first_event_is_blamed_and_not_the_rest():
-    stray = write_log(Table(game_id="d" * 16).log.entries)
+    stray = write_log(LocalGame(game_id="d" * 16).log.entries)
     [verdict] = verdicts(stray + TEXT.split("\n", 1)[1])
     assert (verdict.event_number, "another game" in verdict.why) == (1, True)
 
@@ -130,7 +130,7 @@ def test_a_game_over_1_mib_is_refused(data):
 def bulk_export():
     manifest, lines = Manifest(), [json.dumps(PROMISE) + "\n"]
     for letter, moves in zip("efg", (SOLDIERS_WIN, SOLDIERS_WIN, SOLDIERS_WIN[:4]), strict=True):
-        manifest.add(entries := Table(game_id=letter * 16).play(*moves).log.entries)
+        manifest.add(entries := LocalGame(game_id=letter * 16).play(*moves).log.entries)
         lines += write_log(entries).splitlines(keepends=True)
     signature = KEY.sign(STATEMENT + statement_of(manifest.fields()).encode())
     return [*lines, signed_line(manifest.fields(), Seal(key_id=KEY.public.key_id, signature=signature))]

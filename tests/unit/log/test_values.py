@@ -7,7 +7,7 @@ import pytest
 
 from t3hex.log import Abort, ClaimTimeout, Credit, Event, Moved, codec, decide, evolve
 from t3hex.v1 import events_pb2
-from tests.support.games import FIRST, GAME_ID, START, Table
+from tests.support.games import FIRST, GAME_ID, START, LocalGame
 
 
 def test_commands_with_no_fields_are_true_and_differ_by_type():
@@ -31,7 +31,7 @@ def test_an_unknown_command_or_event_is_an_error_and_not_ignored():
     class Unknown:
         time = START
 
-    state = Table().state
+    state = LocalGame().state
     with pytest.raises(AssertionError):
         decide(state, Unknown(), START)
     with pytest.raises(AssertionError):

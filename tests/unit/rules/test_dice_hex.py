@@ -13,7 +13,7 @@ from t3hex.log.views import game_view
 from t3hex.rules import dice
 from t3hex.setups import Setup, asked_setup
 from tests.support.calls import refused
-from tests.support.games import MINUTE, SECRET, Table
+from tests.support.games import MINUTE, SECRET, LocalGame
 
 RED, BLUE = Side
 RED_FIRST, BLUE_FIRST, TIE = ((6, 5), (1, 2)), ((1, 2), (6, 5)), ((3, 4), (6, 1))
@@ -26,7 +26,7 @@ def turns(red, blue):
 
 
 def table_where(condition):
-    return next(table for n in range(1000) if condition(table := Table(DICE, secret=n.to_bytes(32))))
+    return next(game for n in range(1000) if condition(game := LocalGame(DICE, secret=n.to_bytes(32))))
 
 
 def test_rule_19_red_joins_top_and_bottom_on_7x7_and_there_is_no_swap():
@@ -50,10 +50,10 @@ def test_rule_20_nobody_moves_until_a_roll_has_decided():
 
 
 def test_rule_20_every_throw_is_in_the_log_with_the_event_that_made_it_due():
-    table = table_where(lambda table: len(table.state.position.rolls[0]) > 1)
-    assert [dice.leader(throw) for throw in table.state.position.rolls[0]][:-1] == [None]
-    assert len(table.log.steps[0].entries) == 2
-    assert [type(event) for move in ("a1", "a2") for event in table.move(move)] == [Moved, Moved, Rolled]
+    game = table_where(lambda game: len(game.state.position.rolls[0]) > 1)
+    assert [dice.leader(throw) for throw in game.state.position.rolls[0]][:-1] == [None]
+    assert len(game.log.steps[0].entries) == 2
+    assert [type(event) for move in ("a1", "a2") for event in game.move(move)] == [Moved, Moved, Rolled]
 
 
 def test_rule_21_the_centre_may_be_taken_only_to_win_and_joins_nothing_while_empty():
@@ -82,31 +82,31 @@ def test_rule_23_when_only_the_centre_is_left_the_roll_decides_the_game(throw, w
 
 
 def test_rule_24_it_has_the_banks_of_6x6_and_no_rating():
-    assert DICE.offer()._replace(size=6, rated=True) == Table().terms.variant.offer(6)
+    assert DICE.offer()._replace(size=6, rated=True) == LocalGame().terms.variant.offer(6)
     assert not Setup.offered(asked_setup("dice", None, 15), against_zen=False).rated
 
 
 def test_rule_24_a_player_who_moves_twice_running_has_a_fresh_60_seconds_for_each():
-    table = table_where(lambda table: table.play("a1", "a2").state.to_move is table.state.position.movers[-1])
-    assert table.state.deadline(table.state.to_move) == table.now + MINUTE
-    assert isinstance(table.move("a3", after=MINUTE)[0], Moved)
+    game = table_where(lambda game: game.play("a1", "a2").state.to_move is game.state.position.movers[-1])
+    assert game.state.deadline(game.state.to_move) == game.now + MINUTE
+    assert isinstance(game.move("a3", after=MINUTE)[0], Moved)
 
 
 @pytest.mark.parametrize("leader", Side)
 def test_rule_24_rule_12_applies_to_each_players_own_first_move_whoever_leads(leader):
-    def table():
-        return table_where(lambda table: table.state.to_move is leader).play("a1")
+    def game():
+        return table_where(lambda game: game.state.to_move is leader).play("a1")
 
-    assert table().do(ClaimTimeout(), after=MINUTE + 1)[0].outcome == Outcome(
+    assert game().do(ClaimTimeout(), after=MINUTE + 1)[0].outcome == Outcome(
         None, EndReason.TIME, leader.other
     )
-    assert table().do(Resign(leader))[0].outcome.winner is leader.other
+    assert game().do(Resign(leader))[0].outcome.winner is leader.other
 
 
 @given(st.integers())
 def test_no_game_is_drawn_or_stuck_nobody_moves_thrice_running_and_the_centre_comes_last(seed):
     rng = random.Random(seed)
-    position = Table(DICE, secret=rng.randbytes(32)).play_out(rng).state.position
+    position = LocalGame(DICE, secret=rng.randbytes(32)).play_out(rng).state.position
     assert position.winner is position.movers[-1]
     assert max(len(list(run)) for _, run in groupby(position.movers)) <= 2
     assert "d4" not in position.moves[:-1]
@@ -136,6 +136,6 @@ def test_a_roll_depends_on_the_secret_and_on_the_moves_so_far():
 
 
 def test_the_secret_is_in_no_entry_or_view_until_the_last_event():
-    log = Table(DICE).play_out(random.Random(1)).log
+    log = LocalGame(DICE).play_out(random.Random(1)).log
     assert [SECRET in entry.event for entry in log.entries] == [False] * (log.last_number - 1) + [True]
     assert not any(SECRET in game_view(step).SerializeToString() for step in log.steps)

@@ -14,13 +14,13 @@ from t3hex.rules import Offer
 from t3hex.setups import Setup, asked_setup
 from tests.auditor.verifier import SEALED, verify
 from tests.support.calls import refused
-from tests.support.games import GAME_ID, KEY, MINUTE, Table
+from tests.support.games import GAME_ID, KEY, MINUTE, LocalGame
 
 
 @pytest.mark.parametrize("variant", [T3, DICE], ids=repr)
 @pytest.mark.parametrize(("size", "rated"), [(7, False), (7, True), (5, False), (6, True)])
 def test_a_log_is_sound_and_replays_whatever_is_on_offer_today(monkeypatch, variant, size, rated):
-    log = Table(variant, size=size, rated=rated).play_out(random.Random(size)).log
+    log = LocalGame(variant, size=size, rated=rated).play_out(random.Random(size)).log
     monkeypatch.setattr(variant, "offers", (Offer(9, (MINUTE,), (MINUTE,), rated=False),))
     assert audit_log(GAME_ID, log.entries, [KEY.public]).finding is Finding.SOUND
     assert verify(write_log(log.entries), write_keys([KEY.public]), "")[0] == SEALED

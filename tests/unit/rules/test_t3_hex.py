@@ -7,7 +7,7 @@ from t3hex.log.events import Moved
 from t3hex.rules import position as position_module
 from t3hex.setups import Setup, asked_setup
 from tests.support.calls import refused
-from tests.support.games import FIRST, MINUTE, SECOND, SOLDIERS_WIN, T3RMINATORS_WIN, Table
+from tests.support.games import FIRST, MINUTE, SECOND, SOLDIERS_WIN, T3RMINATORS_WIN, LocalGame
 
 
 def test_rule_6_the_soldiers_move_first_and_join_top_and_bottom():
@@ -39,8 +39,8 @@ def test_rule_7_only_the_t3rminators_first_move_may_be_a_swap(moves):
 
 
 def test_rule_7_the_log_records_the_swap_as_a_move():
-    table = Table().play("c2")
-    assert table.move("Swap") == (Moved(table.now, SECOND, "swap"),)
+    game = LocalGame().play("c2")
+    assert game.move("Swap") == (Moved(game.now, SECOND, "swap"),)
 
 
 def bank_for(size, minutes, *, zen):

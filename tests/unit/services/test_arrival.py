@@ -7,7 +7,7 @@ from t3hex.v1.access_pb2 import ROLE_PLAYER
 from t3hex_game.commands.referee import Referee
 from t3hex_game.storage.cache import GameCache
 from t3hex_runtime.auth.callers import Caller
-from tests.support.games import FIRST, GAME_ID, KEY, MINUTE, PLAYERS, Table
+from tests.support.games import FIRST, GAME_ID, KEY, MINUTE, PLAYERS, LocalGame
 
 SOLDIERS = Caller(ROLE_PLAYER, PLAYERS[0])
 
@@ -16,9 +16,9 @@ class SlowReplica:
     """All that the referee waits for. Each wait takes a second, and the first begins at the deadline."""
 
     def __init__(self):
-        self.game = Table().play("a1", "b1")
+        self.game = LocalGame().play("a1", "b1")
         self.time = self.deadline = self.game.state.deadline(FIRST)
-        seals, dice = SimpleNamespace(current=KEY), SimpleNamespace(behind=lambda *_: b"")
+        seals, dice = SimpleNamespace(current=KEY), SimpleNamespace(secret_for=lambda *_: b"")
         self.referee = Referee(GameCache(self, 1), self, self, seals, dice, MINUTE)
 
     def now(self):
@@ -34,10 +34,10 @@ class SlowReplica:
         self.time += 1000
         return {GAME_ID: self.game.log.entries[known[GAME_ID] :]}
 
-    async def append(self, table, step):
+    async def append(self, cached, step):
         self.time += 1000
         self.game.log.add(step)
-        table.add(step)
+        cached.add(step)
         return True
 
 

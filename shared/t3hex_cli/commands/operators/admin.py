@@ -66,7 +66,7 @@ async def rotate_key(operator: Operator, kind: Literal["seal", "dice", "token"])
 @admin.command("set-aside")
 @with_operator
 async def set_aside(operator: Operator) -> None:
-    """List the stream entries that a service could not read."""
+    """List the dead letters: stream entries that a service could not read."""
     answer = await operator.set_aside_entries()
     _warn_of(answer.unreachable, "entries")
     if entries := answer.entries:
@@ -75,7 +75,7 @@ async def set_aside(operator: Operator) -> None:
             ((e.service, e.stream, e.entry_id, e.content[:16].hex()) for e in entries),
         )
     else:
-        say("Nothing is set aside.")
+        say("There are no dead letters.")
 
 
 @admin.command()
@@ -85,9 +85,9 @@ async def set_aside(operator: Operator) -> None:
 )
 @with_operator
 async def retry(operator: Operator, service: str, discard: bool) -> None:
-    """Hand a service its set-aside entries again.
+    """Hand a service its dead letters again.
 
-    The exit status is 1 if any is still set aside.
+    The exit status is 1 if any is still unreadable.
     """
     answer = await operator.retry_set_aside(service, discard=discard)
     fate = "Discarded" if discard else "Still unreadable"

@@ -49,7 +49,7 @@ async def load(games: int, seconds: float, pace: float | None, size: int, as_jso
         note(f"Starting {games:,} games ...")
         try:
             await together(start() for _ in range(games))
-            gc.freeze()  # Or this program's own pauses would count against the server.
+            gc.freeze()  # Otherwise this program's garbage collection would count against the server.
             tally.restart()
             await asyncio.wait(playing, timeout=seconds, return_when=asyncio.FIRST_EXCEPTION)
             summary = tally.summary()

@@ -67,7 +67,7 @@ def _faults(file: Path, keys: list[PublicKey]) -> dict[str, str]:
     if audit.manifest_fault:
         faults[""] = f"The manifest is broken. {audit.manifest_fault}"
     for game_id in () if audit.manifest_verified else unsealed:
-        faults[game_id] = f"Game {game_id} has no seal, and no manifest vouches for it: it may be cut off."
+        faults[game_id] = f"Game {game_id} has no seal, and no manifest covers it: it may be cut off."
     return faults
 
 

@@ -18,7 +18,7 @@ _SHORT_NAMES = {
     "overdue_games": "overdue",
     "consumer_lag": "lag",
     "consumer_pending": "pending",
-    "set_aside_entries": "set aside",
+    "set_aside_entries": "dead letters",
 }
 
 

@@ -1,4 +1,4 @@
-"""The embedded Redis. It keeps nothing on disk, since PostgreSQL is the truth."""
+"""The embedded Redis. It keeps nothing on disk, since all durable data is in PostgreSQL."""
 
 import secrets
 from collections.abc import Callable
