@@ -40,7 +40,8 @@ def read_each(data: bytes, what: str, build: Callable[[dict[str, Any]], T]) -> l
         try:
             values.append(build(line.fields or {}))
         except (LookupError, TypeError, ValueError):
-            raise Refusal(Reason.BAD_RECORD, f"Line {line.number} is not a {what}.") from None
+            why = "it lacks a field, or has a bad value" if line.fields else "it must be one JSON object"
+            raise Refusal(Reason.BAD_RECORD, f"Line {line.number} is not a {what}: {why}.") from None
     if not values:
         raise Refusal(Reason.BAD_RECORD, f"It holds no {what}.")
     return values

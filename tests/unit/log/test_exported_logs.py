@@ -156,5 +156,7 @@ def test_the_manifest_shows_whether_a_bulk_export_is_whole(change, fault):
 def test_keys_come_back_from_their_file_and_a_bad_line_is_named():
     text = write_keys([KEY.public])
     assert [key.raw for key in read_keys(f"Our keys\r\n{text}".encode("utf-16"))] == [KEY.public.raw]
-    with refused("BAD_RECORD", "Line 2"):
+    with refused("BAD_RECORD", "Line 2 is not a public key: it lacks a field, or has a bad value"):
         read_keys(f'{text}{{"ed25519": "00"}}'.encode())
+    with refused("BAD_RECORD", "Line 1 is not a public key: it must be one JSON object"):
+        read_keys(f"[{text.strip()}]".encode())
