@@ -1,10 +1,10 @@
-# It keeps nothing on disk, since PostgreSQL is the truth.
+# It keeps nothing on disk, since all durable data is in PostgreSQL.
 apiVersion: apps/v1
 kind: Deployment
 metadata:
   name: redis
 spec:
-  # Two at once would split the streams.
+  # Two Redis pods at once would each hold part of the streams.
   strategy: {type: Recreate}
   selector:
     matchLabels:
