@@ -11,5 +11,5 @@ def own_secrets(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def compiled_zen(tmp_path_factory):
-    return compile_zen(tmp_path_factory.mktemp("zen"))
+async def compiled_zen(tmp_path_factory):
+    return await compile_zen(tmp_path_factory.mktemp("zen"))

@@ -52,7 +52,7 @@ def mebibytes(pid, field):
 
 async def main(folder):
     manifests = overlay("trial") + render(write_secrets(folder / "secrets"))
-    async with LocalPods(manifests, folder, compile_zen(folder / "zen")).running() as pods:
+    async with LocalPods(manifests, folder, await compile_zen(folder / "zen")).running() as pods:
         pids = {name: pods.children[name].pid for name in SERVICES}
         before = {name: (mebibytes(pid, "VmRSS"), cpu_seconds(pid)) for name, pid in pids.items()}
         until = time.monotonic() + SECONDS

@@ -17,6 +17,7 @@ import grpc
 from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 from grpc_health.v1.health_pb2_grpc import HealthStub
 
+from t3hex_cli.launcher import process
 from t3hex_cli.launcher.child import Child
 from t3hex_cli.launcher.embedded.postgres import Postgres
 from t3hex_cli.launcher.embedded.programs import find_redis
@@ -40,10 +41,13 @@ def image_environment(compiled_zen):
     return written | {"PATH": f"{VENV_PROGRAMS}:{os.defpath}", "COMPILED_ZEN": str(compiled_zen)}
 
 
-def compile_zen(folder):
+async def compile_zen(folder):
     """Compiles Zen with the Dockerfile's own command."""
     [command] = [line for line in dockerfile_lines("RUN") if "t3hex compile" in line]
-    run("sh", "-c", command, env=image_environment(folder))
+    # The launcher gives it its own session. Linux shares the CPU between sessions, and every service has one,
+    # so in pytest's session it would starve on a busy machine.
+    result = await process.run(["sh", "-c", command], env=image_environment(folder))
+    assert result.ok, result.output
     return folder
 
 
