@@ -11,5 +11,6 @@ breaking:
   # Only services speak these.
   ignore:
     - proto/t3hex/v1/account_internal.proto
+    - proto/t3hex/v1/batch.proto
     - proto/t3hex/v1/game_internal.proto
     - proto/t3hex/v1/trunk.proto

@@ -17,7 +17,10 @@ x-service: &service
   environment:
     T3HEX_LISTEN: 0.0.0.0:7733
     T3HEX_METRICS_LISTEN: 0.0.0.0:9464
+    T3HEX_POSTGRES_DISK_GB: ${T3HEX_POSTGRES_DISK_GB:-20}
     T3HEX_PROXY_HOPS: ${T3HEX_PROXY_HOPS:-1}
+    T3HEX_PUBLIC_GRPC: ${T3HEX_PUBLIC_GRPC:-}
+    T3HEX_PUBLIC_URL: ${T3HEX_PUBLIC_URL:-}
     T3HEX_WEB_LISTEN: 0.0.0.0:8733
     T3HEX_WEB_ORIGINS: ${T3HEX_WEB_ORIGINS:-}
     T3HEX_WEB_PROXY_HOPS: ${T3HEX_WEB_PROXY_HOPS:-0}
@@ -80,6 +83,7 @@ services:
     command: [t3hex, serve, gateway]
     env_file:
       - ${T3HEX_SECRETS:?}/trusted.env
+      - ${T3HEX_SECRETS:?}/gateway.env
     ports:
       - ${T3HEX_PUBLISH:-127.0.0.1:7733}:7733
       - ${T3HEX_PUBLISH_WEB:-127.0.0.1:8733}:8733

@@ -44,6 +44,22 @@ groups:
           summary: "Over 5% of calls to {{ $labels.service }} fail through no fault of the caller."
           action: Run `t3hex status`. If the log has tracebacks that began with an upgrade, roll it back.
 
+      - alert: T3hexDiskLow
+        expr: max(max_over_time(t3hex_disk_low[1m])) > 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: The database's disk is low, so new games and accounts are refused.
+          action: Free some space or enlarge the disk, and raise T3HEX_POSTGRES_DISK_GB to match. `t3hex status` gives the cause.
+
+      - alert: T3hexDiskFilling
+        expr: predict_linear(min(t3hex_disk_free_bytes)[6h:5m], 2 * 86400) < 0
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: At this rate the database's disk will be full within two days.
+          action: Enlarge the disk, and raise T3HEX_POSTGRES_DISK_GB to match.
+
       - alert: T3hexMovesSlow
         expr: histogram_quantile(0.99, sum by (le) (rate(t3hex_move_seconds_bucket[5m]))) > 0.25
         for: 10m

@@ -1,5 +1,6 @@
 """Sign-in as a guest, by password or by OpenID Connect, with registration and token refresh."""
 
+from collections.abc import Callable
 from contextlib import suppress
 
 from t3hex.ids import derive_id
@@ -19,7 +20,13 @@ from t3hex_runtime.auth.keyring import Keyring
 
 class Accounts:
     def __init__(
-        self, store: Store, sign_ins: SignIns, keys: Keyring, refresh_keys: list[bytes], token_seconds: float
+        self,
+        store: Store,
+        sign_ins: SignIns,
+        keys: Keyring,
+        refresh_keys: list[bytes],
+        token_seconds: float,
+        require_disk: Callable[[], None],
     ) -> None:
         self._store = store
         self._sign_ins = sign_ins
@@ -28,12 +35,15 @@ class Accounts:
         self._refresh_keys = refresh_keys
         self._refresh_key = refresh_keys[0]
         self._token_seconds = token_seconds
+        self._require_disk = require_disk
 
     async def sign_in_as_guest(self, request_id: str) -> Tokens:
+        self._require_disk()
         token = RefreshToken.first(self._refresh_key, request_id)
         return await self._sign_in(Account(derive_id("player", token.secret)), token)
 
     async def register(self, request_id: str, name: str, password: str, guest_id: str) -> Tokens:
+        self._require_disk()
         token, name = RefreshToken.first(self._refresh_key, request_id), checked_name(name)
         account = Account(
             guest_id or derive_id("player", token.secret), name, await self._passwords.hash(password)
@@ -70,6 +80,7 @@ class Accounts:
         with suppress(Refusal):
             names.insert(0, checked_name(identity.wanted_name))
         while (account := await self._store.account_known_as(identity.open_id)) is None:
+            self._require_disk()
             new = Account(
                 guest_id or derive_id("player", token.secret), names.pop(0), open_id=identity.open_id
             )

@@ -22,7 +22,7 @@ class SignInPolicy(NamedTuple):
 
     guests: bool
     issuer: Issuer | None
-    new_guests: RateLimit
+    new_guests: list[RateLimit]
     attempts: RateLimit
 
 
@@ -38,7 +38,8 @@ class Handlers:
     ) -> pb.SignInAsGuestResponse:
         if not self._policy.guests:
             raise Refusal(Reason.GUESTS_DISABLED, "This server takes no guests. Register, or sign in.")
-        await self._policy.new_guests.spend(caller.address)
+        for limit in self._policy.new_guests:
+            await limit.spend(caller.address)
         return pb.SignInAsGuestResponse(
             tokens=await self._accounts.sign_in_as_guest(_secret(request.request_id))
         )

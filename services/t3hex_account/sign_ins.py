@@ -14,9 +14,11 @@ WHERE (sign_ins.player_id, sign_ins.refresh_hash) = ($2, $3)
     AND sign_ins.create_time > now() - interval '5 minutes' AND sign_ins.expire_time > now()
 RETURNING true
 """
+# The expiry moves once a day. A refresh then changes no indexed column, and its row's space is reused at once.
 _REFRESH = f"""
 UPDATE account.sign_ins
-SET refresh_hash = $3, previous_hash = $2, generation = $4 + 1, expire_time = now() + {_IDLE_LIFETIME}
+SET refresh_hash = $3, previous_hash = $2, generation = $4 + 1,
+    expire_time = date_trunc('day', now()) + {_IDLE_LIFETIME}
 WHERE sign_in_id = $1 AND (refresh_hash IN ($2, $3) OR ($5 AND generation < $4)) AND expire_time > now()
 RETURNING true
 """

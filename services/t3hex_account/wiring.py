@@ -29,6 +29,7 @@ class Settings(KeyringSettings):
     token_seconds: Annotated[float, Field(ge=1, le=LONGEST_TOKEN_SECONDS)] = 600
     guests: bool = True
     guests_per_minute: PositiveInt = 600
+    guests_per_hour: PositiveInt = 5_000
     sign_ins_per_minute: PositiveInt = 120
     oidc_issuer: Annotated[str, Field(pattern=_HTTPS_OR_LOOPBACK)] | None = None
     oidc_audience: str = ""
@@ -41,8 +42,13 @@ async def wire(settings: Settings, host: Host) -> None:
     database = await host.database(settings)
     store, sign_ins = Store(database), SignIns(database)
     keys = await host.keyring(database, "token", settings.token_keys, settings)
-    accounts = Accounts(store, sign_ins, keys, settings.token_keys, settings.token_seconds)
-    new_guests = host.rate_limit("new guests from this address", settings.guests_per_minute, 60)
+    accounts = Accounts(
+        store, sign_ins, keys, settings.token_keys, settings.token_seconds, host.admission.require_disk
+    )
+    new_guests = [
+        host.rate_limit("new guests from this address", settings.guests_per_minute, 60),
+        host.rate_limit("new guests from this address this hour", settings.guests_per_hour, 3600),
+    ]
     attempts = host.rate_limit("attempts to sign in from this address", settings.sign_ins_per_minute, 60)
     policy = SignInPolicy(settings.guests, issuer, new_guests, attempts)
     internal = InternalHandlers(sign_ins, keys, settings.token_seconds)

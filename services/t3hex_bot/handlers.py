@@ -14,6 +14,7 @@ from t3hex.refusals import Reason, Refusal
 from t3hex.times import millis
 from t3hex.v1 import bot_pb2 as pb
 from t3hex.v1 import game_pb2
+from t3hex_bot.fair_queue import Asker
 from t3hex_bot.study import Study
 from t3hex_runtime.auth.callers import Caller
 from t3hex_runtime.limits.counters import RateLimit
@@ -37,7 +38,7 @@ class Handlers:
         to_move, think_ms = require_mover(position), self._think_ms(request, ANALYSIS_SECONDS)
         await self._require_no_rated_game(caller)
         await self._limit.spend(caller.player_id)
-        return encode_analysis(await self._study.analyse(caller.player_id, position, think_ms), to_move)
+        return encode_analysis(await self._study.analyse(_asker(caller), position, think_ms), to_move)
 
     async def review_game(
         self, request: pb.ReviewGameRequest, caller: Caller
@@ -48,7 +49,7 @@ class Handlers:
         moves = len(record.position.moves)
         think_ms = min(think_ms, self._longest_ms * _ANALYSES_IN_A_REVIEW // max(1, moves))
         await self._limit.spend(caller.player_id, _ANALYSES_IN_A_REVIEW)
-        async with aclosing(self._study.review(caller.player_id, record, think_ms)) as updates:
+        async with aclosing(self._study.review(_asker(caller), record, think_ms)) as updates:
             async for update in updates:
                 if isinstance(update, Review):
                     yield pb.ReviewGameResponse(review=encode_review(update))
@@ -80,3 +81,7 @@ class Handlers:
         if game.status == game_pb2.GAME_STATUS_PLAYING:
             raise Refusal(Reason.GAME_NOT_OVER, "That game is still being played. Review it when it is over.")
         return Record(position_in(game), outcome=decode_outcome(game.outcome))
+
+
+def _asker(caller: Caller) -> Asker:
+    return Asker(caller.address, caller.player_id)

@@ -14,6 +14,7 @@ from t3hex.log.events import Instant
 from t3hex.records import Record
 from t3hex.refusals import Reason, try_later
 from t3hex.rules import Position
+from t3hex_bot.fair_queue import Asker, FairQueue
 from t3hex_runtime.limits.admission import overloaded
 from t3hex_runtime.telemetry.metrics import Measure
 from t3hex_zen.studies.analysis import Analyst
@@ -36,24 +37,25 @@ class Study:
         self._places = places
         self._now = now
         self._thread = ThreadPoolExecutor(1, "analysis")
-        self._reviewing = asyncio.Lock()
-        self._present: Counter[str] = Counter()
+        self._reviewing = FairQueue(1)
+        self._thinking = FairQueue(1)
+        self._present: Counter[Asker] = Counter()
 
-    async def analyse(self, player_id: str, position: Position, think_ms: int) -> Analysis:
-        with self._place_for(player_id):
+    async def analyse(self, asker: Asker, position: Position, think_ms: int) -> Analysis:
+        with self._place_for(asker):
             return await self._run(
-                lambda keep_thinking: _analyst().analyse(position, keep_thinking), think_ms
+                asker, lambda keep_thinking: _analyst().analyse(position, keep_thinking), think_ms
             )
 
-    async def review(self, player_id: str, record: Record, think_ms: int) -> AsyncGenerator[int | Review]:
+    async def review(self, asker: Asker, record: Record, think_ms: int) -> AsyncGenerator[int | Review]:
         """Yields the number of moves judged so far, from 0, and then the review."""
         moves = len(record.position.moves)
-        with self._place_for(player_id):
+        with self._place_for(asker):
             yield 0
-            async with self._reviewing:
-                reviewer = await self._run(lambda _: Reviewer(record, _analyst()), 0)
+            async with self._reviewing.place(asker):
+                reviewer = await self._run(asker, lambda _: Reviewer(record, _analyst()), 0)
                 for judged in range(1, moves + 1):
-                    await self._run(reviewer.step, think_ms)
+                    await self._run(asker, reviewer.step, think_ms)
                     yield judged
         yield reviewer.review()
 
@@ -61,24 +63,29 @@ class Study:
         return {_QUEUE: self._present.total()}
 
     @contextmanager
-    def _place_for(self, player_id: str) -> Iterator[None]:
-        if self._present[player_id] >= _MOST_FOR_ONE_PLAYER:
+    def _place_for(self, asker: Asker) -> Iterator[None]:
+        """A full queue still admits an address that has less than an equal share of it."""
+        present = list(self._present.elements())
+        if sum(each.player_id == asker.player_id for each in present) >= _MOST_FOR_ONE_PLAYER:
             message = f"You have {_MOST_FOR_ONE_PLAYER} analyses or reviews under way. Wait for one."
             raise try_later(Reason.RATE_LIMITED, message, 1)
-        if self._present.total() >= self._places:
+        addresses = [each.address for each in present]
+        share = self._places // len({asker.address, *addresses})
+        if len(present) >= self._places and addresses.count(asker.address) >= share:
             raise overloaded()
-        self._present[player_id] += 1
+        self._present[asker] += 1
         try:
             yield
         finally:
-            self._present -= Counter([player_id])
+            self._present -= Counter([asker])
 
-    async def _run(self, work: Callable[[KeepThinking], T], think_ms: int) -> T:
+    async def _run(self, asker: Asker, work: Callable[[KeepThinking], T], think_ms: int) -> T:
         caller_has_gone = threading.Event()
         try:
-            return await asyncio.wrap_future(
-                self._thread.submit(self._think, work, think_ms, caller_has_gone)
-            )
+            async with self._thinking.place(asker):
+                return await asyncio.wrap_future(
+                    self._thread.submit(self._think, work, think_ms, caller_has_gone)
+                )
         finally:
             caller_has_gone.set()
 

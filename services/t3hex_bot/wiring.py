@@ -1,5 +1,7 @@
 """The bot service's settings, and how its parts fit together."""
 
+import sys
+
 from pydantic import Field
 
 from t3hex.v1 import bot_pb2
@@ -28,10 +30,15 @@ class Settings(PlayerFacingSettings, RedisSettings, GameCallerSettings):
 async def wire(settings: Settings, host: Host) -> None:
     log.info("loading Zen, which is compiled the first time")
     warm_up()
-    thinker = Thinker(settings.zen_threads, round(settings.zen_seconds * 1000), wall_clock.now)
+    router = host.router(settings.game_address)
+    thinker = Thinker(settings.zen_threads, round(settings.zen_seconds * 1000), router.clock.now)
     study = Study(thinker.idle, settings.analysis_queue, wall_clock.now)
     game = Peer("game", host.channel(settings.game_address), settings.credential)
-    host.consume(await host.bus(settings, vital=True), event_streams.ZEN_TURNS, Turns(thinker, game))
+    turns = Turns(thinker, game, router)
+    bus = await host.bus(settings, vital=True)
+    # Every turn is read at once, so that the fair queue decides their order. The games in play bound their number.
+    consumer = host.consume(bus, event_streams.ZEN_TURNS, turns, batches=sys.maxsize)
+    turns.catch_up_soon = consumer.catch_up_soon
     host.admit_players(settings)
     limit = host.rate_limit("analyses", settings.analyses_per_minute, 60)
     host.offer(bot_pb2, Handlers(study, game, limit, round(settings.analysis_seconds * 1000)))

@@ -2,36 +2,35 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from operator import attrgetter
 
 from prometheus_client import Histogram
 
-from t3hex.log.events import Instant
 from t3hex.refusals import Reason, Refusal
 from t3hex.times import instant
+from t3hex.v1.batch_pb2 import Command
 from t3hex.v1.clock_pb2 import Clock
 from t3hex.v1.events_pb2 import END_REASON_TIME
 from t3hex.v1.game_internal_pb2 import PublishedEvent
 from t3hex.v1.game_pb2 import Game
-from t3hex_clock.claims import Claims
 from t3hex_clock.readings import clock_of, run_to
 from t3hex_clock.store import Store
 from t3hex_runtime.errors import Outage
 from t3hex_runtime.loops import forever, log_failure, wait_and_clear
 from t3hex_runtime.messaging.bus import Partition
+from t3hex_runtime.play.router import Router
 from t3hex_runtime.rpc.peers import Peer, get_game, live_games
 from t3hex_runtime.telemetry.metrics import Measure
 
-# A move that arrived in time may still be on its way to the disk.
-_GRACE_MS = 150
 _POLL_SECONDS = 0.1
 # With no deadline near, polling slows down. A replica that sets a nearer deadline wakes itself.
 _FAR_MS = 1_000
 _CLAIM_AGAIN_MS = 1_000
 _CLAIMS_AT_ONCE = 256
 _OVERDUE_MS = 2_000
+_RECENT_OUTAGE_MS = 60_000
 
 _OVERDUE = Measure(
     "overdue_games", "Games over 2 s past their deadline.", 0, "Games past their deadline: {:,.0f}."
@@ -44,11 +43,11 @@ _LATENESS = Histogram(
 
 
 class Timekeeper:
-    def __init__(self, store: Store, game: Peer, claims: Claims, now: Callable[[], Instant]) -> None:
+    def __init__(self, store: Store, game: Peer, router: Router) -> None:
         self._store = store
         self._game = game
-        self._claims = claims
-        self._now = now
+        self._router = router
+        self._now = router.clock.now
         self._near: defaultdict[Partition, asyncio.Event] = defaultdict(asyncio.Event)
 
     async def handle_events(self, events: Sequence[PublishedEvent]) -> None:
@@ -58,6 +57,26 @@ class Timekeeper:
     async def catch_up(self) -> None:
         async for games in live_games(self._game):
             await self._set(games)
+
+    async def settle_outages(self) -> None:
+        """After each outage, has every game given its time back at once, so that the clocks show it.
+
+        The deadlines are made anew, since a failover may have taken back events that they came from.
+        """
+
+        settled: int = self._now() - _RECENT_OUTAGE_MS
+
+        async def settle() -> None:
+            nonlocal settled
+            if (outage_end := self._router.outage_end) > settled:
+                await self._store.drop_all()
+                async for games in live_games(self._game):
+                    await self._set(games)
+                    await asyncio.gather(*(self._claim(game.game_id) for game in games))
+                settled = outage_end
+            await wait_and_clear(self._router.outage_ended)
+
+        await forever(settle, pause=0.5)
 
     async def measure(self) -> dict[Measure, float]:
         return {_OVERDUE: await self._store.count(due_by=self._now() - _OVERDUE_MS)}
@@ -76,14 +95,12 @@ class Timekeeper:
         async def claim_due() -> None:
             """Each claim is its own task, so that a slow one holds up no other."""
             room = _CLAIMS_AT_ONCE - len(claims)
-            due, earliest = await self._store.take_due(
-                partition, self._now() - _GRACE_MS, _CLAIM_AGAIN_MS, room
-            )
+            due, earliest = await self._store.take_due(partition, self._now() - 1, _CLAIM_AGAIN_MS, room)
             for game_id in due:
                 claims.add(task := asyncio.create_task(self._claim(game_id)))
                 task.add_done_callback(claims.discard)
             await asyncio.sleep(_POLL_SECONDS if len(due) < room else _POLL_SECONDS / 10)
-            if (wait := min(earliest + _GRACE_MS - self._now(), _FAR_MS)) > 0:
+            if (wait := min(earliest + 1 - self._now(), _FAR_MS)) > 0:
                 await wait_and_clear(self._near[partition], wait / 1000)
 
         await forever(claim_due)
@@ -105,11 +122,12 @@ class Timekeeper:
     async def _clock_after_claim(self, game_id: str) -> Clock:
         held = await self._store.get(game_id)
         try:
-            game = await self._claims.claim(game_id)
+            answer = await self._game.command(self._router, game_id, Command(claim_timeout=game_id))
         except Refusal as refusal:
             if refusal.reason != Reason.GAME_NOT_FOUND:
                 raise
             return Clock(game_id=game_id)
+        game = Game.FromString(answer.game)
         if held and game.outcome.reason == END_REASON_TIME and game.event_number == held.event_number + 1:
             _LATENESS.observe((instant(game.end_time) - instant(held.deadline)) / 1000)
         return clock_of(game)

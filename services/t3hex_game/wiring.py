@@ -2,18 +2,19 @@
 
 from pydantic import Field
 
-from t3hex.v1 import game_admin_pb2, game_internal_pb2, game_pb2
+from t3hex.v1 import batch_pb2, game_admin_pb2, game_internal_pb2, game_pb2
 from t3hex_game.api.admin_handlers import AdminHandlers
+from t3hex_game.api.batches import Batches
 from t3hex_game.api.exporter import Exporter
 from t3hex_game.api.handlers import Handlers
 from t3hex_game.api.internal_handlers import InternalHandlers
-from t3hex_game.commands.appender import Appender
 from t3hex_game.commands.heartbeat import Heartbeat
+from t3hex_game.commands.paths import Paths
 from t3hex_game.commands.referee import Referee
+from t3hex_game.commands.starter import Starter
 from t3hex_game.delivery.link import Link
 from t3hex_game.delivery.publisher import Publisher
-from t3hex_game.delivery.relay import Relay
-from t3hex_game.delivery.watching import Watches
+from t3hex_game.delivery.subscriptions import Subscriptions
 from t3hex_game.keys.dice_secrets import DiceSecrets
 from t3hex_game.keys.seal_keys import SealKeys
 from t3hex_game.storage.archive import Archive
@@ -47,7 +48,7 @@ async def wire(settings: Settings, host: Host) -> None:
     # The heartbeat shares the moves' connection, so it stops exactly when they are stuck.
     writer = (await host.separate_pool(settings, 1)).held()
     bulk = await host.separate_pool(settings, 2)
-    store, heartbeat = Store(database), Heartbeat(writer)
+    store, heartbeat = Store(database), Heartbeat(writer, paths := Paths())
     await store.require_durable_commits()
     bus = await host.bus(settings, vital=False)
     seal_keys = await host.keyring(database, "seal", settings.seal_keys, settings)
@@ -57,9 +58,10 @@ async def wire(settings: Settings, host: Host) -> None:
     cache = GameCache(store, settings.cached_games)
     links = {partition: Link(bus, partition, settings.stream_length) for partition in bus.partitions}
     publisher = Publisher(store, bus, links)
-    appender = Appender(Store(writer), publisher)
-    relay = Relay(cache, bus, links)
-    referee = Referee(cache, appender, heartbeat, seals, dice, round(settings.move_seconds * 1000))
+    subscriptions = Subscriptions(cache, bus, links)
+    referee = Referee(cache, Store(writer), publisher, heartbeat, seals, dice)
+    starter = Starter(referee, dice, round(settings.move_seconds * 1000))
+    batches = Batches(referee, cache, subscriptions, heartbeat, paths, host.guard, host.admission)
     archive = Archive(bulk, Store(bulk), heartbeat, seals, dice)
     exporter = Exporter(cache, Peer("account", host.channel(settings.account_address), settings.credential))
 
@@ -69,14 +71,18 @@ async def wire(settings: Settings, host: Host) -> None:
         await heartbeat.run()
 
     await heartbeat.set_clock()
+    heartbeat.on_new_server = cache.doubt_all
+    host.at_stop(heartbeat.leave)
     host.admit_players(settings)
-    watches, most_zen_games = Watches(cache, relay), settings.zen_games_per_player
-    handlers = Handlers(referee, cache, watches, Store(bulk), seals, exporter, host.admission, most_zen_games)
-    host.offer(game_pb2, handlers)
-    host.offer(game_internal_pb2, InternalHandlers(referee, archive))
+    host.admission.queue_seconds = referee.queue_seconds
+    streams, most_zen_games = host.server.streams, settings.zen_games_per_player
+    handlers = Handlers(starter, cache, Store(bulk), seals, exporter, host.admission, most_zen_games)
+    host.offer(game_pb2, handlers, batches.direct_handlers(streams))
+    host.offer(batch_pb2, None, batches.exchange_handlers(streams))
+    host.offer(game_internal_pb2, InternalHandlers(starter, archive))
     host.offer(game_admin_pb2, AdminHandlers(referee, archive, seal_keys, dice_keys, heartbeat.now))
     host.gauges.add(store.measure)
-    host.run(heartbeat_once_ready, appender.run, publisher.run, relay.run)
+    host.run(heartbeat_once_ready, paths.run, cache.run, referee.run, publisher.run, subscriptions.run)
 
 
 SERVICE = Service("game", Settings, wire)

@@ -1,11 +1,10 @@
 """OperationsService for the whole platform: asks every service, and puts the answers together."""
 
 import asyncio
-import socket
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from t3hex.client.rpc.transport import open_channel, split_address
+from t3hex.client.rpc.transport import open_channel
 from t3hex.refusals import Refusal
 from t3hex.v1 import operations_pb2 as pb
 from t3hex.v1.operations_pb2_grpc import OperationsServiceStub
@@ -13,12 +12,12 @@ from t3hex_runtime.auth.callers import Caller
 from t3hex_runtime.errors import Outage
 from t3hex_runtime.operations import Operations, page_of_actions
 from t3hex_runtime.rpc.paging import page_size
-from t3hex_runtime.rpc.peers import Peer
+from t3hex_runtime.rpc.peers import Peer, addresses_behind
 from t3hex_runtime.services import CONSUMERS
 
 
 class Overview:
-    """Fans operators' calls out to the services, with the operator's credential since the gateway has none."""
+    """Fans operators' calls out to the services, with the operator's credential since its own only sends heartbeats."""
 
     def __init__(self, own: Operations, own_address: str, addresses: Mapping[str, str]) -> None:
         self._own = own
@@ -31,7 +30,7 @@ class Overview:
         replicas = [
             (name, replica)
             for name, address in self._addresses.items()
-            for replica in await _replicas(address)
+            for replica in await addresses_behind(address)
         ]
         answer.replicas.extend(
             await asyncio.gather(*(self._status(*replica, caller) for replica in replicas))
@@ -93,18 +92,3 @@ class Overview:
             return await Peer(name, channel, caller.credential).call(
                 getattr(OperationsServiceStub(channel), method), request
             )
-
-
-async def _replicas(address: str) -> list[str]:
-    """Resolves a service's address to its replicas. A name that does not resolve is kept, and reported as down."""
-    found = set()
-    for host, port in map(split_address, address.split(",")):
-        try:
-            hosts = await asyncio.get_running_loop().getaddrinfo(
-                host.strip("[]"), port, type=socket.SOCK_STREAM
-            )
-            ips = {str(item[4][0]) for item in hosts}
-            found |= {f"{ip}:{port}" for ip in ips if ":" not in ip} or {f"[{ip}]:{port}" for ip in ips}
-        except OSError:
-            found.add(f"{host}:{port}")
-    return sorted(found)

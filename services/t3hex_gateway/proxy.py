@@ -7,10 +7,17 @@ import grpc
 from google.protobuf.descriptor import MethodDescriptor
 
 from t3hex.client.rpc.transport import refusal_from
-from t3hex_gateway.trunk_lines import TrunkLines
+from t3hex.refusals import Refusal
 from t3hex_runtime.errors import Outage
-from t3hex_runtime.limits.admission import peer_host
-from t3hex_runtime.rpc.methods import FORWARDED_FOR, RpcHandler, header, observed, path_of
+from t3hex_runtime.limits.admission import Admission
+from t3hex_runtime.rpc.methods import (
+    FORWARDED_FOR,
+    RpcHandler,
+    forwarded_for,
+    header,
+    leads_to_new_game,
+    path_of,
+)
 from t3hex_runtime.rpc.statuses import Context, require_small
 from t3hex_runtime.rpc.streams import OpenStreams
 from t3hex_runtime.telemetry import tracing
@@ -19,37 +26,38 @@ _CALL_SECONDS = 30
 
 
 def forwarding(
-    method: MethodDescriptor, name: str, channel: grpc.aio.Channel, streams: OpenStreams
+    method: MethodDescriptor, name: str, channel: grpc.aio.Channel, streams: OpenStreams, admission: Admission
 ) -> RpcHandler:
-    path = path_of(method)
-    if method.client_streaming:
-        upstream: Any = TrunkLines(channel).call
-    else:
-        upstream = (channel.unary_stream if method.server_streaming else channel.unary_unary)(path)
+    upstream: Any = (channel.unary_stream if method.server_streaming else channel.unary_unary)(
+        path_of(method)
+    )
+    new_game = leads_to_new_game(method)
 
     async def forward(request: Any, context: Context) -> Any:
-        hops = f"{header(context, FORWARDED_FOR)[-512:]},{peer_host(context.peer())}"
+        if new_game:
+            admission.shed_new_game()
         metadata = (
             ("authorization", header(context, "authorization")),
-            (FORWARDED_FOR, hops),
+            (FORWARDED_FOR, forwarded_for(context)),
             *tracing.headers(),
         )
+        require_small(request)
         try:
-            if method.client_streaming:
-                return await streams.send(context, upstream(request, metadata))
-            require_small(request)
             if method.server_streaming:
                 return await streams.send(context, _responses(upstream(request, metadata=metadata)))
             return await upstream(
                 request, metadata=metadata, timeout=context.time_remaining() or _CALL_SECONDS
             )
         except grpc.aio.AioRpcError as error:
-            refusal = refusal_from(error)
-            raise (
-                Outage(f"its {name} service", error.details()) if "cause" in refusal.details else refusal
-            ) from None
+            raise refusal_of(error, name) from None
 
-    return observed(method, forward)
+    return forward
+
+
+def refusal_of(error: grpc.aio.AioRpcError, service: str) -> Refusal:
+    """Returns the service's own refusal, or an outage if it could not be reached."""
+    refusal = refusal_from(error)
+    return Outage(f"its {service} service", error.details()) if "cause" in refusal.details else refusal
 
 
 async def _responses(call: Any) -> AsyncGenerator[bytes]:

@@ -6,46 +6,67 @@ from typing import Any
 
 from pydantic import create_model
 
+from t3hex_gateway.feeds import Feeds
+from t3hex_gateway.heartbeats import Heartbeats, grpc_probe, web_probe
 from t3hex_gateway.overview import Overview
 from t3hex_gateway.proxy import forwarding
+from t3hex_gateway.web.play_socket import Sockets
 from t3hex_gateway.web.wiring import WebSettings, serve_web
 from t3hex_runtime.host import Host
+from t3hex_runtime.play.handlers import play_handlers
 from t3hex_runtime.process import Service
-from t3hex_runtime.rpc.methods import service_of
+from t3hex_runtime.rpc.methods import observed, service_of
 from t3hex_runtime.rpc.peers import is_serving
 from t3hex_runtime.services import BACKENDS
-from t3hex_runtime.settings import Address
+from t3hex_runtime.settings import Address, CallerSettings, HttpUrl
+
+
+class _OwnSettings(WebSettings, CallerSettings):
+    public_grpc: Address | None = None
+    public_url: HttpUrl | None = None
+
 
 _ADDRESS_FIELDS: dict[str, Any] = {f"{name}_address": (Address, ...) for name in sorted(BACKENDS)}
-Settings = create_model("Settings", __base__=WebSettings, **_ADDRESS_FIELDS)
+Settings = create_model("Settings", __base__=_OwnSettings, **_ADDRESS_FIELDS)
 
 
-async def wire(settings: WebSettings, host: Host) -> None:
+async def wire(settings: _OwnSettings, host: Host) -> None:
     addresses = {name: getattr(settings, f"{name}_address") for name in sorted(BACKENDS)}
-    routes, rpc_handlers = [], {}
-    for name, address in addresses.items():
-        channel = host.channel(address)
-        services = [service_of(import_module(f"t3hex.v1.{proto}_pb2")) for proto in BACKENDS[name].protos]
-        routes.append((channel, services))
-        for service in services:
+    channels = {name: host.channel(address) for name, address in addresses.items()}
+    streams, router = host.server.streams, host.router(addresses["game"])
+    feeds = Feeds(channels, host.admission)
+    routed = play_handlers(router, streams, feeds.open)
+    owners, rpc_handlers = {}, {}
+    for name, channel in channels.items():
+        for service in (
+            service_of(import_module(f"t3hex.v1.{proto}_pb2")) for proto in BACKENDS[name].protos
+        ):
             methods = {
-                method.name: forwarding(method, name, channel, host.server.streams)
+                method.name: observed(
+                    method,
+                    routed.get(method.name) or forwarding(method, name, channel, streams, host.admission),
+                )
                 for method in service.methods
             }
             host.server.add(service, methods)
+            owners[service.full_name] = name
             rpc_handlers.update({method: methods[method.name] for method in service.methods})
-    serve_web(settings, host, rpc_handlers)
+    serve_web(settings, host, rpc_handlers, Sockets(router, feeds.open, streams, settings.stall_seconds))
+
+    public = {}
+    if settings.public_grpc:
+        public[settings.public_grpc] = grpc_probe(host.channel(settings.public_grpc))
+    if settings.public_url:
+        public[settings.public_url] = web_probe(settings.public_url)
+    host.run(Heartbeats(router, settings.credential, channels["account"], public).run)
 
     async def report_health() -> bool:
         """Reports each gRPC service with its backend's health. The gateway is ready while any backend is."""
-        answers = await asyncio.gather(*(is_serving(channel) for channel, _ in routes))
-        each = {
-            service.full_name: up
-            for (_, services), up in zip(routes, answers, strict=True)
-            for service in services
-        }
-        await host.server.report(ready=any(answers), each=each)
-        return all(answers)
+        serving = dict(zip(channels, await asyncio.gather(*map(is_serving, channels.values())), strict=True))
+        serving["game"] &= router.ready
+        each = {service: serving[name] for service, name in owners.items()}
+        await host.server.report(ready=any(serving.values()), each=each)
+        return all(serving.values())
 
     host.report_health = report_health
     host.operations_handlers = Overview(host.operations, settings.listen, addresses)

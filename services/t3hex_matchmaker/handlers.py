@@ -26,7 +26,7 @@ class Handlers:
         seek = await self._matchmaker.pool_seek(
             _seek_id(request.request_id, caller), caller.player_id, setups
         )
-        async with aclosing(self._matchmaker.wait_for_match(seek)) as statuses:
+        async with aclosing(self._matchmaker.wait_for_match(seek, caller.address)) as statuses:
             async for status in statuses:
                 yield pb.SeekResponse(status=status)
 
@@ -35,7 +35,7 @@ class Handlers:
     ) -> AsyncGenerator[pb.ChallengeResponse]:
         setup = Setup.offered(request.setup, against_zen=False)
         seek = self._matchmaker.challenge_seek(_seek_id(request.request_id, caller), caller.player_id, setup)
-        async with aclosing(self._matchmaker.wait_for_match(seek)) as statuses:
+        async with aclosing(self._matchmaker.wait_for_match(seek, caller.address)) as statuses:
             async for status in statuses:
                 yield pb.ChallengeResponse(status=status)
 
@@ -44,7 +44,7 @@ class Handlers:
         seek = await self._matchmaker.rematch_seek(
             _seek_id(request.request_id, caller), caller.player_id, game_id
         )
-        async with aclosing(self._matchmaker.wait_for_match(seek)) as statuses:
+        async with aclosing(self._matchmaker.wait_for_match(seek, caller.address)) as statuses:
             async for status in statuses:
                 yield pb.RematchResponse(status=status)
 

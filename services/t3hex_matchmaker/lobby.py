@@ -1,22 +1,24 @@
 """The seeks whose callers wait on this replica: renews their leases, pairs them, and reports each result."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from t3hex.refusals import Refusal
 from t3hex_matchmaker.pairing import pair_up
 from t3hex_matchmaker.seeks import Seek
 from t3hex_matchmaker.store import Store
 from t3hex_runtime.loops import forever, wait_and_clear
-from t3hex_runtime.rpc.peers import Peer, is_serving
+from t3hex_runtime.play.router import Router
 
 _ROUND_SECONDS = 0.2
 _SHORTEST_PAUSE = 0.02
 
 
 class Lobby:
-    def __init__(self, store: Store, game: Peer) -> None:
-        self._game = game
+    def __init__(self, store: Store, router: Router, require_disk: Callable[[], None]) -> None:
+        self._require_disk = require_disk
+        self._router = router
         self._store = store
         self._callers: dict[str, set[asyncio.Future[Seek]]] = {}
         self._gone: set[str] = set()
@@ -32,6 +34,8 @@ class Lobby:
         try:
             yield settled
         finally:
+            if not settled.cancel() and not settled.cancelled():
+                settled.exception()  # Or asyncio would log a refusal that its caller had left before reading.
             callers.remove(settled)
             if not callers:
                 del self._callers[seek_id]
@@ -41,16 +45,27 @@ class Lobby:
     async def run(self) -> None:
         await forever(self._round, pause=_SHORTEST_PAUSE)
 
+    def _end_all(self, refusal: Refusal) -> None:
+        """No opponent can come while new seeks are refused, so those that wait are told why."""
+        for callers in self._callers.values():
+            for settled in callers:
+                if not settled.done():
+                    settled.set_exception(Refusal(refusal.reason, refusal.message))
+
     async def _round(self) -> None:
         await wait_and_clear(self._wake, _ROUND_SECONDS if self._callers else None)
+        try:
+            self._require_disk()
+        except Refusal as refusal:
+            self._end_all(refusal)
         gone, self._gone = self._gone, set()
         await self._store.renew_leases(self._callers, gone)
         if not self._callers:
             return
         seeks = await self._store.pairable()
         pairs = pair_up(seeks, now=max((seek.seen_time for seek in seeks), default=0))
-        # Don't match while `game` is down: a player might leave before the game could start.
-        if pairs and await is_serving(self._game.channel):
+        # Don't match while `game` is down or overloaded: a player might leave before the game could start.
+        if pairs and self._router.ready and not self._router.overloaded():
             await self._store.match(
                 [pair for pair in pairs if self._gone.isdisjoint((pair.first.seek_id, pair.second.seek_id))]
             )

@@ -5,6 +5,7 @@ import re
 import secrets
 import time
 from collections.abc import AsyncGenerator, Sequence
+from contextlib import aclosing
 
 from prometheus_client import Histogram
 
@@ -24,7 +25,9 @@ from t3hex_matchmaker.lobby import Lobby
 from t3hex_matchmaker.seeks import Seek, pool_of, setup_of
 from t3hex_matchmaker.store import Store
 from t3hex_runtime.errors import Outage
-from t3hex_runtime.rpc.peers import Peer, get_game, is_serving
+from t3hex_runtime.limits.counters import StreamLimit
+from t3hex_runtime.play.router import Router
+from t3hex_runtime.rpc.peers import Peer, get_game
 from t3hex_runtime.telemetry.logs import log
 
 _CODE = re.compile(r"[a-z2-7]{8}")
@@ -36,11 +39,15 @@ _WAIT = Histogram(
 
 
 class Matchmaker:
-    def __init__(self, store: Store, lobby: Lobby, game: Peer, rating: Peer) -> None:
+    def __init__(
+        self, store: Store, lobby: Lobby, game: Peer, router: Router, rating: Peer, waiting: StreamLimit
+    ) -> None:
         self._store = store
         self._lobby = lobby
         self._game = game
+        self._router = router
         self._rating = rating
+        self._waiting = waiting
         self._create_game = GameInternalServiceStub(game.channel).CreateGame
         self._get_ratings = RatingServiceStub(rating.channel).GetRatings
 
@@ -64,7 +71,14 @@ class Matchmaker:
         setup = Setup(variant_named(game.variant), game.size, millis(game.bank))
         return Seek(seek_id, player_id, [pool_of(setup)], [START], rematch_of=game_id)
 
-    async def wait_for_match(self, seek: Seek) -> AsyncGenerator[SeekStatus]:
+    async def wait_for_match(self, seek: Seek, address: str) -> AsyncGenerator[SeekStatus]:
+        """Waiting seeks are limited by address, because each renewal of a lease writes a row."""
+        with self._waiting.held(address):
+            async with aclosing(self._statuses(seek)) as statuses:
+                async for status in statuses:
+                    yield status
+
+    async def _statuses(self, seek: Seek) -> AsyncGenerator[SeekStatus]:
         asked, seek, began = seek, await self._store.open(seek), time.monotonic()
         if seek.seek_id != asked.seek_id:
             await self._require_in_play(await self._game_of(seek))
@@ -105,8 +119,7 @@ class Matchmaker:
         while seek.state != "matched":
             # Only a lease renewed since this call began proves that the challenger is still connected.
             if seek.seen_time > first_look.seen_time:
-                if not await is_serving(self._game.channel):
-                    raise Outage("its game service", "it is not serving")
+                await self._router.require_ready()
                 await self._store.accept(seek.seek_id, player_id)
             else:
                 await asyncio.sleep(0.05)

@@ -1,16 +1,16 @@
 """`Host`, through which a service's wiring opens connections, serves its API and runs background jobs."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Coroutine
-from contextlib import AsyncExitStack
+from collections.abc import Awaitable, Callable, Coroutine, Mapping
+from contextlib import AsyncExitStack, suppress
 from functools import partial
 from types import ModuleType
-from typing import Any
+from typing import Any, TypeVar
 
 import grpc
 
 from t3hex.client.rpc.transport import open_channel
-from t3hex.v1 import access_pb2, operations_pb2
+from t3hex.v1 import operations_pb2
 from t3hex.v1.account_internal_pb2_grpc import AccountInternalServiceStub
 from t3hex_runtime.auth.access_poller import AccessPoller, Source
 from t3hex_runtime.auth.audit_log import AuditLog, PostgresAuditStore, RedisAuditStore
@@ -18,18 +18,20 @@ from t3hex_runtime.auth.callers import Guard
 from t3hex_runtime.auth.keyring import Keyring
 from t3hex_runtime.errors import Outage
 from t3hex_runtime.limits.admission import Admission
-from t3hex_runtime.limits.counters import RateLimit
+from t3hex_runtime.limits.counters import RateLimit, StreamLimit
+from t3hex_runtime.limits.disk import Disk
 from t3hex_runtime.limits.usage import PostgresUsage, RedisUsage, SharedUsage
 from t3hex_runtime.loops import forever
 from t3hex_runtime.messaging.bus import Bus
 from t3hex_runtime.messaging.consumer import Consumer, EventHandler
 from t3hex_runtime.operations import Operations
+from t3hex_runtime.play.replicas import follow_replicas
+from t3hex_runtime.play.router import Router
 from t3hex_runtime.postgres.database import Database
 from t3hex_runtime.postgres.migrations import migrate
-from t3hex_runtime.rpc.methods import Methods, roles_of, service_of
+from t3hex_runtime.rpc.methods import Methods, RpcHandler, service_of
 from t3hex_runtime.rpc.peers import Peer
 from t3hex_runtime.rpc.server import Server
-from t3hex_runtime.rpc.trunk_service import CARRY, carrying
 from t3hex_runtime.settings import (
     KeyringSettings,
     PlayerFacingSettings,
@@ -40,8 +42,11 @@ from t3hex_runtime.settings import (
 from t3hex_runtime.telemetry.logs import log
 from t3hex_runtime.telemetry.metrics import Gauges, Measure, serve_metrics
 
+Limit = TypeVar("Limit", bound=RateLimit | StreamLimit)
+
 _CHECK_SECONDS = 4
 _EXPORT_SECONDS = 5
+_DISK_SECONDS = 2
 _OPEN_STREAMS = Measure("open_streams", "Response streams that this replica has open.")
 
 
@@ -51,6 +56,8 @@ class Host:
     def __init__(self, name: str, settings: ServiceSettings, closing: AsyncExitStack) -> None:
         self.server = Server(settings)
         self.admission = Admission(settings)
+        self.guard = Guard(settings.trusted_credentials)
+        self.guard.on_sign_out.append(self.server.streams.end_those_of)
         self._usage: SharedUsage | None = None
         self.gauges = Gauges()
         self.gauges.add(self._measure)
@@ -58,7 +65,6 @@ class Host:
         self._name = name
         self._settings = settings
         self._closing = closing
-        self._guard = Guard(settings.trusted_credentials)
         self._has_been_ready = asyncio.Event()
         self._audit_log = AuditLog(name)
         self._checks: list[Callable[[], Awaitable[None]]] = []
@@ -74,6 +80,11 @@ class Host:
         self._audit_log.store = PostgresAuditStore(database, self._name)
         self._usage = usage = PostgresUsage(database, self._name)
         self.run(partial(forever, usage.forget_old, pause=60))
+        disk = Disk(database, settings)
+        await disk.check()
+        self.admission.require_disk, self.operations.disk_trouble = disk.require_room, disk.trouble
+        self.gauges.add(disk.measure)
+        self.run(partial(forever, disk.check, pause=_DISK_SECONDS))
         return database
 
     async def separate_pool(self, settings: PostgresSettings, connections: int) -> Database:
@@ -110,9 +121,19 @@ class Host:
         self._closing.push_async_callback(channel.close, None)
         return channel
 
-    def consume(self, bus: Bus, stream: str, handler: EventHandler, pause: float = 0) -> Consumer:
-        """Consumes an event stream. A `pause` after each read makes the batches larger."""
-        consumer = self.operations.consumer = Consumer(bus, stream, self._name, handler, pause)
+    def router(self, game_address: str) -> Router:
+        """Connects to every `game` replica. While one is overloaded, this service refuses new games."""
+        router = Router()
+        self.admission.overloaded_elsewhere = router.overloaded
+        self.gauges.add(router.measure)
+        self.run(partial(follow_replicas, game_address, router))
+        return router
+
+    def consume(
+        self, bus: Bus, stream: str, handler: EventHandler, pause: float = 0, batches: int = 256
+    ) -> Consumer:
+        """Consumes an event stream, so many `batches` at once. A `pause` after each read makes them larger."""
+        consumer = self.operations.consumer = Consumer(bus, stream, self._name, handler, pause, batches)
         self.gauges.add(consumer.measure)
         self.run(consumer.run)
         return consumer
@@ -122,33 +143,37 @@ class Host:
         if isinstance(rules, PlayerFacingSettings):
             account = Peer("account", self.channel(rules.account_address), rules.credential)
             rules = partial(account.call, AccountInternalServiceStub(account.channel).GetAccessRules)
-        self._checks.append(self._guard.require_keys)
-        self.admission.calls.shared = self.admission.streams.shared = self._usage
-        self.run(self.admission.run)
-        self.run(AccessPoller(rules, self._guard, self.server.streams).run)
+        self._checks.append(self.guard.require_keys)
+        self.admission.share_through(self._usage)
+        self.run(AccessPoller(rules, self.guard).run)
 
     def rate_limit(self, name: str, most: int, seconds: int) -> RateLimit:
-        limit = RateLimit(name, most, seconds)
+        return self.shared_limit(RateLimit(name, most, seconds))
+
+    def shared_limit(self, limit: Limit) -> Limit:
         limit.shared = self._usage
         self.run(limit.run)
         return limit
 
-    def offer(self, proto: ModuleType, handlers: object) -> None:
-        """Serves the one service of a generated `_pb2` module."""
-        service = service_of(proto)
-        streams = self.server.streams
-        rpc_handlers = Methods(self._guard, self.admission, streams, self._audit_log).of(service, handlers)
-        self.server.add(service, rpc_handlers)
-        for method in service.methods:
-            # The gateway passes players' two-way streams on by a trunk, so a server can have only one kind.
-            if method.client_streaming and access_pb2.ROLE_PLAYER in roles_of(method):
-                self.server.add(
-                    CARRY.containing_service, {CARRY.name: carrying(rpc_handlers[method.name], streams)}
-                )
+    def offer(self, proto: ModuleType, handlers: object, own: Mapping[str, RpcHandler] | None = None) -> None:
+        """Serves the one service of a generated `_pb2` module. The methods in `own` do their own checks."""
+        service, own = service_of(proto), own or {}
+        methods = Methods(self.guard, self.admission, self.server.streams, self._audit_log)
+        guarded = methods.of([method for method in service.methods if method.name not in own], handlers)
+        self.server.add(service, {**guarded, **own})
 
     def run(self, *jobs: Callable[[], Coroutine[Any, Any, None]]) -> None:
         """Adds jobs that run for as long as the service does. If one fails, the process exits."""
         self._jobs.extend(jobs)
+
+    def at_stop(self, work: Callable[[], Awaitable[None]]) -> None:
+        """Adds work to try briefly once the jobs have ended, before the connections are closed."""
+
+        async def try_briefly() -> None:
+            with suppress(Outage, TimeoutError):
+                await asyncio.wait_for(work(), 1)
+
+        self._closing.push_async_callback(try_briefly)
 
     async def require_ready(self) -> None:
         for check in self._checks:
@@ -159,7 +184,7 @@ class Host:
 
     async def serve(self, stop: asyncio.Event) -> None:
         self.offer(operations_pb2, self.operations_handlers)
-        self.run(partial(forever, self._watch_health), self.server.streams.run)
+        self.run(partial(forever, self._watch_health), self.server.run, self.admission.run)
         if self._settings.metrics_listen:
             serve_metrics(self._settings.metrics_listen)
             self.run(partial(forever, self.gauges.export, pause=_EXPORT_SECONDS))

@@ -23,6 +23,7 @@ class Operations:
         self, service: str, require_ready: Callable[[], Awaitable[None]], gauges: Gauges, audit_log: AuditLog
     ) -> None:
         self.consumer: Consumer | None = None
+        self.disk_trouble: Callable[[], str] = lambda: ""
         self._service = service
         self._require_ready = require_ready
         self._gauges = gauges
@@ -33,6 +34,7 @@ class Operations:
         status = pb.ReplicaStatus(
             service=self._service, version=version("t3hex"), start_time=self._start_time
         )
+        status.troubles.extend(filter(None, [self.disk_trouble()]))
         try:
             await self._require_ready()
             status.ready = True

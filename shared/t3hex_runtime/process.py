@@ -14,6 +14,7 @@ from t3hex.refusals import Refusal
 from t3hex_runtime.errors import Outage, StartError
 from t3hex_runtime.garbage import collect_garbage
 from t3hex_runtime.host import Host
+from t3hex_runtime.limits.connections import raise_file_limit
 from t3hex_runtime.settings import ServiceSettings, read_settings
 from t3hex_runtime.telemetry import tracing
 from t3hex_runtime.telemetry.logs import start_logging
@@ -31,6 +32,7 @@ class Service(Generic[S]):
         """Serves until SIGTERM or SIGINT."""
         settings = read_settings(self.settings)
         start_logging(self.name, settings.log_level)
+        raise_file_limit()
         uvloop.run(self._run(settings))
 
     async def _run(self, settings: S) -> None:

@@ -32,7 +32,6 @@ BACKENDS = {
 }
 SERVICES = {"gateway": ServiceSpec(protos=(), calls=tuple(sorted(BACKENDS))), **BACKENDS}
 
-# The gateway has no credential: it passes on its caller's.
-WITH_CREDENTIAL = sorted(name for name, spec in BACKENDS.items() if spec.calls)
+WITH_CREDENTIAL = sorted(name for name, spec in SERVICES.items() if spec.calls)
 CONSUMERS = sorted(name for name, spec in BACKENDS.items() if spec.consumes)
 KEY_OWNERS = {kind: name for name, spec in BACKENDS.items() for kind in spec.keys}

@@ -3,10 +3,18 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, TypeVar
 from urllib.parse import SplitResult, urlsplit
 
-from pydantic import AfterValidator, BeforeValidator, Field, FilePath, PositiveInt, ValidationError
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    DirectoryPath,
+    Field,
+    FilePath,
+    PositiveInt,
+    ValidationError,
+)
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from t3hex.client.rpc.transport import split_address
@@ -68,6 +76,7 @@ Keys = Annotated[list[Key], NoDecode, CommaList]
 Address = Annotated[str, AfterValidator(_address)]
 PostgresUrl = Annotated[str, AfterValidator(_url("postgresql", "postgres"))]
 RedisUrl = Annotated[str, AfterValidator(_url("redis", "rediss", "unix"))]
+HttpUrl = Annotated[str, AfterValidator(_url("http", "https"))]
 Seconds = Annotated[float, Field(ge=0.001, le=86_400)]
 OwnKeys = Annotated[Keys, Field(min_length=1)]
 _TRUSTED = rf"^(operator(\.[A-Za-z0-9_-]+)?|{'|'.join(WITH_CREDENTIAL)}):[0-9a-f]{{64}}$"
@@ -81,24 +90,42 @@ class Settings(BaseSettings):
 class ServiceSettings(Settings):
     """The settings that every service has. docs/operations.md describes each."""
 
+    is_gateway: ClassVar[bool] = False
+
     listen: Address
     health_listen: Address | None = None
     metrics_listen: Address | None = None
     tls_cert: FilePath | None = None
     tls_key: FilePath | None = None
     trusted_credentials: Annotated[list[TrustedCredential], NoDecode, CommaList] = Field(default_factory=list)
-    otlp_endpoint: Annotated[str, AfterValidator(_url("http", "https"))] | None = None
+    otlp_endpoint: HttpUrl | None = None
     log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)] = "info"
     stall_seconds: Seconds = 10
     calls_per_second: PositiveInt = 300
     calls_at_once: PositiveInt = 512
     streams_per_player: PositiveInt = 50
+    new_games_per_hour: PositiveInt = 5_000
     proxy_hops: Annotated[int, Field(ge=0)] = 1
+    request_seconds: Seconds = 10
+    connections: PositiveInt = 20_000
+    connections_per_address: PositiveInt | None = None
+    calls_per_address: PositiveInt = 4_000
+
+    @property
+    def connections_on_all_ports(self) -> int:
+        return self.connections
+
+    @property
+    def proxies_before_gateway(self) -> int:
+        return max(0, self.proxy_hops - 1)
 
 
 class PostgresSettings(ServiceSettings):
     postgres_url: PostgresUrl
     postgres_connections: Annotated[int, Field(ge=2, le=1000)] = 8
+    postgres_folder: DirectoryPath | None = None
+    postgres_disk_gb: Annotated[float, Field(gt=0)] | None = None
+    disk_reserve_mb: Annotated[int, Field(ge=0)] = 500
 
 
 class KeyringSettings(PostgresSettings):

@@ -10,11 +10,22 @@ import traceback
 import uvloop
 
 from tests.bench.figures import Figures
-from tests.bench.parts import archive, crowd, idle, moves, replicas, seeks, watchers
+from tests.bench.parts import (
+    archive,
+    crowd,
+    flood,
+    idle,
+    moves,
+    overload,
+    replicas,
+    seeks,
+    watchers,
+    zen_crowd,
+)
 
 PARTS = {
     part.__name__.rpartition(".")[2]: part
-    for part in (moves, idle, replicas, seeks, watchers, archive, crowd)
+    for part in (moves, idle, replicas, seeks, watchers, archive, flood, overload, crowd, zen_crowd)
 }
 
 

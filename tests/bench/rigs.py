@@ -12,24 +12,36 @@ from uuid import uuid4
 import asyncpg
 
 from t3hex.client import Client
+from t3hex.client.rpc.connection import Connection
 from t3hex.client.rpc.retries import Retries
 from t3hex.client.rpc.transport import open_channel
 from t3hex.setups import asked_setup
 from t3hex.v1.game_internal_pb2 import CreateGameRequest
 from t3hex.v1.game_internal_pb2_grpc import GameInternalServiceStub
 from t3hex_cli.launcher.stack import Stack
-from t3hex_cli.load.pairs import Pair
+from t3hex_cli.load.pairs import GrpcPair
+from t3hex_cli.load.tabs import Tab
 from t3hex_cli.load.tally import Tally
+from t3hex_cli.load.web_pairs import WebPair
 from t3hex_cli.tasks import together
 from t3hex_runtime.rpc.peers import Peer
 from tests.bench.meters import cpu_of
 
 SIZE = 8
+WEB = "web"
 UNFINISHING = [f"{column}{row}" for column in "abcdefg" for row in range(1, 8)]
 """Cells with which nobody can win, since they leave out the last row and column."""
 
 # All the players come from one address, and move faster than people do. The limits are still counted.
-_SETTINGS = {"calls_per_second": 100_000, "guests_per_minute": 1_000_000, "token_seconds": 3600}
+_BY_ADDRESS = (
+    "guests_per_minute",
+    "guests_per_hour",
+    "new_games_per_hour",
+    "seeks_per_address",
+    "connections_per_address",
+    "calls_per_address",
+)
+_SETTINGS = {"calls_per_second": 100_000, "token_seconds": 3600, **dict.fromkeys(_BY_ADDRESS, 1_000_000)}
 # Long enough for `clock`, `rating` and the outbox to finish what the last move left them.
 _SETTLE_SECONDS = 0.3
 
@@ -51,8 +63,12 @@ def cost_of(used, count, *timing):
     return Cost(Counter({name: share / count for name, share in used.items()}), *timing)
 
 
+def id_of(player):
+    return (player.identity if isinstance(player, Tab) else player._identity).player_id
+
+
 class Direct(Client):
-    """Signs in through the gateway, and plays straight to `game`, as it would by a Kubernetes route."""
+    """Signs in through the gateway, and plays straight to `game`."""
 
     def __init__(self, gateway, game):
         super().__init__(game)
@@ -67,14 +83,21 @@ class Direct(Client):
 
 
 class Rig(Stack):
-    def __init__(self, folder, game_replicas, settings):
+    def __init__(self, folder, game_replicas, settings, python_path):
         env = {f"T3HEX_{name.upper()}": str(value) for name, value in (_SETTINGS | settings).items()}
+        env |= {"PYTHONPATH": python_path} if python_path else {}
         super().__init__(folder, replicas=game_replicas, settings=env, say=lambda _: None)
         self._addresses = {
             name: every[: None if name == "game" else 1] for name, every in self._addresses.items()
         }
         self.games = self._addresses["game"]
         self.held = AsyncExitStack()
+        self._old_release = bool(python_path)
+
+    def _replicas_of(self, service):
+        if self._old_release:
+            self.secrets.credentials.pop("gateway", None)  # It knows no such role.
+        return super()._replicas_of(service)
 
     @property
     def processes(self):
@@ -95,7 +118,14 @@ class Rig(Stack):
             await connection.close()
 
     async def player(self, game=None):
-        """A guest who is signed in. Given the address of a `game` replica, it plays straight to that."""
+        """A guest who is signed in. Given the address of a `game` replica, it plays straight to that.
+
+        Given WEB, it is a browser tab.
+        """
+        if game == WEB:
+            self.held.push_async_callback((tab := Tab(self.shared, self.web_url)).close)
+            await tab.connect()
+            return tab
         client = await self.held.enter_async_context(
             Direct(self.address, game) if game else Client(self.address)
         )
@@ -104,10 +134,12 @@ class Rig(Stack):
             await client._elsewhere.close()
         return client
 
-    async def pairs(self, seats, tally, pace=0):
+    async def pairs(self, seats, tally, pace=0, pair_type=GrpcPair):
         """Each seat is the two players' addresses, as `player` takes them."""
         return [
-            Pair(await self.player(one), await self.player(other), tally, size=SIZE, pace=pace)
+            (WebPair if one == WEB else pair_type)(
+                await self.player(one), await self.player(other), tally, size=SIZE, pace=pace
+            )
             for one, other in seats
         ]
 
@@ -116,16 +148,16 @@ class Rig(Stack):
         request = CreateGameRequest(
             request_id=str(uuid4()),
             setup=asked_setup("t3", SIZE, 60),
-            player_ids=[player._identity.player_id for player in pair.players],
+            player_ids=[id_of(player) for player in pair.players],
             rated=rated,
         )
         create = partial(self.game.call, GameInternalServiceStub(self.game.channel).CreateGame, request)
         return (await Retries(patience=60).of(create)).game.game_id
 
-    async def mover(self, seats, games_each, pair_type=Pair):
+    async def mover(self, seats, games_each, pair_type=GrpcPair):
         """The measure of a move's cost: pairs who each play so many games, which are started beforehand."""
         tally = Tally()
-        pairs = [pair_type(*pair.players, tally, size=SIZE) for pair in await self.pairs(seats, tally)]
+        pairs = await self.pairs(seats, tally, pair_type=pair_type)
 
         async def start(pair):
             return [await self.start_game(pair) for _ in range(games_each)]
@@ -148,12 +180,14 @@ class Rig(Stack):
 
 
 @asynccontextmanager
-async def rig(game_replicas=1, **settings):
+async def rig(game_replicas=1, python_path=None, **settings):
     with tempfile.TemporaryDirectory(prefix="t3hex-bench-") as folder:
         async with (
-            Rig(Path(folder), game_replicas, {"move_seconds": 600, **settings}) as running,
+            Rig(Path(folder), game_replicas, {"move_seconds": 600, **settings}, python_path) as running,
             running.held,
         ):
             channel = await running.held.enter_async_context(open_channel(",".join(running.games)))
             running.game = Peer("game", channel, running.secrets.credentials["matchmaker"])
+            running.shared = Connection(running.address, patience=60)
+            running.held.push_async_callback(running.shared.close)
             yield running

@@ -16,7 +16,9 @@ def type_of(field, message):
     for entry in message.nested_type:
         if entry.name == name and entry.options.map_entry:
             return f"Record<string, {type_of(entry.field[1], entry)}>"
-    if field.type in _AS_TEXT or field.type_name.startswith(".google.protobuf."):
+    if field.type_name == ".google.protobuf.Any":
+        name = "unknown"
+    elif field.type in _AS_TEXT or field.type_name.startswith(".google.protobuf."):
         name = "string"
     name = name or ("boolean" if field.type == Field.TYPE_BOOL else "number")
     return f"{name}[]" if field.label == Field.LABEL_REPEATED else name

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.browser.relay import relay_to
 from tests.browser.visitors import Visitor, chromium
 from tests.support.stacks import steady_platform
 
@@ -18,12 +19,18 @@ async def browser():
 
 
 @pytest.fixture
+async def relay(site):
+    async with relay_to(site.web_url) as running:
+        yield running
+
+
+@pytest.fixture
 async def visit(browser, site):
     """Opens a new browser profile. The test fails if any of its tabs logs an error or loads from elsewhere."""
     visitors = []
 
-    async def arrive(**device):
-        visitors.append(await Visitor.arrive(browser, site.web_url, **device))
+    async def arrive(url=site.web_url, **device):
+        visitors.append(await Visitor.arrive(browser, url, **device))
         return visitors[-1]
 
     yield arrive

@@ -1,24 +1,30 @@
 """The page in Chromium. These are one file so that they share a stack and a browser, however the tests are split."""
 
+import asyncio
+import json
 import re
 from contextlib import ExitStack
 from datetime import datetime, timedelta
 from itertools import product
+from pathlib import Path
 
 from playwright.async_api import expect
 
+from t3hex.log.seals import PrivateKey
 from t3hex_cli.launcher.stack import SERVICES
+from t3hex_runtime.auth.callers import issue_token
 from tests.browser.visitors import PHONE
 from tests.support.calls import first_where, paired, player_id
 from tests.support.games import SOLDIERS_WIN, T3RMINATORS_WIN
+from tests.support.stacks import eventually
 from tests.support.web import post
 
 PASSWORD = "not a secret"
 MARKUP = "<img src=x onerror=alert(1)><b>&amp;"
-CUT_OFF = "ERR_CONNECTION|ERR_EMPTY_RESPONSE|ERR_INCOMPLETE_CHUNKED|ERR_INTERNET_DISCONNECTED"
+CUT_OFF = "ERR_CONNECTION|ERR_EMPTY_RESPONSE|ERR_INCOMPLETE_CHUNKED|ERR_INTERNET_DISCONNECTED|closed before"
 
 
-async def seated(visit, site, guests, **device):
+async def seated(visit, site, guests, prepare=None, **device):
     """A visitor at a new 6 × 6 game as the Soldiers, and the match, which can move for either side."""
     match = await paired(*await guests(site))
     name = f"Soldier-{match.game_id[:10]}"
@@ -27,6 +33,8 @@ async def seated(visit, site, guests, **device):
     await visitor.adopt(
         (await post(site, "", "Account.SignIn", {"name": name, "password": PASSWORD}))["tokens"]
     )
+    if prepare:
+        await prepare(visitor.page)
     await visitor.page.goto(f"/game/{match.game_id}")
     assert await visitor.await_turn()
     return visitor, match
@@ -260,7 +268,7 @@ async def test_a_game_is_set_up_played_and_resigned_by_keyboard_alone_and_each_m
 
 async def test_play_goes_on_after_a_reload_a_lost_network_a_sleep_and_a_server_restart(visit, site, guests):
     visitor, match = await seated(visit, site, guests, **PHONE)
-    page, banner = visitor.page, visitor.page.locator(".connection")
+    page, banner = visitor.page, visitor.banner
     await visitor.place("a1")
     await reply(match, "f1")
     await page.reload()
@@ -296,7 +304,9 @@ async def test_play_goes_on_after_a_reload_a_lost_network_a_sleep_and_a_server_r
         each.forgive(CUT_OFF)
 
 
-async def test_eight_tabs_at_once_can_all_move_and_renew_their_one_sign_in_together(visit, site, guests):
+async def test_eight_tabs_at_once_all_watch_and_move_and_renew_their_one_sign_in_together(
+    visit, site, guests
+):
     visitor, match = await seated(visit, site, guests)
     tabs = [visitor, *[await visitor.new_tab(f"/game/{match.game_id}") for _ in range(7)]]
     token = await visitor.age_sign_in("renewAt", "goodUntil")
@@ -307,7 +317,155 @@ async def test_eight_tabs_at_once_can_all_move_and_renew_their_one_sign_in_toget
     for tab in tabs:
         await expect(tab.pieces).to_have_count(16)
         await expect(tab.page).to_have_title(re.compile("Your turn"))
+        assert not [url for url in tab.requests if re.search("GetGame$|WatchGame|MakeMove", url)]
+        assert any(socket.commands("watch") for socket in tab.sockets)
     assert await visitor.age_sign_in() != token
+
+
+async def test_a_tab_has_one_socket_and_an_idle_screen_sends_only_heartbeats(visit, site, guests):
+    finished = await (await paired(*await guests(site))).finish()
+    player, _ = await seated(visit, site, guests)
+    over, ended = await seated(visit, site, guests)
+    await ended.finish()
+    await expect(over.own_seat.locator(".rating")).to_have_text("1006 +6")
+    host = await visit()
+    await host.start("Player", by="Challenge a friend")
+    await expect(host.page.get_by_role("textbox")).to_have_value(re.compile("/challenge/"))
+    invited = await player.new_tab(await host.page.get_by_role("textbox").input_value())
+    await invited.button("Accept").wait_for()
+    roaming = await player.new_tab(f"/game/{finished.game_id}")
+    await expect(roaming.page.locator(".rating").first).to_have_text("1006 +6")
+    await roaming.page.get_by_role("link", name="Play", exact=True).click()
+    await roaming.page.get_by_role("link", name=re.compile("against .*Resume")).wait_for()
+    await roaming.page.get_by_role("link", name="Watch").click()
+    await roaming.page.locator(".tile").first.wait_for()
+
+    async def require_idle(tab):
+        await tab.await_heartbeats(1)
+        [socket] = tab.sockets
+        before = list(tab.requests), list(socket.sent)
+        await tab.await_heartbeats(3)
+        assert (tab.requests, socket.sent, tab.sockets) == (*before, [socket])
+
+    await asyncio.gather(*map(require_idle, (player, over, host, invited, roaming)))
+    [socket] = roaming.sockets
+    *earlier, _ = [frame["tag"] for frame in socket.sent if "subscribe" in frame]
+    assert [frame["tag"] for frame in socket.sent if "stopWatch" in frame] == earlier
+
+
+async def test_a_hidden_tab_stops_its_subscriptions_and_reads_the_clock_when_it_is_shown(visit, site, guests):
+    visitor = await visit()
+    await visitor.page.goto("/live")
+    [socket] = await eventually(lambda: visitor.sockets)
+    await eventually(lambda: socket.answers)
+    await visitor.set_hidden(True)
+    await eventually(lambda: socket.commands("stopWatch"))
+    match = await paired(*await guests(site))
+    async with visitor.page.expect_request(re.compile("GetServerTime")):
+        await visitor.set_hidden(False)
+    await expect(visitor.page.locator(f"#game-{match.game_id}")).to_be_visible()
+
+
+async def test_a_silent_server_is_noticed_within_five_seconds_and_the_game_resumes_with_no_gap(
+    visit, site, guests, relay
+):
+    async def stop_time(page):
+        await page.clock.install()
+        await page.clock.pause_at(datetime.now() + timedelta(minutes=1))
+
+    visitor, match = await seated(visit, site, guests, stop_time, url=relay.url)
+    await visitor.place("a1")
+    with relay.silent():
+        await reply(match, "f1")
+        await match.play("a2", "f2")
+        await relay.holding.wait()
+        await expect(visitor.banner).to_be_empty()
+        await visitor.page.clock.run_for(4999)
+        await expect(visitor.banner).to_contain_text("Reconnecting")
+        await visitor.page.clock.resume()
+    await expect(visitor.moves).to_have_count(4)
+    await expect(visitor.banner).to_be_empty()
+
+    with relay.silent():
+        await visitor.cell("a3").click(click_count=2)
+        await expect(visitor.banner).to_contain_text("Reconnecting")
+        await expect(visitor.page.locator(".status")).to_contain_text("Sending your move")
+    await reply(match, "f3")
+    await expect(visitor.moves).to_have_text([re.compile(f"{move}$") for move in SOLDIERS_WIN[:6]])
+    starts = [watch["fromEventNumber"] for socket in visitor.sockets for watch in socket.commands("watch")]
+    assert sorted(set(starts))[:3] == [1, 2, 5]  # Each from the last event that it saw.
+    assert sum(len(socket.commands("move")) for socket in visitor.sockets) >= 3
+    visitor.forgive(CUT_OFF)
+
+
+async def test_a_token_that_is_due_is_renewed_on_the_socket_with_no_move_to_prompt_it(visit, site, guests):
+    visitor, _ = await seated(visit, site, guests)
+    [socket] = visitor.sockets
+    old = await visitor.age_sign_in("renewAt")
+    await eventually(lambda: len(socket.commands("accessToken")) > 1)
+    assert socket.commands("accessToken") == [old, await visitor.age_sign_in()]
+    await visitor.place("a1")
+    assert visitor.sockets == [socket]
+
+
+async def test_an_expired_token_is_replaced_and_a_sign_in_that_has_ended_makes_a_guest(visit, site, guests):
+    visitor, match = await seated(visit, site, guests)
+    page = visitor.page
+    key = PrivateKey(bytes.fromhex(site.replicas["account"][0].env["T3HEX_TOKEN_KEYS"]))
+    await page.evaluate(
+        """(accessToken) => {
+            const signIn = JSON.parse(localStorage["t3hex.sign-in"]);
+            localStorage["t3hex.sign-in"] = JSON.stringify({ ...signIn, tokens: { ...signIn.tokens, accessToken } });
+        }""",
+        issue_token(key, await player_id(match.first), "a" * 16, -3600),
+    )
+    await eventually(lambda: len(visitor.sockets) > 1)
+    assert visitor.sockets[0].answers[-1]["refused"]["reason"] == "TOKEN_EXPIRED"
+    await visitor.place("a1")
+
+    refresh_token = await page.evaluate("JSON.parse(localStorage['t3hex.sign-in']).tokens.refreshToken")
+    await post(site, "", "Account.SignOut", {"refreshToken": refresh_token})
+    await expect(page.get_by_text("Your sign-in has ended, so you are a new guest.")).to_be_visible()
+    await reply(match, "f1")
+    await expect(visitor.moves).to_have_count(2)
+    await expect(visitor.own_seat).to_have_count(0)
+    visitor.forgive("401|closed before")
+
+
+async def test_a_seek_that_a_busy_server_refuses_is_explained_and_asked_again(visit):
+    visitor, busy, request_ids = await visit(), True, []
+    refused = {"reason": "OVERLOADED", "message": "The server is busy.", "metadata": {"retry_ms": "200"}}
+
+    def intercept(browser_end):
+        def on_frame(text):
+            if "seek" in (frame := json.loads(text)):
+                request_ids.append(frame["seek"]["requestId"])
+            if "seek" in frame and busy:
+                browser_end.send(json.dumps({"answers": [{"tag": frame["tag"], "refused": refused}]}))
+            else:
+                server_end.send(text)
+
+        server_end = browser_end.connect_to_server()
+        browser_end.on_message(on_frame)
+
+    await visitor.page.route_web_socket(re.compile("/Play"), intercept)
+    await visitor.start("Player", "8 × 8", "10 min", by="Find an opponent")
+    await expect(visitor.banner).to_have_text("The server is busy. Trying again…")
+    busy = False
+    await expect(visitor.banner).to_be_empty()
+    assert len(request_ids) > len(set(request_ids)) == 1
+    await visitor.button("Cancel").click()
+
+
+async def test_the_websocket_example_in_the_docs_plays_a_game(visit, site):
+    docs = (Path(__file__).parents[2] / "docs/browser.md").read_text()
+    [script] = re.findall(r"```js\n(.*?)```", docs, re.DOTALL)
+    visitor = await visit()
+    await visitor.page.goto("/rules")
+    async with visitor.page.expect_console_message(lambda message: "END_REASON_CHAIN" in message.text):
+        await visitor.page.evaluate(
+            f"async () => {{ {script.replace('http://127.0.0.1:8733', site.web_url)} }}"
+        )
 
 
 async def test_a_game_is_rejoined_and_played_while_the_other_services_hang_and_the_sign_in_is_due(

@@ -10,6 +10,8 @@ from uuid import uuid4
 
 from playwright.async_api import async_playwright, expect
 
+from tests.support.stacks import eventually
+
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
 PATIENCE_MS = 60_000
@@ -40,11 +42,37 @@ async def chromium():
         yield browser
 
 
+class SocketLog:
+    """What one WebSocket has carried. Its heartbeats are only counted."""
+
+    def __init__(self, socket):
+        self.sent, self.answers, self.heartbeats = [], [], 0
+        socket.on("framesent", self._on_sent)
+        socket.on("framereceived", self._on_received)
+
+    def commands(self, name):
+        return [frame[name] for frame in self.sent if name in frame]
+
+    def _on_sent(self, text):
+        if "heartbeat" not in (frame := json.loads(text)):
+            self.sent.append(frame)
+
+    def _on_received(self, text):
+        for answer in json.loads(text)["answers"]:
+            if "heartbeat" in answer:
+                self.heartbeats += 1
+            else:
+                self.answers.append(answer)
+
+
 class Visitor:
     """One tab. `errors` is shared by the tabs of a browser profile."""
 
     def __init__(self, page, errors):
         self.page, self.errors = page, errors
+        self.sockets, self.requests = [], []
+        page.on("websocket", lambda socket: self.sockets.append(SocketLog(socket)))
+        page.on("request", lambda request: self.requests.append(request.url))
 
     @classmethod
     async def arrive(cls, browser, url, **device):
@@ -80,6 +108,21 @@ class Visitor:
             [_SIGN_IN, dict.fromkeys(times, 0)],
         )
 
+    async def await_heartbeats(self, count):
+        socket = (await eventually(lambda: self.sockets))[-1]
+        wanted = socket.heartbeats + count
+        await eventually(lambda: socket.heartbeats >= wanted)
+
+    async def set_hidden(self, hidden):
+        """A headless browser shows every tab, so the page is only told."""
+        await self.page.evaluate(
+            """(value) => {
+                Object.defineProperty(document, "hidden", { value, configurable: true });
+                document.dispatchEvent(new Event("visibilitychange"));
+            }""",
+            hidden,
+        )
+
     @asynccontextmanager
     async def asleep(self):
         """No script runs, as on a phone whose screen is off."""
@@ -93,10 +136,9 @@ class Visitor:
         await session.detach()
 
     def forgive(self, pattern):
-        """Ignores the errors that Chromium itself logs for each request that fails or is refused."""
-        self.errors[:] = [
-            text for text in self.errors if not re.search(f"^Failed to load resource.*({pattern})", text)
-        ]
+        """Chromium itself logs each request or socket that fails or is refused."""
+        logged = re.compile(f"^(Failed to load resource|WebSocket connection to).*({pattern})")
+        self.errors[:] = [text for text in self.errors if not logged.search(text)]
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
@@ -107,6 +149,10 @@ class Visitor:
     @property
     def headline(self):
         return self.page.locator(".status h1")
+
+    @property
+    def banner(self):
+        return self.page.locator(".connection")
 
     @property
     def moves(self):

@@ -126,3 +126,18 @@ tests:
       - expr: count(ALERTS{alertname="T3hexAuditFailed", alertstate="firing"})
         eval_time: 350m
         exp_samples: [{value: 1}]
+
+  - name: A disk alerts while it is filling fast, and again once it is low
+    interval: 1m
+    input_series:
+      - {series: 't3hex_disk_free_bytes{service="game"}', values: 9000x60 9000-100x80}
+      - {series: 't3hex_disk_low{service="game"}', values: 0x130 1x10}
+    promql_expr_test:
+      - expr: ALERTS{alertname=~"T3hexDiskLow|T3hexDiskFilling"}
+        eval_time: 55m
+      - expr: count by (alertname) (ALERTS{alertname=~"T3hexDiskLow|T3hexDiskFilling", alertstate="firing"})
+        eval_time: 120m
+        exp_samples: [{labels: '{alertname="T3hexDiskFilling"}', value: 1}]
+      - expr: count(ALERTS{alertname="T3hexDiskLow", alertstate="firing"})
+        eval_time: 135m
+        exp_samples: [{value: 1}]

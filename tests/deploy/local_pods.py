@@ -83,7 +83,10 @@ class LocalPods:
                     return f"{folder}{value.removeprefix(path)}"
             return re.sub(r"(?:^|(?<=[@/]))([a-z0-9.]+):(\d+)(?=$|/)", local_address, value)
 
-        written = {name: local(value) for name, value in self.manifests.environment(workload).items()}
+        stated = self.manifests.environment(workload)
+        # No proxy runs here, so the public addresses are the gateway's own.
+        public = {"T3HEX_PUBLIC_GRPC": "tls://gateway:7733", "T3HEX_PUBLIC_URL": "https://gateway:8733"}
+        written = {name: local(public.get(name, value)) for name, value in stated.items()}
         from_image = {name: local(self._image[name]) for name in ("NUMBA_CACHE_DIR", "T3HEX_HOME")}
         return self._image | from_image | {"TMPDIR": local("/tmp")} | written
 

@@ -38,15 +38,18 @@ def test_production_opens_exactly_the_calls_that_exist():
         for name in production.pods
         for server, port in {**SERVER_PORTS, "the web": 443}.items()
         if production.allows("Egress", name, None, port)
-    } == SERVER_CALLS
+    } == SERVER_CALLS | {("gateway", "the web", 443)}  # For its own public addresses.
 
 
-def test_only_account_may_reach_an_issuer():
+def test_the_oidc_component_lets_only_account_out_to_an_issuer():
     manifests = overlay("production", "oidc")
-    assert [name for name in manifests.pods if manifests.allows("Egress", name, None, 443)] == ["account"]
+    assert [name for name in manifests.pods if manifests.allows("Egress", name, None, 443)] == [
+        "account",
+        "gateway",
+    ]
 
 
-def test_the_route_sends_each_public_service_to_its_owner_and_exposes_no_other():
+def test_the_route_sends_each_public_service_to_the_gateways_and_exposes_no_other():
     production = overlay("production")
     routed = {
         match["method"]["service"]: production.behind(backend["name"], backend["port"])
@@ -56,9 +59,9 @@ def test_the_route_sends_each_public_service_to_its_owner_and_exposes_no_other()
     }
     protos = "".join(file.read_text() for file in (REPOSITORY / "proto/t3hex/v1").glob("*.proto"))
     offered = re.findall(r"^service (\w+)Service", protos, re.MULTILINE)
-    public = [name for name in offered if not name.endswith(("Admin", "Internal", "Operations", "Trunk"))]
+    public = [name for name in offered if not name.endswith(("Admin", "Internal", "Operations", "Batch"))]
     assert {name: to for name, to in routed.items() if not name.startswith("grpc.")} == {
-        f"t3hex.v1.{name}Service": (name.lower(), 7733) for name in public
+        f"t3hex.v1.{name}Service": ("gateway", 7733) for name in public
     }
 
 

@@ -17,8 +17,9 @@ from t3hex_cli.launcher.embedded.redis_server import Redis
 from t3hex_cli.launcher.ports import HOST
 from tests.deploy.local_pods import LocalPods
 from tests.deploy.manifests import OPTIONAL_COMPONENTS, Manifests, overlay, render
-from tests.deploy.secret_folders import write_secrets
+from tests.deploy.secret_folders import variables, write_secrets
 from tests.support.sql import execute
+from tests.support.stacks import eventually
 from tests.support.web import fetch
 
 
@@ -55,7 +56,6 @@ def certificate_objects():
         .add_extension(
             x509.SubjectAlternativeName([x509.IPAddress(ipaddress.ip_address(HOST))]), critical=False
         )
-        .add_extension(x509.BasicConstraints(ca=True, path_length=None), critical=True)
         .sign(key, hashes.SHA256())
         .public_bytes(serialization.Encoding.PEM)
     )
@@ -83,6 +83,12 @@ async def test_production_passes_its_probes_plays_and_is_audited_over_tls(
         trust = ssl.create_default_context(cafile=authority)
         page = await fetch(f"https://{pods.address('gateway', 'web')}/", tls=trust)
         assert (page.status, b"<title>t3hex" in page.body) == (200, True)
+        operator = shell(name="operator", T3HEX_TLS_CA=authority, **variables(secrets, "operator"))
+
+        async def nothing_is_amiss():
+            return (await operator.run("status", "--server", f"tls://{pods.address('gateway')}")).status == 0
+
+        await eventually(nothing_is_amiss)  # So the gateway reaches its public addresses, over TLS.
         audit = await pods.run_job("audit")
         assert audit.returncode == 0, audit
         assert "2 sealed" in audit.stdout

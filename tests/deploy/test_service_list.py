@@ -85,7 +85,7 @@ def source_faults(services):
         needs = {
             "postgres_url": spec.has_schema,
             "redis_url": spec.uses_redis,
-            "credential": spec.calls and name != "gateway",
+            "credential": spec.calls,
             **{f"{callee}_address": True for callee in spec.calls},
             **{f"{kind}_keys": True for kind in spec.keys},
         }
@@ -105,7 +105,7 @@ def proto_faults(services):
         for proto in spec.protos:
             if find_spec(f"t3hex.v1.{proto}_pb2") is None:
                 yield f"proto/t3hex/v1/{proto}.proto: {name} needs it, and then 'make proto'"
-    callers = [name for name in backends(services) if services[name].calls]
+    callers = [name for name in services if services[name].calls]
     roles = {number: name.removeprefix("ROLE_").lower() for name, number in access_pb2.Role.items()}
     of_people = {"unspecified", "anyone", "player", "operator"}
     yield from differences("proto/t3hex/v1/access.proto", "Role", {*roles.values()} - of_people, callers)
@@ -114,23 +114,23 @@ def proto_faults(services):
         "proto/t3hex/v1/account_internal.proto",
         "GetAccessRules' allow",
         [roles[number] for number in allowed],
-        [name for name in callers if "account" in services[name].calls],
+        [name for name in backends(services) if "account" in services[name].calls],
     )
 
 
 def deploy_faults(services):
-    base, route, tls = (f"{KUBERNETES}/{each}" for each in ("base", "components/route", "components/tls"))
+    base, tls = f"{KUBERNETES}/base", f"{KUBERNETES}/components/tls"
     routed, compose = backends(services), "deploy/compose.yaml"
     yield from matching(compose, "services", r"command: \[t3hex, serve, (\w+)\]", services)
-    yield from matching(compose, "env_file", r"^ +- \S+/(?!trusted)(\w+)\.env$", routed)
+    yield from matching(compose, "env_file", r"^ +- \S+/(?!trusted)(\w+)\.env$", services)
     for file in (compose, f"{base}/kustomization.yaml", f"{tls}/kustomization.yaml"):
         yield from matching(file, "T3HEX_NAME_ADDRESS", r"T3HEX_(\w+)_ADDRESS", routed)
     resources = r"^  - (?!namespace|audit|network)(\w+)\.yaml$"
     yield from matching(f"{base}/kustomization.yaml", "resources", resources, services)
     for name in services:
         yield from matching(f"{base}/{name}.yaml", "a Deployment", r"\[t3hex, serve, (\w+)\]", [name])
-    for file in (f"{route}/backends.yaml", f"{route}/route.yaml", f"{tls}/backend-policies.yaml"):
-        yield from matching(file, "NAME-routed", r"name: (\w+)-routed", services)
+    public = r"service: t3hex\.v1\.(\w+)Service"
+    yield from matching(f"{KUBERNETES}/components/route/route.yaml", "the rule", public, routed)
     alert = r'absent\(t3hex_ready\{service="(\w+)"'
     yield from matching("deploy/monitoring/alerts.yaml", "T3hexServiceDown", alert, services)
 
@@ -147,9 +147,6 @@ def network_faults(services):
         for overlay in ("trial", "production"):
             file = f"{KUBERNETES}/{overlay}/network.yaml"
             yield from policy_faults(file, f"out-to-{server}", "podSelector", users)
-    yield from policy_faults(
-        f"{KUBERNETES}/components/route/network.yaml", "into-routed", "podSelector", services
-    )
 
 
 def faults(services):

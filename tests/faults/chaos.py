@@ -10,13 +10,25 @@ from contextlib import AsyncExitStack, suppress
 from typing import NamedTuple
 
 from t3hex.client import Client
+from tests.faults import schedule
 from tests.faults.checker import violations
 from tests.faults.players import SETUPS, Player
-from tests.faults.schedule import schedule
+from tests.faults.socket_client import SocketClient
 from tests.faults.world import MOVE_SECONDS, world
 from tests.support.stacks import eventually
 
 RECOVERY_TARGET_SECONDS = 5
+# Each planted bug, and the fault that shows it if it needs one.
+PLANTS = {
+    **dict.fromkeys(["lost_move", "skipped_event", "two_games", "wrong_rating"]),
+    "no_credit": schedule.game_outage,
+    "blind_to_gateways": schedule.gateway_outage,
+    "blind_to_proxy": schedule.proxy_outage,
+    "blind_to_account": schedule.account_outage,
+    "blind_to_disk": schedule.full_disk,
+    "blind_to_game_stalls": schedule.game_stall,
+    "blind_to_gateway_stalls": schedule.gateway_stall,
+}
 
 
 class Report(NamedTuple):
@@ -28,8 +40,8 @@ class Report(NamedTuple):
     violations: list
 
 
-async def gather_players(held, address, rng, games, finishing):
-    """A third of the games are against Zen."""
+async def gather_players(held, here, rng, games, finishing):
+    """A third of the games are against Zen. Every other player is on a WebSocket, and the rest on gRPC."""
     wishes = [
         (SETUPS[n % 3], (None, None) if n // 3 % 3 else (rng.choice(["calm", "master"]),))
         for n in range(games)
@@ -37,7 +49,12 @@ async def gather_players(held, address, rng, games, finishing):
     players = []
     for setup, levels in wishes:
         for level in levels:
-            client = await held.enter_async_context(Client(address, patience=120))
+            client = (
+                SocketClient(here.address, here.web_urls, patience=120)
+                if len(players) % 2
+                else Client(here.address, patience=120)
+            )
+            await held.enter_async_context(client)
             await client.me()
             players.append(Player(client, random.Random(rng.random()), setup, level, finishing))
     return players
@@ -79,18 +96,22 @@ async def finish(stack, players, tasks):
 
 async def run(seed, games=200, faults=8, planted_fault=None):
     rng, finishing, done = random.Random(seed), asyncio.Event(), []
-    async with world(planted_fault) as here, AsyncExitStack() as held:
-        players = await gather_players(held, here.address, rng, games, finishing)
+    planned = [PLANTS[planted_fault]] if PLANTS.get(planted_fault) else schedule.schedule(rng, seed, faults)
+    async with (
+        world(planted_fault, proxied=schedule.proxy_outage in planned) as here,
+        AsyncExitStack() as held,
+    ):
+        players = here.players = await gather_players(held, here, rng, games, finishing)
         tasks = [asyncio.create_task(player.run()) for player in players]
         await eventually(lambda: sum(bool(player.histories) for player in players) > len(players) * 0.9)
-        for fault in schedule(rng, faults):
+        for fault in planned:
             await asyncio.sleep(rng.uniform(1, 2))
             done.append(f"{fault.__name__} {await fault(here, rng) or ''}".strip())
-        calm_since = time.time() * 1000
+        faults_ended = time.time() * 1000
         recovery = await time_to_resume(players)
         finishing.set()
         crashes = await finish(here.stack, players, tasks)
-        found, logs = await violations(here.stack, players, calm_since)
+        found, logs = await violations(here.stack, players, faults_ended)
     moves = sum(len(log.state.position.moves) for log in logs.values())
     credits = sum(step.state.credited_to > step.state.time for log in logs.values() for step in log.steps)
     return Report(done, len(logs), moves, credits, recovery, crashes + found)
@@ -100,10 +121,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("seed", type=int)
     parser.add_argument("--games", type=int, default=200)
-    parser.add_argument("--faults", type=int, default=8, choices=range(1, 15))
-    parser.add_argument(
-        "--plant", choices=["lost_move", "skipped_event", "no_credit", "two_games", "wrong_rating"]
-    )
+    parser.add_argument("--faults", type=int, default=8, choices=range(2, 15))
+    parser.add_argument("--plant", choices=PLANTS)
     options = parser.parse_args()
     report = asyncio.run(run(options.seed, options.games, options.faults, options.plant))
     print(f"seed {options.seed}: {'; '.join(report.faults)}")

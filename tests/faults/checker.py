@@ -9,7 +9,7 @@ from t3hex.log.game_log import GameLog
 from t3hex.v1.events_pb2 import Event
 
 
-async def violations(stack, players, calm_since):
+async def violations(stack, players, faults_ended):
     """Returns them, and the logs."""
     async with stack.operator() as operator:
         logs = {
@@ -27,7 +27,7 @@ async def violations(stack, players, calm_since):
         if (
             state.outcome.reason == "time"
             and Zen.of(state.terms.players[state.outcome.ended_by])
-            and state.time > calm_since + 2000
+            and state.time > faults_ended + 2000
         ):
             found.append(f"endings: Zen ran out of time after the last fault, in game {game_id}")
     games_of = Counter(player_id for log in logs.values() for player_id in log.state.terms.players)

@@ -9,6 +9,7 @@ from t3hex import Refusal
 
 SETUPS = [{"size": 6}, {"size": 8}, {"variant": "dice"}]
 _THINK_SECONDS = (0.5, 1.5)
+LAST_MOMENT_SECONDS = 0.6
 _RESIGN_CHANCE = 0.02
 _WALK_AWAY_CHANCE = 0.003
 
@@ -31,19 +32,31 @@ class Player:
 
     def __init__(self, client, rng, setup, level, finishing):
         self.client, self.histories, self.starts, self.between_games = client, [], 0, True
+        self._last_moment = None
         self._rng, self._setup, self._level, self._finishing = rng, setup, level, finishing
 
     async def run(self):
         while not self._finishing.is_set():
             self.starts += 1
-            game = await (
-                self.client.play_zen(self._level, **self._setup)
-                if self._level
-                else self.client.seek(**self._setup)
-            )
+            try:
+                game = await (
+                    self.client.play_zen(self._level, **self._setup)
+                    if self._level
+                    else self.client.seek(**self._setup)
+                )
+            except Refusal as refusal:
+                if refusal.reason != "DISK_LOW":
+                    raise
+                await asyncio.sleep(2)
+                continue
             self.between_games = False
             await self._play(game)
             self.between_games = True
+
+    def move_at_the_last_moment(self):
+        """Holds its next move until just before the deadline. The future gets the time at which it will be sent."""
+        self._last_moment = asyncio.get_running_loop().create_future()
+        return self._last_moment
 
     async def _play(self, start):
         history = History(start.game_id, [seat.side_name for seat in start.seats].index(start.you))
@@ -63,7 +76,10 @@ class Player:
         if luck < _WALK_AWAY_CHANCE and not finishing:
             history.walked_away = True
             return
-        await asyncio.sleep(0 if finishing else self._rng.uniform(*_THINK_SECONDS))
+        if self._last_moment is not None and not self._last_moment.done():
+            await self._wait_for_the_last_moment(game, history)
+        else:
+            await asyncio.sleep(0 if finishing else self._rng.uniform(*_THINK_SECONDS))
         move = "resign" if finishing or luck > 1 - _RESIGN_CHANCE else self._rng.choice(game.legal_moves)
         try:
             await (self.client.resign(game) if move == "resign" else self.client.move(game, move))
@@ -71,3 +87,12 @@ class Player:
         except Refusal as refusal:
             answer = refusal.reason
         history.answers.append((game.message.next_ply, move, answer))
+
+    async def _wait_for_the_last_moment(self, game, history):
+        deadline = game.message.deadline.ToMilliseconds() / 1000
+        self._last_moment.set_result(deadline - LAST_MOMENT_SECONDS)
+        await self.client.access_token()
+        self.client._stream.close()  # The new stream's token outlasts the wait.
+        await self.client._stream._open()
+        await asyncio.sleep(deadline - LAST_MOMENT_SECONDS - time.time())
+        history.walked_away = time.time() > deadline - 0.1  # This program itself has run late.

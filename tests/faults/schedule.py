@@ -3,8 +3,15 @@
 import asyncio
 import os
 import signal
+import time
+from contextlib import suppress
 
+from t3hex.client.rpc.transport import split_address
+from t3hex_cli.launcher.ports import HOST
 from t3hex_cli.launcher.stack import SERVICES
+from t3hex_runtime.errors import StartError
+from tests.faults import hogs
+from tests.faults.players import LAST_MOMENT_SECONDS
 from tests.faults.world import MOVE_SECONDS, sql
 
 
@@ -13,10 +20,18 @@ def some_replicas(world, rng):
     return rng.sample(world.stack.replicas[service], rng.choice([1, 1, 2]))
 
 
+async def start_again(replica):
+    """As a supervisor would, since a service exits if PostgreSQL is slow to answer at its start."""
+    for _ in range(2):
+        with suppress(StartError):
+            return await replica.start_serving()
+    return await replica.start_serving()
+
+
 async def down_for(replicas, seconds, end="kill"):
     await asyncio.gather(*(getattr(replica, end)() for replica in replicas))
     await asyncio.sleep(seconds)
-    await asyncio.gather(*(replica.start_serving() for replica in replicas))
+    await asyncio.gather(*map(start_again, replicas))
     return " and ".join(replica.name for replica in replicas)
 
 
@@ -81,21 +96,100 @@ async def delay(world, rng):
 
 async def lose_replies(world, rng):
     """Requests arrive, and commit, and the connection breaks where the reply should be."""
-    name = rng.choice(["postgres", "postgres", "gateway-1", "gateway-2"])
+    name = rng.choice(["postgres", "postgres", "postgres", "gateway-1", "gateway-2", "web-1", "web-2"])
     world.wires[name].loses_replies = True
     await asyncio.sleep(rng.uniform(0.1, 0.6))
     world.wires[name].loses_replies = False
     return name
 
 
-async def long_outage(world, rng):
-    """Longer than the move limit, so that every game in play needs its time back."""
-    if rng.random() < 0.5:
-        return await down_for(world.stack.replicas["game"], MOVE_SECONDS - 1)
+def first_gateway(world):
+    gateway = world.stack.replicas["gateway"][0]
+    return HOST, split_address(gateway.env["T3HEX_WEB_LISTEN"])[1], split_address(gateway.address)[1]
+
+
+async def huge_header(world, rng):
+    await hogs.huge_header(*first_gateway(world)[:2])
+
+
+async def half_sent_requests(world, rng):
+    await hogs.half_sent_requests(*first_gateway(world))
+
+
+# The outages are longer than the move limit, so that every game in play needs its time back.
+
+
+async def game_outage(world, rng):
+    await down_for(world.stack.replicas["game"], MOVE_SECONDS - 1)
+
+
+async def postgres_outage(world, rng):
     await kill_postgres(world, rng, MOVE_SECONDS + 0.5)
-    return "postgres"
 
 
+async def gateway_outage(world, rng):
+    await down_for(world.stack.replicas["gateway"], MOVE_SECONDS, rng.choice(["kill", "stop"]))
+
+
+async def proxy_outage(world, rng):
+    wires = [wire for name, wire in world.wires.items() if name.startswith(("gateway", "web"))]
+    for wire in wires:
+        wire.down = True
+        wire.cut()
+    await asyncio.sleep(MOVE_SECONDS + 1)
+    for wire in wires:
+        wire.down = False
+
+
+async def account_outage(world, rng):
+    """The tokens that expire in its first seconds cannot be renewed in time."""
+    await down_for(world.stack.replicas["account"], MOVE_SECONDS + 6)
+
+
+async def full_disk(world, rng):
+    async with world.stack.full_disk():
+        await asyncio.sleep(MOVE_SECONDS + 1)
+
+
+# The stalls begin just before some players move, and end just after their deadlines.
+
+
+async def until_the_last_moment(world, rng):
+    promises = [
+        player.move_at_the_last_moment() for player in rng.sample(world.players, len(world.players) // 3)
+    ]
+    made, _ = await asyncio.wait(promises, timeout=1.5)
+    for promise in promises:
+        promise.cancel()
+    times = sorted(promise.result() for promise in made) or [0]
+    await asyncio.sleep(times[0] - 0.02 - time.time())
+    return times[-1] + LAST_MOMENT_SECONDS
+
+
+async def stall(world, rng, service):
+    last_deadline = await until_the_last_moment(world, rng)
+    with world.stack.frozen(service):
+        await asyncio.sleep(LAST_MOMENT_SECONDS + 0.2)
+    await asyncio.sleep(last_deadline - time.time())
+
+
+async def game_stall(world, rng):
+    await stall(world, rng, "game")
+
+
+async def gateway_stall(world, rng):
+    await stall(world, rng, "gateway")
+
+
+async def slow_commit(world, rng):
+    last_deadline = await until_the_last_moment(world, rng)
+    async with world.stack.locking("game.events IN SHARE MODE"):
+        await asyncio.sleep(LAST_MOMENT_SECONDS + 0.2)
+    await asyncio.sleep(last_deadline - time.time())
+
+
+OUTAGES = [game_outage, postgres_outage, gateway_outage, proxy_outage, account_outage, full_disk]
+STALLS = [game_stall, gateway_stall, slow_commit]
 _BRIEF = [
     kill,
     kill,
@@ -110,10 +204,14 @@ _BRIEF = [
     delay,
     lose_replies,
     lose_replies,
+    huge_header,
+    half_sent_requests,
 ]
 
 
-def schedule(rng, count):
-    faults = [long_outage, *rng.sample(_BRIEF, count - 1)]
+def schedule(rng, seed, count):
+    """Any 18 seeds in a row have each outage with each stall."""
+    outage, stall = OUTAGES[seed % len(OUTAGES)], STALLS[seed // len(OUTAGES) % len(STALLS)]
+    faults = [outage, *rng.sample(_BRIEF, count - 2)]
     rng.shuffle(faults)
-    return faults
+    return [stall, *faults]  # First, since time given back for another fault would move the deadlines.

@@ -1,12 +1,14 @@
 import asyncio
 import random
 from contextlib import aclosing, suppress
+from urllib.parse import urlsplit
 
 from t3hex_cli.launcher.embedded.redis_server import Redis
 from t3hex_game.delivery.link import Batch, Link
 from t3hex_runtime.errors import Outage
 from t3hex_runtime.messaging.bus import Bus
 from tests.faults.wires import wire_to
+from tests.support.cluster import redis_cluster
 from tests.support.stacks import eventually
 
 
@@ -55,12 +57,27 @@ async def test_a_notice_goes_to_every_other_listener_and_back_to_its_sender_only
                 link.want(game_id, wanted=True)
         await eventually(lambda: len(heard[sender]) == len(heard[other]) == 2)
         await sender.publish(
-            Batch([], [(game_id, b"own") for game_id in ("alone", "both", "elsewhere")], own=True)
+            Batch([], [(game_id, 7) for game_id in ("alone", "both", "elsewhere")], own=True)
         )
-        await sender.publish(Batch([], [("alone", b"swept")], own=False))
+        await sender.publish(Batch([], [("alone", 8)], own=False))
         await eventually(lambda: len(heard[sender]) == len(heard[other]) == 4)
-        assert heard[sender][2:] == [("both", b"own"), ("alone", b"swept")]
-        assert heard[other][2:] == [("both", b"own"), ("elsewhere", b"own")]
+        assert heard[sender][2:] == [("both", 7), ("alone", 8)]
+        assert heard[other][2:] == [("both", 7), ("elsewhere", 7)]
         for task in tasks:
             task.cancel()
         await asyncio.wait(tasks)
+
+
+async def test_a_redis_cluster_whose_nodes_all_have_new_addresses_is_found_again_by_its_name(tmp_path):
+    async def answers():
+        with suppress(Outage):
+            await bus.ping()
+            async with bus.connection(bus.partitions[0]):
+                return True
+        return False
+
+    async with wire_to(0) as name, aclosing(Bus(f"redis://127.0.0.1:{name.port}", cluster=True)) as bus:
+        for _ in range(2):
+            async with redis_cluster(tmp_path) as url:
+                name.target_port = urlsplit(url).port
+                await eventually(answers)

@@ -1,4 +1,4 @@
-"""A TCP relay on loopback whose connections can be cut, delayed, or made to lose their replies."""
+"""A TCP relay on loopback whose connections can be cut, refused, delayed, or made to lose their replies."""
 
 import asyncio
 from contextlib import asynccontextmanager, suppress
@@ -13,6 +13,7 @@ class Wire:
         self.target_port = target_port
         self.delay = 0
         self.loses_replies = False
+        self.down = False
         self._writers = set()
 
     def in_place_of(self, url):
@@ -26,6 +27,8 @@ class Wire:
     async def carry(self, caller_reader, caller_writer):
         writers = [caller_writer]
         with suppress(OSError):
+            if self.down:
+                raise ConnectionRefusedError
             server_reader, server_writer = await asyncio.open_connection(HOST, self.target_port)
             writers.append(server_writer)
             self._writers.update(writers)

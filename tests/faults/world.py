@@ -13,12 +13,13 @@ import asyncpg
 
 from t3hex_cli.launcher.embedded.postgres import Postgres
 from t3hex_cli.launcher.embedded.redis_server import Redis
+from t3hex_cli.launcher.ports import free_port
 from tests.faults.wires import wire_to
 from tests.support.servers import Servers
-from tests.support.stacks import eventually, platform
+from tests.support.stacks import PLANTED, eventually, platform
 
 MOVE_SECONDS = 12
-PLANTED = Path(__file__).with_name("planted")
+TOKEN_SECONDS = 26
 
 
 async def sql(postgres, query):
@@ -50,7 +51,8 @@ async def primary_and_standby(held, folder):
 
 
 @asynccontextmanager
-async def world(planted_fault=None):
+async def world(planted_fault=None, *, proxied=False):
+    """With `proxied`, the wires to the first gateway are the platform's public addresses."""
     async with AsyncExitStack() as held:
         folder = Path(held.enter_context(tempfile.TemporaryDirectory(prefix="t3hex-chaos-")))
         postgres, standby = await primary_and_standby(held, folder)
@@ -67,23 +69,36 @@ async def world(planted_fault=None):
             if planted_fault
             else {}
         )
+        for name in ("gateway-1", "gateway-2", "web-1", "web-2"):
+            wires[name] = await held.enter_async_context(wire_to(free_port()))
+        public = {
+            "public_grpc": f"127.0.0.1:{wires['gateway-1'].port}",
+            "public_url": f"http://127.0.0.1:{wires['web-1'].port}",
+        }
         stack = await held.enter_async_context(
             platform(
                 servers,
                 move_seconds=MOVE_SECONDS,
+                token_seconds=TOKEN_SECONDS,
                 zen_seconds=0.01,
                 postgres_connections=8,
                 env=env,
                 expect_faults=bool(env),
+                **public if proxied else {},
             )
         )
-        for number, address in enumerate(stack.addresses("gateway")):
-            wires[f"gateway-{number + 1}"] = await held.enter_async_context(
-                wire_to(int(address.rpartition(":")[2]))
-            )
-        address = ",".join(
-            f"127.0.0.1:{wire.port}" for name, wire in wires.items() if name.startswith("gateway")
+        for number, gateway in enumerate(stack.replicas["gateway"], 1):
+            for name, address in (("gateway", gateway.address), ("web", gateway.env["T3HEX_WEB_LISTEN"])):
+                wires[f"{name}-{number}"].target_port = int(address.rpartition(":")[2])
+        grpc_ports, web_ports = (
+            [wires[f"{name}-{number}"].port for number in (1, 2)] for name in ("gateway", "web")
         )
         yield SimpleNamespace(
-            stack=stack, postgres=postgres, standby=standby, redis=redis, wires=wires, address=address
+            stack=stack,
+            postgres=postgres,
+            standby=standby,
+            redis=redis,
+            wires=wires,
+            address=",".join(f"127.0.0.1:{port}" for port in grpc_ports),
+            web_urls=[f"http://127.0.0.1:{port}" for port in web_ports],
         )

@@ -11,7 +11,8 @@ from google.protobuf.message_factory import GetMessageClass
 
 from t3hex import Reason, Refusal
 from t3hex.client.rpc.transport import bearer, open_channel, refusal_from
-from t3hex.v1 import account_internal_pb2, game_internal_pb2  # noqa: F401 - puts them in the descriptor pool
+from t3hex.v1 import account_internal_pb2, batch_pb2, game_internal_pb2  # noqa: F401 - puts them in the descriptor pool
+from t3hex.v1.game_pb2 import Game
 from tests.support.games import SOLDIERS_WIN
 
 
@@ -51,6 +52,24 @@ async def call(address, token, name, request=None, /, **fields):
     """The response, or all of them if it is a stream."""
     async with opened(address, token, name, request, **fields) as started:
         return [item async for item in started] if method_named(name).server_streaming else await started
+
+
+async def command(address, token, **fields):
+    """The answer to one command on a batch stream."""
+    one = batch_pb2.Command(id=1, authorization=f"Bearer {token}", **fields)
+    async with opened(address, "", "Batch.Exchange") as stream:
+        await stream.write(batch_pb2.ExchangeRequest(commands=[one]))
+        while not (batch := await stream.read()).answers:
+            pass
+    if (answer := batch.answers[0]).HasField("refused"):
+        raise Refusal(answer.refused.reason, answer.refused.message)
+    return answer
+
+
+async def claim(stack, game_id, replica=0):
+    """Claims a timeout, as the clock does."""
+    address, credential = stack.addresses("game")[replica], stack.secrets.credentials["clock"]
+    return Game.FromString((await command(address, credential, claim_timeout=game_id)).game)
 
 
 async def outcome_of(awaitable):

@@ -21,6 +21,8 @@ from t3hex_runtime.rpc.peers import is_serving
 from t3hex_runtime.rpc.server import EVERYTHING
 from tests.support.sql import execute
 
+PLANTED = Path(__file__).parents[1] / "faults" / "planted"
+
 _names = count(1)
 _NOW_MS = "floor(date_part('epoch', clock_timestamp()) * 1000)::bigint"
 # Filtered in Redis: after a load test, a stream is too long to fetch within the socket's timeout.
@@ -85,6 +87,24 @@ class Platform(Stack):
         finally:
             await connection.close()
 
+    @asynccontextmanager
+    async def full_disk(self):
+        """Rows can still be updated, but no event or outage can be added."""
+        tables = "game.events", "game.outages"
+        await execute(
+            self.postgres_url,
+            "CREATE FUNCTION no_room() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END'",
+            *(
+                f"CREATE TRIGGER no_room BEFORE INSERT ON {name} FOR EACH ROW EXECUTE FUNCTION no_room()"
+                for name in tables
+            ),
+        )
+        try:
+            yield
+        finally:
+            drops = (f"DROP TRIGGER no_room ON {name}" for name in tables)
+            await execute(self.postgres_url, *drops, "DROP FUNCTION no_room")
+
     def key(self, name, game_id=None):
         return (self.bus.partition_of(game_id) if game_id else self.bus.partitions[0]).key(name)
 
@@ -116,6 +136,20 @@ class Platform(Stack):
             await asyncio.gather(*(replica.start_serving() for replica in replicas))
             await self.settle()
 
+    @asynccontextmanager
+    async def planted(self, fault, *services):
+        """Restarts the first replica of each service with a fault from tests/faults/planted."""
+        replicas = [self.replicas[name][0] for name in services]
+        try:
+            async with self.without(*services, only=0):
+                for replica in replicas:
+                    replica.env.update(PYTHONPATH=str(PLANTED), PLANTED_FAULT=fault)
+            yield
+        finally:
+            async with self.without(*services, only=0):
+                for replica in replicas:
+                    del replica.env["PLANTED_FAULT"]
+
     @contextmanager
     def frozen(self, service):
         pids = [replica.pid for replica in self.replicas[service]]
@@ -132,6 +166,17 @@ class Platform(Stack):
         for address in self.addresses("gateway"):
             async with open_channel(address) as channel:
                 await eventually(lambda channel=channel: is_serving(channel, EVERYTHING))
+
+    async def until_every_game_replica_is_a_home(self):
+        """As the first gateway sees it."""
+
+        async def reached():
+            async with self.operator() as operator:
+                replicas = await operator.status()
+            found = [each.measures.get("game_replicas") for each in replicas if each.service == "gateway"]
+            return found == [len(self.replicas["game"])]
+
+        await eventually(reached)
 
     def log_text(self):
         return "".join(replica.log.read_text() for replicas in self.replicas.values() for replica in replicas)
@@ -164,6 +209,8 @@ async def platform(servers, *, replicas=2, folder=None, env=None, expect_faults=
         "zen_seconds": 0.05,
         "calls_per_second": 100_000,
         "guests_per_minute": 100_000,
+        "guests_per_hour": 1_000_000,
+        "new_games_per_hour": 1_000_000,
         **settings,
     }
     env = (env or {}) | {

@@ -23,6 +23,7 @@ spec:
           envFrom:
             - configMapRef: {name: t3hex-settings}
             - secretRef: {name: t3hex-trusted}
+            - secretRef: {name: t3hex-gateway}
           resources:
             requests: {cpu: 250m, memory: 128Mi}
             limits: {cpu: "2", memory: 512Mi}

@@ -1,4 +1,5 @@
-# Your own PostgreSQL and Redis, named in the secrets. Set the image, the Gateway's class and the two hosts below.
+# Your own PostgreSQL and Redis, named in the secrets. Set the image, the Gateway's class and the two hosts below,
+# which each stand twice.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: t3hex
@@ -27,3 +28,6 @@ configMapGenerator:
     behavior: merge
     literals:
       - T3HEX_REDIS_CLUSTER=false
+      - T3HEX_PUBLIC_GRPC=tls://api.example:443
+      - T3HEX_PUBLIC_URL=https://play.example
+      - T3HEX_POSTGRES_DISK_GB=100 # The size of your database's disk.

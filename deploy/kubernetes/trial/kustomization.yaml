@@ -20,3 +20,8 @@ patches:
       apiVersion: autoscaling/v2
       kind: HorizontalPodAutoscaler
       metadata: {name: every-autoscaler}
+configMapGenerator:
+  - name: t3hex-settings
+    behavior: merge
+    literals:
+      - T3HEX_POSTGRES_DISK_GB=5 # The claim in postgres.yaml.

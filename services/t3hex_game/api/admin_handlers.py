@@ -5,9 +5,12 @@ from collections.abc import Callable
 from t3hex.log.commands import Abort
 from t3hex.log.events import Instant
 from t3hex.log.seals import STATEMENT
+from t3hex.log.views import game_view
+from t3hex.refusals import Reason, Refusal
 from t3hex.times import timestamp
 from t3hex.v1 import game_admin_pb2 as pb
 from t3hex.v1.events_pb2 import Seal
+from t3hex.v1.game_pb2 import GAME_STATUS_ABORTED, Game
 from t3hex_game.commands.referee import Referee
 from t3hex_game.storage.archive import Archive
 from t3hex_runtime.auth.callers import Caller
@@ -31,7 +34,16 @@ class AdminHandlers:
         self._now = now
 
     async def abort_game(self, request: pb.AbortGameRequest, caller: Caller) -> pb.AbortGameResponse:
-        return pb.AbortGameResponse(game=await self._referee.end(request.game_id, Abort()))
+        try:
+            step = await self._referee.carry_out(request.game_id, Abort())
+        except Refusal as refusal:
+            unreadable = refusal.reason in (Reason.SERVER_FAULT, Reason.GAME_NOT_FOUND)
+            if not (unreadable and await self._archive.abort_damaged(request.game_id)):
+                raise
+            if refusal.reason == Reason.GAME_NOT_FOUND:  # Not even its first event is sound.
+                return pb.AbortGameResponse(game=Game(game_id=request.game_id, status=GAME_STATUS_ABORTED))
+            step = await self._referee.carry_out(request.game_id, Abort())
+        return pb.AbortGameResponse(game=game_view(step))
 
     async def rotate_seal_key(
         self, request: pb.RotateSealKeyRequest, caller: Caller

@@ -29,7 +29,7 @@ class Exporter:
         return pb.ExportGameResponse(file_name=f"t3hex-{game_id}.{suffix}", media_type=media_type, text=text)
 
     async def _record(self, game_id: str) -> Record:
-        state = (await self._cache.current(game_id)).state
+        state = (await self._cache.current(game_id)).last_step.state
         ids = state.terms.players
         found = await self._account.call(self._get_players, BatchGetPlayersRequest(player_ids=ids))
         names = {player.player_id: player.display_name for player in found.players}

@@ -1,49 +1,40 @@
-"""GameService. The handlers on a move's path return serialized responses."""
-
-import asyncio
-from collections.abc import AsyncGenerator, AsyncIterator
+"""GameService, but for the methods on a move's route, which are in `t3hex_runtime.play.handlers`."""
 
 from t3hex.ids import checked_player_id, derive_id
 from t3hex.log.codec import SIDES_BY_CODE
+from t3hex.log.views import game_view
 from t3hex.refusals import Reason, Refusal
 from t3hex.rules import Zen
 from t3hex.setups import Setup
 from t3hex.v1 import game_pb2 as pb
-from t3hex.wire import field
 from t3hex_game.api.catalogue import catalogue
 from t3hex_game.api.exporter import Exporter
 from t3hex_game.api.lists import Lists
-from t3hex_game.commands.referee import Referee
-from t3hex_game.delivery.play_stream import PlayStream
-from t3hex_game.delivery.watching import Watches
+from t3hex_game.commands.starter import Starter
 from t3hex_game.keys.seal_keys import SealKeys
 from t3hex_game.storage.cache import GameCache
 from t3hex_game.storage.store import Store
 from t3hex_runtime.auth.callers import Caller
 from t3hex_runtime.limits.admission import Admission
-from t3hex_runtime.loops import wait_and_clear
 from t3hex_runtime.rpc.paging import Page
 from t3hex_runtime.rpc.request_ids import request_id_or_new
 
 _LEVELS = {pb.ZEN_LEVEL_CALM: Zen.CALM, pb.ZEN_LEVEL_MASTER: Zen.MASTER}
-_UPDATE = field(pb.WatchGameResponse, "update")
 
 
 class Handlers:
     def __init__(
         self,
-        referee: Referee,
+        starter: Starter,
         cache: GameCache,
-        watches: Watches,
         store: Store,
         keys: SealKeys,
         exporter: Exporter,
         admission: Admission,
         most_zen_games: int,
     ) -> None:
-        self._referee = referee
+        self._starter = starter
         self._cache = cache
-        self._watches = watches
         self._store = store
         self._lists = Lists(store, cache)
         self._keys = keys
@@ -52,7 +43,7 @@ class Handlers:
         self._most_zen_games = most_zen_games
 
     async def list_variants(self, request: pb.ListVariantsRequest, caller: Caller) -> pb.ListVariantsResponse:
-        return catalogue(self._referee.move_limit)
+        return catalogue(self._starter.move_limit)
 
     async def start_zen_game(
         self, request: pb.StartZenGameRequest, caller: Caller
@@ -69,21 +60,13 @@ class Handlers:
                 f"You have {self._most_zen_games} games in play against Zen. Finish one.",
             )
         players = (caller.player_id, _LEVELS[request.level].player_id)
-        game = await self._referee.start(game_id, setup, players, SIDES_BY_CODE.get(request.side))
+        game = await self._starter.start(
+            game_id, setup, players, SIDES_BY_CODE.get(request.side), address=caller.address
+        )
         return pb.StartZenGameResponse(game=game)
 
-    async def make_move(self, request: pb.MakeMoveRequest, caller: Caller) -> bytes:
-        if request.ply < 1:
-            raise Refusal(
-                Reason.BAD_REQUEST, "A move must name its ply: the game's next_ply, which counts from 1."
-            )
-        return await self._referee.move(caller, request.game_id, request.ply, request.move)
-
-    async def resign(self, request: pb.ResignRequest, caller: Caller) -> bytes:
-        return await self._referee.resign(caller, request.game_id)
-
     async def get_game(self, request: pb.GetGameRequest, caller: Caller) -> pb.GetGameResponse:
-        return pb.GetGameResponse(game=(await self._cache.current(request.game_id)).view())
+        return pb.GetGameResponse(game=game_view((await self._cache.current(request.game_id)).last_step))
 
     async def list_games(self, request: pb.ListGamesRequest, caller: Caller) -> pb.ListGamesResponse:
         page = await self._page(request, caller)
@@ -99,15 +82,6 @@ class Handlers:
         )
         return pb.ListLiveGamesResponse(games=games, next_page_token=token)
 
-    async def watch_game(self, request: pb.WatchGameRequest, caller: Caller) -> AsyncGenerator[bytes]:
-        changed = asyncio.Event()
-        async with self._watches.open(request, changed.set) as watch:
-            while not watch.ended:
-                if watch.behind:
-                    yield _UPDATE(watch.next_update())
-                else:
-                    await wait_and_clear(changed)
-
     async def read_log(self, request: pb.ReadLogRequest, caller: Caller) -> pb.ReadLogResponse:
         return pb.ReadLogResponse(
             entries=[entry.message() for entry in await self._cache.stored(request.game_id)]
@@ -120,9 +94,6 @@ class Handlers:
         return pb.ListLogKeysResponse(
             keys=[pb.LogKey(key_id=key.key_id, public_key=key.raw) for key in self._keys.public]
         )
-
-    def play(self, requests: AsyncIterator[pb.PlayRequest], caller: Caller) -> AsyncGenerator[bytes]:
-        return PlayStream(self, self._watches, caller, self._admission).responses(requests)
 
     async def _page(self, request: pb.ListGamesRequest | pb.ListLiveGamesRequest, caller: Caller) -> Page:
         """Reads the page asked for, and counts it as several calls, since each game on it may need a replay."""

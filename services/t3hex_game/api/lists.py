@@ -33,7 +33,7 @@ class Lists:
                 log = GameLog(cached.game_id, tail)  # Not cached, so that a listing holds no memory.
                 await asyncio.sleep(0)  # Moves come first.
             elif tail:
-                cached.extend(tail)
+                self._cache.extend(cached, tail)
             if log.last_number:
                 games.append(game_view(log.last_step))
         return games

@@ -1,19 +1,31 @@
-"""The database heartbeat. A gap in it is an outage, whose time is given back. It also sets each replica's clock."""
+"""The database heartbeat, which shows up to what time every move that reached a port has been stored.
+
+A timeout stands only once that time has passed its deadline. When it falls behind, that is an outage, and the time is
+given back. The heartbeat also sets each replica's clock.
+"""
 
 import asyncio
-import time
+import secrets
+from collections.abc import Callable
+from datetime import datetime
 
 from t3hex.log.commands import Credit
 from t3hex.log.decider import LONGEST_RECONNECT_MS
 from t3hex.log.events import Instant
+from t3hex_game.commands.paths import LATE_MS, Paths
 from t3hex_runtime.errors import Outage
 from t3hex_runtime.loops import forever, wait_and_clear
+from t3hex_runtime.play.heartbeats import ticks
 from t3hex_runtime.postgres.database import Database
 
-_INTERVAL_SECONDS = 0.25
-_LONGEST_GAP_MS = 1_000
+LONGEST_GAP_MS = 1_250
+
+_INTERVAL_SECONDS, _HURRIED_SECONDS = 0.25, 0.03
+_RECENT_MS = 1_000
+_FAILOVER_MS = 5_000
 _SHORTEST_RECONNECT_MS = 3_000
 _WAIT_SECONDS = 2
+_HEARTBEAT = f"SELECT * FROM game.heartbeat($1, $2, $3, {LONGEST_GAP_MS}, {_FAILOVER_MS})"
 _OUTAGES = "SELECT start_ms, end_ms FROM game.outages ORDER BY start_ms DESC LIMIT 100"
 
 
@@ -23,61 +35,99 @@ def credit_for(start: int, end: int) -> Credit:
 
 
 class Heartbeat:
-    def __init__(self, database: Database) -> None:
+    """`proven` is the time up to which all replicas have stored every move. The owner sets the callbacks."""
+
+    def __init__(self, database: Database, paths: Paths) -> None:
+        self.proven = 0
+        self.outage_end = 0
+        self.oldest_waiting: Callable[[], float] = self.now
+        self.on_commit: list[Callable[[], None]] = []
+        self.on_new_server: Callable[[], None] = lambda: None
         self._database = database
+        self._paths = paths
+        self._replica = secrets.token_hex(8)
         self._offset = -float("inf")
         self._outages: list[tuple[int, int]] = []
-        self._outage_count = 0
+        self._server_start: datetime | None = None
+        self._failures = self._failures_recorded = 0
         self._known_until = -float("inf")
         self._committed = asyncio.Event()
         self._hurry = asyncio.Event()
 
     def now(self) -> Instant:
         """The database's time, so that replicas agree whatever their own clocks say."""
-        return Instant(int(_ticks() + self._offset))
+        return Instant(int(ticks() + self._offset))
+
+    def is_working(self) -> bool:
+        """Whether this replica can commit. It allows one late heartbeat, so that games do not move for a pause."""
+        return ticks() <= self._known_until + _RECENT_MS
+
+    def stalled_ms(self) -> float:
+        """For how long this replica or its database has just held commands up."""
+        return self._paths.stalled_ms(None)
+
+    def hurry(self) -> None:
+        self._hurry.set()
+
+    def note_failure(self) -> None:
+        """A command has been refused through no fault of its own. Nothing more is proven until one can be stored."""
+        self._failures += 1
 
     async def require_recent(self) -> None:
         """Waits for a heartbeat if the last is too old to rule out an outage that this replica has missed."""
-        if _ticks() <= self._known_until:
+        if ticks() <= self._known_until:
             return
         try:
             async with asyncio.timeout(_WAIT_SECONDS):
-                while _ticks() > self._known_until:
-                    self._hurry.set()
+                while ticks() > self._known_until:
+                    self.hurry()
                     await self._committed.wait()
         except TimeoutError:
+            self.note_failure()
             raise Outage("its database", "the heartbeat has stopped") from None
 
     def outages_after(self, instant: int) -> list[tuple[int, int]]:
         """Returns the outages that ended after `instant`, oldest first."""
-        if not self._outages or self._outages[-1][1] <= instant:
-            return []
-        return [outage for outage in self._outages if outage[1] > instant]
+        return (
+            [outage for outage in self._outages if outage[1] > instant] if self.outage_end > instant else []
+        )
 
     async def run(self) -> None:
-        await forever(self._send_and_wait)
+        await forever(self._send_and_wait, pause=_HURRIED_SECONDS)
+
+    async def leave(self) -> None:
+        """Tells the other replicas not to wait for this one. Call it once it takes no more commands."""
+        await self._database.rows("DELETE FROM game.heartbeats WHERE replica = $1", self._replica)
 
     async def set_clock(self) -> None:
         self._offset = (
-            await self._database.value("SELECT date_part('epoch', clock_timestamp()) * 1000") - _ticks()
+            await self._database.value("SELECT date_part('epoch', clock_timestamp()) * 1000") - ticks()
         )
 
     async def _send(self) -> None:
-        sent = _ticks()
-        [(now, count)] = await self._database.rows("SELECT * FROM game.beat($1)", _LONGEST_GAP_MS)
+        proven = max(0, min(self._paths.proven() + self._offset, self.oldest_waiting()))
+        if failed := (failures := self._failures) != self._failures_recorded:
+            await self._database.rows("SELECT game.try_append()")
+        sent = ticks()
+        [(now, proven, outage_end, server_start)] = await self._database.rows(
+            _HEARTBEAT, self._replica, int(proven), failed
+        )
+        if ticks() - sent > LATE_MS:
+            self._paths.on_slow_database(sent - _INTERVAL_SECONDS * 1000)
         # The database read its clock between `sent` and now. Move the offset just enough to agree with that.
-        self._offset = min(max(self._offset, now - _ticks()), now - sent)
-        if count != self._outage_count:
+        self._offset = min(max(self._offset, now - ticks()), now - sent)
+        if self._server_start not in (None, server_start):
+            self.on_new_server()
+        self._server_start = server_start
+        if outage_end != self.outage_end:
             self._outages = [(start, end) for start, end in reversed(await self._database.rows(_OUTAGES))]
-            self._outage_count = count
-        self._known_until = sent + _LONGEST_GAP_MS
+        self.proven, self.outage_end, self._failures_recorded = proven, outage_end, failures
+        self._known_until = sent + _RECENT_MS
         self._committed.set()
         self._committed.clear()
+        for listener in self.on_commit:
+            listener()
 
     async def _send_and_wait(self) -> None:
         await self._send()
-        await wait_and_clear(self._hurry, _INTERVAL_SECONDS)
-
-
-def _ticks() -> float:
-    return time.monotonic() * 1000
+        await wait_and_clear(self._hurry, _INTERVAL_SECONDS - _HURRIED_SECONDS)

@@ -1,27 +1,49 @@
-"""Carries out commands: decides each against the log, appends what it causes, and decides again on a race."""
+"""The life of a move, and of every other command: queued, decided in a batch, committed, answered and published.
 
-import secrets
+One loop does it all, with one commit and one publication for each batch. A command leaves the loop only when its
+game's log has to be read again, or when it would end the game on time before the heartbeat allows that.
+"""
+
+import asyncio
+import math
 import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 
 from prometheus_client import Histogram
 
 from t3hex.log.commands import Abort, ClaimTimeout, Command, Move, Resign, Start
 from t3hex.log.decider import decide
-from t3hex.log.events import Credited, Event, Instant, Moved, Terms
-from t3hex.log.game_log import Step
-from t3hex.log.views import game_view
+from t3hex.log.events import Credited, Ended, EndReason, Event, Instant, Moved, Terms
+from t3hex.log.game_log import GameLog, Step
+from t3hex.log.state import State
 from t3hex.refusals import Reason, Refusal
-from t3hex.rules import BySide, Side, Zen
+from t3hex.rules import Side, Zen
 from t3hex.rules.sides import SIDES
-from t3hex.setups import Setup
-from t3hex.v1 import access_pb2, game_pb2
-from t3hex_game.commands.appender import Appender
-from t3hex_game.commands.heartbeat import Heartbeat, credit_for
+from t3hex.v1 import access_pb2
+from t3hex.v1.game_pb2 import MakeMoveRequest, ResignRequest
+from t3hex_game.commands.heartbeat import LONGEST_GAP_MS, Heartbeat, credit_for
+from t3hex_game.delivery.publisher import Committed, Origin, Publisher
 from t3hex_game.keys.dice_secrets import DiceSecrets
 from t3hex_game.keys.seal_keys import SealKeys
-from t3hex_game.storage.cache import CachedGame, GameCache
-from t3hex_runtime.auth.callers import Caller
+from t3hex_game.storage.cache import CachedGame, GameCache, not_found
+from t3hex_game.storage.store import Append, Store
+from t3hex_runtime.auth.callers import ANONYMOUS, Caller
+from t3hex_runtime.errors import Outage
+from t3hex_runtime.limits.admission import overloaded
+from t3hex_runtime.loops import wait_and_clear
+from t3hex_runtime.play.window import BatchWindow
+from t3hex_runtime.telemetry import tracing
 from t3hex_runtime.telemetry.logs import log
+
+Asked = MakeMoveRequest | ResignRequest | Start | ClaimTimeout | Abort
+Reply = Callable[[CachedGame, Step | Exception], None]
+
+_COMMANDS_PER_BATCH = 512
+_MOST_WAITING = 8_192
+_SMALLEST_CREDIT_MS = 1_000
 
 _MOVE_SECONDS = Histogram(
     "t3hex_move_seconds",
@@ -30,97 +52,257 @@ _MOVE_SECONDS = Histogram(
 )
 
 
+@dataclass(slots=True)
+class _Request:
+    """It is judged by `arrival`, but may have reached a port as early as `earliest`. `began` is this process's time."""
+
+    game: CachedGame
+    asked: Asked
+    caller: Caller
+    reply: Reply
+    origin: Origin
+    arrival: Instant
+    earliest: float
+    began: float
+
+
+_Draft = tuple[_Request, Step, tuple[Event, ...]]
+
+
 class Referee:
     def __init__(
         self,
         cache: GameCache,
-        appender: Appender,
+        store: Store,
+        publisher: Publisher,
         heartbeat: Heartbeat,
         seals: SealKeys,
         dice: DiceSecrets,
-        move_limit: int,
     ) -> None:
         self._cache = cache
-        self._appender = appender
+        self._store = store
+        self._publisher = publisher
         self._heartbeat = heartbeat
         self._seals = seals
         self._dice = dice
-        self.move_limit = move_limit
-        self._now = heartbeat.now
+        self._queue: list[_Request] = []
+        self._rereading: dict[CachedGame, list[_Request]] = {}
+        self._unproven: list[_Request] = []
+        self._committing: list[_Draft] = []
+        self._queued = asyncio.Event()
+        self._window = BatchWindow()
+        self._waited = 0.0
+        heartbeat.oldest_waiting = self._oldest_waiting
+        heartbeat.on_commit.append(self._retry_unproven)
 
-    async def start(
-        self,
-        game_id: str,
-        setup: Setup,
-        player_ids: BySide[str],
-        side: Side | None = None,
-        *,
-        rated: bool = False,
-    ) -> game_pb2.Game:
-        """The first player takes `side`, which is drawn at random if it is not given."""
-        first, second = player_ids
-        side = secrets.choice(list(Side)) if side is None else side
-        seated = (first, second) if side is Side.TOP_BOTTOM else (second, first)
-        commitment = self._dice.commitment(game_id) if setup.variant.has_dice else b""
-        terms = Terms(setup.variant, setup.size, seated, setup.bank, self.move_limit, rated, commitment)
-        cached = self._cache.get(game_id)
-        await self._carry_out(cached, Start(terms), self._now())
-        return game_view(self._cache.keep(cached).log.step_holding(1))
+    def submit(
+        self, game_id: str, asked: Asked, caller: Caller, reply: Reply, origin: Origin, stalled_ms: float = 0
+    ) -> None:
+        """`reply` gets the step that answers the command, once that is on disk, or else the reason why none will."""
+        if len(self._queue) >= _MOST_WAITING:
+            self._heartbeat.note_failure()
+            raise overloaded()
+        game, arrival = self._cache.get(game_id), self._heartbeat.now()
+        self._queue.append(
+            _Request(game, asked, caller, reply, origin, arrival, arrival - stalled_ms, time.monotonic())
+        )
+        if len(self._queue) == 1:
+            self._queued.set()
+        self._window.count(game_id)
 
-    async def move(self, caller: Caller, game_id: str, ply: int, move: str) -> bytes:
-        arrival, began = self._now(), time.perf_counter()
-        cached = await self._cache.known(game_id)
-        await self._carry_out(cached, Move(_side_of(caller, cached), ply, move), arrival)
-        _MOVE_SECONDS.observe(time.perf_counter() - began)
-        return cached.encoded(cached.log.step_of_ply(ply)).answer()
+    async def carry_out(self, game_id: str, command: Start | Abort, address: str = "") -> Step:
+        """`submit`, for a handler that waits for the answer."""
+        done: asyncio.Future[Step | Exception] = asyncio.get_running_loop().create_future()
+        origin = Origin(address, tracing.traceparent())
+        self.submit(
+            game_id, command, ANONYMOUS, lambda _, end: None if done.done() else done.set_result(end), origin
+        )
+        if isinstance(end := await done, Exception):
+            raise end
+        return end
 
-    async def resign(self, caller: Caller, game_id: str) -> bytes:
-        arrival = self._now()
-        cached = await self._cache.known(game_id)
-        await self._carry_out(cached, Resign(_side_of(caller, cached)), arrival)
-        return cached.encoded(cached.log.last_step).answer()
+    def queue_seconds(self) -> float:
+        """How long the latest batch's oldest command waited for its answer, or 0 while there is nothing to do."""
+        return self._waited
 
-    async def end(self, game_id: str, command: ClaimTimeout | Abort) -> game_pb2.Game:
-        arrival = self._now()
-        cached = await self._cache.known(game_id)
-        await self._carry_out(cached, command, arrival)
-        return cached.view()
+    async def run(self) -> None:
+        while True:
+            while not self._queue:
+                self._waited = 0
+                await wait_and_clear(self._queued)
+            began = self._queue[0].began
+            next_turn = time.monotonic() + (window := self._window.seconds())
+            await self._run_batch(window)
+            self._waited = time.monotonic() - began
+            await asyncio.sleep(next_turn - time.monotonic() if len(self._queue) < _COMMANDS_PER_BATCH else 0)
 
-    async def _carry_out(self, cached: CachedGame, command: Command, arrival: Instant) -> None:
-        """Returns once the log holds what the command asks for, or raises why it never will."""
-        await self._heartbeat.require_recent()
-        async with cached.one_at_a_time:
-            try:
-                events = self._decide(cached, command, arrival)
-            except Refusal:
-                events = ()
-            if not events:
-                # The cache may be stale, so reread the log before refusing or doing nothing.
-                if not cached.log.over:
-                    await self._cache.refresh([cached])
-                events = self._decide(cached, command, arrival)
-            while events:
-                step = cached.log.draft(events, self._seals.current)
-                if await self._appender.append(cached, step):
-                    if len(events) == 1 and type(events[0]) is Moved:
-                        return  # The usual case, in which deciding again would only confirm it.
-                    _log(step, events)
-                else:
-                    await self._cache.refresh([cached])
-                    if cached.log.last_number < step.first_number:
-                        await self._cache.reload(cached)
-                events = self._decide(cached, command, arrival)
+    async def _run_batch(self, window: float) -> None:
+        try:
+            await self._heartbeat.require_recent()
+        except Refusal as outage:
+            refused, self._queue = self._queue, []
+            for request in refused:
+                request.reply(request.game, outage)
+            return
+        if drafts := self._decide_batch():
+            self._committing = drafts
+            self._publisher.publish(await self._commit(drafts), window)
+            self._committing = []
 
-    def _decide(self, cached: CachedGame, command: Command, arrival: Instant) -> tuple[Event, ...]:
-        """Any time that is owed to the mover is given back first, whatever the command."""
-        state = cached.log.state
-        if state is not None:
-            for start, end in self._heartbeat.outages_after(state.time):
-                if credit := decide(state, credit_for(start, end), Instant(end)):
-                    return credit
-        terms = command.terms if isinstance(command, Start) else cached.state.terms
-        secret = b"" if cached.log.over else self._dice.secret_for(terms.dice_commitment, cached.game_id)
-        return decide(state, command, arrival, secret)
+    def _decide_batch(self) -> list[_Draft]:
+        """Drafts at most one step for each game. A game's later commands go back to the head of the queue."""
+        drafts: dict[CachedGame, _Draft] = {}
+        batch, later, key = self._queue[:_COMMANDS_PER_BATCH], [], self._seals.current
+        for request in batch:
+            game = request.game
+            if game in drafts:
+                later.append(request)
+            elif game in self._rereading:
+                self._rereading[game].append(request)
+            else:
+                try:
+                    if (events := self._decide(request)) is None:
+                        self._unproven.append(request)
+                        self._heartbeat.hurry()
+                    elif events:
+                        drafts[game] = request, game.log.draft(events, key), events
+                    elif game.in_doubt or (
+                        isinstance(request.asked, ClaimTimeout) and _may_be_stale(request)
+                    ):
+                        self._reread(request)
+                    else:
+                        request.reply(game, _answering_step(game.log, request.asked))
+                except Exception as error:
+                    # The cache may be stale, so reread the log before refusing.
+                    self._reread(request) if game.in_doubt or _may_be_stale(request) else request.reply(
+                        game, error
+                    )
+        self._queue[: len(batch)] = later
+        return list(drafts.values())
+
+    def _decide(self, request: _Request) -> tuple[Event, ...] | None:
+        """Gives back any time that is owed first, whatever the command. Returns None for a timeout that must wait."""
+        game, asked = request.game, request.asked
+        if (state := game.log.state) is not None:
+            terms = state.terms
+            command = _command_for(asked, request.caller, terms)
+            if credit := self._time_owed(state, request.arrival):
+                return credit
+        elif isinstance(asked, Start):
+            terms, command = asked.terms, asked
+        else:
+            raise not_found(game.game_id)
+        secret = b"" if game.log.over else self._dice.secret_for(terms.dice_commitment, game.game_id)
+        events = decide(state, command, request.arrival, secret)
+        if state and events and isinstance(end := events[0], Ended) and end.outcome.reason is EndReason.TIME:
+            assert end.outcome.ended_by is not None
+            if self._heartbeat.proven < state.deadline(end.outcome.ended_by):
+                # Its own path may have held it up past the deadline. If not, another path may be holding the move.
+                return (
+                    decide(state, credit_for(int(request.earliest), request.arrival), request.arrival) or None
+                )
+        return events
+
+    def _time_owed(self, state: State, now: Instant) -> tuple[Event, ...]:
+        for start, end in self._heartbeat.outages_after(state.time):
+            owed = credit_for(start, end)
+            # An outage can grow with each heartbeat, and a credit for every step would fill the logs.
+            if owed.end - state.credited_to >= _SMALLEST_CREDIT_MS and (
+                credit := decide(state, owed, Instant(end))
+            ):
+                return credit
+        if (
+            now - self._heartbeat.proven > LONGEST_GAP_MS and now > state.credited_to
+        ):  # An outage is under way.
+            return decide(state, credit_for(self._heartbeat.proven, now), now)
+        return ()
+
+    async def _commit(self, drafts: list[_Draft]) -> list[Committed]:
+        """Stores the drafts and answers their commands. Returns the steps that landed."""
+        began = time.monotonic()
+        try:
+            landed = await self._store.append(
+                [Append(step, request.game.log.last_hash) for request, step, _ in drafts]
+            )
+        except Exception as error:
+            self._heartbeat.note_failure()
+            # It may have committed all the same. A retry will find it, and the outbox will publish it.
+            for request, _, _ in drafts:
+                request.reply(request.game, error)
+            return []
+        now, published, unfinished = time.monotonic(), [], []
+        for request, step, events in drafts:
+            game = request.game
+            if step.game_id not in landed:  # Another replica won the race, or the log has been restored.
+                self._reread(request, whole=True)
+                continue
+            game.confirmed = began
+            self._cache.add(game, step)
+            published.append(Committed(step, game.view(step), request.origin))
+            if moved := isinstance(events[0], Moved):
+                _MOVE_SECONDS.observe(now - request.began)
+            if moved or step.first_number == 1:
+                request.reply(game, step)
+            else:  # The step may only be a credit, or a timeout. Deciding the command again gives its answer.
+                unfinished.append(request)
+            if not moved or step.state.outcome:
+                _log(step, events)
+        self._queue[:0] = unfinished
+        return published
+
+    def _reread(self, request: _Request, *, whole: bool = False) -> None:
+        """The slow path. The game's later commands wait behind this one, and no other game's do."""
+        self._rereading[request.game] = [request]
+        self._cache.reread(request.game, partial(self._after_rereading, request.game), whole=whole)
+
+    def _after_rereading(self, game: CachedGame, error: Exception | None) -> None:
+        requests = self._rereading.pop(game)
+        if error is None:
+            self._queue[:0] = requests
+            self._queued.set()
+        else:
+            if isinstance(error, Outage):
+                self._heartbeat.note_failure()
+            for request in requests:
+                request.reply(game, error)
+
+    def _retry_unproven(self) -> None:
+        now, began = self._heartbeat.now(), time.monotonic()
+        for request in self._unproven:
+            request.arrival, request.earliest, request.began = now, now - self._heartbeat.stalled_ms(), began
+            self._queue.append(request)
+            self._queued.set()
+        self._unproven.clear()
+
+    def _oldest_waiting(self) -> float:
+        waiting = chain(self._queue, (draft[0] for draft in self._committing), *self._rereading.values())
+        return min((request.earliest for request in waiting), default=math.inf)
+
+
+def _may_be_stale(request: _Request) -> bool:
+    return not request.game.log.over and request.game.confirmed < request.began
+
+
+def _command_for(asked: Asked, caller: Caller, terms: Terms) -> Command:
+    if isinstance(asked, MakeMoveRequest):
+        return Move(_side_of(caller, terms), asked.ply, asked.move)
+    return Resign(_side_of(caller, terms)) if isinstance(asked, ResignRequest) else asked
+
+
+def _side_of(caller: Caller, terms: Terms) -> Side:
+    if caller.player_id in terms.players:
+        return SIDES[terms.players.index(caller.player_id)]
+    for side in SIDES:
+        if caller.role == access_pb2.ROLE_BOT and Zen.of(terms.players[side]):
+            return side
+    raise Refusal(Reason.NOT_A_PLAYER, "You may watch this game, but only its players may act in it.")
+
+
+def _answering_step(game_log: GameLog, asked: Asked) -> Step:
+    """For a command that has been carried out already. A retry gets the same answer as the first try."""
+    if isinstance(asked, MakeMoveRequest):
+        return game_log.step_of_ply(asked.ply)
+    return game_log.step_holding(1) if isinstance(asked, Start) else game_log.last_step
 
 
 def _log(step: Step, events: tuple[Event, ...]) -> None:
@@ -130,13 +312,3 @@ def _log(step: Step, events: tuple[Event, ...]) -> None:
         log.info("a game ended", game_id=step.game_id, result=outcome.describe(step.state.terms.variant))
     elif isinstance(credit := events[0], Credited):
         log.info("time was given back", game_id=step.game_id, seconds=(credit.end - credit.start) / 1000)
-
-
-def _side_of(caller: Caller, cached: CachedGame) -> Side:
-    players = cached.state.terms.players
-    if caller.player_id in players:
-        return SIDES[players.index(caller.player_id)]
-    for side in SIDES:
-        if caller.role == access_pb2.ROLE_BOT and Zen.of(players[side]):
-            return side
-    raise Refusal(Reason.NOT_A_PLAYER, "You may watch this game, but only its players may act in it.")

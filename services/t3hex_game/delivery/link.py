@@ -16,8 +16,8 @@ from t3hex_runtime.loops import forever, wait_and_clear
 from t3hex_runtime.messaging import event_streams
 from t3hex_runtime.messaging.bus import WAIT_SECONDS, Bus, Partition, redis_outages
 
-Deliver = Callable[[str, bytes | None], None]
-"""Gets a game's id and a notification, or None for the notification when some may have been missed."""
+Deliver = Callable[[str, int | None], None]
+"""Gets a game's id and its last event number, or None for the number when notifications may have been missed."""
 
 # A command costs its sender many times what it costs Redis, so one carries a whole commit.
 # After the field and the streams' length come an entry for each key, and then three arguments for each notification.
@@ -34,10 +34,10 @@ end
 
 
 class Batch(NamedTuple):
-    """`entries` are by stream and `notifications` by game. `own` steps are in this replica's cache."""
+    """`entries` are by stream, and `notifications` give each game's last number. `own` steps are cached here."""
 
     entries: list[tuple[str, bytes]]
-    notifications: list[tuple[str, bytes]]
+    notifications: list[tuple[str, int]]
     own: bool
 
 
@@ -134,4 +134,5 @@ class Link:
             if (game_id := (channel or b"").rpartition(b":")[2].decode()) in self._wanted:
                 if kind == b"sunsubscribe":  # Perhaps the cluster has moved the partition.
                     self.want(game_id, wanted=True)
-                deliver(game_id, notification if kind == b"smessage" else None)
+                is_number = kind == b"smessage" and len(notification) < 10 and notification.isdigit()
+                deliver(game_id, int(notification) if is_number else None)

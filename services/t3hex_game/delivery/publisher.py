@@ -5,9 +5,10 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from t3hex.v1.game_internal_pb2 import PublishedBatch
+from t3hex.log.game_log import Step
+from t3hex.log.views import encoded_view
+from t3hex.v1.game_internal_pb2 import PublishedBatch, PublishedEvent
 from t3hex.wire import field
-from t3hex_game.delivery.encoded_update import EncodedUpdate
 from t3hex_game.delivery.link import Batch, Link
 from t3hex_game.storage.store import Store, commit_key
 from t3hex_runtime.loops import forever, wait_and_clear
@@ -17,16 +18,28 @@ from t3hex_runtime.messaging.bus import Bus, Partition
 # Whatever overflows these queues is still in the outbox.
 _UNSENT_COMMITS = 64
 _UNMARKED_COMMITS = 20_000
+_COMMITS_AT_ONCE = 4
 _SWEEP_EVENTS = 500
 _SWEEP_SECONDS = 1
 _MARK_SECONDS = 0.25
 
 _EVENT = field(PublishedBatch, "events")
+_GAME = field(PublishedEvent, "game")
+
+
+class Origin(NamedTuple):
+    """Where a command came from."""
+
+    address: str = ""
+    traceparent: str = ""
 
 
 class Committed(NamedTuple):
-    update: EncodedUpdate
-    traceparent: str = ""
+    """A step, and the encoded `Game` after it."""
+
+    step: Step
+    view: bytes
+    origin: Origin = Origin()
 
 
 class Publisher:
@@ -38,11 +51,14 @@ class Publisher:
         self._unmarked: deque[tuple[str, int]] = deque(maxlen=_UNMARKED_COMMITS)
         self._to_send = asyncio.Event()
         self._to_mark = asyncio.Event()
+        self._pause = 0.0
 
-    def publish(self, commit: Sequence[Committed]) -> None:
-        """Takes all the steps that landed in one commit."""
-        self._unsent.append(commit)
-        self._to_send.set()
+    def publish(self, commit: Sequence[Committed], window: float = 0) -> None:
+        """Takes the steps of one commit. While commits are `window` seconds apart, a few are sent together."""
+        if commit:
+            self._unsent.append(commit)
+            self._pause = window * _COMMITS_AT_ONCE
+            self._to_send.set()
 
     async def run(self) -> None:
         await asyncio.gather(
@@ -55,8 +71,9 @@ class Publisher:
         await wait_and_clear(self._to_send)
         commits = [self._unsent.popleft() for _ in range(len(self._unsent))]
         await self._send((committed for commit in commits for committed in commit), own=True)
-        self._unmarked.extend(commit_key(committed.update.step for committed in commit) for commit in commits)
+        self._unmarked.extend(commit_key(committed.step for committed in commit) for commit in commits)
         self._to_mark.set()
+        await asyncio.sleep(self._pause)
 
     async def _mark_published(self) -> None:
         await wait_and_clear(self._to_mark)
@@ -67,23 +84,27 @@ class Publisher:
             wanted = [place for last_numbers in commits.values() for place in last_numbers.items()]
             logs = {log.game_id: log for log in await self._store.logs(game_id for game_id, _ in wanted)}
             steps = [logs[game_id].step_holding(number) for game_id, number in wanted if game_id in logs]
-            await self._send((Committed(EncodedUpdate(step)) for step in steps), own=False)
+            await self._send((Committed(step, encoded_view(step)) for step in steps), own=False)
             await self._store.mark_published(list(commits))
 
     async def _send(self, batch: Iterable[Committed], *, own: bool) -> None:
         shares = defaultdict(list)
         for committed in batch:
-            shares[self._bus.partition_of(committed.update.step.game_id)].append(committed)
+            shares[self._bus.partition_of(committed.step.game_id)].append(committed)
         sending = [self._links[partition].publish(_batch(share, own)) for partition, share in shares.items()]
         await (sending[0] if len(sending) == 1 else asyncio.gather(*sending))
 
 
 def _batch(share: Sequence[Committed], own: bool) -> Batch:
     notifications, streams = [], defaultdict(list)
-    for update, traceparent in share:
-        event, notification = update.event_and_notification(traceparent)
-        notifications.append((update.step.game_id, notification))
-        for stream in event_streams.streams_for(update.step.state):
+    for step, view, (address, traceparent) in share:
+        event, names = _GAME(view), event_streams.streams_for(step.state)
+        if traceparent:
+            event += PublishedEvent(traceparent=traceparent).SerializeToString()
+        if event_streams.ZEN_TURNS in names:
+            event += PublishedEvent(address=address).SerializeToString()
+        notifications.append((step.game_id, step.last_number))
+        for stream in names:
             streams[stream].append(_EVENT(event))
     entries = [
         (stream, b"".join(waiting[start : start + event_streams.PER_ENTRY]))

@@ -6,9 +6,12 @@ from typing import NamedTuple
 
 from t3hex.audit import Finding, audit_log
 from t3hex.ids import is_id
+from t3hex.log import codec
 from t3hex.log.decider import decide
-from t3hex.log.entries import NO_HASH, Entry, entries_in
+from t3hex.log.entries import NO_HASH, Entry, chained, entries_in
+from t3hex.log.events import Ended, EndReason, Outcome
 from t3hex.log.game_log import GameLog, Step
+from t3hex.log.seals import LOG_SEAL
 from t3hex.log.views import game_view
 from t3hex.refusals import Reason, Refusal
 from t3hex.v1.events_pb2 import Seal
@@ -41,6 +44,9 @@ INSERT INTO game.games
 SELECT * FROM unnest($1::text[], $2::text[], $3::text[], $4::bigint[], $5::bigint[], $6::boolean[])
 ON CONFLICT DO NOTHING
 """
+_LIST_AS_ENDED = "UPDATE game.games SET end_ms = $2 WHERE game_id = $1 AND end_ms IS NULL RETURNING true"
+_LAST_EVENT = "SELECT number, hash FROM game.events WHERE game_id = $1 ORDER BY number DESC LIMIT 1"
+_ADD_EVENT = "INSERT INTO game.events VALUES ($1, $2, $3, $4, $5, $6)"
 
 
 class LogPage(NamedTuple):
@@ -102,6 +108,26 @@ class Archive:
             kept = [tuple(before[game_id]) for game_id in damaged if game_id in before]
             await connection.execute(_LIST, *columns(listed + kept, 6))
         return len(listed), damaged, last or ""
+
+    async def abort_damaged(self, game_id: str) -> bool:
+        """Ends a game in play whose log cannot be replayed. The rows stay as they are, so an audit still shows why."""
+        entries = (await self._store.tails({game_id: 0}))[game_id]
+        if audit_log(game_id, entries, self._seals.public).state is not None:
+            return False
+        end, key = (
+            Ended(self._heartbeat.now(), Outcome(None, EndReason.OPERATOR, None), b""),
+            self._seals.current,
+        )
+        async with self._database.transaction() as connection:
+            if not await connection.fetchval(_LIST_AS_ENDED, game_id, end.time):
+                return False
+            number, previous_hash = await connection.fetchrow(_LAST_EVENT, game_id) or (0, NO_HASH)
+            event = codec.encode(game_id, number + 1, end).SerializeToString()
+            head = chained(previous_hash, event)
+            await connection.execute(
+                _ADD_EVENT, game_id, number + 1, event, head, key.public.key_id, key.sign(LOG_SEAL + head)
+            )
+        return True
 
     async def restore(self, logs: Sequence[StoredLog]) -> tuple[int, dict[str, str]]:
         """Stores logs. Returns how many games were stored or extended, and the reason for each refused one."""

@@ -1,7 +1,7 @@
 """Runs a Connect call through the RPC handler that serves gRPC, so that the two ports cannot differ."""
 
 import asyncio
-from collections.abc import AsyncGenerator, AsyncIterator, Mapping
+from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Mapping
 from typing import Any, NoReturn, cast
 
 from connectrpc.errors import ConnectError
@@ -60,12 +60,9 @@ class Call:
             self._written.put_nowait(error)
 
     def peer(self) -> str:
-        forwarded = ",".join(self._request.request_headers.getall(FORWARDED_FOR)).split(",")
-        hops = [
-            *filter(None, map(_plain, forwarded)),
-            (self._request.client_address or "").rpartition(":")[0],
-        ]
-        return f"web:{caller_among(hops, self._proxy_hops)}:0"
+        forwarded = self._request.request_headers.getall(FORWARDED_FOR)
+        peer = (self._request.client_address or "").rpartition(":")[0]
+        return f"web:{caller_address(forwarded, peer, self._proxy_hops)}:0"
 
     def invocation_metadata(self) -> list[tuple[str, str]]:
         headers: Mapping[str, str] = self._request.request_headers
@@ -84,6 +81,10 @@ class Call:
 
     async def abort(self, _code: object, _message: str, trailers: tuple[tuple[str, bytes], ...]) -> NoReturn:
         raise connect_error(Status.FromString(dict(trailers)[STATUS_DETAILS]))
+
+
+def caller_address(forwarded_for: Iterable[str], peer: str, proxy_hops: int) -> str:
+    return caller_among([*filter(None, map(_plain, ",".join(forwarded_for).split(","))), peer], proxy_hops)
 
 
 def _plain(header: str) -> str:

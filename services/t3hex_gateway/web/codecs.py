@@ -14,6 +14,11 @@ from t3hex_runtime.rpc.statuses import require_small, status_of
 _LONGEST_COMPLAINT = 300
 
 
+def unreadable(message_name: str, error: Exception) -> Refusal:
+    cause = ascii(str(error).partition("\n")[0][:_LONGEST_COMPLAINT])[1:-1].rstrip(".")
+    return Refusal(Reason.BAD_REQUEST, f"The request is not a valid {message_name}: {cause}.")
+
+
 class _Codec(ABC):
     @abstractmethod
     def _read(self, data: bytes, message: Message) -> None: ...
@@ -25,9 +30,7 @@ class _Codec(ABC):
         except Refusal as refusal:
             raise connect_error(status_of(refusal)) from None
         except (DecodeError, json_format.ParseError, ValueError) as error:
-            cause = ascii(str(error).partition("\n")[0][:_LONGEST_COMPLAINT])[1:-1].rstrip(".")
-            sentence = f"The request is not a valid {message.DESCRIPTOR.name}: {cause}."
-            raise connect_error(status_of(Refusal(Reason.BAD_REQUEST, sentence))) from None
+            raise connect_error(status_of(unreadable(message.DESCRIPTOR.name, error))) from None
         return message
 
 

@@ -1,15 +1,18 @@
 """Routes the web port's paths to the API or the page, and sets the page's security headers."""
 
 from collections.abc import Sequence
+from http import HTTPStatus
 from pathlib import Path, PurePosixPath
 
 from starlette.datastructures import MutableHeaders
 from starlette.middleware.cors import CORSMiddleware
 from starlette.middleware.exceptions import ExceptionMiddleware
 from starlette.middleware.gzip import GZipMiddleware
+from starlette.responses import Response
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from t3hex_gateway.heartbeats import PING_PATH
 from t3hex_gateway.web.api import PREFIX, Api
 
 _PAGE = Path(__file__).parents[1] / "page"
@@ -48,6 +51,12 @@ class Site:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["path"].startswith(PREFIX):
             await self._api(scope, receive, send)
+            return
+
+        if scope["path"] == PING_PATH:
+            await Response(status_code=HTTPStatus.NO_CONTENT, headers={"cache-control": "no-store"})(
+                scope, receive, send
+            )
             return
 
         async def send_confined(message: Message) -> None:

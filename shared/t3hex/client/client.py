@@ -17,6 +17,7 @@ from t3hex.rules import Side, Variant, Zen, variant_named
 from t3hex.setups import asked_setup
 from t3hex.times import instant
 from t3hex.v1 import clock_pb2, game_pb2, matchmaker_pb2
+from t3hex.v1.events_pb2 import Event
 
 OnWaiting = Callable[[matchmaker_pb2.Waiting], object]
 
@@ -118,14 +119,25 @@ class Client(AccountCalls, AnalysisCalls, RatingCalls):
         return self._as_game(answer.game)
 
     async def follow(self, game: Game | str, *, from_event: int = 0) -> AsyncGenerator[Game]:
-        """Yields the game now, or as of `from_event`, and then after each change until it is over."""
-        game_id = game_id_of(game)
-        async with aclosing(self._calls.resumed(lambda: self._stream.watch(game_id, from_event))) as updates:
-            async for update in updates:
-                from_event = update.game.event_number + 1
-                receipt = self.receipt(game_id)
-                overtaken = receipt is not None and receipt.event_number > update.game.event_number
-                yield Game(update.game, self._identity.player_id, update.events, overtaken)
+        """Yields the game now, or as of `from_event`, and then after each change until it is over.
+
+        If a failover loses events that it has yielded, it goes on from a snapshot that is marked `rewound`.
+        """
+        game_id, rewound = game_id_of(game), False
+        while True:
+            try:
+                async with aclosing(self._updates(game_id, from_event)) as updates:
+                    async for update in updates:
+                        receipt = self.receipt(game_id)
+                        overtaken = receipt is not None and receipt.event_number > update.game.event_number
+                        yield Game(update.game, self._identity.player_id, update.events, overtaken, rewound)
+                        rewound = False
+                return
+            except Refusal as refusal:
+                if refusal.reason != Reason.LOG_REWOUND:
+                    raise
+                self._receipts.latest.pop(game_id, None)
+                from_event, rewound = 0, True
 
     async def game(self, game_id: str) -> Game:
         return self._as_game(
@@ -163,6 +175,23 @@ class Client(AccountCalls, AnalysisCalls, RatingCalls):
         """Returns the receipt for this client's latest command in a recent game, to pass to `audit_log`."""
         return self._receipts.latest.get(game_id_of(game))
 
+    async def _updates(self, game_id: str, from_event: int) -> AsyncGenerator[game_pb2.GameUpdate]:
+        """Resumes from the last event and not the next, to see that the log still holds it."""
+        last: Event | None = None
+        resumed = self._calls.resumed(
+            lambda: self._stream.watch(game_id, last.number if last else from_event)
+        )
+        try:
+            async with aclosing(resumed):
+                async for update in resumed:
+                    if last is None or update.events[0].number > last.number:
+                        last = update.events[-1]
+                        yield update
+                    elif list(update.events) != [last]:
+                        raise _rewound()
+        except Refusal as refusal:
+            raise _rewound() if last and refusal.reason == Reason.EVENT_NOT_FOUND else refusal from None
+
     def _as_game(self, game: game_pb2.Game) -> Game:
         return Game(game, self._identity.player_id)
 
@@ -178,3 +207,7 @@ class Client(AccountCalls, AnalysisCalls, RatingCalls):
                     on_waiting(response.status.waiting)
                     on_waiting = None
         raise Refusal(Reason.SERVER_FAULT, "The server ended the seek without a game.")
+
+
+def _rewound() -> Refusal:
+    return Refusal(Reason.LOG_REWOUND, "The server has lost this game's last events.")

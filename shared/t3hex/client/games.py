@@ -20,6 +20,8 @@ class Game:
     """From a watch: the events that led to this snapshot."""
     overtaken: bool = False
     """Whether this client has already acted in the game since this snapshot."""
+    rewound: bool = False
+    """From a watch: whether a failover has lost events, so that this replaces later snapshots."""
 
     @property
     def game_id(self) -> str:

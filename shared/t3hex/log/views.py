@@ -30,13 +30,13 @@ def encoded_view(step: Step) -> bytes:
     unchanging, seats = _unchanging(step.game_id, state.terms, state.start_time)
     parts = [unchanging, *map(_moves(board).__getitem__, position.moves)]
     for side, seat in enumerate(seats):
-        seat += _cells(_CELL, board, position.pieces[side])
+        seat += joined_cells(_CELL, board, position.pieces[side])
         parts.append(_SEATS[side](seat + _bank_left(banks[side]) if banks else seat))
     rest = pb.Game(event_number=step.last_number, next_ply=state.next_ply, last_cell=position.last_cell or "")
     if position.rolls:
         rest.rolls.extend(map(encode_roll, position.rolls))
     if mover is not None:
-        parts.append(_cells(_LEGAL_MOVE, board, position.open_cells(mover)))
+        parts.append(joined_cells(_LEGAL_MOVE, board, position.open_cells(mover)))
         if position.may_swap(mover):
             rest.legal_moves.append(SWAP)
             rest.swap_cell = board.mirrored(position.moves[-1])
@@ -66,7 +66,8 @@ def _moves(board: Board) -> dict[str, bytes]:
     return {move: _MOVE(move.encode()) for move in (*board.cells, SWAP)}
 
 
-def _cells(encode: Callable[[bytes], bytes], board: Board, cells: int) -> bytes:
+def joined_cells(encode: Callable[[bytes], bytes], board: Board, cells: int) -> bytes:
+    """Encodes each of a set of cells, in reading order."""
     octets = _octets(encode, board)
     return b"".join(map(getitem, octets, cells.to_bytes(len(octets), "little")))
 

@@ -43,6 +43,8 @@ class _RoleEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Role.ValueType],
     """The rating service."""
     ROLE_GAME: _Role.ValueType  # 8
     """The game service."""
+    ROLE_GATEWAY: _Role.ValueType  # 9
+    """The gateway."""
 
 class Role(_Role, metaclass=_RoleEnumTypeWrapper):
     """Who may make a call. Callers send `authorization: Bearer TOKEN`."""
@@ -65,14 +67,19 @@ ROLE_RATING: Role.ValueType  # 7
 """The rating service."""
 ROLE_GAME: Role.ValueType  # 8
 """The game service."""
+ROLE_GATEWAY: Role.ValueType  # 9
+"""The gateway."""
 Global___Role: _TypeAlias = Role  # noqa: Y015
 
 ALLOW_FIELD_NUMBER: _builtins.int
 RECORDED_FIELD_NUMBER: _builtins.int
 URGENT_FIELD_NUMBER: _builtins.int
+NEW_GAME_FIELD_NUMBER: _builtins.int
 allow: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.MethodOptions, _containers.RepeatedScalarFieldContainer[Global___Role.ValueType]]
 """The roles that may call this method. The servers enforce it, and will not serve a method that has none."""
 recorded: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.MethodOptions, _builtins.bool]
 """Whether each call goes into the audit log of operators' actions, before it is carried out."""
 urgent: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.MethodOptions, _builtins.bool]
 """Whether games in play depend on this method, so that it is served even under overload."""
+new_game: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.MethodOptions, _builtins.bool]
+"""Whether this method leads to a new game, so that it is the first to be refused under overload."""

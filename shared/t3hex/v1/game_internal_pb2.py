@@ -23,11 +23,10 @@ _sym_db = _symbol_database.Default()
 
 
 from t3hex.v1 import access_pb2 as t3hex_dot_v1_dot_access__pb2
-from t3hex.v1 import events_pb2 as t3hex_dot_v1_dot_events__pb2
 from t3hex.v1 import game_pb2 as t3hex_dot_v1_dot_game__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ct3hex/v1/game_internal.proto\x12\x08t3hex.v1\x1a\x15t3hex/v1/access.proto\x1a\x15t3hex/v1/events.proto\x1a\x13t3hex/v1/game.proto\":\n\x0ePublishedBatch\x12(\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x18.t3hex.v1.PublishedEvent\"h\n\x0ePublishedEvent\x12#\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x12.t3hex.v1.LogEntry\x12\x1c\n\x04game\x18\x02 \x01(\x0b\x32\x0e.t3hex.v1.Game\x12\x13\n\x0btraceparent\x18\x03 \x01(\t\"j\n\x11\x43reateGameRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x1e\n\x05setup\x18\x02 \x01(\x0b\x32\x0f.t3hex.v1.Setup\x12\x12\n\nplayer_ids\x18\x03 \x03(\t\x12\r\n\x05rated\x18\x04 \x01(\x08\"2\n\x12\x43reateGameResponse\x12\x1c\n\x04game\x18\x01 \x01(\x0b\x32\x0e.t3hex.v1.Game\"\'\n\x14\x43laimTimeoutsRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\"5\n\x15\x43laimTimeoutsResponse\x12\x1c\n\x04game\x18\x01 \x01(\x0b\x32\x0e.t3hex.v1.Game\"=\n\x18ReadFinishedGamesRequest\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\"J\n\x19ReadFinishedGamesResponse\x12\x1d\n\x05games\x18\x01 \x03(\x0b\x32\x0e.t3hex.v1.Game\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t2\xa7\x02\n\x13GameInternalService\x12N\n\nCreateGame\x12\x1b.t3hex.v1.CreateGameRequest\x1a\x1c.t3hex.v1.CreateGameResponse\"\x05\xca\xf0\x19\x01\x06\x12[\n\rClaimTimeouts\x12\x1e.t3hex.v1.ClaimTimeoutsRequest\x1a\x1f.t3hex.v1.ClaimTimeoutsResponse\"\x05\xca\xf0\x19\x01\x05(\x01\x30\x01\x12\x63\n\x11ReadFinishedGames\x12\".t3hex.v1.ReadFinishedGamesRequest\x1a#.t3hex.v1.ReadFinishedGamesResponse\"\x05\xca\xf0\x19\x01\x07\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ct3hex/v1/game_internal.proto\x12\x08t3hex.v1\x1a\x15t3hex/v1/access.proto\x1a\x13t3hex/v1/game.proto\":\n\x0ePublishedBatch\x12(\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x18.t3hex.v1.PublishedEvent\"Z\n\x0ePublishedEvent\x12\x1c\n\x04game\x18\x02 \x01(\x0b\x32\x0e.t3hex.v1.Game\x12\x13\n\x0btraceparent\x18\x03 \x01(\t\x12\x0f\n\x07\x61\x64\x64ress\x18\x04 \x01(\tJ\x04\x08\x01\x10\x02\"j\n\x11\x43reateGameRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x1e\n\x05setup\x18\x02 \x01(\x0b\x32\x0f.t3hex.v1.Setup\x12\x12\n\nplayer_ids\x18\x03 \x03(\t\x12\r\n\x05rated\x18\x04 \x01(\x08\"2\n\x12\x43reateGameResponse\x12\x1c\n\x04game\x18\x01 \x01(\x0b\x32\x0e.t3hex.v1.Game\"=\n\x18ReadFinishedGamesRequest\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\"J\n\x19ReadFinishedGamesResponse\x12\x1d\n\x05games\x18\x01 \x03(\x0b\x32\x0e.t3hex.v1.Game\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t2\xca\x01\n\x13GameInternalService\x12N\n\nCreateGame\x12\x1b.t3hex.v1.CreateGameRequest\x1a\x1c.t3hex.v1.CreateGameResponse\"\x05\xca\xf0\x19\x01\x06\x12\x63\n\x11ReadFinishedGames\x12\".t3hex.v1.ReadFinishedGamesRequest\x1a#.t3hex.v1.ReadFinishedGamesResponse\"\x05\xca\xf0\x19\x01\x07\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,26 +35,20 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_GAMEINTERNALSERVICE'].methods_by_name['CreateGame']._loaded_options = None
   _globals['_GAMEINTERNALSERVICE'].methods_by_name['CreateGame']._serialized_options = b'\312\360\031\001\006'
-  _globals['_GAMEINTERNALSERVICE'].methods_by_name['ClaimTimeouts']._loaded_options = None
-  _globals['_GAMEINTERNALSERVICE'].methods_by_name['ClaimTimeouts']._serialized_options = b'\312\360\031\001\005'
   _globals['_GAMEINTERNALSERVICE'].methods_by_name['ReadFinishedGames']._loaded_options = None
   _globals['_GAMEINTERNALSERVICE'].methods_by_name['ReadFinishedGames']._serialized_options = b'\312\360\031\001\007'
-  _globals['_PUBLISHEDBATCH']._serialized_start=109
-  _globals['_PUBLISHEDBATCH']._serialized_end=167
-  _globals['_PUBLISHEDEVENT']._serialized_start=169
-  _globals['_PUBLISHEDEVENT']._serialized_end=273
-  _globals['_CREATEGAMEREQUEST']._serialized_start=275
-  _globals['_CREATEGAMEREQUEST']._serialized_end=381
-  _globals['_CREATEGAMERESPONSE']._serialized_start=383
-  _globals['_CREATEGAMERESPONSE']._serialized_end=433
-  _globals['_CLAIMTIMEOUTSREQUEST']._serialized_start=435
-  _globals['_CLAIMTIMEOUTSREQUEST']._serialized_end=474
-  _globals['_CLAIMTIMEOUTSRESPONSE']._serialized_start=476
-  _globals['_CLAIMTIMEOUTSRESPONSE']._serialized_end=529
-  _globals['_READFINISHEDGAMESREQUEST']._serialized_start=531
-  _globals['_READFINISHEDGAMESREQUEST']._serialized_end=592
-  _globals['_READFINISHEDGAMESRESPONSE']._serialized_start=594
-  _globals['_READFINISHEDGAMESRESPONSE']._serialized_end=668
-  _globals['_GAMEINTERNALSERVICE']._serialized_start=671
-  _globals['_GAMEINTERNALSERVICE']._serialized_end=966
+  _globals['_PUBLISHEDBATCH']._serialized_start=86
+  _globals['_PUBLISHEDBATCH']._serialized_end=144
+  _globals['_PUBLISHEDEVENT']._serialized_start=146
+  _globals['_PUBLISHEDEVENT']._serialized_end=236
+  _globals['_CREATEGAMEREQUEST']._serialized_start=238
+  _globals['_CREATEGAMEREQUEST']._serialized_end=344
+  _globals['_CREATEGAMERESPONSE']._serialized_start=346
+  _globals['_CREATEGAMERESPONSE']._serialized_end=396
+  _globals['_READFINISHEDGAMESREQUEST']._serialized_start=398
+  _globals['_READFINISHEDGAMESREQUEST']._serialized_end=459
+  _globals['_READFINISHEDGAMESRESPONSE']._serialized_start=461
+  _globals['_READFINISHEDGAMESRESPONSE']._serialized_end=535
+  _globals['_GAMEINTERNALSERVICE']._serialized_start=538
+  _globals['_GAMEINTERNALSERVICE']._serialized_end=740
 # @@protoc_insertion_point(module_scope)

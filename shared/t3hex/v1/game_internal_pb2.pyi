@@ -7,7 +7,6 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
-from t3hex.v1 import events_pb2 as _events_pb2
 from t3hex.v1 import game_pb2 as _game_pb2
 import builtins as _builtins
 import sys
@@ -50,29 +49,27 @@ class PublishedEvent(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
-    ENTRIES_FIELD_NUMBER: _builtins.int
     GAME_FIELD_NUMBER: _builtins.int
     TRACEPARENT_FIELD_NUMBER: _builtins.int
+    ADDRESS_FIELD_NUMBER: _builtins.int
     traceparent: _builtins.str
     """The W3C trace context of the command, if it was traced."""
-    @_builtins.property
-    def entries(self) -> _containers.RepeatedCompositeFieldContainer[_events_pb2.LogEntry]:
-        """The entries that were committed together, as stored."""
-
+    address: _builtins.str
+    """Where the command came from, if it put Zen on turn and that is known. Zen's time is shared out by address."""
     @_builtins.property
     def game(self) -> _game_pb2.Game:
-        """The game after them."""
+        """The game after the step."""
 
     def __init__(
         self,
         *,
-        entries: _abc.Iterable[_events_pb2.LogEntry] | None = ...,
         game: _game_pb2.Game | None = ...,
         traceparent: _builtins.str = ...,
+        address: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "game", b"game", "traceparent", b"traceparent"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["address", b"address", "game", b"game", "traceparent", b"traceparent"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -139,52 +136,6 @@ class CreateGameResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___CreateGameResponse: _TypeAlias = CreateGameResponse  # noqa: Y015
-
-@_typing.final
-class ClaimTimeoutsRequest(_message.Message):
-    """Says that a deadline seems to have passed."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    GAME_ID_FIELD_NUMBER: _builtins.int
-    game_id: _builtins.str
-    """The game."""
-    def __init__(
-        self,
-        *,
-        game_id: _builtins.str = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___ClaimTimeoutsRequest: _TypeAlias = ClaimTimeoutsRequest  # noqa: Y015
-
-@_typing.final
-class ClaimTimeoutsResponse(_message.Message):
-    """The game's state, by its log."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    GAME_FIELD_NUMBER: _builtins.int
-    @_builtins.property
-    def game(self) -> _game_pb2.Game:
-        """Over if the claim was right; otherwise it has the real deadline."""
-
-    def __init__(
-        self,
-        *,
-        game: _game_pb2.Game | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___ClaimTimeoutsResponse: _TypeAlias = ClaimTimeoutsResponse  # noqa: Y015
 
 @_typing.final
 class ReadFinishedGamesRequest(_message.Message):

@@ -40,11 +40,6 @@ class GameInternalServiceStub:
                 request_serializer=t3hex_dot_v1_dot_game__internal__pb2.CreateGameRequest.SerializeToString,
                 response_deserializer=t3hex_dot_v1_dot_game__internal__pb2.CreateGameResponse.FromString,
                 _registered_method=True)
-        self.ClaimTimeouts = channel.stream_stream(
-                '/t3hex.v1.GameInternalService/ClaimTimeouts',
-                request_serializer=t3hex_dot_v1_dot_game__internal__pb2.ClaimTimeoutsRequest.SerializeToString,
-                response_deserializer=t3hex_dot_v1_dot_game__internal__pb2.ClaimTimeoutsResponse.FromString,
-                _registered_method=True)
         self.ReadFinishedGames = channel.unary_unary(
                 '/t3hex.v1.GameInternalService/ReadFinishedGames',
                 request_serializer=t3hex_dot_v1_dot_game__internal__pb2.ReadFinishedGamesRequest.SerializeToString,
@@ -58,14 +53,6 @@ class GameInternalServiceServicer:
 
     def CreateGame(self, request, context):
         """Starts a game between two people, and draws their sides.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
-    def ClaimTimeouts(self, request_iterator, context):
-        """Ends each game whose log shows that the deadline has passed, and otherwise changes nothing.
-        Claims are answered in turn, and one that is refused ends the call.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -85,11 +72,6 @@ def add_GameInternalServiceServicer_to_server(servicer, server):
                     servicer.CreateGame,
                     request_deserializer=t3hex_dot_v1_dot_game__internal__pb2.CreateGameRequest.FromString,
                     response_serializer=t3hex_dot_v1_dot_game__internal__pb2.CreateGameResponse.SerializeToString,
-            ),
-            'ClaimTimeouts': grpc.stream_stream_rpc_method_handler(
-                    servicer.ClaimTimeouts,
-                    request_deserializer=t3hex_dot_v1_dot_game__internal__pb2.ClaimTimeoutsRequest.FromString,
-                    response_serializer=t3hex_dot_v1_dot_game__internal__pb2.ClaimTimeoutsResponse.SerializeToString,
             ),
             'ReadFinishedGames': grpc.unary_unary_rpc_method_handler(
                     servicer.ReadFinishedGames,
@@ -125,33 +107,6 @@ class GameInternalService:
             '/t3hex.v1.GameInternalService/CreateGame',
             t3hex_dot_v1_dot_game__internal__pb2.CreateGameRequest.SerializeToString,
             t3hex_dot_v1_dot_game__internal__pb2.CreateGameResponse.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)
-
-    @staticmethod
-    def ClaimTimeouts(request_iterator,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.stream_stream(
-            request_iterator,
-            target,
-            '/t3hex.v1.GameInternalService/ClaimTimeouts',
-            t3hex_dot_v1_dot_game__internal__pb2.ClaimTimeoutsRequest.SerializeToString,
-            t3hex_dot_v1_dot_game__internal__pb2.ClaimTimeoutsResponse.FromString,
             options,
             channel_credentials,
             insecure,

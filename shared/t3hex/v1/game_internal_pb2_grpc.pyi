@@ -18,10 +18,6 @@ class GameInternalServiceStub:
     def __init__(self, channel: _aio.Channel) -> None: ...
     CreateGame: _aio.UnaryUnaryMultiCallable[_game_internal_pb2.CreateGameRequest, _game_internal_pb2.CreateGameResponse]
     """Starts a game between two people, and draws their sides."""
-    ClaimTimeouts: _aio.StreamStreamMultiCallable[_game_internal_pb2.ClaimTimeoutsRequest, _game_internal_pb2.ClaimTimeoutsResponse]
-    """Ends each game whose log shows that the deadline has passed, and otherwise changes nothing.
-    Claims are answered in turn, and one that is refused ends the call.
-    """
     ReadFinishedGames: _aio.UnaryUnaryMultiCallable[_game_internal_pb2.ReadFinishedGamesRequest, _game_internal_pb2.ReadFinishedGamesResponse]
     """The rated games that have ended since a cursor. None is ever skipped."""
 
@@ -35,16 +31,6 @@ class GameInternalServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_game_internal_pb2.CreateGameRequest, _abc.Awaitable[_game_internal_pb2.CreateGameResponse]],
     ) -> _abc.Awaitable[_game_internal_pb2.CreateGameResponse]:
         """Starts a game between two people, and draws their sides."""
-
-    @_abc_1.abstractmethod
-    def ClaimTimeouts(
-        self,
-        request_iterator: _abc.AsyncIterator[_game_internal_pb2.ClaimTimeoutsRequest],
-        context: _aio.ServicerContext[_abc.AsyncIterator[_game_internal_pb2.ClaimTimeoutsRequest], _abc.AsyncIterator[_game_internal_pb2.ClaimTimeoutsResponse]],
-    ) -> _abc.AsyncIterator[_game_internal_pb2.ClaimTimeoutsResponse]:
-        """Ends each game whose log shows that the deadline has passed, and otherwise changes nothing.
-        Claims are answered in turn, and one that is refused ends the call.
-        """
 
     @_abc_1.abstractmethod
     def ReadFinishedGames(

@@ -4,6 +4,7 @@ isort:skip_file
 """
 
 from collections import abc as _abc
+from google.protobuf import any_pb2 as _any_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import duration_pb2 as _duration_pb2
 from google.protobuf import message as _message
@@ -1063,6 +1064,12 @@ class PlayRequest(_message.Message):
     RESIGN_FIELD_NUMBER: _builtins.int
     WATCH_FIELD_NUMBER: _builtins.int
     STOP_WATCH_FIELD_NUMBER: _builtins.int
+    SEEK_FIELD_NUMBER: _builtins.int
+    CHALLENGE_FIELD_NUMBER: _builtins.int
+    REMATCH_FIELD_NUMBER: _builtins.int
+    WATCH_REMATCH_OFFER_FIELD_NUMBER: _builtins.int
+    SUBSCRIBE_FIELD_NUMBER: _builtins.int
+    HEARTBEAT_FIELD_NUMBER: _builtins.int
     TRACEPARENT_FIELD_NUMBER: _builtins.int
     tag: _builtins.int
     """Chosen by the client, and repeated on every response to this command."""
@@ -1082,7 +1089,33 @@ class PlayRequest(_message.Message):
 
     @_builtins.property
     def stop_watch(self) -> Global___StopWatch:
-        """Ends the watch that has this tag."""
+        """Ends the watch, seek or subscription that has this tag."""
+
+    @_builtins.property
+    def seek(self) -> Global___PlaySeek:
+        """As `MatchmakerService.Seek`. Answered by `waiting`, `matched` and `watch_ended`, or at any point by `refused`.
+        This and the four commands after it are served only by the gateway.
+        """
+
+    @_builtins.property
+    def challenge(self) -> Global___PlayChallenge:
+        """As `MatchmakerService.Challenge`, and answered as `seek` is."""
+
+    @_builtins.property
+    def rematch(self) -> Global___PlayRematch:
+        """As `MatchmakerService.Rematch`, and answered as `seek` is."""
+
+    @_builtins.property
+    def watch_rematch_offer(self) -> Global___WatchRematchOffer:
+        """Answered by `rematch_offer`, at once and after each change."""
+
+    @_builtins.property
+    def subscribe(self) -> Global___Subscribe:
+        """Answered by `current`, at once and after each change."""
+
+    @_builtins.property
+    def heartbeat(self) -> Global___Heartbeat:
+        """Says that the client is still there. It has no answer. See `PlayAnswer.heartbeat`."""
 
     def __init__(
         self,
@@ -1092,13 +1125,19 @@ class PlayRequest(_message.Message):
         resign: Global___ResignRequest | None = ...,
         watch: Global___WatchGameRequest | None = ...,
         stop_watch: Global___StopWatch | None = ...,
+        seek: Global___PlaySeek | None = ...,
+        challenge: Global___PlayChallenge | None = ...,
+        rematch: Global___PlayRematch | None = ...,
+        watch_rematch_offer: Global___WatchRematchOffer | None = ...,
+        subscribe: Global___Subscribe | None = ...,
+        heartbeat: Global___Heartbeat | None = ...,
         traceparent: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["command", b"command", "move", b"move", "resign", b"resign", "stop_watch", b"stop_watch", "watch", b"watch"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["challenge", b"challenge", "command", b"command", "heartbeat", b"heartbeat", "move", b"move", "rematch", b"rematch", "resign", b"resign", "seek", b"seek", "stop_watch", b"stop_watch", "subscribe", b"subscribe", "watch", b"watch", "watch_rematch_offer", b"watch_rematch_offer"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["command", b"command", "move", b"move", "resign", b"resign", "stop_watch", b"stop_watch", "tag", b"tag", "traceparent", b"traceparent", "watch", b"watch"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["challenge", b"challenge", "command", b"command", "heartbeat", b"heartbeat", "move", b"move", "rematch", b"rematch", "resign", b"resign", "seek", b"seek", "stop_watch", b"stop_watch", "subscribe", b"subscribe", "tag", b"tag", "traceparent", b"traceparent", "watch", b"watch", "watch_rematch_offer", b"watch_rematch_offer"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_command: _TypeAlias = _typing.Literal["move", "resign", "watch", "stop_watch"]  # noqa: Y015
+    _WhichOneofReturnType_command: _TypeAlias = _typing.Literal["move", "resign", "watch", "stop_watch", "seek", "challenge", "rematch", "watch_rematch_offer", "subscribe", "heartbeat"]  # noqa: Y015
     _WhichOneofArgType_command: _TypeAlias = _typing.Literal["command", b"command"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_command) -> _WhichOneofReturnType_command | None: ...
 
@@ -1140,6 +1179,11 @@ class PlayAnswer(_message.Message):
     UPDATE_FIELD_NUMBER: _builtins.int
     WATCH_ENDED_FIELD_NUMBER: _builtins.int
     REFUSED_FIELD_NUMBER: _builtins.int
+    WAITING_FIELD_NUMBER: _builtins.int
+    MATCHED_FIELD_NUMBER: _builtins.int
+    REMATCH_OFFER_FIELD_NUMBER: _builtins.int
+    CURRENT_FIELD_NUMBER: _builtins.int
+    HEARTBEAT_FIELD_NUMBER: _builtins.int
     tag: _builtins.int
     """The tag of the command."""
     @_builtins.property
@@ -1160,7 +1204,29 @@ class PlayAnswer(_message.Message):
 
     @_builtins.property
     def refused(self) -> Global___Refusal:
-        """The command was turned down. The stream goes on."""
+        """The command was turned down, and the stream goes on. A WebSocket's last answer, with tag 0, says why it ends."""
+
+    @_builtins.property
+    def waiting(self) -> Global___SeekWaiting:
+        """The seek is standing."""
+
+    @_builtins.property
+    def matched(self) -> Global___Game:
+        """The seek's game, as it began. The first mover's clock is running."""
+
+    @_builtins.property
+    def rematch_offer(self) -> Global___RematchOffer:
+        """Who wants a rematch."""
+
+    @_builtins.property
+    def current(self) -> _any_pb2.Any:
+        """The response that the subscription's plain call would give now."""
+
+    @_builtins.property
+    def heartbeat(self) -> Global___Heartbeat:
+        """Sent with tag 0, at once and every 2.4 s, on a WebSocket whose client has sent a `heartbeat`, `seek`, `challenge` or
+        `rematch`. A client that sends nothing between two of these is taken to have gone, so answer each with one.
+        """
 
     def __init__(
         self,
@@ -1171,16 +1237,228 @@ class PlayAnswer(_message.Message):
         update: Global___GameUpdate | None = ...,
         watch_ended: Global___WatchEnded | None = ...,
         refused: Global___Refusal | None = ...,
+        waiting: Global___SeekWaiting | None = ...,
+        matched: Global___Game | None = ...,
+        rematch_offer: Global___RematchOffer | None = ...,
+        current: _any_pb2.Any | None = ...,
+        heartbeat: Global___Heartbeat | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "moved", b"moved", "refused", b"refused", "resigned", b"resigned", "update", b"update", "watch_ended", b"watch_ended"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "current", b"current", "heartbeat", b"heartbeat", "matched", b"matched", "moved", b"moved", "refused", b"refused", "rematch_offer", b"rematch_offer", "resigned", b"resigned", "update", b"update", "waiting", b"waiting", "watch_ended", b"watch_ended"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "moved", b"moved", "refused", b"refused", "resigned", b"resigned", "tag", b"tag", "update", b"update", "watch_ended", b"watch_ended"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "current", b"current", "heartbeat", b"heartbeat", "matched", b"matched", "moved", b"moved", "refused", b"refused", "rematch_offer", b"rematch_offer", "resigned", b"resigned", "tag", b"tag", "update", b"update", "waiting", b"waiting", "watch_ended", b"watch_ended"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_answer: _TypeAlias = _typing.Literal["moved", "resigned", "update", "watch_ended", "refused"]  # noqa: Y015
+    _WhichOneofReturnType_answer: _TypeAlias = _typing.Literal["moved", "resigned", "update", "watch_ended", "refused", "waiting", "matched", "rematch_offer", "current", "heartbeat"]  # noqa: Y015
     _WhichOneofArgType_answer: _TypeAlias = _typing.Literal["answer", b"answer"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_answer) -> _WhichOneofReturnType_answer | None: ...
 
 Global___PlayAnswer: _TypeAlias = PlayAnswer  # noqa: Y015
+
+@_typing.final
+class PlaySeek(_message.Message):
+    """Asks for an opponent."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    SETUPS_FIELD_NUMBER: _builtins.int
+    request_id: _builtins.str
+    """As in `SeekRequest`."""
+    @_builtins.property
+    def setups(self) -> _containers.RepeatedCompositeFieldContainer[Global___Setup]:
+        """The pools to stand in; at least one."""
+
+    def __init__(
+        self,
+        *,
+        request_id: _builtins.str = ...,
+        setups: _abc.Iterable[Global___Setup] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["request_id", b"request_id", "setups", b"setups"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PlaySeek: _TypeAlias = PlaySeek  # noqa: Y015
+
+@_typing.final
+class PlayChallenge(_message.Message):
+    """Asks for a code to share."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    SETUP_FIELD_NUMBER: _builtins.int
+    request_id: _builtins.str
+    """As in `ChallengeRequest`."""
+    @_builtins.property
+    def setup(self) -> Global___Setup:
+        """What to play."""
+
+    def __init__(
+        self,
+        *,
+        request_id: _builtins.str = ...,
+        setup: Global___Setup | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["request_id", b"request_id", "setup", b"setup"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PlayChallenge: _TypeAlias = PlayChallenge  # noqa: Y015
+
+@_typing.final
+class PlayRematch(_message.Message):
+    """Asks to play the same person again."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    request_id: _builtins.str
+    """As in `RematchRequest`."""
+    game_id: _builtins.str
+    """The game that is over."""
+    def __init__(
+        self,
+        *,
+        request_id: _builtins.str = ...,
+        game_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "request_id", b"request_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PlayRematch: _TypeAlias = PlayRematch  # noqa: Y015
+
+@_typing.final
+class SeekWaiting(_message.Message):
+    """A seek that is standing."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEEK_ID_FIELD_NUMBER: _builtins.int
+    CODE_FIELD_NUMBER: _builtins.int
+    seek_id: _builtins.str
+    """For `CancelSeek`."""
+    code: _builtins.str
+    """For a challenge, the code to give to a friend."""
+    def __init__(
+        self,
+        *,
+        seek_id: _builtins.str = ...,
+        code: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "seek_id", b"seek_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SeekWaiting: _TypeAlias = SeekWaiting  # noqa: Y015
+
+@_typing.final
+class WatchRematchOffer(_message.Message):
+    """Asks to be told when the opponent wants a rematch."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    """The game that is over."""
+    def __init__(
+        self,
+        *,
+        game_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WatchRematchOffer: _TypeAlias = WatchRematchOffer  # noqa: Y015
+
+@_typing.final
+class RematchOffer(_message.Message):
+    """Who wants a rematch."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    """The player, other than the caller, whose rematch is standing. Empty if there is none."""
+    def __init__(
+        self,
+        *,
+        player_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RematchOffer: _TypeAlias = RematchOffer  # noqa: Y015
+
+@_typing.final
+class Subscribe(_message.Message):
+    """Asks to be kept up to date with what a plain call would answer. A change arrives within about two seconds."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    POOLS_FIELD_NUMBER: _builtins.int
+    LIVE_GAMES_FIELD_NUMBER: _builtins.int
+    CHALLENGE_CODE_FIELD_NUMBER: _builtins.int
+    RATINGS_GAME_ID_FIELD_NUMBER: _builtins.int
+    pools: _builtins.bool
+    """`ListPools`, which gives a `ListPoolsResponse`."""
+    challenge_code: _builtins.str
+    """`GetChallenge` for this code, which gives a `GetChallengeResponse`. It is empty while nobody is waiting."""
+    ratings_game_id: _builtins.str
+    """`GetGameRatings` for the game with this id, which gives a `GetGameRatingsResponse`."""
+    @_builtins.property
+    def live_games(self) -> Global___ListLiveGamesRequest:
+        """`ListLiveGames`, which gives a `ListLiveGamesResponse`."""
+
+    def __init__(
+        self,
+        *,
+        pools: _builtins.bool = ...,
+        live_games: Global___ListLiveGamesRequest | None = ...,
+        challenge_code: _builtins.str = ...,
+        ratings_game_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["challenge_code", b"challenge_code", "live_games", b"live_games", "pools", b"pools", "ratings_game_id", b"ratings_game_id", "topic", b"topic"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["challenge_code", b"challenge_code", "live_games", b"live_games", "pools", b"pools", "ratings_game_id", b"ratings_game_id", "topic", b"topic"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_topic: _TypeAlias = _typing.Literal["pools", "live_games", "challenge_code", "ratings_game_id"]  # noqa: Y015
+    _WhichOneofArgType_topic: _TypeAlias = _typing.Literal["topic", b"topic"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_topic) -> _WhichOneofReturnType_topic | None: ...
+
+Global___Subscribe: _TypeAlias = Subscribe  # noqa: Y015
+
+@_typing.final
+class Heartbeat(_message.Message):
+    """A sign of life."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Heartbeat: _TypeAlias = Heartbeat  # noqa: Y015
 
 @_typing.final
 class StopWatch(_message.Message):

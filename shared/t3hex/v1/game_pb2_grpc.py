@@ -179,7 +179,8 @@ class GameServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Play(self, request_iterator, context):
-        """Moves, resignations and watches for any number of games on one stream. The cheapest way to play.
+        """Moves, watches and seeks for any number of games on one stream. The cheapest way to play.
+        The web port also serves it as a WebSocket.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

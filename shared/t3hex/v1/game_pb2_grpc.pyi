@@ -39,7 +39,9 @@ class GameServiceStub:
     ListLogKeys: _aio.UnaryUnaryMultiCallable[_game_pb2.ListLogKeysRequest, _game_pb2.ListLogKeysResponse]
     """The public keys that seal logs, past and present."""
     Play: _aio.StreamStreamMultiCallable[_game_pb2.PlayRequest, _game_pb2.PlayResponse]
-    """Moves, resignations and watches for any number of games on one stream. The cheapest way to play."""
+    """Moves, watches and seeks for any number of games on one stream. The cheapest way to play.
+    The web port also serves it as a WebSocket.
+    """
 
 class GameServiceServicer(metaclass=_abc_1.ABCMeta):
     """Referees games and keeps their logs."""
@@ -138,6 +140,8 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         request_iterator: _abc.AsyncIterator[_game_pb2.PlayRequest],
         context: _aio.ServicerContext[_abc.AsyncIterator[_game_pb2.PlayRequest], _abc.AsyncIterator[_game_pb2.PlayResponse]],
     ) -> _abc.AsyncIterator[_game_pb2.PlayResponse]:
-        """Moves, resignations and watches for any number of games on one stream. The cheapest way to play."""
+        """Moves, watches and seeks for any number of games on one stream. The cheapest way to play.
+        The web port also serves it as a WebSocket.
+        """
 
 def add_GameServiceServicer_to_server(servicer: GameServiceServicer, server: _aio.Server) -> None: ...

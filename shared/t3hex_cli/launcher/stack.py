@@ -110,6 +110,7 @@ class Stack:
             running.push_async_callback(self.postgres.stop)
             await self.postgres.start()
             self._env["T3HEX_POSTGRES_URL"] = self.postgres.url
+            self._env["T3HEX_POSTGRES_FOLDER"] = str(self.postgres.data)
 
     async def _provide_redis(self, running: AsyncExitStack) -> None:
         if url := self._env.get("T3HEX_REDIS_URL"):

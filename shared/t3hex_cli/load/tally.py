@@ -26,12 +26,16 @@ class Summary(TypedDict):
 class Tally:
     def __init__(self) -> None:
         self._on_the_way: dict[Hashable, float] = {}
+        self.errors: Counter[str] = Counter()
         self.restart()
 
+    @property
+    def moves(self) -> int:
+        return len(self._latencies)
+
     def restart(self) -> None:
-        """Forgets all but the moves that are still on their way."""
+        """Forgets all but the errors, and the moves that are still on their way."""
         self.games = 0
-        self.errors: Counter[str] = Counter()
         self._latencies = array("d")
         self._began = time.monotonic()
 
@@ -48,7 +52,7 @@ class Tally:
 
     def summary(self) -> Summary:
         """Summarizes the run. A move that has not arrived counts with the time that it has taken so far."""
-        now, moves = time.monotonic(), len(self._latencies)
+        now, moves = time.monotonic(), self.moves
         taken = sorted([*self._latencies, *(now - due for due in self._on_the_way.values())])
         return Summary(
             seconds=round(now - self._began, 3),

@@ -9,7 +9,7 @@ from t3hex.private_files import write_private
 from t3hex_cli.provisioning import variables as env
 from t3hex_cli.provisioning.roles import roles_script
 from t3hex_runtime.auth.callers import fingerprint
-from t3hex_runtime.services import BACKENDS
+from t3hex_runtime.services import SERVICES
 
 ROLES_FILE = "roles.sql"
 _KUSTOMIZATION = "kustomization.yaml"
@@ -53,7 +53,7 @@ def add_new_services(folder: Path, postgres: SplitResult | None, redis: SplitRes
         trusted, roles = _read_env(folder / "trusted.env")[env.TRUSTED], (folder / ROLES_FILE).read_text()
     except (FileNotFoundError, ValueError, LookupError, TypeError):
         return []
-    new = [name for name in BACKENDS if f"{name}.env" not in listed]
+    new = [name for name in SERVICES if f"{name}.env" not in listed]
     for name in new:
         if not (file := folder / f"{name}.env").exists():
             _write_env(file, env.service_variables(name, postgres, redis))

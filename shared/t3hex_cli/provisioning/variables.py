@@ -4,7 +4,7 @@ from secrets import token_hex
 from urllib.parse import SplitResult, urlsplit
 
 from t3hex_runtime.auth.callers import fingerprint
-from t3hex_runtime.services import BACKENDS, WITH_CREDENTIAL
+from t3hex_runtime.services import SERVICES, WITH_CREDENTIAL
 
 POSTGRES_URL, REDIS_URL = "T3HEX_POSTGRES_URL", "T3HEX_REDIS_URL"
 CREDENTIAL, TRUSTED = "T3HEX_CREDENTIAL", "T3HEX_TRUSTED_CREDENTIALS"
@@ -21,7 +21,7 @@ def variables_by_file(postgres: SplitResult | None, redis: SplitResult | None) -
     if redis is None:
         files["redis"] = {"REDISCLI_AUTH": (password := token_hex(32))}
         redis = urlsplit(f"redis://:{password}@redis:6379/0")
-    files |= {name: service_variables(name, postgres, redis) for name in BACKENDS}
+    files |= {name: service_variables(name, postgres, redis) for name in SERVICES}
     credentials = {name: files[name][CREDENTIAL] for name in WITH_CREDENTIAL}
     for name, role in (("operator", "operator"), ("audit", "operator.audit")):
         credentials[role] = token_hex(32)
@@ -31,7 +31,7 @@ def variables_by_file(postgres: SplitResult | None, redis: SplitResult | None) -
 
 
 def service_variables(name: str, postgres: SplitResult, redis: SplitResult) -> Variables:
-    spec = BACKENDS[name]
+    spec = SERVICES[name]
     variables = {f"T3HEX_{kind.upper()}_KEYS": token_hex(32) for kind in spec.keys}
     if spec.has_schema:
         server = postgres.netloc.rpartition("@")[2]

@@ -6,7 +6,6 @@ from collections.abc import Awaitable, Callable
 from t3hex.v1.account_internal_pb2 import GetAccessRulesRequest, GetAccessRulesResponse
 from t3hex_runtime.auth.callers import Guard
 from t3hex_runtime.loops import forever
-from t3hex_runtime.rpc.streams import OpenStreams
 
 Source = Callable[[GetAccessRulesRequest], Awaitable[GetAccessRulesResponse]]
 
@@ -14,10 +13,9 @@ _POLL_SECONDS = 1
 
 
 class AccessPoller:
-    def __init__(self, source: Source, guard: Guard, streams: OpenStreams) -> None:
+    def __init__(self, source: Source, guard: Guard) -> None:
         self._source = source
         self._guard = guard
-        self._streams = streams
         self._request = GetAccessRulesRequest()
         guard.accepts_players = True
 
@@ -26,7 +24,6 @@ class AccessPoller:
 
     async def _poll(self) -> None:
         rules = await self._source(self._request)
-        if ended := self._guard.update(rules.token_keys, rules.ended_sign_in_ids):
-            self._streams.end_those_of(ended)
+        self._guard.update(rules.token_keys, rules.ended_sign_in_ids)
         self._request = GetAccessRulesRequest(since_time=rules.read_time, token_keys=rules.token_keys)
         await asyncio.sleep(_POLL_SECONDS)

@@ -3,11 +3,11 @@
 import hashlib
 import math
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import jwt
-from cachetools import LRUCache, TTLCache
+from cachetools import TTLCache
 
 from t3hex.ids import checked_player_id
 from t3hex.log.seals import PrivateKey, PublicKey
@@ -19,6 +19,7 @@ LONGEST_TOKEN_SECONDS = 3600
 
 SIGNED_OUT = (Reason.SIGNED_OUT, "That sign-in has ended. Sign in again.")
 _STALE_SECONDS = 7
+_VERIFIED_TOKENS = 50_000
 _AUDIENCE = "t3hex"
 _ALGORITHM = "EdDSA"
 
@@ -65,20 +66,29 @@ class Guard:
                 access_pb2.Role.Value(f"ROLE_{role.upper()}"), operator=operator or role
             )
         self._keys: dict[str, PublicKey] = {}
-        self._verified: LRUCache[str, Caller] = LRUCache(20_000)
+        # By header, oldest first. Every move looks here, so it is a plain dict, and holds no ended sign-in.
+        self._verified: dict[str, Caller] = {}
         self._ended: TTLCache[str, bool] = TTLCache(1_000_000, LONGEST_TOKEN_SECONDS)
         self.accepts_players = False
+        self.on_sign_out: list[Callable[[set[str]], None]] = []
         self._last_update = -math.inf
 
-    def update(self, token_keys: Iterable[bytes], ended_sign_in_ids: Iterable[str]) -> set[str]:
-        """Replaces the token keys and records ended sign-ins. Returns the sign-ins that are newly ended."""
+    def update(self, token_keys: Iterable[bytes], ended_sign_in_ids: Iterable[str]) -> None:
+        """Replaces the token keys, and tells `on_sign_out` of the sign-ins that are newly ended."""
         keys = {key.key_id: key for key in map(PublicKey, token_keys)}
         if self._keys.keys() - keys.keys():
             self._verified.clear()
         self._keys, self._last_update = keys, time.monotonic()
         newly_ended = {sign_in_id for sign_in_id in ended_sign_in_ids if sign_in_id not in self._ended}
         self._ended.update(dict.fromkeys(newly_ended, True))
-        return newly_ended
+        if newly_ended:
+            self._verified = {
+                header: caller
+                for header, caller in self._verified.items()
+                if caller.sign_in_id not in newly_ended
+            }
+            for listener in self.on_sign_out:
+                listener(newly_ended)
 
     async def require_keys(self) -> None:
         if not self._keys:
@@ -87,9 +97,8 @@ class Guard:
     def admit(self, authorization: str, allowed: frozenset[int]) -> Caller:
         if access_pb2.ROLE_ANYONE in allowed and not (authorization and len(allowed) > 1):
             return ANONYMOUS
-        caller = self._identify(authorization)
+        caller = self._verified.get(authorization) or self._identify(authorization)
         caller.require_unexpired()
-        self.require_signed_in(caller)
         if caller.role not in allowed:
             raise Refusal(Reason.NOT_ALLOWED, "This call is not open to you.")
         return caller
@@ -104,11 +113,12 @@ class Guard:
         scheme, _, token = authorization.partition(" ")
         if scheme.lower() != "bearer":
             raise Refusal(Reason.TOKEN_INVALID, "The authorization header must be 'Bearer TOKEN'.")
-        caller = self._verified.get(token)
-        if caller is None and (trusted := self._trusted.get(fingerprint(token))):
+        if trusted := self._trusted.get(fingerprint(token)):
             return trusted._replace(credential=token)
-        if caller is None:
-            caller = self._verified[token] = self._verify(token)
+        self.require_signed_in(caller := self._verify(token))
+        if len(self._verified) >= _VERIFIED_TOKENS:
+            self._verified = dict(list(self._verified.items())[_VERIFIED_TOKENS // 4 :])
+        self._verified[authorization] = caller
         return caller
 
     def _verify(self, token: str) -> Caller:

@@ -1,22 +1,25 @@
-"""Admission control: applies each player's limits, and under overload sheds the calls that can wait."""
+"""Admission control: applies each player's limits, and under overload refuses new games and then other calls."""
 
 import asyncio
 import time
-from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import AbstractContextManager, asynccontextmanager, nullcontext
+from functools import lru_cache
 from ipaddress import ip_address, ip_network
 from urllib.parse import unquote
 
 from t3hex.refusals import Reason, Refusal, try_later
 from t3hex_runtime.auth.callers import Caller
+from t3hex_runtime.errors import Outage
 from t3hex_runtime.limits.counters import RateLimit, StreamLimit
-from t3hex_runtime.loops import wait_and_clear
+from t3hex_runtime.limits.usage import SharedUsage
 from t3hex_runtime.settings import ServiceSettings
 
 _RATE_SECONDS = 2
-_TICK_SECONDS = 0.1
-_LATE_SECONDS = 0.2
-_LATE_TICKS = 3
+_SAMPLE_SECONDS = 0.2
+_SLOW_SECONDS = 0.075  # Work that waits this long stops new games.
+_VERY_SLOW_SECONDS = 0.2  # An event loop that lags this much stops every call that can wait.
+_SLOW_SAMPLES = 3
 
 
 def overloaded() -> Refusal:
@@ -33,37 +36,78 @@ def caller_among(hops: Sequence[str], proxies: int) -> str:
     return hops[max(0, len(hops) - 1 - proxies)]
 
 
+def client_address(peer: str, forwarded_for: str, proxy_hops: int) -> str:
+    return _address(peer, forwarded_for[-600:], proxy_hops)
+
+
+@lru_cache(20_000)
+def _address(peer: str, forwarded_for: str, proxy_hops: int) -> str:
+    hops = [*filter(None, (*forwarded_for.split(","), peer_host(peer)))] or ["unknown"]
+    return counted_address(caller_among(hops, proxy_hops)) or hops[-1]
+
+
+def counted_address(host: str) -> str:
+    """Returns the address that a host's limits count against, or nothing if the host is not an IP address."""
+    try:
+        address = ip_address(host.strip())
+    except ValueError:
+        return ""
+    if address.version == 4:
+        return str(address)
+    return str(getattr(address, "ipv4_mapped", None) or ip_network((address, 64), strict=False))
+
+
 class Admission:
     def __init__(self, settings: ServiceSettings) -> None:
         self.calls = RateLimit("calls", settings.calls_per_second * _RATE_SECONDS, _RATE_SECONDS)
         self.streams = StreamLimit(settings.streams_per_player)
+        self._new_games = RateLimit("new games from this address", settings.new_games_per_hour, 3600)
+        self._limits = (self.calls, self.streams, self._new_games)
+        self.require_disk: Callable[[], None] = lambda: None
+        self.queue_seconds: Callable[[], float] = lambda: 0
+        self.overloaded_elsewhere: Callable[[], bool] = lambda: False
         self._proxy_hops = settings.proxy_hops
         self._room = settings.calls_at_once
-        self._late_ticks = 0
-        self._called = asyncio.Event()
+        self._slow_samples = self._very_slow_samples = 0
+
+    def share_through(self, usage: SharedUsage | None) -> None:
+        for limit in self._limits:
+            limit.shared = usage
 
     def address(self, peer: str, forwarded_for: str) -> str:
         """Returns the address that limits count against. An IPv6 /64 network counts as one."""
-        hops = [*filter(None, forwarded_for.split(",")), peer_host(peer)]
-        try:
-            address = ip_address(caller_among(hops, self._proxy_hops).strip())
-        except ValueError:
-            return hops[-1]
-        if address.version == 4:
-            return str(address)
-        return str(getattr(address, "ipv4_mapped", None) or ip_network((address, 64), strict=False))
+        return client_address(peer, forwarded_for, self._proxy_hops)
 
     async def count(self, caller: Caller, calls: int = 1) -> None:
-        self._called.set()
         if who := caller.player_id or caller.address:
             await self.calls.spend(who, calls)
 
     def stream(self, caller: Caller) -> AbstractContextManager[None]:
         return self.streams.held(caller.player_id) if caller.player_id else nullcontext()
 
+    def overloaded(self) -> bool:
+        """Whether a new game would slow the games in play."""
+        return self._slow_samples >= _SLOW_SAMPLES or self.overloaded_elsewhere()
+
+    def shed_new_game(self) -> None:
+        if self.overloaded():
+            raise overloaded()
+
+    @asynccontextmanager
+    async def new_game(self, caller: Caller) -> AsyncIterator[None]:
+        """Admits a call that leads to a new game. One that meets an outage is not counted, since it is retried."""
+        self.require_disk()
+        self.shed_new_game()
+        await self._new_games.spend(caller.address)
+        try:
+            yield
+        except Outage:
+            self._new_games.refund(caller.address)
+            raise
+
     def shed_load(self) -> None:
         """Raises OVERLOADED if too many calls are in progress, or the event loop is lagging."""
-        if self._room <= 0 or self._late_ticks >= _LATE_TICKS:
+        if self._room <= 0 or self._very_slow_samples >= _SLOW_SAMPLES:
             raise overloaded()
 
     def __enter__(self) -> None:
@@ -73,14 +117,14 @@ class Admission:
         self._room += 1
 
     async def run(self) -> None:
-        await asyncio.gather(self.calls.run(), self.streams.run(), self._watch_the_loop())
+        await asyncio.gather(*(limit.run() for limit in self._limits), self._sample_delays())
 
-    async def _watch_the_loop(self) -> None:
-        """Measures the event loop's lag, which reveals work that waits for the CPU and is not yet counted as a call."""
+    async def _sample_delays(self) -> None:
+        """The event loop's lag reveals work that is queued for the CPU. One slow sample is a pause, not overload."""
         while True:
-            if not self._late_ticks:
-                await wait_and_clear(self._called)
             began = time.monotonic()
-            await asyncio.sleep(_TICK_SECONDS)
-            late = time.monotonic() - began - _TICK_SECONDS > _LATE_SECONDS
-            self._late_ticks = self._late_ticks + 1 if late else 0
+            await asyncio.sleep(_SAMPLE_SECONDS)
+            lag = time.monotonic() - began - _SAMPLE_SECONDS
+            change = 1 if max(lag, self.queue_seconds()) > _SLOW_SECONDS else -1
+            self._slow_samples = min(max(self._slow_samples + change, 0), 2 * _SLOW_SAMPLES)
+            self._very_slow_samples = self._very_slow_samples + 1 if lag > _VERY_SLOW_SECONDS else 0

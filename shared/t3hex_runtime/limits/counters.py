@@ -69,23 +69,29 @@ class RateLimit(_Limit):
         self._throttling_until = 0.0
 
     async def spend(self, who: str, amount: int = 1) -> None:
-        next_turn = self._next_turns.get(who) if time.monotonic() < self._throttling_until else None
-        if next_turn:
-            await self._throttle(next_turn)
+        if delay := self.delay(who):
+            await asyncio.sleep(delay)
+        self.take(who, amount)
+
+    def delay(self, who: str) -> float:
+        """Slows a caller that ignores refusals to a little over the limit's rate, since refusals cost CPU too."""
+        if (now := time.monotonic()) > self._throttling_until or not (next_turn := self._next_turns.get(who)):
+            return 0
+        wait = min(max(0, next_turn[0] - now), _LONGEST_DELAY_SECONDS)
+        next_turn[0] = now + wait + self._seconds / self._most / 1.25
+        return wait
+
+    def take(self, who: str, amount: int = 1) -> None:
         self._advance_window()
         if (used := self._use(who, min(amount, self._most // 2) or 1)) > self._most:
             if used > self._most + max(10, self._most * _HEAVY):
-                self._next_turns[who] = next_turn or [0]
+                self._next_turns[who] = self._next_turns.get(who, [0])
                 self._throttling_until = time.monotonic() + _THROTTLE_SECONDS
             message = f"Too many {self._name}: the limit is {self._most:,} in {self._seconds} s."
             raise try_later(Reason.RATE_LIMITED, message, self._seconds - time.time() % self._seconds)
 
-    async def _throttle(self, next_turn: list[float]) -> None:
-        """Delays a caller that ignores refusals to a little over the limit's rate, since refusals cost CPU too."""
-        now = time.monotonic()
-        wait = min(max(0, next_turn[0] - now), _LONGEST_DELAY_SECONDS)
-        next_turn[0] = now + wait + self._seconds / self._most / 1.25
-        await asyncio.sleep(wait)
+    def refund(self, who: str) -> None:
+        self._own[who] = max(0, self._own[who] - 1)
 
     def _advance_window(self) -> None:
         if (window := int(time.time() // self._seconds)) != self._window:
@@ -97,19 +103,35 @@ class RateLimit(_Limit):
 
 
 class StreamLimit(_Limit):
-    def __init__(self, most: int) -> None:
-        super().__init__("streams", most, _POSTED_SECONDS)
+    def __init__(self, most: int, name: str = "streams") -> None:
+        super().__init__(name, most, _POSTED_SECONDS)
+
+    def acquire(self, who: str) -> None:
+        if self._use(who) > self._most:
+            self.release(who)
+            raise self._refusal()
+
+    def _refusal(self) -> Refusal:
+        message = f"You have {self._most} streams open. Close some, or put your games on one Play stream."
+        return Refusal(Reason.TOO_MANY_STREAMS, message)
+
+    def release(self, who: str) -> None:
+        self._own[who] -= 1
+        if not self._own[who]:
+            del self._own[who]
 
     @contextmanager
     def held(self, who: str) -> Iterator[None]:
+        self.acquire(who)
         try:
-            if self._use(who) > self._most:
-                message = (
-                    f"You have {self._most} streams open. Close some, or put your games on one Play stream."
-                )
-                raise Refusal(Reason.TOO_MANY_STREAMS, message)
             yield
         finally:
-            self._own[who] -= 1
-            if not self._own[who]:
-                del self._own[who]
+            self.release(who)
+
+
+class AddressStreamLimit(StreamLimit):
+    """Limits one kind of stream by address."""
+
+    def _refusal(self) -> Refusal:
+        message = f"This address has {self._most:,} {self._name} open. Try again when one has ended."
+        return try_later(Reason.TOO_MANY_CONNECTIONS, message, 1)

@@ -51,7 +51,12 @@ class Bus:
         try:
             if cluster:
                 self.redis: Any = RedisCluster.from_url(
-                    url, max_connections=10_000, require_full_coverage=False, **_OPTIONS
+                    url,
+                    max_connections=10_000,
+                    require_full_coverage=False,
+                    # Otherwise it forgets the name given, and cannot find nodes that all have new addresses.
+                    dynamic_startup_nodes=False,
+                    **_OPTIONS,
                 )
             else:
                 connections = 32 + 2 * partitions

@@ -45,14 +45,16 @@ class EventHandler(Protocol):
 
 
 class Consumer:
-    def __init__(self, bus: Bus, stream: str, service: str, handler: EventHandler, pause: float) -> None:
+    def __init__(
+        self, bus: Bus, stream: str, service: str, handler: EventHandler, pause: float, batches: int
+    ) -> None:
         self._redis = bus.redis
         self._service = service
         self._handler = handler
         self._dead_key = bus.partitions[0].key(f"set-aside:{service}")
         self._gap = asyncio.Event()
         self._readers = [
-            StreamReader(bus.redis, partition.key(stream), service, self._handle, self._gap, pause)
+            StreamReader(bus.redis, partition.key(stream), service, self._handle, self._gap, pause, batches)
             for partition in bus.partitions
         ]
 

@@ -14,7 +14,6 @@ from t3hex_runtime.messaging.bus import redis_outages
 StreamEntry = tuple[bytes, dict[bytes, bytes]]
 
 _BATCH = 256
-_BATCHES_AT_ONCE = 256
 _TAKE_OVER_MS = 2_000
 _WAIT_MS, _IDLE_WAIT_MS = 1_000, 2_000
 _FORGET_CONSUMER_MS = 3_600_000
@@ -31,6 +30,7 @@ class StreamReader:
         handle: Callable[[str, list[StreamEntry]], Awaitable[None]],
         gap: asyncio.Event,
         pause: float,
+        batches_at_once: int,
     ) -> None:
         self._redis = redis
         self._stream = stream
@@ -43,7 +43,7 @@ class StreamReader:
         self._next_check = 0.0
         self._last_gap: object = None
         self._in_flight: set[bytes] = set()
-        self._room = asyncio.Semaphore(_BATCHES_AT_ONCE)
+        self._room = asyncio.Semaphore(batches_at_once)
         self._tasks = asyncio.TaskGroup()
 
     async def run(self) -> None:

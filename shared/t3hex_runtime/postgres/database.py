@@ -1,6 +1,8 @@
 """A pool of PostgreSQL connections, with a timeout on every operation."""
 
 import asyncio
+import math
+import time
 from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager, suppress
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -34,6 +36,15 @@ _NO_CONNECTION = (*_OUTAGES, asyncpg.PostgresError)
 _SESSION = (
     "SET default_transaction_isolation = 'read committed'; SET idle_in_transaction_session_timeout = '10s'"
 )
+
+
+_LAST_ERRORS: dict[
+    type[Exception], float
+] = {}  # When each kind was last seen, by any of the process's pools.
+
+
+def seconds_since_disk_full() -> float:
+    return time.monotonic() - _LAST_ERRORS.get(asyncpg.DiskFullError, -math.inf)
 
 
 def columns(rows: Iterable[Sequence[object]], width: int) -> list[Sequence[object]]:
@@ -138,6 +149,7 @@ class Database:
             raise await self._outage(error) from error
 
     async def _outage(self, error: Exception) -> Outage:
+        _LAST_ERRORS[type(error)] = time.monotonic()
         if isinstance(error, asyncpg.ReadOnlySQLTransactionError):  # Another host may be the primary now.
             await self._pool.expire_connections()
         return Outage("its database", error)

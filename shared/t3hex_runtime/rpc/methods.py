@@ -1,7 +1,7 @@
 """Turns a service's plain handlers into gRPC methods that check access, size and form."""
 
 import re
-from collections.abc import AsyncIterator, Callable, Iterable
+from collections.abc import Callable, Iterable
 from contextlib import nullcontext
 from types import ModuleType
 from typing import Any
@@ -15,7 +15,7 @@ from t3hex.refusals import Reason, Refusal
 from t3hex.v1 import access_pb2
 from t3hex_runtime.auth.audit_log import AuditLog
 from t3hex_runtime.auth.callers import Caller, Guard
-from t3hex_runtime.limits.admission import Admission
+from t3hex_runtime.limits.admission import Admission, peer_host
 from t3hex_runtime.rpc.statuses import Context, as_refusal, refuse, require_small
 from t3hex_runtime.rpc.streams import OpenStreams
 from t3hex_runtime.telemetry import tracing
@@ -46,6 +46,16 @@ def header(context: Context, name: str) -> str:
     return ",".join([str(value) for key, value in context.invocation_metadata() or () if key == name])
 
 
+def forwarded_for(context: Context) -> str:
+    """The addresses that a call has come through, to pass on as `x-forwarded-for`."""
+    return f"{header(context, FORWARDED_FOR)[-512:]},{peer_host(context.peer())}"
+
+
+def leads_to_new_game(method: MethodDescriptor) -> bool:
+    options: Any = method.GetOptions()
+    return bool(options.Extensions[access_pb2.new_game])
+
+
 def method_handler(method: MethodDescriptor, rpc_handler: RpcHandler) -> "grpc.RpcMethodHandler[Any, Any]":
     """Wraps an RPC handler for gRPC. Requests stay bytes, since gRPC answers an undecodable one with INTERNAL."""
     if method.client_streaming:
@@ -62,11 +72,11 @@ class Methods:
         self._streams = streams
         self._audit_log = audit_log
 
-    def of(self, service: ServiceDescriptor, handlers: object) -> dict[str, RpcHandler]:
+    def of(self, methods: Iterable[MethodDescriptor], handlers: object) -> dict[str, RpcHandler]:
         """`GetGame` is served by `handlers.get_game(request, caller)`, which returns or yields its responses."""
         return {
             method.name: self._guarded(method, getattr(handlers, _snake_case(method.name)))
-            for method in service.methods
+            for method in methods
         }
 
     async def _admit(self, context: Context, allowed: frozenset[int]) -> Caller:
@@ -80,7 +90,7 @@ class Methods:
         except Refusal:
             await self._admission.calls.spend(address())
             raise
-        if access_pb2.ROLE_ANYONE in allowed:
+        if caller.player_id or access_pb2.ROLE_ANYONE in allowed:
             caller = caller._replace(address=address())
         await self._admission.count(caller)
         self._guard.require_signed_in(caller)  # The sign-in may have ended while the call was throttled.
@@ -94,20 +104,21 @@ class Methods:
         if options.Extensions[access_pb2.recorded]:
             handler = self._audit_log.recording(method.name, handler)
         decode, admission = decoder(method), self._admission
-        can_wait = not options.Extensions[access_pb2.urgent]
+        can_wait, new_game = not options.Extensions[access_pb2.urgent], leads_to_new_game(method)
 
         async def serve(request: Any, context: Context) -> Any:
             caller = await self._admit(context, allowed)
             from_outside = caller.player_id or caller.address
             if can_wait and from_outside:
                 admission.shed_load()
-            request = _each(decode, request) if method.client_streaming else decode(request)
+            request = decode(request)
             subject.set((caller.player_id, request))
-            if method.server_streaming:
-                with admission.stream(caller):
-                    return await self._streams.send(context, handler(request, caller), caller.sign_in_id)
-            with admission if from_outside else nullcontext():
-                return await handler(request, caller)
+            async with admission.new_game(caller) if new_game else nullcontext():
+                if method.server_streaming:
+                    with admission.stream(caller):
+                        return await self._streams.send(context, handler(request, caller), caller.sign_in_id)
+                with admission if from_outside else nullcontext():
+                    return await handler(request, caller)
 
         return observed(method, serve)
 
@@ -150,11 +161,6 @@ def decoder(method: MethodDescriptor, *, any_size: bool = False) -> Callable[[by
             ) from None
 
     return decode
-
-
-async def _each(decode: Callable[[bytes], Message], requests: AsyncIterator[bytes]) -> AsyncIterator[Message]:
-    async for request in requests:
-        yield decode(request)
 
 
 def _encoded(response: Message | bytes) -> bytes:

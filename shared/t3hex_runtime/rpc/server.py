@@ -11,8 +11,10 @@ from google.protobuf.descriptor import ServiceDescriptor
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
-from t3hex.client.rpc.transport import SERVER_CHANNEL_OPTIONS
+from t3hex.client.rpc.transport import SERVER_CHANNEL_OPTIONS, split_address
 from t3hex_runtime.errors import StartError
+from t3hex_runtime.limits.connections import Sweeper, connection_quota
+from t3hex_runtime.rpc.call_limits import CallLimits
 from t3hex_runtime.rpc.methods import RpcHandler, method_handler
 from t3hex_runtime.rpc.streams import OpenStreams
 from t3hex_runtime.settings import ServiceSettings
@@ -30,6 +32,9 @@ _OPTIONS = (
     ("grpc.server.max_pending_requests", 20_000),
     ("grpc.server.max_pending_requests_hard_limit", 30_000),
 )
+IDLE_SECONDS = 75  # Longer than the usual proxies keep a connection, so that they are the ones to close it.
+_PROBE_CONNECTIONS = 32
+_MOST_CLIENT_BYTES = 1024 * 1024  # Above our own limit, because gRPC's refusal cannot carry a reason.
 
 
 class _PoolWithMethods:
@@ -51,7 +56,9 @@ class Server:
         self.streams = OpenStreams(settings.stall_seconds)
         self._settings = settings
         self._probes: grpc.aio.Server | None = None
-        self._grpc = grpc.aio.server(options=_OPTIONS)
+        quota = connection_quota(settings, settings.connections)
+        self.sweeper = Sweeper(split_address(settings.listen)[1], quota)
+        self._grpc = _server(settings, quota.most)
         self._health = health.aio.HealthServicer()
         self._names: list[str] = []
 
@@ -71,10 +78,16 @@ class Server:
         await self._health.set(LIVENESS, health_pb2.HealthCheckResponse.SERVING)
         await self._grpc.start()
         if self._settings.health_listen:
-            self._probes = grpc.aio.server(options=_OPTIONS)
+            self._probes = _server(self._settings, _PROBE_CONNECTIONS)
             health_pb2_grpc.add_HealthServicer_to_server(self._health, self._probes)
             _listen(self._probes, "T3HEX_HEALTH_LISTEN", self._settings.health_listen, None)
             await self._probes.start()
+
+    async def run(self) -> None:
+        jobs = [self.streams.run()]
+        if self._settings.is_gateway and not self._settings.proxies_before_gateway:
+            jobs.append(self.sweeper.run())
+        await asyncio.gather(*jobs)
 
     async def report(self, *, ready: bool, each: Mapping[str, bool] | None = None) -> None:
         """Sets the health of the whole server, and of each of its gRPC services unless `each` differs."""
@@ -93,6 +106,18 @@ class Server:
         if self._probes is not None:
             await self._probes.stop(None)
         await _wait_for_call_tasks()
+
+
+def _server(settings: ServiceSettings, connections: int) -> grpc.aio.Server:
+    options = dict(_OPTIONS)
+    options["grpc.max_allowed_incoming_connections"] = connections
+    options["grpc.server_handshake_timeout_ms"] = round(settings.request_seconds * 1000)
+    options["grpc.max_connection_idle_ms"] = IDLE_SECONDS * 1000
+    if settings.is_gateway:  # To the other services, one connection carries the calls of many players.
+        # Above an address's limit, because a client would wait in silence at this one.
+        options["grpc.max_concurrent_streams"] = 2 * settings.calls_per_address
+        options["grpc.max_receive_message_length"] = _MOST_CLIENT_BYTES
+    return grpc.aio.server(options=list(options.items()), interceptors=[CallLimits(settings)])
 
 
 async def _wait_for_call_tasks() -> None:

@@ -1,6 +1,6 @@
 """Turns refusals into gRPC statuses."""
 
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
 import grpc
 from google.rpc.error_details_pb2 import ErrorInfo, RetryInfo
@@ -14,6 +14,7 @@ from t3hex_runtime.errors import Outage
 from t3hex_runtime.telemetry.logs import log
 
 Context = grpc.aio.ServicerContext[Any, Any]
+Data = TypeVar("Data", bytes, bytearray)
 
 
 def as_refusal(error: Exception) -> Refusal:
@@ -46,7 +47,7 @@ async def refuse(context: Context, refusal: Refusal) -> NoReturn:
     await context.abort(status.code, status.details, status.trailing_metadata)
 
 
-def require_small(request: bytes) -> bytes:
+def require_small(request: Data) -> Data:
     if len(request) > MAX_REQUEST_BYTES:
         message = f"The request is {len(request):,} bytes, and the limit is {MAX_REQUEST_BYTES:,}."
         raise Refusal(Reason.MESSAGE_TOO_LARGE, message)

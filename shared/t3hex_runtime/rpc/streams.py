@@ -5,6 +5,7 @@ import time
 from collections.abc import AsyncGenerator, Container
 from contextlib import aclosing
 from dataclasses import dataclass
+from typing import Protocol
 
 import grpc
 
@@ -13,14 +14,20 @@ from t3hex_runtime.auth.callers import SIGNED_OUT
 from t3hex_runtime.rpc.statuses import Context
 
 _STOPPING = (Reason.UNAVAILABLE, "This server is stopping. Call again.")
-_STALLED = (Reason.WATCHER_TOO_SLOW, "The stream was not being read. Resume it.")
+STALLED = (Reason.WATCHER_TOO_SLOW, "The stream was not being read. Resume it.")
+
+
+class Stream(Protocol):
+    sign_in_id: str
+
+    def cut(self, why: tuple[Reason, str]) -> None: ...
 
 
 @dataclass(eq=False, slots=True)
 class _Stream:
     cutoff: asyncio.Timeout
     sign_in_id: str
-    why_cut: tuple[Reason, str] = _STALLED
+    why_cut: tuple[Reason, str] = STALLED
 
     def cut(self, why: tuple[Reason, str]) -> None:
         if self.cutoff.when() is None:
@@ -31,12 +38,21 @@ class _Stream:
 class OpenStreams:
     def __init__(self, stall_seconds: float) -> None:
         self._stall_seconds = stall_seconds
-        self._streams: set[_Stream] = set()
+        self._streams: set[Stream] = set()
         self._writing_since: dict[_Stream, float] = {}
         self._stopping = False
 
     def __len__(self) -> int:
         return len(self._streams)
+
+    def add(self, stream: Stream) -> None:
+        """Counts a stream that writes for itself, and ends it when the server stops."""
+        self._streams.add(stream)
+        if self._stopping:
+            stream.cut(_STOPPING)
+
+    def discard(self, stream: Stream) -> None:
+        self._streams.discard(stream)
 
     async def send(self, context: Context, responses: AsyncGenerator[object], sign_in_id: str = "") -> None:
         stream = _Stream(asyncio.timeout(None), sign_in_id)
@@ -65,14 +81,14 @@ class OpenStreams:
             too_long_ago = time.monotonic() - self._stall_seconds
             for stream, since in self._writing_since.items():
                 if since < too_long_ago:
-                    stream.cut(_STALLED)
+                    stream.cut(STALLED)
 
     def end_all(self) -> None:
         self._stopping = True
-        for stream in self._streams:
+        for stream in list(self._streams):
             stream.cut(_STOPPING)
 
     def end_those_of(self, sign_in_ids: Container[str]) -> None:
-        for stream in self._streams:
+        for stream in list(self._streams):
             if stream.sign_in_id in sign_in_ids:
                 stream.cut(SIGNED_OUT)

@@ -1,8 +1,11 @@
 """JSON logs on standard error."""
 
 import logging
+import os
 import sys
+from contextlib import suppress
 from contextvars import ContextVar
+from typing import TextIO, cast
 
 import structlog
 from structlog.typing import EventDict, FilteringBoundLogger
@@ -29,6 +32,7 @@ def _add_subject(_logger: object, _method: str, line: EventDict) -> EventDict:
 
 
 def start_logging(service: str, level: str) -> None:
+    stderr = cast(TextIO, _LossyStderr())
     structlog.configure(
         processors=[
             structlog.processors.add_log_level,
@@ -40,10 +44,31 @@ def start_logging(service: str, level: str) -> None:
             structlog.processors.JSONRenderer(),
         ],
         wrapper_class=structlog.make_filtering_bound_logger(logging.getLevelNamesMapping()[level.upper()]),
-        logger_factory=structlog.WriteLoggerFactory(sys.stderr),
+        logger_factory=structlog.WriteLoggerFactory(stderr),
         cache_logger_on_first_use=True,
     )
     logging.basicConfig(handlers=[_Forward()], level=logging.WARNING, force=True)
+
+
+class _LossyStderr:
+    """Drops what it cannot write, so that a full disk or a closed pipe breaks no call."""
+
+    def __init__(self) -> None:
+        self._unwritten = b""
+
+    def write(self, line: str) -> None:
+        """Finishes a line that was cut short before it begins another, so that every line is whole."""
+        with suppress(OSError):
+            self._finish()
+            self._unwritten = line.encode()
+            self._finish()
+
+    def flush(self) -> None:
+        """Nothing is buffered."""
+
+    def _finish(self) -> None:
+        while self._unwritten:
+            self._unwritten = self._unwritten[os.write(sys.stderr.fileno(), self._unwritten) :]
 
 
 class _Forward(logging.Handler):

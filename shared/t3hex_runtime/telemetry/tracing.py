@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from opentelemetry.trace import Tracer
@@ -39,6 +39,23 @@ def span(name: str, parent: str) -> AbstractContextManager[object]:
 
     context = extract({"traceparent": parent}, Context())
     return _tracer.start_as_current_span(name, context, record_exception=False)
+
+
+def span_until(name: str, parent: str, then: Callable[..., None]) -> tuple[str, Callable[..., None]]:
+    """Starts a span that no task owns. Returns its traceparent, and a callback that calls `then` and ends it."""
+    from opentelemetry.context import Context
+    from opentelemetry.propagate import extract
+    from opentelemetry.trace import use_span
+
+    assert _tracer is not None
+    started = _tracer.start_span(name, extract({"traceparent": parent}, Context()))
+
+    def finish(*arguments: Any) -> None:
+        with use_span(started, end_on_exit=True):
+            then(*arguments)
+
+    with use_span(started):
+        return traceparent(), finish
 
 
 def traceparent() -> str:

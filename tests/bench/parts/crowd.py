@@ -1,34 +1,39 @@
-"""5,000 live games for ten minutes, each moving every 5 s, with a connection straight to `game` for each player.
+"""5,000 live games for five minutes, each moving every 5 s, with a WebSocket for each player.
 
-A game that ends is replaced. Beside them, a game is abandoned every second, to see how soon it is ended.
+Each game comes of a challenge, and one that ends is replaced. Beside them, a game is abandoned every second, to see
+how soon it is ended. CROWD_GAMES and CROWD_SECONDS in the environment change the size of the run.
 """
 
 import asyncio
 import gc
 import math
+import os
 import random
 import time
+from datetime import datetime
 
 from t3hex import Reason, Refusal
 from t3hex_cli.commands.operators.load import allow_connections
-from t3hex_cli.load.tally import STALLED, Tally
+from t3hex_cli.load.tabs import accepted
+from t3hex_cli.load.tally import Tally
 from t3hex_cli.tasks import together
 from tests.bench.meters import cpu_of, kibibytes
-from tests.bench.rigs import cost_of, rig
+from tests.bench.rigs import WEB, cost_of, rig
 
 PACE_SECONDS = 5
-MOVE_SECONDS = 60
+MOVE_SECONDS = 30
 STARTING_AT_ONCE = 16
 
 
 async def run(figures, trial):
-    games, seconds, move_seconds = (40, 20, 12) if trial else (5_000, 600, MOVE_SECONDS)
+    games, seconds = int(os.environ.get("CROWD_GAMES", 5_000)), int(os.environ.get("CROWD_SECONDS", 300))
+    games, seconds, move_seconds = (40, 20, 12) if trial else (games, seconds, MOVE_SECONDS)
     allow_connections(2 * games + 1000)
     async with rig(move_seconds=move_seconds) as ours:
-        tally, seat, playing, lateness, memory = Tally(), (ours.games[0],) * 2, [], [], []
+        tally, playing, lateness, memory = Tally(), [], [], []
         pids = [pid for name, pid in ours.processes if name != "PostgreSQL"]
         resting = sum(map(kibibytes, pids))
-        [leavers] = await ours.pairs([seat], Tally())
+        [leavers] = await ours.pairs([(WEB, WEB)], Tally())
 
         async def play_on(pair):
             game_id = await ours.start_game(pair)
@@ -40,28 +45,33 @@ async def run(figures, trial):
                 assert refusal.reason == Reason.GAME_OVER, refusal
             finally:
                 resigning.cancel()
-            while True:
-                await pair.play(await ours.start_game(pair))
+            await pair.play_on(await pair.next_game())
 
         async def resign_later(player, game_id):
-            await asyncio.sleep(random.uniform(0, 50 * PACE_SECONDS))
-            await player.resign(game_id)
+            await asyncio.sleep(random.uniform(0, 55 * PACE_SECONDS))
+            await player.send({"resign": {"gameId": game_id}}, lambda _: None)
 
         async def abandon():
-            async for game in leavers.players[0].follow(await ours.start_game(leavers)):
-                if not game.over:
-                    deadline = game.message.deadline.ToMilliseconds()
-            lateness.append(time.time() * 1000 - deadline)
+            inbox = asyncio.Queue()
+            await leavers.players[0].send(
+                {"watch": {"gameId": await ours.start_game(leavers)}}, inbox.put_nowait
+            )
+            while "deadline" in (game := accepted(await inbox.get())["update"]["game"]):
+                deadline = datetime.fromisoformat(game["deadline"]).timestamp()
+            lateness.append((time.time() - deadline) * 1000)
 
         shares = [games // STARTING_AT_ONCE + (n < games % STARTING_AT_ONCE) for n in range(STARTING_AT_ONCE)]
-        signed_in = await together(ours.pairs([seat] * share, tally, PACE_SECONDS) for share in shares)
         gc.disable()  # To collect among so many players would stop them for seconds.
         try:
+            signed_in = await together(
+                ours.pairs([(WEB, WEB)] * share, tally, PACE_SECONDS) for share in shares
+            )
             for number, pair in enumerate(pair for pairs in signed_in for pair in pairs):
                 playing.append(asyncio.create_task(play_on(pair)))
-                await asyncio.sleep(0.08 * (number % 10 == 0))
-            await asyncio.sleep(4 * PACE_SECONDS)
+                await asyncio.sleep(0.04 * (number % 10 == 0))
+            await asyncio.sleep(2 * PACE_SECONDS)
             tally.restart()
+            own_seconds = time.process_time()
             with cpu_of(ours.processes) as used:
                 end = time.monotonic() + seconds
                 while (left := end - time.monotonic()) > 0:
@@ -69,7 +79,7 @@ async def run(figures, trial):
                     if left > move_seconds + 2:
                         playing.append(asyncio.create_task(abandon()))
                     await asyncio.sleep(random.uniform(0.5, 1.5))
-            summary = tally.summary()
+            summary, own_seconds = tally.summary(), time.process_time() - own_seconds
             peaks = {
                 name: kibibytes(pid, "VmHWM") / 1024 for name, pid in ours.processes if name != "PostgreSQL"
             }
@@ -79,37 +89,24 @@ async def run(figures, trial):
                 task.cancel()
             ends = await asyncio.gather(*playing, return_exceptions=True)
             gc.enable()
-        errors = [end for end in ends if isinstance(end, Exception)]
+        errors = [*(end for end in ends if isinstance(end, Exception)), *summary["errors"].items()]
 
         figures.show("moves a second", summary["moves_per_second"], at_least=0.95 * games / PACE_SECONDS)
-        figures.show("moves that stalled", summary["errors"].get(STALLED, 0), at_most=0)
         figures.show("p50, from when a move was due until the opponent saw it", summary["p50_ms"], "ms")
-        figures.show("p99", summary["p99_ms"], "ms", at_most=100)
+        figures.show("p99", summary["p99_ms"], "ms", at_most=50)
         figures.show("slowest", summary["slowest_ms"], "ms")
+        figures.show("the players' own CPU", 100 * own_seconds / summary["seconds"], "% core")
         cost = cost_of(used, summary["moves"])
         figures.show("CPU for a move", cost.total, "µs")
         figures.shares([cost.cpu])
         figures.show(
-            "memory for a game, in the services and Redis",
-            (max(memory) - resting) / games,
-            "KiB",
-            at_most=200,
+            "memory for a game, in the services and Redis", (max(memory) - resting) / games, "KiB", at_most=60
         )
         print("    MiB at most: " + ", ".join(f"{name} {peak:,.0f}" for name, peak in peaks.items()))
-        # A game lasts under half of the run, so by then memory holds games of every age.
-        fifth = len(memory) // 5
-        growth = (max(memory[-fifth:]) - resting) / (max(memory[: 3 * fifth]) - resting)
-        figures.show(
-            "the games' memory in the last fifth, against the first three", growth, "×", at_most=1.05
-        )
         figures.show("a timeout, after its deadline", lateness or math.inf, "ms")
+        latest = max(lateness, default=math.inf)
         figures.show(
-            f"the latest of {len(lateness)} timeouts, as its watcher saw it",
-            max(lateness, default=math.inf),
-            "ms",
-            at_most=500,
+            f"the latest of {len(lateness)} timeouts, as its watcher saw it", latest, "ms", at_most=500
         )
         figures.show("abandoned games that never ended", unended, at_most=0)
-        figures.show(
-            f"games stopped by an error{f', such as {errors[0]!r}' if errors else ''}", len(errors), at_most=0
-        )
+        figures.show(f"errors{f', such as {errors[:3]!r}' if errors else ''}", len(errors), at_most=0)

@@ -1,4 +1,4 @@
-"""A delivery to one of 100 watchers of a game and to one of 1,000, each with a connection straight to `game`."""
+"""A delivery to one of 100 watchers of a game and to one of 1,000, each with a gRPC connection to the gateway."""
 
 import asyncio
 import random
@@ -15,8 +15,8 @@ async def run(figures, trial):
     few, rounds = (2, 1) if trial else (100, 3)
     allow_connections(10 * few)
     async with rig() as ours:
-        [pair] = await ours.pairs([(ours.games[0],) * 2], Tally())
-        watchers = [await ours.player(ours.games[0]) for _ in range(10 * few)]
+        [pair] = await ours.pairs([(None, None)], Tally())
+        watchers = [await ours.player() for _ in range(10 * few)]
 
         async def deliveries(count, moves):
             """Each move waits for the last to reach everyone, so that no message carries two."""
@@ -37,4 +37,5 @@ async def run(figures, trial):
     small, large = totals = [[cost.total for cost in costs] for costs in results.values()]
     for count, samples in zip(results, totals, strict=True):
         figures.show(f"a delivery among {count:,} watchers: CPU", samples, "µs")
+        figures.show("  a move, in game", [cost.cpu["game"] * count for cost in results[count]], "µs")
     figures.ratio("ten times the watchers of one game", large, small, at_most=1.5)

@@ -17,7 +17,8 @@ from tests.support.calls import challenged, opened, outcome_of, player_id
 MODULES = [
     importlib.import_module(f"t3hex.v1.{m.name}")
     for m in pkgutil.iter_modules(t3hex.v1.__path__)
-    if m.name.endswith("_pb2") and m.name != "trunk_pb2"  # It only carries calls: see test_trunks.py.
+    if m.name.endswith("_pb2")
+    and m.name != "batch_pb2"  # Each command has its own token: see test_batches.py.
 ]
 METHODS = {
     f"{service.name.removesuffix('Service')}.{method.name}": method
@@ -125,6 +126,7 @@ def arbitrary(message, rng, words, depth=0):
                         "\U0010ffff",
                     ],
                     Field.TYPE_INT64: [0, 600, 600, -1, 2**63 - 1, -(2**63)],
+                    Field.TYPE_BOOL: [False, True],
                     Field.TYPE_UINT32: [0, 1, 2**32 - 1],
                 }.get(field.type, [0, 1, 1, 2, 6, 8, -1, 2**31 - 1, -(2**31)])
             )
@@ -152,8 +154,11 @@ async def test_no_field_values_make_a_public_method_fail_with_internal_or_unknow
         request = arbitrary(empty_request(name), rng, words)
         if name == "Game.WatchGame" and request.from_event_number == 2:
             continue  # It rightly waits for that event.
-        if name == "Game.Play" and (request.HasField("stop_watch") or request.watch.from_event_number == 2):
-            continue
+        if name == "Game.Play" and (
+            request.WhichOneof("command") in ("stop_watch", "heartbeat")
+            or request.watch.from_event_number == 2
+        ):
+            continue  # They have no answer.
         answer = await outcome_of(first_answer(stack.address, token, name, request))
         reason = (
             answer

@@ -5,9 +5,9 @@ import json
 import grpc
 from opentelemetry.proto.collector.trace.v1 import trace_service_pb2, trace_service_pb2_grpc
 
-from t3hex.v1.game_internal_pb2 import ClaimTimeoutsRequest, PublishedBatch
+from t3hex.v1.game_internal_pb2 import PublishedBatch
 from t3hex_runtime.messaging.event_streams import TURNS
-from tests.support.calls import call, player_id, refused
+from tests.support.calls import call, claim, player_id, refused
 from tests.support.stacks import eventually, platform
 
 
@@ -63,16 +63,21 @@ async def test_a_trace_follows_one_move_across_grpc_and_the_streams_and_the_logs
         )
 
         lines = map(json.loads, stack.replicas["game"][0].log.read_text().splitlines())
-        [line] = [line for line in lines if line.get("method") == "MakeMove"]
+        line, _ = [line for line in lines if line.get("method") == "MakeMove"]
         assert (line["game_id"], line["player_id"]) == (game.game_id, await player_id(client))
         assert line["trace_id"] in {
             span.trace_id.hex() for _, span in collector.spans.values() if span.name == "Zen thinks"
         }
 
-        claims = iter([ClaimTimeoutsRequest(game_id=each) for each in (game.game_id, "a" * 16)])
-        credential = stack.secrets.credentials["clock"]
+        other = await client.play_zen("calm", side="soldiers")
+        await client.move(other, "c3")
+        await eventually(lambda: sum(span.name == "MakeMove" for _, span in collector.spans.values()) == 6)
+        await eventually(
+            lambda: {path for path in collector.paths() if path.endswith("game: MakeMove")} == {move, zen}
+        )
+
         with refused("GAME_NOT_FOUND"):
-            await call(stack.addresses("game")[0], credential, "GameInternal.ClaimTimeouts", claims)
+            await claim(stack, "a" * 16)
         lines = map(json.loads, stack.replicas["game"][0].log.read_text().splitlines())
         assert [line["game_id"] for line in lines if line.get("reason") == "GAME_NOT_FOUND"] == ["a" * 16]
     await server.stop(None)

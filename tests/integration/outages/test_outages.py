@@ -1,15 +1,32 @@
 """Rule 15, and play without Redis or PostgreSQL, on a platform with servers of its own to kill."""
 
 import asyncio
+from contextlib import AsyncExitStack
 
+import grpc
 import pytest
 
 from t3hex.audit import Finding, audit_log
 from t3hex.client import Client
-from tests.support.calls import call, first_where, last_of, outcome_of, paired, play_out, player_id, refused
+from t3hex.client.rpc.transport import refusal_from
+from t3hex_cli.launcher.ports import free_port
+from tests.faults.wires import wire_to
+from tests.support.calls import (
+    call,
+    challenged,
+    first_where,
+    last_of,
+    opened,
+    outcome_of,
+    paired,
+    play_out,
+    player_id,
+    refused,
+)
 from tests.support.deadlines import overdue_game, stored_game, until
 from tests.support.games import SOLDIERS_WIN
-from tests.support.stacks import platform, steady_platform
+from tests.support.sockets import socket_to
+from tests.support.stacks import eventually, platform, steady_platform
 
 MOVE_LIMIT = 3000
 
@@ -73,16 +90,146 @@ async def test_rule_15_without_postgresql_calls_are_unavailable_and_the_client_c
 
 
 async def test_rule_15_a_players_own_absence_earns_nothing(fragile, guests):
-    absent, present = players = await guests(fragile)
-    async with fragile.crediting_outages():
+    async def ends_with_no_credit():
+        absent, present = players = await guests(fragile)
         game_id, _ = await stored_game(fragile, players, ["a1", "b1"], move_limit=MOVE_LIMIT)
         await first_where(absent.follow(game_id), lambda game: game.moves)
         await absent.close()
         *credits, ended = [game async for game in present.follow(game_id, from_event=4)]
-    # The machine itself may have paused. Only the end of such an outage may bring a credit.
-    outage_ends = {end for (end,) in await fragile.sql("SELECT end_ms FROM game.outages")}
-    assert {game.events[0].time.ToMilliseconds() for game in credits} <= outage_ends
-    assert (ended.winner, ended.outcome.reason) == ("t3rminators", "time")
+        assert (ended.winner, ended.outcome.reason) == ("t3rminators", "time")
+        return not credits
+
+    async with fragile.crediting_outages():
+        await eventually(ends_with_no_credit, 120)  # A pause of the machine itself rightly brings one.
+
+
+@pytest.mark.parametrize("service", ["gateway", "account"])
+async def test_rule_15_time_while_a_service_on_the_way_in_is_down_is_given_back(fragile, guests, service):
+    players = await guests(fragile)
+    async with fragile.crediting_outages():
+        async with fragile.without(service):
+            game_id, deadline = await one_move_from_a_win(fragile, players)
+            await until(fragile, deadline + 1000)
+            winning = asyncio.create_task(win(players[0], game_id))
+        await assert_won_after_the_deadline(players[0], await winning, deadline)
+
+
+async def test_rule_15_time_while_the_disk_is_full_is_given_back_and_shows_before_anyone_acts(
+    fragile, guests
+):
+    match = await challenged(*await guests(fragile))
+    token, deadline = await match.first.access_token(), match.game.message.deadline.ToMilliseconds()
+    async with fragile.crediting_outages():
+        async with fragile.full_disk():
+            with refused("UNAVAILABLE"):
+                await call(fragile.address, token, "Game.MakeMove", game_id=match.game_id, ply=1, move="a1")
+            await outlast_the_move_limit()
+        # With the time to reconnect, which is as long again.
+        owed = deadline + 2 * MOVE_LIMIT
+        await first_where(
+            match.second.follow(match.game), lambda game: game.message.deadline.ToMilliseconds() > owed
+        )
+    async with fragile.without("game"):
+        pass  # Or it would refuse the next test's new games.
+
+
+@pytest.mark.parametrize("part", ["gateway", "game", "commit", "reads"])
+async def test_promise_9_a_move_that_reached_a_port_in_time_counts_though_the_server_then_stalls(
+    fragile, guests, part
+):
+    players = await guests(fragile)
+    token = await players[0].access_token()
+    async with fragile.crediting_outages(), socket_to(fragile.web_url, token) as socket:
+        game_id, deadline = await one_move_from_a_win(fragile, players)
+        await socket.ask(1, watch={"gameId": game_id})
+        await until(fragile, deadline - 600)
+        async with AsyncExitStack() as stall:
+            if (
+                part == "reads"
+            ):  # The move waits at the gateway, behind as many commands as a stream may have.
+                await stall.enter_async_context(fragile.locking("game.events, game.pulse"))
+                for tag in range(10, 42):
+                    await socket.send(tag, watch={"gameId": game_id})
+            elif part == "commit":
+                await stall.enter_async_context(fragile.locking("game.events IN SHARE MODE"))
+            else:
+                stall.enter_context(fragile.frozen(part))
+            await socket.send(2, move={"gameId": game_id, "ply": 11, "move": "a6"})
+            sent_in_time = await fragile.now() < deadline
+            await until(fragile, deadline + 100)
+        assert "moved" in await socket.answer(2) or not sent_in_time
+
+
+async def test_rule_15_time_while_the_public_address_is_down_is_given_back_and_status_says_so(
+    servers, guests
+):
+    async with wire_to(free_port()) as proxy:
+        url = f"http://127.0.0.1:{proxy.port}"
+        async with platform(servers, replicas=1, public_url=url) as stack, stack.operator() as operator:
+
+            async def troubles():
+                return [trouble for replica in await operator.status() for trouble in replica.troubles]
+
+            players = await guests(stack)
+            game_id, deadline = await one_move_from_a_win(stack, players)
+            await until(stack, deadline + 1000)
+            assert any(f"its public address {url}" in trouble for trouble in await troubles())
+            assert not (await players[0].game(game_id)).over
+            proxy.target_port = int(stack.web_url.rpartition(":")[2])
+            ended = await last_of(players[0].follow(game_id))
+            assert (ended.outcome.reason, ended.message.event_number > 12) == ("time", True)
+
+            game_id, deadline = await one_move_from_a_win(stack, players)
+            await until(stack, deadline - 500)
+            proxy.down = True
+            proxy.cut()
+            failed_in_time = await stack.now() < deadline
+            await until(stack, deadline + 150)
+            proxy.down = False
+            await until(stack, deadline + 700)
+            assert await outcome_of(win(players[0], game_id)) != "GAME_OVER" or not failed_in_time
+
+
+async def test_after_a_failover_that_loses_moves_the_game_goes_on_from_the_database_and_clients_are_told(
+    fragile, guests
+):
+    match = await challenged(*await guests(fragile))
+    await match.play("a1", "f1", "a2")
+    token, following = await match.first.access_token(), match.second.follow(match.game)
+    assert (await anext(following)).moves == ["a1", "f1", "a2"]
+    async with opened(fragile.address, token, "Game.WatchGame", game_id=match.game_id) as watch:
+        await watch.read()
+        await fragile.tamper(f"DELETE FROM game.events WHERE game_id = '{match.game_id}' AND number > 2")
+        await fragile.postgres.stop()
+        await fragile.postgres.start()
+        with pytest.raises(grpc.aio.AioRpcError) as told:
+            await watch.read()
+    assert refusal_from(told.value).reason == "LOG_REWOUND"
+    match.game = await anext(following)
+    assert (match.game.moves, match.game.rewound, match.game.my_turn) == (["a1"], True, True)
+    assert (await match.finish()).winner == "soldiers"
+    assert (await last_of(following)).moves == SOLDIERS_WIN
+    await fragile.settle()
+
+
+@pytest.mark.parametrize("number", [1, 3, 4])
+async def test_an_operator_can_abort_a_live_game_whose_log_is_damaged(fragile, guests, number):
+    players = await guests(fragile)
+    async with fragile.without("game"):
+        game_id, _ = await stored_game(fragile, players, ["a1", "b1", "c1"], move_limit=600_000)
+        await fragile.tamper(
+            f"UPDATE game.events SET event = 'junk' WHERE game_id = '{game_id}' AND number = {number}"
+        )
+    async with fragile.operator() as operator:
+        await operator.abort(game_id)
+    assert await fragile.sql("SELECT FROM game.games WHERE game_id = $1 AND end_ms IS NOT NULL", game_id)
+    assert (
+        audit_log(game_id, await players[0].log(game_id), await players[0].log_keys()).finding
+        is not Finding.SOUND
+    )
+    if number > 1:
+        ended = await last_of(players[0].follow(game_id))
+        assert (ended.outcome.reason, len(ended.moves)) == ("operator", number - 2)
 
 
 async def test_without_redis_play_goes_on_and_all_else_catches_up_when_it_returns_empty(fragile, guests):

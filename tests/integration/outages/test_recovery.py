@@ -11,7 +11,6 @@ from t3hex.log.entries import NO_HASH
 from t3hex.v1.game_internal_pb2 import PublishedBatch, PublishedEvent
 from t3hex.v1.game_pb2 import Game
 from t3hex_clock.store import DEADLINES
-from t3hex_game.delivery.encoded_update import EncodedUpdate
 from t3hex_game.delivery.link import Batch, Link
 from t3hex_game.delivery.publisher import Committed, Publisher
 from t3hex_game.storage.store import Append, Store
@@ -201,7 +200,7 @@ async def running(job):
 
 def consumer_of(stack, stream, follower):
     """One that no service shares a stream with."""
-    return Consumer(stack.bus, stream, stream, follower, pause=0)
+    return Consumer(stack.bus, stream, stream, follower, pause=0, batches=256)
 
 
 async def test_promise_4_an_event_whose_handling_fails_is_handled_again(stack):
@@ -242,9 +241,7 @@ async def test_promise_4_a_commit_that_redis_did_not_take_stays_in_the_outbox(st
     store.overdue_commits.return_value = {}
     link.publish.side_effect = [Outage("Redis", "it is down"), None]
     publisher = Publisher(store, stack.bus, dict.fromkeys(stack.bus.partitions, link))
-    lost, taken = (
-        [Committed(EncodedUpdate(LocalGame(game_id=letter * 16).log.last_step))] for letter in "ab"
-    )
+    lost, taken = ([Committed(LocalGame(game_id=letter * 16).log.last_step, b"")] for letter in "ab")
     async with running(publisher.run()):
         publisher.publish(lost)
         await eventually(lambda: link.publish.await_count)

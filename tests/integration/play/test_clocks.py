@@ -1,23 +1,14 @@
 """Rules 11 to 13 on the running platform, and promise 5."""
 
 import asyncio
-import time
 
 from t3hex.audit import Finding, audit_log
+from t3hex.client import Operator
 from t3hex.log.events import EndReason
-from t3hex.v1.game_internal_pb2 import ClaimTimeoutsRequest
-from tests.faults.world import PLANTED
-from tests.support.calls import call, challenged, first_where, last_of, outcome_of, player_id, refused
+from tests.support.calls import call, challenged, claim, first_where, last_of, outcome_of, player_id, refused
 from tests.support.deadlines import overdue_game, stored_game, until
 from tests.support.games import SOLDIERS_WIN
 from tests.support.stacks import eventually
-
-
-async def claim(stack, game_id, replica=0):
-    address, credential = stack.addresses("game")[replica], stack.secrets.credentials["clock"]
-    requests = iter([ClaimTimeoutsRequest(game_id=game_id)])
-    [answer] = await call(address, credential, "GameInternal.ClaimTimeouts", requests)
-    return answer.game
 
 
 async def verdict_on(client, game_id):
@@ -153,13 +144,18 @@ async def test_a_game_with_no_watcher_is_intact_after_it_has_left_every_cache(cr
 
 
 async def test_replicas_whose_clocks_are_half_a_minute_fast_cannot_change_who_wins(cramped, guests):
-    skewed = [cramped.replicas["game"][0], cramped.replicas["clock"][0]]
-    try:
-        async with cramped.without("clock", "game", only=0):
-            for replica in skewed:
-                replica.env.update(PYTHONPATH=str(PLANTED), PLANTED_FAULT="fast_clock")
-        players, before = await guests(cramped), time.time()
-        assert (await call(skewed[1].address, "", "Clock.GetServerTime")).time.seconds > before + 28
+    fast, started = cramped.addresses("clock")[0], await cramped.now()
+    async with cramped.planted("fast_clock", "clock", "game"):
+        players = await guests(cramped)
+
+        async def tells_the_games_time():
+            told = (await call(fast, "", "Clock.GetServerTime")).time.ToMilliseconds()
+            return await cramped.now() - 20_000 < told <= await cramped.now()
+
+        await eventually(tells_the_games_time)
+        async with Operator(cramped.secrets.credentials["operator"], fast) as operator:
+            [status] = await operator.status()
+        assert status.start_time.ToMilliseconds() > started + 28_000, "its own clock is not fast"
         game_id, _ = await stored_game(cramped, players, [], move_limit=25_000)
         for ply, move in enumerate(SOLDIERS_WIN, 1):
             token = await players[1 - ply % 2].access_token()
@@ -167,7 +163,3 @@ async def test_replicas_whose_clocks_are_half_a_minute_fast_cannot_change_who_wi
             answer = await call(address, token, "Game.MakeMove", game_id=game_id, ply=ply, move=move)
             assert await claim(cramped, game_id) == answer.game
         assert answer.game.outcome.chain
-    finally:
-        async with cramped.without("clock", "game", only=0):
-            for replica in skewed:
-                del replica.env["PLANTED_FAULT"]

@@ -105,11 +105,12 @@ async def test_a_replica_is_told_through_redis_of_just_the_games_that_it_has_wat
         async with stack.bus.connection(partition) as listener:
             await listener.send_command("SSUBSCRIBE", partition.channel(match.game_id))
             await eventually(lambda: subscribers_are(2))
-            await call(other, token, "Game.MakeMove", game_id=match.game_id, ply=1, move="c3")
+            await call(other, token, "Game.MakeMove", game_id=match.game_id, ply=1, move="a1")
             kind = notification = b""
-            while kind != b"smessage" or not notification.startswith(b"2 "):
+            while kind != b"smessage" or notification != b"2":
                 kind, _, notification = await listener.read_response(push_request=True)
-        assert (await watch.read()).update.game.moves == ["c3"]
+        assert (await watch.read()).update.game.moves == ["a1"]
+    await match.finish()  # An update that nobody wants ends the subscription, and so does the game's end.
     await eventually(lambda: subscribers_are(0))
 
 

@@ -1,15 +1,23 @@
 """Messages that are joined from encoded pieces say what the log does."""
 
+import json
+import random
+
 import pytest
 
+from t3hex.log import Credit
 from t3hex.log.views import game_view, receipt
 from t3hex.rules import SWAP
 from t3hex.v1 import game_pb2 as pb
+from t3hex.v1.batch_pb2 import Answer
 from t3hex.v1.events_pb2 import Event, LogEntry
-from t3hex.v1.game_internal_pb2 import PublishedEvent
 from t3hex.wire import field
-from t3hex_game.delivery.encoded_update import EncodedUpdate
-from tests.support.games import random_game
+from t3hex_game.delivery.json_view import json_view
+from t3hex_game.storage.cache import CachedGame
+from t3hex_gateway.web.codecs import Json as ConnectJson
+from t3hex_gateway.web.json_answers import JSON
+from t3hex_runtime.play.answers import PROTOBUF, Update
+from tests.support.games import GAME_ID, LocalGame, random_game
 
 
 @pytest.mark.parametrize("length", [1, 127, 128, 4095, 4096, 16_384, 2**21])
@@ -40,17 +48,52 @@ def test_a_view_shows_the_pieces_and_just_the_moves_that_the_variant_allows(seed
         ) == step.state.banks
 
 
-def test_the_answer_the_update_and_the_published_event_all_show_the_step():
-    step = random_game(0).log.steps[-1]
-    game = game_view(step)
-    encoded, events = EncodedUpdate(step), [Event.FromString(entry.event) for entry in step.entries]
-    for kind in (pb.MakeMoveResponse, pb.ResignResponse):
-        assert kind.FromString(encoded.answer()) == kind(game=game, receipt=receipt(step))
-    for skipped in (0, 1, 0):
-        update = pb.GameUpdate.FromString(encoded.update(step.first_number + skipped))
-        assert update == pb.GameUpdate(game=game, events=events[skipped:])
-    published, _ = encoded.event_and_notification("parent")
-    entries = [entry.message() for entry in step.entries]
-    assert PublishedEvent.FromString(published) == PublishedEvent(
-        entries=entries, game=game, traceparent="parent"
-    )
+@pytest.mark.parametrize("seed", range(8))
+def test_answers_that_are_joined_from_parts_are_what_protobuf_would_write_in_either_encoding(seed):
+    cached = CachedGame(GAME_ID)
+    cached.log = random_game(seed).log
+    for step, update in zip(cached.log.steps, cached.updates_from(1), strict=True):
+        game, events = game_view(step), [Event.FromString(entry.event) for entry in step.entries]
+        answer = Answer(game=cached.view(step), receipt=receipt(step).SerializeToString())
+        refused = pb.PlayAnswer(tag=4, refused=pb.Refusal(reason="NO", message='"é"\n', metadata={"a": "b"}))
+        expected = pb.PlayResponse(
+            answers=[
+                pb.PlayAnswer(tag=1, moved=pb.MakeMoveResponse(game=game, receipt=receipt(step))),
+                pb.PlayAnswer(tag=0, resigned=pb.ResignResponse(game=game, receipt=receipt(step))),
+                pb.PlayAnswer(tag=2**32 - 1, update=pb.GameUpdate(game=game, events=events)),
+                refused,
+            ]
+        )
+        binary, text = (
+            each.response(
+                [
+                    each.result(1, "moved", answer),
+                    each.result(0, "resigned", answer),
+                    each.update(2**32 - 1, Update(update)),
+                    each.answer(refused),
+                ]
+            )
+            for each in (PROTOBUF, JSON)
+        )
+        assert pb.PlayResponse.FromString(binary) == expected
+        assert json.loads(text) == json.loads(ConnectJson().encode(expected))
+
+
+def test_an_update_can_start_inside_a_step():
+    cached = CachedGame(GAME_ID)
+    cached.log = random_game(0).log
+    [update] = cached.updates_from(cached.log.last_number)
+    assert (update.first_number, update.events) == (cached.log.last_number, [cached.log.entries[-1].event])
+
+
+@pytest.mark.parametrize(
+    "terms", [{"size": 4}, {"size": 8, "rated": True}, {"size": 11, "players": ('%b"', "é")}]
+)
+def test_the_quick_json_view_is_what_protobuf_would_write(terms):
+    game = LocalGame(**terms).play("b1", "swap", "c1")
+    game.do(Credit(game.now, game.now + 3_001), after=1)
+    steps = game.play_out(random.Random(1)).log.steps
+    quick = [step for step in steps if json_view(step)]
+    assert quick == steps[3:-1]
+    for step in quick:
+        assert json.loads(json_view(step)) == json.loads(ConnectJson().encode(game_view(step)))

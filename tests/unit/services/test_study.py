@@ -10,6 +10,7 @@ from t3hex import T3, Zen
 from t3hex.analysis import Analysis, Outlook
 from t3hex.records import Record
 from t3hex_bot import study, thinker
+from t3hex_bot.fair_queue import Asker
 from tests.support.calls import outcome_of, refused
 from tests.support.stacks import eventually
 
@@ -38,11 +39,11 @@ class Bench:
         self.ended.append(position)
         return Analysis(EVEN, {including or "a1": EVEN})
 
-    def ask(self, player="ann"):
-        return asyncio.create_task(self.study.analyse(player, T3.start(), 100))
+    def ask(self, player="ann", address="school"):
+        return asyncio.create_task(self.study.analyse(Asker(address, player), T3.start(), 100))
 
     async def give_zen_a_turn(self):
-        turn = asyncio.create_task(self.zen.choose(T3.start(), Zen.MASTER, 60_000))
+        turn = asyncio.create_task(self.zen.choose(Asker("home", "di"), T3.start(), Zen.MASTER, 60_000))
         await asyncio.sleep(0)
         return turn
 
@@ -111,7 +112,7 @@ async def test_one_player_cannot_fill_the_queue_and_a_full_queue_refuses(bench):
 async def test_a_position_is_fitted_in_between_the_moves_of_a_review_which_go_from_last_to_first(bench):
     async def review():
         record = Record(T3.start(4).play("a1", "a2", "a3"))
-        async with aclosing(bench.study.review("bob", record, 100)) as updates:
+        async with aclosing(bench.study.review(Asker("school", "bob"), record, 100)) as updates:
             return [update async for update in updates]
 
     reviewing = asyncio.create_task(review())
@@ -124,3 +125,19 @@ async def test_a_position_is_fitted_in_between_the_moves_of_a_review_which_go_fr
     await asked
     assert (await reviewing)[:-1] == [0, 1, 2, 3]
     assert [(each.size, len(each.moves)) for each in bench.begun] == [(4, 2), (6, 0), (4, 1), (4, 0)]
+
+
+async def test_promise_10_an_address_that_fills_the_queue_neither_keeps_another_out_nor_goes_first(bench):
+    held = [bench.ask(guest) for guest in ("ann", "bob", "cy")]
+    await eventually(lambda: bench.begun)
+    honest = bench.ask("di", "home")
+    with refused("OVERLOADED"):
+        await bench.ask("ed")
+    for begun in (1, 2):
+        await eventually(lambda begun=begun: len(bench.begun) == begun)
+        await bench.let_the_thread_run()
+        bench.time += 100
+    assert (await honest).outlook == EVEN
+    assert [task.done() for task in held] == [True, False, False]
+    for task in held:
+        task.cancel()

@@ -5,10 +5,7 @@ metadata:
   name: into-routed
 spec:
   podSelector:
-    matchExpressions:
-      - key: app.kubernetes.io/name
-        operator: In
-        values: [account, bot, clock, game, gateway, matchmaker, rating]
+    matchLabels: {app.kubernetes.io/name: gateway}
   policyTypes: [Ingress]
   ingress:
     - from:
@@ -16,7 +13,7 @@ spec:
             matchLabels: {t3hex/ingress: "true"}
         - podSelector:
             matchLabels: {gateway.networking.k8s.io/gateway-name: t3hex}
-      ports: [{port: 7733}]
+      ports: [{port: 7733}, {port: 8733}]
 ---
 # A proxy beside the Gateway needs ports and a control plane that only its implementation knows.
 apiVersion: networking.k8s.io/v1
@@ -29,3 +26,21 @@ spec:
   policyTypes: [Ingress, Egress]
   ingress: [{}]
   egress: [{}]
+---
+# The gateways call the public addresses, so that nobody loses on time while the proxy is down. A cluster may send such
+# a call straight to the proxy's pod, on a port that only its implementation knows.
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: out-to-public-addresses
+spec:
+  podSelector:
+    matchLabels: {app.kubernetes.io/name: gateway}
+  policyTypes: [Egress]
+  egress:
+    - ports: [{port: 443}]
+    - to:
+        - namespaceSelector:
+            matchLabels: {t3hex/ingress: "true"}
+        - podSelector:
+            matchLabels: {gateway.networking.k8s.io/gateway-name: t3hex}

@@ -13,7 +13,7 @@ spec:
         mode: Terminate
         certificateRefs: [{name: t3hex-public-tls}]
 ---
-# Every rule names its services, so operators' and internal calls match none.
+# The rule names its services, so operators' calls do not match it.
 apiVersion: gateway.networking.k8s.io/v1
 kind: GRPCRoute
 metadata:
@@ -24,23 +24,11 @@ spec:
   rules:
     - matches:
         - method: {service: t3hex.v1.AccountService}
-      backendRefs: [{name: account-routed, port: 7733}]
-    - matches:
         - method: {service: t3hex.v1.BotService}
-      backendRefs: [{name: bot-routed, port: 7733}]
-    - matches:
         - method: {service: t3hex.v1.ClockService}
-      backendRefs: [{name: clock-routed, port: 7733}]
-    - matches:
         - method: {service: t3hex.v1.GameService}
-      backendRefs: [{name: game-routed, port: 7733}]
-    - matches:
         - method: {service: t3hex.v1.MatchmakerService}
-      backendRefs: [{name: matchmaker-routed, port: 7733}]
-    - matches:
         - method: {service: t3hex.v1.RatingService}
-      backendRefs: [{name: rating-routed, port: 7733}]
-    - matches:
         - method: {service: grpc.health.v1.Health}
         - method: {service: grpc.reflection.v1alpha.ServerReflection}
       backendRefs: [{name: gateway-routed, port: 7733}]

@@ -1,4 +1,4 @@
-# The page and the JSON API. The gateway's web port has no operators' or internal calls.
+# The page, its WebSocket and the JSON API. The gateway's web port has no operators' or internal calls.
 apiVersion: gateway.networking.k8s.io/v1
 kind: HTTPRoute
 metadata:
@@ -10,19 +10,3 @@ spec:
   rules:
     - backendRefs: [{name: gateway-routed, port: 8733}]
       timeouts: {request: 0s} # Watches and seeks are long streams.
----
-apiVersion: networking.k8s.io/v1
-kind: NetworkPolicy
-metadata:
-  name: into-web
-spec:
-  podSelector:
-    matchLabels: {app.kubernetes.io/name: gateway}
-  policyTypes: [Ingress]
-  ingress:
-    - from:
-        - namespaceSelector:
-            matchLabels: {t3hex/ingress: "true"}
-        - podSelector:
-            matchLabels: {gateway.networking.k8s.io/gateway-name: t3hex}
-      ports: [{port: 8733}]

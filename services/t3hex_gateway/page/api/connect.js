@@ -1,6 +1,6 @@
 // The Connect protocol with JSON, over fetch: one attempt at a call or a stream.
 
-const ANSWER_MS = 8000;
+export const ANSWER_MS = 8000;
 const HEAD_BYTES = 5;
 const LAST_MESSAGE = 2;
 
@@ -101,7 +101,7 @@ function refusalIn({ message, details }) {
   return info ? new Refusal(info.reason, message, info.metadata) : unreachable();
 }
 
-const unreachable = () => new Refusal("UNREACHABLE", "The server cannot be reached.");
+export const unreachable = () => new Refusal("UNREACHABLE", "The server cannot be reached.");
 
 /** @param {unknown} error @param {AbortSignal} [signal] */
 const explained = (error, signal) =>

@@ -1,4 +1,4 @@
-// Waiting, cut short when the device wakes up or finds its network again.
+// Waiting: for a time, which ends early when the device wakes up or finds its network, or for the tab to be in view.
 
 /** @param {() => unknown} listener @param {AbortSignal} [signal] */
 export function onWaking(listener, signal) {
@@ -11,7 +11,7 @@ export async function pause(ms, signal) {
   signal?.throwIfAborted();
   const over = new AbortController();
   await new Promise((resolve) => {
-    setTimeout(resolve, ms);
+    if (ms < Infinity) setTimeout(resolve, ms);
     onWaking(() => resolve(null), over.signal);
     signal?.addEventListener("abort", resolve, { signal: over.signal });
   });
@@ -19,11 +19,23 @@ export async function pause(ms, signal) {
   signal?.throwIfAborted();
 }
 
-/** Does it now, and again after each pause while the tab is in view. @param {number} ms @param {AbortSignal} signal @param {() => Promise<unknown>} work */
-export async function repeat(ms, signal, work) {
+/**
+ * Yields from `open`, which is called whenever the tab comes into view, and stopped when it is hidden.
+ * @template T
+ * @param {(inView: AbortSignal) => AsyncIterable<T>} open @param {AbortSignal} signal
+ */
+export async function* whileInView(open, signal) {
   for (;;) {
-    await work();
-    do await pause(ms, signal);
-    while (document.hidden);
+    while (document.hidden) await pause(Infinity, signal);
+    const hidden = new AbortController();
+    const inView = AbortSignal.any([signal, hidden.signal]);
+    document.addEventListener("visibilitychange", () => document.hidden && hidden.abort(), { signal: inView });
+    try {
+      return yield* open(inView);
+    } catch (error) {
+      if (signal.aborted || !hidden.signal.aborted) throw error;
+    } finally {
+      hidden.abort();
+    }
   }
 }

@@ -1,14 +1,14 @@
 // This tab's seek, challenge or rematch. It outlives a change of screen, and a reload.
 
-import { call, stream, trouble } from "./calls.js";
+import { call } from "./calls.js";
 import { newRequestId, refusedFor } from "./connect.js";
-import { onWaking } from "./pauses.js";
+import { answersTo } from "./play.js";
 import { me } from "./session.js";
 import { Stored } from "./storage.js";
 import { Value } from "./value.js";
 
 /** @typedef {{kind: "pool" | "challenge" | "rematch", setup: Api.Setup, gameId?: string}} Wish */
-/** @typedef {Wish & {requestId: string, waiting?: Api.Waiting}} Seek */
+/** @typedef {Wish & {requestId: string, waiting?: Api.SeekWaiting}} Seek */
 
 /** @type {Stored<Seek>} */
 const stored = new Stored("sessionStorage", "seek");
@@ -20,9 +20,6 @@ export const matched = new Value("");
 
 seeking.onChange((seek) => stored.write(seek));
 me.onChange((now, before) => before && now?.playerId !== before.playerId && drop());
-// The stream may have died without a word. The same request id takes the seek up again.
-onWaking(resumeSeek);
-trouble.onChange((now, before) => before && !now && queueMicrotask(resumeSeek));
 
 /** @param {Wish} wish */
 export function seek(wish) {
@@ -56,9 +53,10 @@ function drop() {
 /** @param {Seek} seek @param {AbortSignal} signal */
 async function stand(seek, signal) {
   try {
-    for await (const { status } of statuses(seek, signal)) {
-      seeking.set(status.waiting ? { ...seek, waiting: status.waiting } : null);
-      if (status.matched) matched.set(status.matched.gameId);
+    for await (const answers of answersTo(() => commandFor(seek), signal)) {
+      const { waiting, matched: game } = answers[answers.length - 1];
+      seeking.set(game ? null : { ...seek, waiting });
+      if (game) return matched.set(game.gameId);
     }
   } catch (error) {
     if (signal.aborted) return;
@@ -67,9 +65,9 @@ async function stand(seek, signal) {
   }
 }
 
-/** @param {Seek} seek @param {AbortSignal} signal */
-function statuses({ kind, requestId, setup, gameId }, signal) {
-  if (kind === "pool") return stream("MatchmakerService/Seek", { requestId, setups: [setup] }, signal);
-  if (kind === "challenge") return stream("MatchmakerService/Challenge", { requestId, setup }, signal);
-  return stream("MatchmakerService/Rematch", { requestId, gameId }, signal);
+/** Sent again, the same request id takes the seek up again. @param {Seek} seek @returns {import("./socket.js").Command} */
+function commandFor({ kind, requestId, setup, gameId }) {
+  if (kind === "pool") return { seek: { requestId, setups: [setup] } };
+  if (kind === "challenge") return { challenge: { requestId, setup } };
+  return { rematch: { requestId, gameId } };
 }

@@ -1,7 +1,6 @@
 // The sign-in, which every tab shares. With none, the first call makes a guest.
 
 import { callOnce, newRequestId, refusedFor } from "./connect.js";
-import { inTurn } from "./slots.js";
 import { Stored } from "./storage.js";
 import { milliseconds } from "./time.js";
 import { Value } from "./value.js";
@@ -24,7 +23,7 @@ stored.onChangeElsewhere(() => me.set(stored.read()?.tokens.player ?? null));
 export async function accessToken() {
   const fresh = tokenBefore("renewAt");
   if (fresh) return fresh;
-  renewal ??= inTurn("sign-in", renew).finally(() => (renewal = null));
+  renewal ??= renewInTurn().finally(() => (renewal = null));
   renewal.catch(() => {}); // The next call tries again.
   return tokenBefore("goodUntil") ?? renewal;
 }
@@ -57,6 +56,12 @@ function forget() {
 function tokenBefore(time) {
   const signIn = stored.read();
   return signIn && Date.now() < signIn[time] ? signIn.tokens.accessToken : null;
+}
+
+/** One tab at a time, where there are locks. Plain HTTP has none, and blocking a site's data blocks them. @returns {Promise<string>} */
+async function renewInTurn() {
+  const allowed = await navigator.locks?.query().catch(() => null);
+  return allowed ? navigator.locks.request("t3hex.sign-in", renew) : renew();
 }
 
 /** @returns {Promise<string>} */

@@ -1,8 +1,8 @@
 // One game as this tab knows it, and what the player is doing with it. Every part of the screen draws from it.
 
-import { call } from "../api/calls.js";
 import { refusedFor } from "../api/connect.js";
 import { inPlay } from "../api/follow.js";
+import { ask } from "../api/play.js";
 import { asSide, of } from "../api/sides.js";
 import { Value } from "../api/value.js";
 import { notify } from "../ui/notifications.js";
@@ -117,7 +117,8 @@ export class GameModel {
     [this.sending, this.picked] = [move, ""];
     this.#changes.set(null);
     try {
-      this.update((await call("GameService/MakeMove", { gameId, ply, move }, this.signal)).game);
+      const answer = await ask({ move: { gameId, ply, move } }, this.signal);
+      if (answer?.moved) this.update(answer.moved.game);
     } catch (error) {
       if (this.game.nextPly === ply) this.sending = "";
       this.#changes.set(null);
@@ -128,7 +129,7 @@ export class GameModel {
   async resign() {
     try {
       // The answer may be a move ahead of this tab, so the end is left for the watch to bring.
-      await call("GameService/Resign", { gameId: this.game.gameId }, this.signal);
+      await ask({ resign: { gameId: this.game.gameId } }, this.signal);
     } catch (error) {
       if (!refusedFor(error, "GAME_OVER")) throw error;
     }

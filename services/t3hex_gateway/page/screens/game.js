@@ -5,13 +5,13 @@ import { pause } from "../api/pauses.js";
 import { namesIn } from "../api/players.js";
 import { me } from "../api/session.js";
 import { sideOf } from "../api/sides.js";
+import { serverClockRead } from "../api/time.js";
 import { moveList } from "../game/history/moves.js";
 import { replay } from "../game/history/replay.js";
 import { sharing } from "../game/history/sharing.js";
 import { GameModel } from "../game/model.js";
 import { afterwards, resignation } from "../game/play/actions.js";
 import { boardView } from "../game/play/board-view.js";
-import { keepServerTime } from "../game/play/clocks.js";
 import { diceTray } from "../game/play/dice.js";
 import { narrate } from "../game/play/narrator.js";
 import { seats } from "../game/play/seats.js";
@@ -29,7 +29,6 @@ const DETAILS_MS = 700;
 /** @type {import("../ui/router.js").Screen} */
 export async function game(root, signal, gameId) {
   setTitle("Game");
-  const clockRead = keepServerTime(signal);
   /** @type {GameModel | undefined} */
   let model;
   for await (const updates of follow(gameId, signal)) {
@@ -40,7 +39,7 @@ export async function game(root, signal, gameId) {
     } else {
       model = new GameModel(updates, sideOf(updates[0].game, me.now?.playerId), signal);
       const named = namesIn([model.game], signal).then((names) => model?.setNames(names));
-      await Promise.race([Promise.all([named, clockRead]), pause(DETAILS_MS, signal)]);
+      await Promise.race([Promise.all([named, serverClockRead()]), pause(DETAILS_MS, signal)]);
       render(root, model);
     }
   }

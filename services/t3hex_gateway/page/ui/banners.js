@@ -1,6 +1,6 @@
 // The banners for a lost connection and for a seek that is still open.
 
-import { trouble } from "../api/calls.js";
+import { trouble } from "../api/retries.js";
 import { cancelSeek, seeking } from "../api/seeking.js";
 import { fill, h } from "./dom.js";
 import { path } from "./router.js";
@@ -29,6 +29,6 @@ export function banners() {
 
 function troubleText() {
   if (!trouble.now) return "";
-  if (trouble.now.reason === "UNREACHABLE") return "The connection is lost. Reconnecting…";
+  if (["UNREACHABLE", "SILENT"].includes(trouble.now.reason)) return "The connection is lost. Reconnecting…";
   return `${trouble.now.message.split(". ")[0].replace(/\.$/, "")}. Trying again…`;
 }

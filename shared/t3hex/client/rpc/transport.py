@@ -4,6 +4,7 @@ import os
 import re
 import socket
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import grpc
@@ -12,6 +13,7 @@ from google.rpc.error_details_pb2 import ErrorInfo
 from google.rpc.status_pb2 import Status
 from grpc_status import rpc_status
 
+from t3hex.client.rpc.channels import RenewingChannel
 from t3hex.refusals import Reason, Refusal, quoted
 
 DEFAULT_PORT = 7733
@@ -103,12 +105,13 @@ def open_channel(address: str, *, only: str | None = None, spread: bool = True) 
     if spread or is_loopback(host):
         options = (*options, _DIRECT)
     if not address.strip().startswith(_TLS):
-        return grpc.aio.insecure_channel(target, options)
+        return RenewingChannel(partial(grpc.aio.insecure_channel, target, options))
     options = (*options, ("grpc.ssl_target_name_override", host.strip("[]")))
-    return grpc.aio.secure_channel(target, grpc.ssl_channel_credentials(_root_certificates()), options)
+    credentials = grpc.ssl_channel_credentials(root_certificates())
+    return RenewingChannel(partial(grpc.aio.secure_channel, target, credentials, options))
 
 
-def _root_certificates() -> bytes | None:
+def root_certificates() -> bytes | None:
     file = os.environ.get("T3HEX_TLS_CA")
     try:
         return Path(file).read_bytes() if file else None

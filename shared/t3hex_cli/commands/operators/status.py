@@ -50,6 +50,7 @@ def _row(replica: ReplicaStatus) -> tuple[object, ...]:
         f"{short} {measures[name]:,.0f}" for name, short in _SHORT_NAMES.items() if name in measures
     )
     state = "ready" if replica.ready else "NOT READY" if replica.version else "DOWN"
+    state += ", LOW DISK" if measures.get("disk_low") else ""
     minutes = int(time.time() - replica.start_time.seconds) // 60
     up = "" if not replica.version else f"{minutes} min" if minutes < 120 else f"{minutes // 60} h"
     streams = int(measures.get("open_streams", 0))

@@ -33,7 +33,7 @@ class Postgres(EmbeddedServer):
 
     def __init__(self, folder: Path, *, say: Callable[[str], None]) -> None:
         super().__init__(folder, say=say)
-        self._data = self.folder / "pgdata"
+        self.data = self.folder / "pgdata"
         self._password_file = self.folder / "postgres.password"
         self._password = self._saved_password() or secrets.token_hex(24)
 
@@ -42,12 +42,12 @@ class Postgres(EmbeddedServer):
         return f"postgresql://{SUPERUSER}:{self._password}@{HOST}:{self.port}/postgres?sslmode=disable"
 
     async def _set_up(self, held: AsyncExitStack) -> Child:
-        major, owner = major_version(self._data), await owner_for(self._data)
+        major, owner = major_version(self.data), await owner_for(self.data)
         programs = await self._programs(major, LaunchOptions(user=owner, cwd=Path("/")))
         if major is None:
             self._password_file.unlink(missing_ok=True)
-            await create_data(self._data, programs, owner)
-        data = await held.enter_async_context(DataFolder.opened(self._data, programs, owner))
+            await create_data(self.data, programs, owner)
+        data = await held.enter_async_context(DataFolder.opened(self.data, programs, owner))
         await data.kill_orphans()
         held.push_async_callback(data.kill_orphans)
         if self._saved_password() != self._password:
@@ -68,7 +68,7 @@ class Postgres(EmbeddedServer):
     async def _programs(self, major: int | None, launch: LaunchOptions) -> Path:
         if major is None:
             return await find_postgres(None, launch, self._say)
-        origin = f"The data in {self._data} was made by PostgreSQL {major}, and no other version opens it."
+        origin = f"The data in {self.data} was made by PostgreSQL {major}, and no other version opens it."
         if major < OLDEST_POSTGRES:
             raise StartError(
                 f"{origin} t3hex needs {OLDEST_POSTGRES} or later: "

@@ -2,7 +2,7 @@
 
 import { call } from "../../api/calls.js";
 import { newRequestId } from "../../api/connect.js";
-import { repeat } from "../../api/pauses.js";
+import { changes } from "../../api/play.js";
 import { ZEN_LEVELS } from "../../api/players.js";
 import { cancelSeek, seek, seeking } from "../../api/seeking.js";
 import { of, otherSide } from "../../api/sides.js";
@@ -17,7 +17,6 @@ import { go } from "../../ui/router.js";
 /** @import { Side } from "../../api/sides.js" */
 /** @import { GameModel } from "../model.js" */
 
-const OFFER_POLL_MS = 1500;
 const OFFERS_EXPECTED_MS = 15 * 60_000;
 
 /** @param {GameModel} model @param {Side} you */
@@ -84,10 +83,18 @@ export function afterwards(model, you) {
 }
 
 /** @param {GameModel} model @param {Value<boolean>} offered */
-const listenForOffer = (model, offered) =>
-  repeat(OFFER_POLL_MS, model.signal, async () => {
-    const { gameId, endTime } = model.game;
-    const recent = endTime && serverNow() - Date.parse(endTime) < OFFERS_EXPECTED_MS;
-    const offer = recent && (await call("MatchmakerService/GetRematchOffer", { gameId }, model.signal));
-    offered.set(Boolean(offer && offer.playerId));
-  });
+async function listenForOffer(model, offered) {
+  await model.ended();
+  const { gameId, endTime = "" } = model.game;
+  const left = Math.round(Date.parse(endTime) + OFFERS_EXPECTED_MS - serverNow());
+  if (left <= 0) return;
+  const late = AbortSignal.timeout(left);
+  try {
+    const signal = AbortSignal.any([model.signal, late]);
+    for await (const { rematchOffer } of changes({ watchRematchOffer: { gameId } }, signal))
+      offered.set(Boolean(rematchOffer?.playerId));
+  } catch (error) {
+    if (!late.aborted) throw error;
+    offered.set(false);
+  }
+}

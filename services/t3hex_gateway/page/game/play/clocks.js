@@ -1,8 +1,7 @@
 // One side's bank and the move's countdown, by the server's time.
 
-import { onWaking } from "../../api/pauses.js";
 import { of } from "../../api/sides.js";
-import { milliseconds, readServerClock, serverNow } from "../../api/time.js";
+import { milliseconds, serverNow } from "../../api/time.js";
 import { fill, h } from "../../ui/dom.js";
 import { announce } from "../../ui/notifications.js";
 import { sound } from "../../ui/sounds.js";
@@ -13,14 +12,6 @@ import { clockFace, counted } from "../../ui/words.js";
 
 const TICK_MS = 200;
 const HURRY_SECONDS = 10;
-const READING_MS = 30_000;
-
-/** @param {AbortSignal} signal */
-export function keepServerTime(signal) {
-  onWaking(readServerClock, signal);
-  every(READING_MS, signal, readServerClock);
-  return readServerClock();
-}
 
 /** A replay shows the banks as they stood. While the game is on they are always live. @param {GameModel} model @param {Side} side */
 export function clocks(model, side) {

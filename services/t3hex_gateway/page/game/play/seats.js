@@ -1,7 +1,7 @@
 // The two players: their names, ratings and clocks.
 
 import { call } from "../../api/calls.js";
-import { pause } from "../../api/pauses.js";
+import { subscribe } from "../../api/play.js";
 import { me } from "../../api/session.js";
 import { SIDES, of } from "../../api/sides.js";
 import { colourOf, token } from "../../board/pieces.js";
@@ -11,19 +11,20 @@ import { sideName, signed } from "../../ui/words.js";
 import { clocks } from "./clocks.js";
 
 /** @import { GameModel } from "../model.js" */
-
-const COUNTING_MS = 700;
+/** @typedef {Promise<Api.GetGameRatingsResponse["changes"]>} Changes */
 
 /** @param {GameModel} model */
-export const seats = (model) =>
-  h(
+export function seats(model) {
+  const changes = model.game.rated ? ratingChanges(model) : null;
+  return h(
     "div",
     { class: "seats" },
-    SIDES.map((side) => seat(model, side)),
+    SIDES.map((side) => seat(model, side, changes)),
   );
+}
 
-/** @param {GameModel} model @param {import("../../api/sides.js").Side} side */
-function seat(model, side) {
+/** @param {GameModel} model @param {import("../../api/sides.js").Side} side @param {Changes | null} changes */
+function seat(model, side, changes) {
   const { playerId } = of(model.game, side);
   const name = h("a", { href: `/player/${playerId}` });
   const rating = h("span", { class: "rating" });
@@ -40,25 +41,29 @@ function seat(model, side) {
     fill(name, model.nameOf(side));
     element.classList.toggle("on-turn", model.position.toMove === side);
   });
-  if (model.game.rated) showRating(model, playerId, rating);
+  if (changes) showRating(model, playerId, rating, changes);
   return element;
 }
 
-/** The rating as it stands, until the game has moved it. @param {GameModel} model @param {string} playerId @param {HTMLElement} into */
-async function showRating(model, playerId, into) {
-  const { gameId, size } = model.game;
+/** The rating as it stands, until the game has moved it. @param {GameModel} model @param {string} playerId @param {HTMLElement} into @param {Changes} changes */
+async function showRating(model, playerId, into, changes) {
+  const { size } = model.game;
   const yours = model.playing && playerId === me.now?.playerId;
   if (model.game.status !== "GAME_STATUS_FINISHED") {
     const { ratings } = await call("RatingService/GetRatings", { playerId }, model.signal);
     fill(into, ratings.find((each) => each.size === size)?.rating);
   }
+  const own = (await changes).find((each) => each.playerId === playerId);
+  if (!own) return;
+  if (yours) announce(`Your rating is now ${own.rating}, ${signed(own.change)}.`);
+  fill(into, `${own.rating} `, h("b", { class: own.change > 0 ? "gain" : "loss" }, signed(own.change)));
+}
+
+/** Resolves once the game is over and has been rated. An aborted game has no changes. @param {GameModel} model @returns {Changes} */
+async function ratingChanges(model) {
   await model.ended();
-  while (model.game.status === "GAME_STATUS_FINISHED") {
-    const { changes } = await call("RatingService/GetGameRatings", { gameId }, model.signal);
-    const own = changes.find((each) => each.playerId === playerId);
-    if (own && yours) announce(`Your rating is now ${own.rating}, ${signed(own.change)}.`);
-    if (own)
-      return fill(into, `${own.rating} `, h("b", { class: own.change > 0 ? "gain" : "loss" }, signed(own.change)));
-    await pause(COUNTING_MS, model.signal);
-  }
+  if (model.game.status === "GAME_STATUS_FINISHED")
+    for await (const { changes } of subscribe("ratingsGameId", model.game.gameId, model.signal))
+      if (changes.length) return changes;
+  return [];
 }

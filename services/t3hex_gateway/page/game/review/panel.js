@@ -3,7 +3,6 @@
 import { stream } from "../../api/calls.js";
 import { Refusal } from "../../api/connect.js";
 import { asSide } from "../../api/sides.js";
-import { inTurn } from "../../api/slots.js";
 import { token } from "../../board/pieces.js";
 import { fill, h } from "../../ui/dom.js";
 import { icon } from "../../ui/icons.js";
@@ -33,7 +32,7 @@ export function reviewPanel(model) {
     element.replaceChildren(h("p", {}, "Zen is reviewing the game…"), progress);
     element.focus({ preventScroll: true });
     try {
-      await inTurn("review", () => fetchReview(model, progress));
+      await fetchReview(model, progress);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       return offer(error.message);

@@ -1,16 +1,13 @@
 // A friend's challenge, reached by its link.
 
 import { call } from "../../api/calls.js";
-import { refusedFor } from "../../api/connect.js";
-import { repeat } from "../../api/pauses.js";
+import { subscribe } from "../../api/play.js";
 import { namesOf } from "../../api/players.js";
 import { me } from "../../api/session.js";
 import { fill, h, oneAtATime } from "../../ui/dom.js";
 import { setTitle, go } from "../../ui/router.js";
 import { setupName } from "../../ui/words.js";
 import { preview } from "./preview.js";
-
-const POLL_MS = 2000;
 
 /** A challenger's phone may sleep while the link is on its way, so this keeps looking. @type {import("../../ui/router.js").Screen} */
 export async function challenge(root, signal, code) {
@@ -22,9 +19,8 @@ export async function challenge(root, signal, code) {
     go(`/game/${game.gameId}`, { replace: true });
   });
 
-  await repeat(POLL_MS, signal, async () => {
-    try {
-      const { playerId, setup } = await call("MatchmakerService/GetChallenge", { code }, signal);
+  for await (const { playerId, setup } of subscribe("challengeCode", code, signal)) {
+    if (playerId) {
       const names = await namesOf([playerId], signal);
       const own = playerId === me.now?.playerId;
       card.className = `card alone variant-${setup.variant}`;
@@ -35,8 +31,7 @@ export async function challenge(root, signal, code) {
         preview(setup),
         own ? h("p", {}, "Send the link to a friend.") : h("button", { class: "primary", onclick: accept }, "Accept"),
       );
-    } catch (error) {
-      if (!refusedFor(error, "CHALLENGE_NOT_FOUND")) throw error;
+    } else {
       card.className = "card alone";
       fill(
         card,
@@ -49,5 +44,5 @@ export async function challenge(root, signal, code) {
         h("a", { class: "button", href: "/" }, "Set up a game"),
       );
     }
-  });
+  }
 }

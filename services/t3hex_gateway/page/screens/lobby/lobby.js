@@ -3,7 +3,7 @@
 import { call } from "../../api/calls.js";
 import { catalogue } from "../../api/catalogue.js";
 import { newRequestId } from "../../api/connect.js";
-import { repeat } from "../../api/pauses.js";
+import { subscribe } from "../../api/play.js";
 import { ZEN_LEVELS } from "../../api/players.js";
 import { seek, seeking } from "../../api/seeking.js";
 import { Stored } from "../../api/storage.js";
@@ -14,10 +14,8 @@ import { setTitle, go } from "../../ui/router.js";
 import { cards } from "./cards.js";
 import { FIRST_CHOICES, PLAYER, settle } from "./choices.js";
 import { preview } from "./preview.js";
-import { unfinishedGames } from "./unfinished.js";
+import { showUnfinishedGames } from "./unfinished.js";
 import { waiting } from "./waiting.js";
-
-const POLL_MS = 2000;
 
 /** @type {Stored<import("./choices.js").Choices>} */
 const stored = new Stored("localStorage", "choices");
@@ -69,10 +67,9 @@ export async function lobby(root, signal) {
   seeking.watch(draw, signal);
 
   const showPools = async () => {
-    ({ pools } = await call("MatchmakerService/ListPools", {}, signal));
-    draw();
+    for await ({ pools } of subscribe("pools", true, signal)) draw();
   };
-  await Promise.all([showPools, unfinishedGames(unfinished, signal)].map((show) => repeat(POLL_MS, signal, show)));
+  await Promise.all([showPools(), showUnfinishedGames(unfinished, signal)]);
 }
 
 /** @param {import("./choices.js").Settled} settled @param {(event: Event) => unknown} play @param {() => unknown} challenge */

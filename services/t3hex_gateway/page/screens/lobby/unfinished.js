@@ -1,6 +1,6 @@
 // The lobby's way back to your games in play. It needs only the game service.
 
-import { call } from "../../api/calls.js";
+import { subscribe } from "../../api/play.js";
 import { namesIn } from "../../api/players.js";
 import { me } from "../../api/session.js";
 import { of, otherSide, sideOf } from "../../api/sides.js";
@@ -9,24 +9,24 @@ import { setupName } from "../../ui/words.js";
 
 const MOST_GAMES = 3;
 
-/** Returns the function that brings the links up to date. @param {HTMLElement} into @param {AbortSignal} signal */
-export function unfinishedGames(into, signal) {
+/** Keeps the links up to date. @param {HTMLElement} into @param {AbortSignal} signal */
+export async function showUnfinishedGames(into, signal) {
   /** Each game's opponent, once the name is known. @type {Map<string, string>} */
   const opponents = new Map();
-  return async () => {
-    const playerId = me.now?.playerId;
-    if (!playerId) return;
-    const { games } = await call("GameService/ListLiveGames", { playerId, pageSize: MOST_GAMES }, signal);
+  // A newcomer has no id until the lobby's first request has made a guest.
+  while (!me.now) await new Promise((resolve) => me.onChange(resolve, signal));
+  const { playerId } = me.now;
+  for await (const { games } of subscribe("liveGames", { playerId, pageSize: MOST_GAMES }, signal)) {
     const links = () => games.map((game) => link(game, playerId, opponents.get(game.gameId)));
     fill(into, links());
-    if (games.every(({ gameId }) => opponents.has(gameId))) return;
+    if (games.every(({ gameId }) => opponents.has(gameId))) continue;
     const names = await namesIn(games, signal);
     for (const game of games) {
       const you = sideOf(game, playerId);
       if (you) opponents.set(game.gameId, names(of(game, otherSide(you)).playerId));
     }
     fill(into, links());
-  };
+  }
 }
 
 /** @param {Api.Game} game @param {string} playerId @param {string | undefined} opponent */

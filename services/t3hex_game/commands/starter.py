@@ -1,0 +1,37 @@
+"""Sets the terms of each new game."""
+
+import secrets
+
+from t3hex.log.commands import Start
+from t3hex.log.events import Terms
+from t3hex.log.views import game_view
+from t3hex.rules import BySide, Side
+from t3hex.setups import Setup
+from t3hex.v1.game_pb2 import Game
+from t3hex_game.commands.referee import Referee
+from t3hex_game.keys.dice_secrets import DiceSecrets
+
+
+class Starter:
+    def __init__(self, referee: Referee, dice: DiceSecrets, move_limit: int) -> None:
+        self.move_limit = move_limit
+        self._referee = referee
+        self._dice = dice
+
+    async def start(
+        self,
+        game_id: str,
+        setup: Setup,
+        player_ids: BySide[str],
+        side: Side | None = None,
+        *,
+        rated: bool = False,
+        address: str = "",
+    ) -> Game:
+        """The first player takes `side`, which is drawn at random if it is not given."""
+        first, second = player_ids
+        side = secrets.choice(list(Side)) if side is None else side
+        seated = (first, second) if side is Side.TOP_BOTTOM else (second, first)
+        commitment = self._dice.commitment(game_id) if setup.variant.has_dice else b""
+        terms = Terms(setup.variant, setup.size, seated, setup.bank, self.move_limit, rated, commitment)
+        return game_view(await self._referee.carry_out(game_id, Start(terms), address))

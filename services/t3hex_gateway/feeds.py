@@ -1,0 +1,152 @@
+"""The commands of `Play` that other services answer: seeks, rematch offers and subscriptions."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Callable
+from contextlib import aclosing
+from typing import Any
+
+import grpc
+from cachetools import TTLCache
+
+from t3hex.client.rpc.transport import Metadata
+from t3hex.refusals import Reason, Refusal
+from t3hex.v1 import game_pb2 as pb
+from t3hex.v1 import matchmaker_pb2 as matchmaker
+from t3hex.v1.game_pb2_grpc import GameServiceStub
+from t3hex.v1.matchmaker_pb2_grpc import MatchmakerServiceStub
+from t3hex.v1.rating_pb2 import GetGameRatingsRequest
+from t3hex.v1.rating_pb2_grpc import RatingServiceStub
+from t3hex_gateway.proxy import refusal_of
+from t3hex_runtime.limits.admission import Admission
+from t3hex_runtime.play.session import Feed, Session
+from t3hex_runtime.rpc.methods import FORWARDED_FOR
+from t3hex_runtime.rpc.peers import CALL_SECONDS
+
+# A subscription is a plain call that the gateway repeats: soon at first, and then at this pace.
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.2, 1.5
+_SHARED_SECONDS = 0.5
+_CALLS_PER_SECOND = 100  # For one address. If it has more subscriptions than that allows, they all slow down.
+_THIS_GATEWAY = "ipv4:127.0.0.1:0"
+
+
+class Feeds:
+    def __init__(self, channels: dict[str, grpc.aio.Channel], admission: Admission) -> None:
+        self._admission = admission
+        self._open: Counter[str] = Counter()
+        self._games = GameServiceStub(channels["game"])
+        self._matchmaker = MatchmakerServiceStub(channels["matchmaker"])
+        self._ratings = RatingServiceStub(channels["rating"])
+        self._shared: TTLCache[tuple[str, bytes], Any] = TTLCache(1_000, _SHARED_SECONDS)
+
+    def open(self, request: pb.PlayRequest, session: Session) -> Feed:
+        match request.WhichOneof("command"):
+            case "seek":
+                seek = matchmaker.SeekRequest(request_id=request.seek.request_id, setups=request.seek.setups)
+                return self._seek(self._matchmaker.Seek, seek, session)
+            case "challenge":
+                wish = request.challenge
+                challenge = matchmaker.ChallengeRequest(request_id=wish.request_id, setup=wish.setup)
+                return self._seek(self._matchmaker.Challenge, challenge, session)
+            case "rematch":
+                again = request.rematch
+                rematch = matchmaker.RematchRequest(request_id=again.request_id, game_id=again.game_id)
+                return self._seek(self._matchmaker.Rematch, rematch, session)
+            case "watch_rematch_offer":
+                offer = matchmaker.GetRematchOfferRequest(game_id=request.watch_rematch_offer.game_id)
+                return self._changes("matchmaker", self._matchmaker.GetRematchOffer, offer, session, _offer)
+        return self._subscription(request.subscribe, session)
+
+    async def _seek(self, method: Any, request: object, session: Session) -> Feed:
+        self._admission.shed_new_game()
+        call = method(request, metadata=_metadata(session))
+        try:
+            async for response in call:
+                if (status := response.status).HasField("matched"):
+                    yield pb.PlayAnswer(matched=status.matched)
+                else:
+                    waiting = pb.SeekWaiting(seek_id=status.waiting.seek_id, code=status.waiting.code)
+                    yield pb.PlayAnswer(waiting=waiting)
+        except grpc.aio.AioRpcError as error:
+            raise refusal_of(error, "matchmaker") from None
+        finally:
+            call.cancel()
+
+    async def _subscription(self, topic: pb.Subscribe, session: Session) -> Feed:
+        method: Any
+        request: Any
+        match topic.WhichOneof("topic"):
+            case "pools":
+                service, method, request = (
+                    "matchmaker",
+                    self._matchmaker.ListPools,
+                    matchmaker.ListPoolsRequest(),
+                )
+            case "live_games":
+                service, method, request = "game", self._games.ListLiveGames, topic.live_games
+            case "challenge_code":
+                request = matchmaker.GetChallengeRequest(code=topic.challenge_code)
+                service, method = "matchmaker", self._matchmaker.GetChallenge
+            case "ratings_game_id":
+                request = GetGameRatingsRequest(game_id=topic.ratings_game_id)
+                service, method = "rating", self._ratings.GetGameRatings
+            case _:
+                raise Refusal(Reason.BAD_REQUEST, "The subscription names no topic that this server knows.")
+        shared = not topic.HasField("challenge_code")
+        async with aclosing(
+            self._changes(service, method, request, session, _current, shared=shared)
+        ) as answers:
+            async for answer in answers:
+                yield answer
+
+    async def _changes(
+        self,
+        service: str,
+        method: Any,
+        request: Any,
+        session: Session,
+        as_answer: Callable[[Any], pb.PlayAnswer],
+        *,
+        shared: bool = False,
+    ) -> Feed:
+        """With `shared`, the response is the same for every player, so a recent one serves them all."""
+        key, pause, sent = (request.DESCRIPTOR.name, request.SerializeToString()), _FIRST_PAUSE, None
+        address = self._admission.address(_THIS_GATEWAY, session.forwarded_for)
+        self._open[address] += 1
+        try:
+            while True:
+                if sent is None or (response := self._shared.get(key)) is None:
+                    response = await _call(service, method, request, session)
+                    if shared:
+                        self._shared[key] = response
+                if response != sent and not session.congested:
+                    yield as_answer(sent := response)
+                await asyncio.sleep(max(pause, self._open[address] / _CALLS_PER_SECOND))
+                pause = min(2 * pause, _LONGEST_PAUSE)
+        finally:
+            self._open[address] -= 1
+            if not self._open[address]:
+                del self._open[address]
+
+
+async def _call(service: str, method: Any, request: object, session: Session) -> Any:
+    try:
+        return await method(request, metadata=_metadata(session), timeout=CALL_SECONDS)
+    except grpc.aio.AioRpcError as error:
+        if (refusal := refusal_of(error, service)).reason == Reason.CHALLENGE_NOT_FOUND:
+            return matchmaker.GetChallengeResponse()
+        raise refusal from None
+
+
+def _metadata(session: Session) -> Metadata:
+    return ("authorization", session.authorization), (FORWARDED_FOR, session.forwarded_for)
+
+
+def _offer(response: matchmaker.GetRematchOfferResponse) -> pb.PlayAnswer:
+    return pb.PlayAnswer(rematch_offer=pb.RematchOffer(player_id=response.player_id))
+
+
+def _current(response: Any) -> pb.PlayAnswer:
+    answer = pb.PlayAnswer()
+    answer.current.Pack(response)
+    return answer

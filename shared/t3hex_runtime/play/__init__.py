@@ -1,0 +1,1 @@
+"""The route from a client's stream to each game's home replica, and back."""

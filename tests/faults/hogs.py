@@ -1,0 +1,64 @@
+"""Clients that take more than their share of a gateway on loopback, each for a few seconds."""
+
+import asyncio
+import socket
+from contextlib import ExitStack, suppress
+from itertools import cycle, islice
+
+from t3hex_runtime.limits.connections import raise_file_limit
+
+HOG = "127.0.0.2"
+"""The address that they come from, since the honest players have 127.0.0.1."""
+
+POST = b"POST /t3hex.v1.GameService/ListVariants HTTP/1.1\r\nhost: hex\r\ncontent-type: application/json\r\n"
+HALF_HTTP = (b"", POST[:20], POST, POST + b"content-length: 100\r\n\r\n{")
+_PREFACE = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n"
+_SETTINGS = b"\0\0\0\4\0\0\0\0\0"
+HALF_GRPC = (b"", _PREFACE[:10], _PREFACE + _SETTINGS)
+
+
+async def connected(held, host, port, source=HOG):
+    """A socket that the ExitStack `held` closes."""
+    connection = held.enter_context(socket.socket())
+    connection.setblocking(False)
+    connection.bind((source, 0))
+    await asyncio.get_running_loop().sock_connect(connection, (host, port))
+    return connection
+
+
+async def huge_header(host, port, megabytes=240, seconds=5):
+    """Sends one header until the server hangs up. Returns how many megabytes went."""
+    send, sent = asyncio.get_running_loop().sock_sendall, 0
+    with ExitStack() as held, suppress(OSError):
+        async with asyncio.timeout(seconds):
+            connection = await connected(held, host, port)
+            await send(connection, POST + b"cookie: ")
+            while sent < megabytes:
+                await send(connection, b"x" * 1_000_000)
+                sent += 1
+    return sent
+
+
+async def half_send(held, host, port, beginnings, count, source=HOG):
+    """Opens connections, and sends the beginning of a request on each."""
+    connections = []
+    for beginning in islice(cycle(beginnings), count):
+        with suppress(ConnectionError):
+            connections.append(await connected(held, host, port, source))
+            connections[-1].send(beginning)
+    return connections
+
+
+async def half_sent_requests(host, web_port, grpc_port, count=6000, seconds=4):
+    """Holds up to `count` unfinished requests open, half on each port, until `seconds` after it began."""
+    raise_file_limit()
+    with ExitStack() as held, suppress(OSError):
+        async with asyncio.timeout(seconds), asyncio.TaskGroup() as group:
+            for port, beginnings in ((web_port, HALF_HTTP), (grpc_port, HALF_GRPC)):
+                group.create_task(_until_out_of_files(half_send(held, host, port, beginnings, count // 2)))
+            await asyncio.Event().wait()
+
+
+async def _until_out_of_files(opening):
+    with suppress(OSError):
+        await opening
