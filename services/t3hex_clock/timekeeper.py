@@ -68,11 +68,16 @@ class Timekeeper:
 
         async def settle() -> None:
             nonlocal settled
+            await self._until_not_overloaded()
             if (outage_end := self._router.outage_end) > settled:
                 await self._store.drop_all()
+                pages = []
                 async for games in live_games(self._game):
                     await self._set(games)
-                    await asyncio.gather(*(self._claim(game.game_id) for game in games))
+                    pages.append([game.game_id for game in games])
+                for game_ids in pages:
+                    await self._until_not_overloaded()
+                    await asyncio.gather(*map(self._claim, game_ids))
                 settled = outage_end
             await wait_and_clear(self._router.outage_ended)
 
@@ -104,6 +109,11 @@ class Timekeeper:
                 await wait_and_clear(self._near[partition], wait / 1000)
 
         await forever(claim_due)
+
+    async def _until_not_overloaded(self) -> None:
+        """Overload can itself cause an outage, which settling every game would prolong. A move settles its own."""
+        while self._router.overloaded():  # noqa: ASYNC110
+            await asyncio.sleep(_POLL_SECONDS)
 
     async def _set(self, games: Iterable[Game]) -> None:
         await self._store.set(clocks := [clock_of(game) for game in games])
