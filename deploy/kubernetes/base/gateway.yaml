@@ -25,8 +25,8 @@ spec:
             - secretRef: {name: t3hex-trusted}
             - secretRef: {name: t3hex-gateway}
           resources:
-            requests: {cpu: 250m, memory: 128Mi}
-            limits: {cpu: "2", memory: 512Mi}
+            requests: {cpu: 500m, memory: 256Mi}
+            limits: {cpu: "2", memory: 1Gi}
 ---
 apiVersion: v1
 kind: Service
