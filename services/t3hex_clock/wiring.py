@@ -24,7 +24,7 @@ async def wire(settings: Settings, host: Host) -> None:
     game = Peer("game", host.channel(settings.game_address), settings.credential)
     router = host.router(settings.game_address)
     timekeeper = Timekeeper(store, game, router)
-    consumer = host.consume(bus, event_streams.TURNS, timekeeper, pause=0.1)
+    consumer = host.consume(bus, event_streams.TURNS, timekeeper, pause=0.2)
     host.admit_players(settings)
     host.offer(clock_pb2, Handlers(timekeeper, router.clock.now))
     host.offer(clock_admin_pb2, AdminHandlers(store, timekeeper, consumer.catch_up_soon))

@@ -1,5 +1,6 @@
 """Converts between whole milliseconds and protobuf's `Timestamp` and `Duration`."""
 
+from functools import lru_cache
 from typing import overload
 
 from google.protobuf.duration_pb2 import Duration
@@ -23,6 +24,16 @@ def duration(span: int | None) -> Duration | None:
 def set_time(field: Timestamp | Duration, time: int) -> None:
     """Sets a time field in place, which is faster than building a message and copying it."""
     field.seconds, field.nanos = time // 1000, time % 1000 * 1_000_000
+
+
+def encoded_time(time: int) -> bytes:
+    """A serialized `Timestamp` or `Duration`, which have the same fields, joined from cached halves."""
+    return _encoded_part(time - time % 1000) + _encoded_part(time % 1000)
+
+
+@lru_cache(8192)
+def _encoded_part(time: int) -> bytes:
+    return timestamp(time).SerializeToString()
 
 
 def instant(time: Timestamp) -> Instant:

@@ -25,6 +25,7 @@ _CLOSE_SECONDS = 1
 _HEARTBEATS: dict[Encoding, bytes] = {
     encoding: encoding.answer(pb.PlayAnswer(heartbeat=pb.Heartbeat())) for encoding in (JSON, PROTOBUF)
 }
+_JSON_HEARTBEAT = b'{"heartbeat":{}}'
 # A proxy may answer pings for a client that has gone. After one of these commands, only messages count.
 _NEED_HEARTBEATS = {"heartbeat", "seek", "challenge", "rematch"}
 _TEXT, _BINARY, _CONTINUATION = WSMsgType.TEXT, WSMsgType.BINARY, WSMsgType.CONTINUATION
@@ -141,6 +142,9 @@ class PlaySocket(WSListener, Session):
 
     def _on_message(self, kind: WSMsgType, data: bytes) -> None:
         self._heard = True
+        if data == _JSON_HEARTBEAT and self._needs_heartbeats:  # Most messages are this one.
+            self._count_free_frame()
+            return
         require_small(data)
         if kind is _TEXT and b'"accessToken"' in data and (token := _token_in(data)) is not None:
             self._count_free_frame()

@@ -7,13 +7,15 @@ from operator import getitem
 from t3hex.log.codec import SIDE_CODES, decode_roll, encode_outcome, encode_roll
 from t3hex.log.events import Terms
 from t3hex.log.game_log import Step
-from t3hex.rules import SWAP, Board, BySide, Position, variant_named
-from t3hex.times import duration, set_time, timestamp
+from t3hex.rules import SWAP, Board, BySide, Position, Side, variant_named
+from t3hex.times import duration, encoded_time, timestamp
 from t3hex.v1 import game_pb2 as pb
 from t3hex.wire import field
 
 _SEATS = field(pb.Game, "top_bottom"), field(pb.Game, "left_right")
 _MOVE, _LEGAL_MOVE = field(pb.Game, "moves"), field(pb.Game, "legal_moves")
+_LAST_CELL = field(pb.Game, "last_cell")
+_MOVE_START_TIME, _DEADLINE = field(pb.Game, "move_start_time"), field(pb.Game, "deadline")
 _CELL, _BANK_LEFT = field(pb.Seat, "cells"), field(pb.Seat, "bank_left")
 
 
@@ -31,24 +33,25 @@ def encoded_view(step: Step) -> bytes:
     parts = [unchanging, *map(_moves(board).__getitem__, position.moves)]
     for side, seat in enumerate(seats):
         seat += joined_cells(_CELL, board, position.pieces[side])
-        parts.append(_SEATS[side](seat + _bank_left(banks[side]) if banks else seat))
-    rest = pb.Game(event_number=step.last_number, next_ply=state.next_ply, last_cell=position.last_cell or "")
+        parts.append(_SEATS[side](seat + _BANK_LEFT(encoded_time(banks[side])) if banks else seat))
+    parts.append(_turn(step.last_number, state.next_ply, mover))
+    if last_cell := position.last_cell:
+        parts.append(_LAST_CELL(last_cell.encode()))
     if position.rolls:
-        rest.rolls.extend(map(encode_roll, position.rolls))
+        parts.append(pb.Game(rolls=map(encode_roll, position.rolls)).SerializeToString())
     if mover is not None:
-        parts.append(joined_cells(_LEGAL_MOVE, board, position.open_cells(mover)))
+        parts += (
+            joined_cells(_LEGAL_MOVE, board, position.open_cells(mover)),
+            _MOVE_START_TIME(encoded_time(state.clock_start)),
+            _DEADLINE(encoded_time(state.deadline(mover))),
+        )
         if position.may_swap(mover):
-            rest.legal_moves.append(SWAP)
-            rest.swap_cell = board.mirrored(position.moves[-1])
-        rest.status, rest.to_move = pb.GAME_STATUS_PLAYING, SIDE_CODES[mover]
-        rest.other_has_moved = len(position.moves) % 2 == 1
-        set_time(rest.move_start_time, state.clock_start)
-        set_time(rest.deadline, state.deadline(mover))
-    elif state.outcome is not None:
-        rest.status = pb.GAME_STATUS_ABORTED if state.outcome.winner is None else pb.GAME_STATUS_FINISHED
-        rest.outcome.CopyFrom(encode_outcome(state.outcome))
-        set_time(rest.end_time, state.time)
-    parts.append(rest.SerializeToString())
+            swap = pb.Game(legal_moves=[SWAP], swap_cell=board.mirrored(position.moves[-1]))
+            parts.append(swap.SerializeToString())
+    elif outcome := state.outcome:
+        status = pb.GAME_STATUS_ABORTED if outcome.winner is None else pb.GAME_STATUS_FINISHED
+        end = pb.Game(status=status, outcome=encode_outcome(outcome), end_time=timestamp(state.time))
+        parts.append(end.SerializeToString())
     return b"".join(parts)
 
 
@@ -81,9 +84,13 @@ def _octets(encode: Callable[[bytes], bytes], board: Board) -> list[list[bytes]]
     ]
 
 
-@lru_cache(1024)
-def _bank_left(bank: int) -> bytes:
-    return _BANK_LEFT(duration(bank).SerializeToString())
+@lru_cache(4096)
+def _turn(event_number: int, next_ply: int, mover: Side | None) -> bytes:
+    game = pb.Game(event_number=event_number, next_ply=next_ply)
+    if mover is not None:
+        game.status, game.to_move = pb.GAME_STATUS_PLAYING, SIDE_CODES[mover]
+        game.other_has_moved = next_ply % 2 == 0
+    return game.SerializeToString()
 
 
 @lru_cache(10_000)

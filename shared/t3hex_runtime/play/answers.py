@@ -1,6 +1,7 @@
 """`PlayAnswer`s as protobuf, joined from the parts that `game` has already encoded."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Protocol
 
 from t3hex.refusals import Refusal
@@ -45,16 +46,21 @@ class Protobuf:
     is_json = False
 
     def result(self, tag: int, kind: str, answer: Answer) -> bytes:
-        return _ANSWER(pb.PlayAnswer(tag=tag).SerializeToString() + _KINDS[kind](encoded_result(answer)))
+        return _ANSWER(_encoded_tag(tag) + _KINDS[kind](encoded_result(answer)))
 
     def update(self, tag: int, update: Update) -> bytes:
-        return _ANSWER(pb.PlayAnswer(tag=tag).SerializeToString() + _KINDS["update"](encoded_update(update)))
+        return _ANSWER(_encoded_tag(tag) + _KINDS["update"](encoded_update(update)))
 
     def answer(self, answer: pb.PlayAnswer) -> bytes:
         return _ANSWER(answer.SerializeToString())
 
     def response(self, answers: Sequence[bytes]) -> bytes:
         return b"".join(answers)
+
+
+@lru_cache(4096)
+def _encoded_tag(tag: int) -> bytes:
+    return pb.PlayAnswer(tag=tag).SerializeToString()
 
 
 PROTOBUF = Protobuf()

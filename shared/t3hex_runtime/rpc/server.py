@@ -1,8 +1,12 @@
 """A gRPC server with health and reflection."""
 
 import asyncio
+import os
 import ssl
+import sys
 from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, cast
 
 import grpc
@@ -82,6 +86,7 @@ class Server:
             health_pb2_grpc.add_HealthServicer_to_server(self._health, self._probes)
             _listen(self._probes, "T3HEX_HEALTH_LISTEN", self._settings.health_listen, None)
             await self._probes.start()
+        _keep_threads_from_preempting()
 
     async def run(self) -> None:
         jobs = [self.streams.run()]
@@ -149,3 +154,11 @@ def _tls(settings: ServiceSettings) -> grpc.ServerCredentials | None:
             f"T3HEX_TLS_CERT and T3HEX_TLS_KEY must be a PEM certificate and its key: {error}."
         ) from None
     return grpc.ssl_server_credentials([(settings.tls_key.read_bytes(), settings.tls_cert.read_bytes())])
+
+
+def _keep_threads_from_preempting() -> None:
+    """gRPC's threads wake for every message. Under `SCHED_BATCH` they let the event loop finish its batch first."""
+    if sys.platform == "linux":
+        for thread in {int(task.name) for task in Path("/proc/self/task").glob("*")} - {os.getpid()}:
+            with suppress(OSError):  # The thread has ended, or a sandbox forbids the call.
+                os.sched_setscheduler(thread, os.SCHED_BATCH, os.sched_param(0))
