@@ -14,7 +14,7 @@ from tests.faults import schedule
 from tests.faults.checker import violations
 from tests.faults.players import SETUPS, Player
 from tests.faults.socket_client import SocketClient
-from tests.faults.world import MOVE_SECONDS, world
+from tests.faults.world import MOVE_SECONDS, lost_events, world
 from tests.support.stacks import eventually
 
 RECOVERY_TARGET_SECONDS = 5
@@ -36,6 +36,7 @@ class Report(NamedTuple):
     games: int
     moves: int
     credits: int
+    lost_events: int
     recovery_seconds: float
     violations: list
 
@@ -94,9 +95,10 @@ async def finish(stack, players, tasks):
     return crashes
 
 
-async def run(seed, games=200, faults=8, planted_fault=None):
+async def run(seed, games=200, faults=8, planted_fault=None, only=None):
     rng, finishing, done = random.Random(seed), asyncio.Event(), []
-    planned = [PLANTS[planted_fault]] if PLANTS.get(planted_fault) else schedule.schedule(rng, seed, faults)
+    only = only or PLANTS.get(planted_fault)
+    planned = [only] if only else schedule.schedule(rng, seed, faults)
     async with (
         world(planted_fault, proxied=schedule.proxy_outage in planned) as here,
         AsyncExitStack() as held,
@@ -111,10 +113,10 @@ async def run(seed, games=200, faults=8, planted_fault=None):
         recovery = await time_to_resume(players)
         finishing.set()
         crashes = await finish(here.stack, players, tasks)
-        found, logs = await violations(here.stack, players, faults_ended)
+        found, logs = await violations(here.stack, players, faults_ended, lost := await lost_events(here))
     moves = sum(len(log.state.position.moves) for log in logs.values())
     credits = sum(step.state.credited_to > step.state.time for log in logs.values() for step in log.steps)
-    return Report(done, len(logs), moves, credits, recovery, crashes + found)
+    return Report(done, len(logs), moves, credits, len(lost), recovery, crashes + found)
 
 
 def main():
@@ -123,10 +125,14 @@ def main():
     parser.add_argument("--games", type=int, default=200)
     parser.add_argument("--faults", type=int, default=8, choices=range(2, 15))
     parser.add_argument("--plant", choices=PLANTS)
+    parser.add_argument("--only", choices=schedule.FAULTS, help="one fault, in place of the schedule")
     options = parser.parse_args()
-    report = asyncio.run(run(options.seed, options.games, options.faults, options.plant))
+    report = asyncio.run(
+        run(options.seed, options.games, options.faults, options.plant, schedule.FAULTS.get(options.only))
+    )
     print(f"seed {options.seed}: {'; '.join(report.faults)}")
     print(f"  {report.games} games, {report.moves} moves, {report.credits} credits")
+    print(f"  {report.lost_events} events that a standby never got")
     print(f"  play resumed in {report.recovery_seconds:.1f} s")
     kinds = dict(Counter(violation.partition(":")[0] for violation in report.violations))
     print(f"  violations: {kinds or 'none'}", *report.violations[:8], sep="\n    ")

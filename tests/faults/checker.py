@@ -9,8 +9,9 @@ from t3hex.log.game_log import GameLog
 from t3hex.v1.events_pb2 import Event
 
 
-async def violations(stack, players, faults_ended):
-    """Returns them, and the logs."""
+async def violations(stack, players, faults_ended, lost):
+    """Returns them, and the logs. `lost` has the events that a failover took back, by hash."""
+    lost_events = list(map(Event.FromString, lost.values()))
     async with stack.operator() as operator:
         logs = {
             log.game_id: GameLog(log.game_id, entries_in(log))
@@ -36,11 +37,11 @@ async def violations(stack, players, faults_ended):
             found.append(f"seeks: {player_id} asked for {player.starts} games, and got {games_of[player_id]}")
         for history in player.histories:
             log = logs.get(history.game_id) or GameLog(history.game_id)
-            found += [
-                f"{fault}, in game {history.game_id}"
-                for check in (_moves, _watch, _ending)
-                for fault in check(history, log)
-            ]
+            if taken_back := [event for event in lost_events if event.game_id == history.game_id]:
+                faults = _after_loss(history, log, lost, taken_back)
+            else:
+                faults = (fault for check in (_moves, _watch, _ending) for fault in check(history, log))
+            found += [f"{fault}, in game {history.game_id}" for fault in faults]
     return found, logs
 
 
@@ -71,3 +72,24 @@ def _ending(history, log):
     outcome = log.state and log.state.outcome
     if outcome and (outcome.reason, outcome.ended_by) == ("time", history.side) and not history.walked_away:
         yield "endings: a player who was trying to move ran out of time"
+
+
+def _after_loss(history, log, lost, taken_back):
+    """Only the events that the standby never got may be missing, and whoever saw one must be told."""
+    hashes, stored = (
+        {entry.hash for entry in log.entries},
+        [Event.FromString(entry.event) for entry in log.entries],
+    )
+    for ply, move, answer in history.answers:
+        if not (isinstance(answer, str) or answer.hash in hashes or answer.hash in lost):
+            yield f"moves: {move} at ply {ply} was acknowledged, but is not in the log"
+    if any(event not in stored and event not in taken_back for event in history.events):
+        yield "watches: a player saw an event that was never stored"
+    seen = [event for event in history.events if event in taken_back]
+    if any(event.HasField("ended") for event in seen):
+        return  # The player has left a game that was over.
+    if seen and not history.told_of_loss:
+        yield "watches: a player was not told that events had been lost"
+    if history.events[-1:] != stored[-1:] and stored and stored[0] == history.events[0]:
+        yield "watches: a player did not see the end"
+    yield from _ending(history, log)

@@ -1,9 +1,13 @@
 """Clients that take more than their share of a gateway on loopback, each for a few seconds."""
 
 import asyncio
+import json
+import re
 import socket
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
+from functools import partial
 from itertools import cycle, islice
+from uuid import uuid4
 
 from t3hex_runtime.limits.connections import raise_file_limit
 
@@ -62,3 +66,40 @@ async def half_sent_requests(host, web_port, grpc_port, count=6000, seconds=4):
 async def _until_out_of_files(opening):
     with suppress(OSError):
         await opening
+
+
+async def zen_flood(host, port, guests=8, games=40, seconds=4):
+    """New guests each start games against Zen Master, and ask for analyses. Returns how many games began."""
+    began = 0
+
+    async def guest():
+        nonlocal began
+        reader, writer = await asyncio.open_connection(host, port, local_addr=(HOG, 0))
+        with closing(writer):
+            post = partial(_post, reader, writer)
+            token = (await post("Account.SignInAsGuest", {}))["tokens"]["accessToken"]
+            game = {"setup": {"size": 8}, "level": "ZEN_LEVEL_MASTER", "side": "SIDE_LEFT_RIGHT"}
+            for _ in range(games):
+                answer = await post("Game.StartZenGame", {**game, "requestId": str(uuid4())}, token)
+                began += "game" in answer
+            while True:
+                await post("Bot.AnalysePosition", {"position": {"variant": "t3", "size": 8}}, token)
+
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await asyncio.gather(*(guest() for _ in range(guests)), return_exceptions=True)
+    return began
+
+
+async def _post(reader, writer, name, request, token=""):
+    body, start = (
+        json.dumps(request),
+        POST.decode().replace("GameService/ListVariants", name.replace(".", "Service/")),
+    )
+    writer.write(
+        f"{start}authorization: Bearer {token}\r\ncontent-length: {len(body)}\r\n\r\n{body}".encode()
+    )
+    head = await reader.readuntil(b"\r\n\r\n")
+    if length := re.search(rb"(?i)content-length: (\d+)", head):
+        return json.loads(await reader.readexactly(int(length[1])))
+    return json.loads((await reader.readuntil(b"\r\n0\r\n\r\n")).split(b"\r\n")[1])

@@ -25,6 +25,7 @@ class History:
     walked_away: bool = False
     last_seen: float = 0
     over: bool = False
+    told_of_loss: bool = False
 
 
 class Player:
@@ -50,7 +51,16 @@ class Player:
                 await asyncio.sleep(2)
                 continue
             self.between_games = False
-            await self._play(game)
+            self.histories.append(
+                history := History(game.game_id, [seat.side_name for seat in game.seats].index(game.you))
+            )
+            try:
+                await self._play(game, history)
+            except Refusal as refusal:
+                if refusal.reason != "GAME_NOT_FOUND":
+                    raise
+                history.told_of_loss = True
+            history.over = True
             self.between_games = True
 
     def move_at_the_last_moment(self):
@@ -58,18 +68,17 @@ class Player:
         self._last_moment = asyncio.get_running_loop().create_future()
         return self._last_moment
 
-    async def _play(self, start):
-        history = History(start.game_id, [seat.side_name for seat in start.seats].index(start.you))
-        self.histories.append(history)
+    async def _play(self, start, history):
         answered = 0
         async with aclosing(self.client.follow(start, from_event=1)) as snapshots:
             async for game in snapshots:
                 history.events += game.events
                 history.last_seen = time.monotonic()
+                if game.rewound:
+                    answered, history.told_of_loss = 0, True
                 if game.my_turn and game.message.next_ply > answered and not history.walked_away:
                     answered = game.message.next_ply
                     await self._take_turn(game, history)
-        history.over = True
 
     async def _take_turn(self, game, history):
         finishing, luck = self._finishing.is_set(), self._rng.random()

@@ -12,7 +12,7 @@ from t3hex_cli.launcher.stack import SERVICES
 from t3hex_runtime.errors import StartError
 from tests.faults import hogs
 from tests.faults.players import LAST_MOMENT_SECONDS
-from tests.faults.world import MOVE_SECONDS, sql
+from tests.faults.world import MOVE_SECONDS, events_in, sql
 
 
 def some_replicas(world, rng):
@@ -72,12 +72,24 @@ async def kill_postgres(world, rng, seconds=None):
 
 async def promote_standby(world, rng):
     if world.standby is None:
-        return await kill_postgres(world, rng)
+        await kill_postgres(world, rng)
+        return "(no standby is left, so a restart)"
     await world.postgres.kill()
     world.postgres, world.standby = world.standby, None
     await sql(world.postgres, "SELECT pg_promote()")
     world.wires["postgres"].target_port = world.postgres.port
     return None
+
+
+async def promote_lagging_standby(world, rng):
+    """The standby is asynchronous, and misses the last second of commits."""
+    if (standby := world.standby) is not None:
+        for server, setting in ((world.postgres, "synchronous_standby_names"), (standby, "primary_conninfo")):
+            await sql(server, f"ALTER SYSTEM SET {setting} = ''")
+            await sql(server, "SELECT pg_reload_conf()")
+        await asyncio.sleep(rng.uniform(0.5, 1.5))
+        world.lossy_failover = world.postgres, await events_in(world, standby)
+    return await promote_standby(world, rng)
 
 
 async def cut(world, rng):
@@ -114,6 +126,10 @@ async def huge_header(world, rng):
 
 async def half_sent_requests(world, rng):
     await hogs.half_sent_requests(*first_gateway(world))
+
+
+async def zen_flood(world, rng):
+    return f"of {await hogs.zen_flood(*first_gateway(world)[:2])} games"
 
 
 # The outages are longer than the move limit, so that every game in play needs its time back.
@@ -200,13 +216,17 @@ _BRIEF = [
     kill_redis,
     kill_postgres,
     promote_standby,
+    promote_lagging_standby,
+    promote_lagging_standby,
     cut,
     delay,
     lose_replies,
     lose_replies,
     huge_header,
     half_sent_requests,
+    zen_flood,
 ]
+FAULTS = {fault.__name__: fault for fault in (*OUTAGES, *STALLS, *_BRIEF)}
 
 
 def schedule(rng, seed, count):

@@ -8,6 +8,7 @@ import tempfile
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 from types import SimpleNamespace
+from urllib.parse import urlsplit
 
 import asyncpg
 
@@ -28,6 +29,23 @@ async def sql(postgres, query):
         return await connection.fetch(query)
     finally:
         await connection.close()
+
+
+async def events_in(world, postgres):
+    """Each stored event's bytes, by its hash."""
+    url = urlsplit(postgres.url)._replace(path=urlsplit(world.stack.postgres_url).path).geturl()
+    return dict(await sql(SimpleNamespace(url=url), "SELECT hash, event FROM game.events"))
+
+
+async def lost_events(world):
+    """What the old primary holds that its standby never got."""
+    if world.lossy_failover is None:
+        return {}
+    old_primary, replicated = world.lossy_failover
+    await old_primary.start()
+    return {
+        hash: event for hash, event in (await events_in(world, old_primary)).items() if hash not in replicated
+    }
 
 
 async def primary_and_standby(held, folder):
@@ -97,6 +115,7 @@ async def world(planted_fault=None, *, proxied=False):
             stack=stack,
             postgres=postgres,
             standby=standby,
+            lossy_failover=None,
             redis=redis,
             wires=wires,
             address=",".join(f"127.0.0.1:{port}" for port in grpc_ports),
