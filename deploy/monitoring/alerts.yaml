@@ -84,6 +84,14 @@ groups:
           summary: Games are past their deadline and have not ended.
           action: Run `t3hex status`. If clock reaches game, `t3hex audit --all` names the games and says if a log is broken.
 
+      - alert: T3hexGamesUncounted
+        expr: max(t3hex_uncounted_games) > 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: Finished rated games fail their audit, so the ratings leave them out.
+          action: Run `t3hex audit --all` to name them, and mend their logs. Each is then counted by itself.
+
       - alert: T3hexTimeoutsLate
         expr: histogram_quantile(0.99, sum by (le) (rate(t3hex_timeout_lateness_seconds_bucket[5m]))) > 2
         for: 10m

@@ -5,7 +5,9 @@ from contextlib import suppress
 from datetime import UTC, datetime
 
 from t3hex.v1 import account_internal_pb2 as pb
+from t3hex.v1.access_pb2 import ROLE_RATING
 from t3hex_account.sign_ins import SignIns
+from t3hex_account.store import Store
 from t3hex_runtime.auth.callers import ANONYMOUS, Caller
 from t3hex_runtime.auth.keyring import Keyring
 from t3hex_runtime.loops import forever
@@ -17,7 +19,8 @@ _HOLD_SECONDS = 3
 class InternalHandlers:
     """Answers long polls for token keys and ended sign-ins. One loop polls the database for all of them."""
 
-    def __init__(self, sign_ins: SignIns, keys: Keyring, token_seconds: float) -> None:
+    def __init__(self, store: Store, sign_ins: SignIns, keys: Keyring, token_seconds: float) -> None:
+        self._store = store
         self._sign_ins = sign_ins
         self._keys = keys
         self._token_seconds = token_seconds
@@ -34,7 +37,10 @@ class InternalHandlers:
             with suppress(TimeoutError):
                 async with asyncio.timeout(_HOLD_SECONDS):
                     await self._changed.wait()
-        return await self._rules(since)
+        rules = await self._rules(since)
+        if caller.role == ROLE_RATING:
+            rules.shut_out.update(await self._store.shut_out_since(since))
+        return rules
 
     async def run(self) -> None:
         await forever(self._poll, pause=_POLL_SECONDS)

@@ -1,6 +1,7 @@
 """The account service's queries on accounts."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import NamedTuple
 
 import asyncpg
@@ -18,10 +19,16 @@ UPDATE account.accounts SET name = $2, folded_name = $3, password_hash = $4, ope
 WHERE player_id = $1 AND password_hash IS NULL AND open_id IS NULL RETURNING true
 """
 _ERASE = """
-UPDATE account.accounts SET name = NULL, folded_name = NULL, password_hash = NULL, open_id = NULL, erased = true
+UPDATE account.accounts SET name = NULL, folded_name = NULL, password_hash = NULL, open_id = NULL, erased = true,
+    shut_out_time = now()
 WHERE player_id = $1 RETURNING true
 """
-_BAN = "UPDATE account.accounts SET banned = $2 WHERE player_id = $1 RETURNING true"
+_BAN = "UPDATE account.accounts SET banned = $2, shut_out_time = now() WHERE player_id = $1 RETURNING true"
+# A change is timed when its transaction begins but visible only at commit, so the time ranges overlap.
+_SHUT_OUT = """
+SELECT player_id, banned OR erased FROM account.accounts
+WHERE shut_out_time > coalesce($1::timestamptz - interval '15 s', '-infinity')
+"""
 _SET_PASSWORD = "UPDATE account.accounts SET password_hash = $2 WHERE player_id = $1"
 
 
@@ -92,6 +99,9 @@ class Store:
 
     async def erase(self, player_id: str) -> None:
         await self._shut_out(player_id, _ERASE, end_sign_ins=True)
+
+    async def shut_out_since(self, time: datetime | None) -> dict[str, bool]:
+        return {row[0]: row[1] for row in await self._database.rows(_SHUT_OUT, time)}
 
     async def _shut_out(self, player_id: str, query: str, *arguments: object, end_sign_ins: bool) -> None:
         async with self._database.transaction() as connection:

@@ -51,7 +51,7 @@ async def wire(settings: Settings, host: Host) -> None:
     ]
     attempts = host.rate_limit("attempts to sign in from this address", settings.sign_ins_per_minute, 60)
     policy = SignInPolicy(settings.guests, issuer, new_guests, attempts)
-    internal = InternalHandlers(sign_ins, keys, settings.token_seconds)
+    internal = InternalHandlers(store, sign_ins, keys, settings.token_seconds)
 
     host.admit_players(internal.get_access_rules)
     host.offer(account_pb2, Handlers(accounts, sign_ins, Players(store), policy))

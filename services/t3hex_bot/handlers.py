@@ -15,6 +15,7 @@ from t3hex.times import millis
 from t3hex.v1 import bot_pb2 as pb
 from t3hex.v1 import game_pb2
 from t3hex_bot.fair_queue import Asker
+from t3hex_bot.rated_positions import RatedPositions
 from t3hex_bot.study import Study
 from t3hex_runtime.auth.callers import Caller
 from t3hex_runtime.limits.counters import RateLimit
@@ -28,6 +29,7 @@ class Handlers:
     def __init__(self, study: Study, game: Peer, limit: RateLimit, longest_ms: int) -> None:
         self._study = study
         self._game = game
+        self._rated = RatedPositions(game)
         self._limit = limit
         self._longest_ms = longest_ms
 
@@ -38,6 +40,7 @@ class Handlers:
         to_move, think_ms = require_mover(position), self._think_ms(request, ANALYSIS_SECONDS)
         await self._require_no_rated_game(caller)
         await self._limit.spend(caller.player_id)
+        await self._rated.require_none_in_play([position])
         return encode_analysis(await self._study.analyse(_asker(caller), position, think_ms), to_move)
 
     async def review_game(
@@ -49,6 +52,7 @@ class Handlers:
         moves = len(record.position.moves)
         think_ms = min(think_ms, self._longest_ms * _ANALYSES_IN_A_REVIEW // max(1, moves))
         await self._limit.spend(caller.player_id, _ANALYSES_IN_A_REVIEW)
+        await self._rated.require_none_in_play(record.positions())
         async with aclosing(self._study.review(_asker(caller), record, think_ms)) as updates:
             async for update in updates:
                 if isinstance(update, Review):

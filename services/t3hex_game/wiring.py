@@ -2,16 +2,19 @@
 
 from pydantic import Field
 
-from t3hex.v1 import batch_pb2, game_admin_pb2, game_internal_pb2, game_pb2
+from t3hex.v1 import batch_pb2, game_admin_pb2, game_internal_pb2, game_pb2, report_pb2
 from t3hex_game.api.admin_handlers import AdminHandlers
 from t3hex_game.api.batches import Batches
 from t3hex_game.api.exporter import Exporter
 from t3hex_game.api.handlers import Handlers
 from t3hex_game.api.internal_handlers import InternalHandlers
+from t3hex_game.api.lists import Lists
+from t3hex_game.api.report_handlers import ReportHandlers
 from t3hex_game.commands.heartbeat import Heartbeat
 from t3hex_game.commands.paths import Paths
 from t3hex_game.commands.referee import Referee
 from t3hex_game.commands.starter import Starter
+from t3hex_game.commands.voider import Voider
 from t3hex_game.delivery.link import Link
 from t3hex_game.delivery.publisher import Publisher
 from t3hex_game.delivery.subscriptions import Subscriptions
@@ -19,6 +22,9 @@ from t3hex_game.keys.dice_secrets import DiceSecrets
 from t3hex_game.keys.seal_keys import SealKeys
 from t3hex_game.storage.archive import Archive
 from t3hex_game.storage.cache import GameCache
+from t3hex_game.storage.notes import Notes
+from t3hex_game.storage.reports import Reports
+from t3hex_game.storage.results import Results
 from t3hex_game.storage.store import Store
 from t3hex_runtime.host import Host
 from t3hex_runtime.process import Service
@@ -31,6 +37,8 @@ from t3hex_runtime.settings import (
     RedisSettings,
     Seconds,
 )
+
+_REPORTS_PER_HOUR = 10
 
 
 class Settings(PlayerFacingSettings, KeyringSettings, RedisSettings):
@@ -63,7 +71,14 @@ async def wire(settings: Settings, host: Host) -> None:
     starter = Starter(referee, dice, round(settings.move_seconds * 1000))
     batches = Batches(referee, cache, subscriptions, heartbeat, paths, host.guard, host.admission)
     archive = Archive(bulk, Store(bulk), heartbeat, seals, dice)
-    exporter = Exporter(cache, Peer("account", host.channel(settings.account_address), settings.credential))
+    account = Peer("account", host.channel(settings.account_address), settings.credential)
+    notes, results = Notes(database), Results(bulk, seals)
+    lists, exporter = Lists(Store(bulk), cache, notes), Exporter(cache, notes, account)
+    voider = Voider(cache, notes, seals, heartbeat.now)
+    report_limits = (
+        host.rate_limit("reports", _REPORTS_PER_HOUR, 3600),
+        host.rate_limit("reports from this address", 10 * _REPORTS_PER_HOUR, 3600),
+    )
 
     async def heartbeat_once_ready() -> None:
         """Starts the heartbeat once this replica can check tokens. Until then it takes no move, which is an outage."""
@@ -76,12 +91,14 @@ async def wire(settings: Settings, host: Host) -> None:
     host.admit_players(settings)
     host.admission.queue_seconds = referee.queue_seconds
     streams, most_zen_games = host.server.streams, settings.zen_games_per_player
-    handlers = Handlers(starter, cache, Store(bulk), seals, exporter, host.admission, most_zen_games)
+    handlers = Handlers(starter, lists, Store(bulk), seals, exporter, host.admission, most_zen_games)
     host.offer(game_pb2, handlers, batches.direct_handlers(streams))
     host.offer(batch_pb2, None, batches.exchange_handlers(streams))
-    host.offer(game_internal_pb2, InternalHandlers(starter, archive))
-    host.offer(game_admin_pb2, AdminHandlers(referee, archive, seal_keys, dice_keys, heartbeat.now))
+    host.offer(game_internal_pb2, InternalHandlers(starter, results, lists, notes))
+    host.offer(game_admin_pb2, AdminHandlers(referee, archive, voider, seal_keys, dice_keys, heartbeat.now))
+    host.offer(report_pb2, ReportHandlers(Reports(database), cache, account, *report_limits))
     host.gauges.add(store.measure)
+    host.gauges.add(results.measure)
     host.run(heartbeat_once_ready, paths.run, cache.run, referee.run, publisher.run, subscriptions.run)
 
 

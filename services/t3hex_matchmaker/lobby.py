@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from t3hex.refusals import Refusal
+from t3hex_matchmaker.fair_play.conduct import Conduct
+from t3hex_matchmaker.fair_play.seats import Seats
 from t3hex_matchmaker.pairing import pair_up
 from t3hex_matchmaker.seeks import Seek
 from t3hex_matchmaker.store import Store
@@ -16,7 +18,11 @@ _SHORTEST_PAUSE = 0.02
 
 
 class Lobby:
-    def __init__(self, store: Store, router: Router, require_disk: Callable[[], None]) -> None:
+    def __init__(
+        self, store: Store, seats: Seats, conduct: Conduct, router: Router, require_disk: Callable[[], None]
+    ) -> None:
+        self._seats = seats
+        self._conduct = conduct
         self._require_disk = require_disk
         self._router = router
         self._store = store
@@ -62,14 +68,24 @@ class Lobby:
         await self._store.renew_leases(self._callers, gone)
         if not self._callers:
             return
-        seeks = await self._store.pairable()
-        pairs = pair_up(seeks, now=max((seek.seen_time for seek in seeks), default=0))
         # Don't match while `game` is down or overloaded: a player might leave before the game could start.
-        if pairs and self._router.ready and not self._router.overloaded():
-            await self._store.match(
-                [pair for pair in pairs if self._gone.isdisjoint((pair.first.seek_id, pair.second.seek_id))]
-            )
+        if self._router.ready and not self._router.overloaded():
+            await self._match()
         for seek in await self._store.settled(self._callers):
             for settled in self._callers.get(seek.seek_id, ()):
                 if not settled.done():
                     settled.set_result(seek)
+
+    async def _match(self) -> None:
+        if len(seeks := await self._store.pairable()) < 2:
+            return
+        pairs = pair_up(seeks, max(seek.seen_time for seek in seeks), await self._conduct.trials())
+        if pairs:
+            records = await self._seats.records(
+                [seek.player_id for pair in pairs for seek in (pair.first, pair.second)]
+            )
+            present = [
+                pair for pair in pairs if self._gone.isdisjoint((pair.first.seek_id, pair.second.seek_id))
+            ]
+            await self._store.match(present, records)
+            self._conduct.matched.set()

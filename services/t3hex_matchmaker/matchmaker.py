@@ -15,19 +15,19 @@ from t3hex.rules import Zen, variant_named
 from t3hex.rules.rating import START
 from t3hex.setups import Setup
 from t3hex.times import millis
-from t3hex.v1.game_internal_pb2 import CreateGameRequest
-from t3hex.v1.game_internal_pb2_grpc import GameInternalServiceStub
 from t3hex.v1.game_pb2 import GAME_STATUS_PLAYING, Game
 from t3hex.v1.matchmaker_pb2 import SeekStatus, Waiting
 from t3hex.v1.rating_pb2 import GetRatingsRequest
 from t3hex.v1.rating_pb2_grpc import RatingServiceStub
+from t3hex_matchmaker.fair_play.conduct import Conduct
+from t3hex_matchmaker.games import Games
 from t3hex_matchmaker.lobby import Lobby
-from t3hex_matchmaker.seeks import Seek, pool_of, setup_of
+from t3hex_matchmaker.seeks import Seek, pool_of
 from t3hex_matchmaker.store import Store
 from t3hex_runtime.errors import Outage
 from t3hex_runtime.limits.counters import StreamLimit
 from t3hex_runtime.play.router import Router
-from t3hex_runtime.rpc.peers import Peer, get_game
+from t3hex_runtime.rpc.peers import Peer
 from t3hex_runtime.telemetry.logs import log
 
 _CODE = re.compile(r"[a-z2-7]{8}")
@@ -40,15 +40,22 @@ _WAIT = Histogram(
 
 class Matchmaker:
     def __init__(
-        self, store: Store, lobby: Lobby, game: Peer, router: Router, rating: Peer, waiting: StreamLimit
+        self,
+        store: Store,
+        lobby: Lobby,
+        conduct: Conduct,
+        games: Games,
+        router: Router,
+        rating: Peer,
+        waiting: StreamLimit,
     ) -> None:
         self._store = store
         self._lobby = lobby
-        self._game = game
+        self._conduct = conduct
+        self._games = games
         self._router = router
         self._rating = rating
         self._waiting = waiting
-        self._create_game = GameInternalServiceStub(game.channel).CreateGame
         self._get_ratings = RatingServiceStub(rating.channel).GetRatings
 
     async def pool_seek(self, seek_id: str, player_id: str, setups: Sequence[Setup]) -> Seek:
@@ -60,7 +67,7 @@ class Matchmaker:
         return Seek(seek_id, player_id, [pool_of(setup)], [START], code=derive_id(secrets.token_hex())[:8])
 
     async def rematch_seek(self, seek_id: str, player_id: str, game_id: str) -> Seek:
-        game = await get_game(self._game, game_id)
+        game = await self._games.current(game_id)
         players = (game.top_bottom.player_id, game.left_right.player_id)
         if player_id not in players:
             raise Refusal(Reason.NOT_A_PLAYER, "Only a game's players may ask for a rematch.")
@@ -74,15 +81,17 @@ class Matchmaker:
     async def wait_for_match(self, seek: Seek, address: str) -> AsyncGenerator[SeekStatus]:
         """Waiting seeks are limited by address, because each renewal of a lease writes a row."""
         with self._waiting.held(address):
-            async with aclosing(self._statuses(seek)) as statuses:
+            async with aclosing(self._statuses(seek._replace(address=address))) as statuses:
                 async for status in statuses:
                     yield status
 
     async def _statuses(self, seek: Seek) -> AsyncGenerator[SeekStatus]:
         asked, seek, began = seek, await self._store.open(seek), time.monotonic()
         if seek.seek_id != asked.seek_id:
-            await self._require_in_play(await self._game_of(seek))
+            await self._require_in_play(await self._games.start(seek.match))
         if seek.state == "waiting":
+            if seek.open_to_pools:
+                await self._conduct.require_may_seek(seek)
             with self._lobby.waiting(seek.seek_id) as settled:
                 await self._store.renew_leases([seek.seek_id], gone=())
                 yield SeekStatus(waiting=Waiting(seek_id=seek.seek_id, code=seek.code or ""))
@@ -93,13 +102,13 @@ class Matchmaker:
             raise Refusal(Reason.SEEK_CANCELLED, "The seek was cancelled.")
         if seek.state == "replaced":
             raise Refusal(Reason.SEEK_REPLACED, "Another seek or game of yours has replaced this one.")
-        yield SeekStatus(matched=await self._game_of(seek))
+        yield SeekStatus(matched=await self._games.start(seek.match))
 
     async def cancel(self, seek_id: str, player_id: str) -> None:
         if (seek := await self._store.cancel(seek_id, player_id)) is None:
             raise Refusal(Reason.SEEK_NOT_FOUND, f"You have no seek {seek_id}.")
         if seek.state == "matched":
-            game_id = (await self._game_of(seek)).game_id
+            game_id = (await self._games.start(seek.match)).game_id
             raise Refusal(
                 Reason.ALREADY_MATCHED, f"Too late: game {game_id} has begun.", {"game_id": game_id}
             )
@@ -124,23 +133,13 @@ class Matchmaker:
             else:
                 await asyncio.sleep(0.05)
             seek = await self.challenge_for(player_id, code)
-        return await self._game_of(seek)
+        return await self._games.start(seek.match)
 
     async def _require_in_play(self, rematch: Game) -> None:
         game_id = rematch.game_id
-        if (await get_game(self._game, game_id)).status != GAME_STATUS_PLAYING:
+        if (await self._games.current(game_id)).status != GAME_STATUS_PLAYING:
             message = f"That game has had its rematch, {game_id}. Ask for a rematch of that one."
             raise Refusal(Reason.REMATCH_NOT_ALLOWED, message, {"game_id": game_id})
-
-    async def _game_of(self, seek: Seek) -> Game:
-        """Creates or fetches a match's game. The match id is the request id, so every caller gets the same game."""
-        request = CreateGameRequest(
-            request_id=seek.match_id,
-            setup=setup_of(seek.match_pool).message(),
-            player_ids=[seek.player_id, seek.opponent_id],
-            rated=seek.open_to_pools,
-        )
-        return (await self._game.call(self._create_game, request)).game
 
     async def _ratings_of(self, player_id: str) -> dict[int, int]:
         """Fetches a player's ratings. While `rating` is down it returns none, and they are paired as a newcomer."""

@@ -6,6 +6,15 @@ from t3hex.rules import variant_named
 from t3hex.setups import Setup
 
 
+class Match(NamedTuple):
+    match_id: str
+    pool: str
+    player_id: str
+    opponent_id: str
+    rated: bool
+    unrated_reason: str
+
+
 class Seek(NamedTuple):
     """A request for a game: a challenge if it has a code, a rematch if it names a game, or else a pool seek.
 
@@ -24,10 +33,21 @@ class Seek(NamedTuple):
     match_id: str = ""
     match_pool: str = ""
     opponent_id: str = ""
+    unrated_reason: str = ""
+    address: str = ""
+    newcomer: bool = False
 
     @property
     def open_to_pools(self) -> bool:
         return self.code is None and self.rematch_of is None
+
+    @property
+    def match(self) -> Match:
+        """Only for a seek that is matched."""
+        rated = self.open_to_pools and not self.unrated_reason
+        return Match(
+            self.match_id, self.match_pool, self.player_id, self.opponent_id, rated, self.unrated_reason
+        )
 
     def asks_the_same(self, other: "Seek") -> bool:
         same_kind = (self.rematch_of, self.open_to_pools) == (other.rematch_of, other.open_to_pools)

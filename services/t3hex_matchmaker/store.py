@@ -1,25 +1,33 @@
 """The matchmaker's queries. A seek leaves `waiting` once, by whichever statement locks its row first."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import permutations
 
 from t3hex.refusals import Reason, Refusal
-from t3hex_matchmaker.pairing import Pair
-from t3hex_matchmaker.seeks import Seek
+from t3hex_matchmaker.fair_play.farming import UNRATED, Record, may_be_rated
+from t3hex_matchmaker.fair_play.seats import NEWCOMER
+from t3hex_matchmaker.pairing import Pair, on_trial
+from t3hex_matchmaker.seeks import Seek, setup_of
 from t3hex_runtime.postgres.database import Database, columns
 from t3hex_runtime.telemetry.metrics import Measure
 
 _SEEK = """
 seek_id, player_id, pools, ratings, code, rematch_of, state,
 date_part('epoch', create_time), coalesce(date_part('epoch', seen_time), 0),
-coalesce(match_id, ''), coalesce(match_pool, ''), coalesce(opponent_id, '')
+coalesce(match_id, ''), coalesce(match_pool, ''), coalesce(opponent_id, ''), unrated_reason, address
 """
 _SELECT = f"SELECT {_SEEK} FROM matchmaker.seeks WHERE "
 _LEASED = "state = 'waiting' AND seen_time > now() - interval '1.5 seconds'"
 
 _EARLIER = _SELECT + "seek_id = $1 OR (state = 'matched' AND rematch_of = $3 AND player_id = $2)"
 _REPLACE = "UPDATE matchmaker.seeks SET state = 'replaced' WHERE player_id = $1 AND state = 'waiting'"
-_INSERT = f"INSERT INTO matchmaker.seeks VALUES ($1, $2, $3, $4, $5, $6) RETURNING {_SEEK}"
+_INSERT = f"""
+INSERT INTO matchmaker.seeks (seek_id, player_id, pools, ratings, code, rematch_of, address)
+VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING {_SEEK}
+"""
+_PAIRABLE = f"""
+SELECT {_SEEK}, {NEWCOMER.format("seeks.player_id")} FROM matchmaker.seeks WHERE {_LEASED} AND code IS NULL
+"""
 _RENEW_LEASES = """
 UPDATE matchmaker.seeks SET seen_time = CASE WHEN seek_id = ANY($1) THEN now() END
 WHERE seek_id IN (
@@ -32,13 +40,20 @@ WITH leased AS MATERIALIZED (
     SELECT seek_id FROM matchmaker.seeks WHERE seek_id = ANY($1) AND {_LEASED} ORDER BY seek_id FOR UPDATE
 ), halves AS MATERIALIZED (
     SELECT *, count(*) OVER (PARTITION BY pair) AS present
-    FROM unnest($1::text[], $2::integer[], $3::text[], $4::text[], $5::text[])
-        AS half (seek_id, pair, match_id, pool, opponent_id)
+    FROM unnest(
+        $1::text[], $2::integer[], $3::text[], $4::text[], $5::text[], $6::bool[], $7::text[], $8::text[], $9::bool[]
+    ) AS half (seek_id, pair, match_id, pool, opponent_id, rated, unrated_reason, opponent_standing, on_trial)
     WHERE seek_id = ANY(array(TABLE leased))
+), matched AS (
+    UPDATE matchmaker.seeks
+    SET state = 'matched', match_id = halves.match_id, match_pool = pool, opponent_id = halves.opponent_id,
+        unrated_reason = halves.unrated_reason
+    FROM halves WHERE seeks.seek_id = halves.seek_id AND present = 2
+    RETURNING halves.*, player_id, address, rematch_of
 )
-UPDATE matchmaker.seeks
-SET state = 'matched', match_id = halves.match_id, match_pool = pool, opponent_id = halves.opponent_id
-FROM halves WHERE seeks.seek_id = halves.seek_id AND present = 2
+INSERT INTO matchmaker.seats
+SELECT match_id, player_id, opponent_id, seek_id, address, pool, rated, unrated_reason, opponent_standing, on_trial
+FROM matched WHERE rematch_of IS NULL
 """
 _ACCEPT = f"""
 WITH accepted AS (
@@ -74,7 +89,7 @@ class Store:
                 await connection.execute(_REPLACE, seek.player_id)
                 # The seek that was to be replaced may have been this same rematch, matched a moment ago.
                 row = await connection.fetchrow(_EARLIER, seek.seek_id, seek.player_id, seek.rematch_of)
-            stored = Seek(*(row or (await connection.fetch(_INSERT, *seek[:6]))[0]))
+            stored = Seek(*(row or (await connection.fetch(_INSERT, *seek[:6], seek.address))[0]))
         if not stored.asks_the_same(seek):
             raise Refusal(Reason.REQUEST_ID_REUSED, "That request id has already made a different seek.")
         return stored
@@ -83,17 +98,22 @@ class Store:
         await self._database.rows(_RENEW_LEASES, list(present), list(gone))
 
     async def pairable(self) -> list[Seek]:
-        return await self._seeks(f"{_LEASED} AND code IS NULL")
+        return [Seek(*row) for row in await self._database.rows(_PAIRABLE)]
 
-    async def match(self, pairs: Sequence[Pair]) -> None:
-        """Marks the pairs as matched. Both seeks of a pair change, or neither does."""
-        halves = [
-            (own.seek_id, number, pair.match_id, pair.pool, other.player_id)
-            for number, pair in enumerate(pairs)
-            for own, other in permutations((pair.first, pair.second))
-        ]
-        if halves:
-            await self._database.rows(_MATCH, *columns(halves, 5))
+    async def match(self, pairs: Sequence[Pair], records: Mapping[str, Record]) -> None:
+        """Marks the pairs as matched, and settles whether each is rated. Both seeks of a pair change, or neither."""
+        halves = []
+        for number, pair in enumerate(pairs):
+            in_rated_pool = pair.first.open_to_pools and setup_of(pair.pool).rated
+            rated = in_rated_pool and may_be_rated(
+                records[pair.first.player_id], records[pair.second.player_id]
+            )
+            reason = UNRATED if in_rated_pool and not rated else ""
+            for own, other in permutations((pair.first, pair.second)):
+                standing = records[other.player_id].standing_against(own.player_id)
+                match = pair.match_id, pair.pool, other.player_id, rated, reason
+                halves.append((own.seek_id, number, *match, standing, on_trial(own, other)))
+        await self._database.rows(_MATCH, *columns(halves, 9))
 
     async def settled(self, seek_ids: Collection[str]) -> list[Seek]:
         return await self._seeks("seek_id = ANY($1) AND state <> 'waiting'", list(seek_ids))

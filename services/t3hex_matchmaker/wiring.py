@@ -2,9 +2,12 @@
 
 from functools import partial
 
-from pydantic import PositiveInt
+from pydantic import Field, PositiveInt
 
 from t3hex.v1 import matchmaker_pb2
+from t3hex_matchmaker.fair_play.conduct import Conduct
+from t3hex_matchmaker.fair_play.seats import Seats
+from t3hex_matchmaker.games import Games
 from t3hex_matchmaker.handlers import Handlers
 from t3hex_matchmaker.lobby import Lobby
 from t3hex_matchmaker.matchmaker import Matchmaker
@@ -20,19 +23,25 @@ from t3hex_runtime.settings import Address, GameCallerSettings, PlayerFacingSett
 class Settings(PlayerFacingSettings, PostgresSettings, GameCallerSettings):
     rating_address: Address
     seeks_per_address: PositiveInt = 500
+    no_show_seconds: float = Field(60, ge=0, le=3600)
 
 
 async def wire(settings: Settings, host: Host) -> None:
-    store = Store(await host.database(settings))
-    game = Peer("game", host.channel(settings.game_address), settings.credential)
+    database = await host.database(settings)
+    store, seats = Store(database), Seats(database)
+    games = Games(Peer("game", host.channel(settings.game_address), settings.credential))
+    conduct = Conduct(seats, games, settings.no_show_seconds)
     rating = Peer("rating", host.channel(settings.rating_address), settings.credential)
     router = host.router(settings.game_address)
-    lobby = Lobby(store, router, host.admission.require_disk)
+    lobby = Lobby(store, seats, conduct, router, host.admission.require_disk)
     waiting = host.shared_limit(AddressStreamLimit(settings.seeks_per_address, "seeks"))
     host.admit_players(settings)
     host.gauges.add(store.measure)
-    host.offer(matchmaker_pb2, Handlers(Matchmaker(store, lobby, game, router, rating, waiting), store))
-    host.run(lobby.run, partial(forever, store.forget_old_seeks, pause=60))
+    host.offer(
+        matchmaker_pb2, Handlers(Matchmaker(store, lobby, conduct, games, router, rating, waiting), store)
+    )
+    host.run(lobby.run, conduct.run)
+    host.run(*(partial(forever, forget, pause=60) for forget in (store.forget_old_seeks, seats.forget_old)))
 
 
 SERVICE = Service("matchmaker", Settings, wire)

@@ -6,6 +6,7 @@ from t3hex.rules.offers import either
 from t3hex.rules.rating import START
 from t3hex.setups import Setup
 from t3hex.v1 import rating_pb2 as pb
+from t3hex_rating.leaderboard import Leaderboard
 from t3hex_rating.store import Store
 from t3hex_runtime.auth.callers import Caller
 from t3hex_runtime.rpc.paging import Page
@@ -14,7 +15,8 @@ _RATED_SIZES = sorted({setup.size for setup in Setup.between_people() if setup.r
 
 
 class Handlers:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, leaderboard: Leaderboard) -> None:
+        self._leaderboard = leaderboard
         self._store = store
 
     async def get_ratings(self, request: pb.GetRatingsRequest, caller: Caller) -> pb.GetRatingsResponse:
@@ -43,8 +45,8 @@ class Handlers:
         self, request: pb.ListStandingsRequest, caller: Caller
     ) -> pb.ListStandingsResponse:
         size = _rated(request.size)
-        standings, token = await self._store.leaders(size, Page.asked(request.page_size, request.page_token))
-        own = await self._store.standing(size, caller.player_id)
+        standings, token = await self._leaderboard.page(size, request.page_size, request.page_token)
+        own = await self._leaderboard.standing(size, caller.player_id)
         return pb.ListStandingsResponse(standings=standings, next_page_token=token, own_standing=own)
 
 

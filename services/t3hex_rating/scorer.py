@@ -1,15 +1,16 @@
-"""Applies each finished game to the ratings, exactly once."""
+"""Applies each finished game to the ratings, exactly once, and takes a voided one out again."""
 
 import asyncio
 from collections.abc import Iterator, Sequence
 
+from t3hex.log.entries import void_of
 from t3hex.rules.rating import LOSS, WIN
 from t3hex.times import instant
 from t3hex.v1.events_pb2 import SIDE_TOP_BOTTOM
 from t3hex.v1.game_internal_pb2 import PublishedEvent, ReadFinishedGamesRequest
 from t3hex.v1.game_internal_pb2_grpc import GameInternalServiceStub
 from t3hex.v1.game_pb2 import Game
-from t3hex_rating.store import Change, Store
+from t3hex_rating.store import Change, Store, Void
 from t3hex_runtime.messaging.event_streams import moves_ratings
 from t3hex_runtime.rpc.paging import MAX_PAGE_SIZE
 from t3hex_runtime.rpc.peers import Peer
@@ -35,7 +36,9 @@ class Scorer:
                 if page.cursor == cursor:
                     return
                 changes = [change for game in page.games if moves_ratings(game) for change in _changes(game)]
-                await self._store.record(changes, read_from=cursor, read_to=page.cursor)
+                rulings = filter(None, map(void_of, page.games))
+                voids = [Void(each.game_id, instant(each.time), each.reason) for each in rulings]
+                await self._store.record(changes, voids, read_from=cursor, read_to=page.cursor)
 
 
 def _changes(game: Game) -> Iterator[Change]:

@@ -12,6 +12,8 @@ from t3hex.v1.rating_admin_pb2 import PlayerRating
 from t3hex_runtime.postgres.database import Database
 from t3hex_runtime.rpc.paging import Page
 
+NEXT_VERSION = "UPDATE rating.progress SET version = version + 1"
+
 _RECORD = f"""
 WITH counted AS (
     INSERT INTO rating.changes
@@ -28,6 +30,20 @@ ON CONFLICT (player_id, size) DO UPDATE SET
     wins = ratings.wins + excluded.wins,
     losses = ratings.losses + excluded.losses
 """
+_VOID = """
+WITH voided AS (
+    UPDATE rating.changes SET voided_change = change, change = 0, void_ms = void.time, void_reason = void.reason
+    FROM unnest($1::text[], $2::bigint[], $3::text[]) AS void (game_id, time, reason)
+    WHERE changes.game_id = void.game_id AND void_ms IS NULL
+    RETURNING player_id, size, voided_change AS change
+)
+UPDATE rating.ratings SET rating = rating - points, wins = wins - won, losses = losses - lost
+FROM (
+    SELECT player_id, size, sum(change), count(*) FILTER (WHERE change > 0), count(*) FILTER (WHERE change < 0)
+    FROM voided GROUP BY player_id, size
+) AS undone (player_id, size, points, won, lost)
+WHERE (ratings.player_id, ratings.size) = (undone.player_id, undone.size)
+"""
 # The running total is worked out on reading, so it follows the order of play, not the order of counting.
 _HISTORY = f"""
 SELECT *, {START} + sum(change) OVER (ORDER BY end_ms, game_id) AS rating
@@ -41,23 +57,19 @@ SELECT *, {START} + (
 ) AS rating
 FROM rating.changes AS own WHERE game_id = $1 ORDER BY change DESC
 """
-_STANDINGS = """
-SELECT *, 1 + (
-    SELECT coalesce(sum(players), 0) FROM rating.holders WHERE size = ratings.size AND rating > ratings.rating
-) AS rank
-FROM rating.ratings WHERE size = $1 AND
-"""
-_LEADERS = _STANDINGS + "(rating, player_id) < ($2, $3) ORDER BY rating DESC, player_id DESC LIMIT $4"
-_ONE_STANDING = _STANDINGS + "player_id = $2"
 _PLAYERS_PER_PAGE = 2_000
+# It takes each rating back to a time, by the difference between what each game counts for now and did then.
 _AS_OF = f"""
-SELECT player_id, size, rating - later AS rating, wins - won AS wins, losses - lost AS losses,
-    {START} + total - later AS history_rating
+SELECT player_id, size, rating + points AS rating, wins + won AS wins, losses + lost AS losses,
+    {START} + total AS history_rating
 FROM rating.ratings, LATERAL (
-    SELECT coalesce(sum(change), 0) AS total, coalesce(sum(change) FILTER (WHERE end_ms > $1), 0) AS later,
-        count(*) FILTER (WHERE end_ms > $1 AND change > 0) AS won,
-        count(*) FILTER (WHERE end_ms > $1 AND change < 0) AS lost
-    FROM rating.changes WHERE player_id = ratings.player_id AND size = ratings.size
+    SELECT coalesce(sum(earlier), 0) AS total, coalesce(sum(earlier - change), 0) AS points,
+        count(*) FILTER (WHERE earlier > 0) - count(*) FILTER (WHERE change > 0) AS won,
+        count(*) FILTER (WHERE earlier < 0) - count(*) FILTER (WHERE change < 0) AS lost
+    FROM rating.changes, LATERAL (
+        SELECT CASE WHEN end_ms > $1 THEN 0 WHEN void_ms > $1 THEN voided_change ELSE change END
+    ) AS counted (earlier)
+    WHERE player_id = ratings.player_id AND size = ratings.size
 ) AS history
 WHERE player_id > $2 AND player_id <= coalesce($3, chr(1114111)) ORDER BY player_id, size
 """
@@ -73,6 +85,12 @@ class Change(NamedTuple):
     change: int
 
 
+class Void(NamedTuple):
+    game_id: str
+    time: int
+    reason: str
+
+
 class Store:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -80,16 +98,20 @@ class Store:
     async def cursor(self) -> str:
         return str(await self._database.value("SELECT cursor FROM rating.progress"))
 
-    async def record(self, changes: Sequence[Change], *, read_from: str, read_to: str) -> None:
+    async def record(
+        self, changes: Sequence[Change], voids: Sequence[Void], *, read_from: str, read_to: str
+    ) -> None:
         """Stores the changes and advances the cursor, unless another replica has moved it since it was read."""
-        advance = "UPDATE rating.progress SET cursor = $2 WHERE cursor = $1 RETURNING true"
+        advance = f"{NEXT_VERSION}, cursor = $2 WHERE cursor = $1 RETURNING true"
         async with self._database.transaction() as connection:
-            if await connection.fetchval(advance, read_from, read_to) and changes:
-                await connection.execute(_RECORD, *zip(*changes, strict=True))
+            if await connection.fetchval(advance, read_from, read_to):
+                for statement, rows in ((_RECORD, changes), (_VOID, voids)):
+                    if rows:
+                        await connection.execute(statement, *zip(*rows, strict=True))
 
     async def ratings(self, player_id: str) -> dict[int, pb.Rating]:
         rows = await self._database.rows("SELECT * FROM rating.ratings WHERE player_id = $1", player_id)
-        return {row["size"]: _rating(row) for row in rows}
+        return {row["size"]: rating_in(row) for row in rows}
 
     async def history(self, player_id: str, size: int, page: Page) -> tuple[list[pb.RatingChange], str]:
         rows = await self._database.rows(_HISTORY, player_id, size, page.number, page.id, page.limit)
@@ -99,37 +121,26 @@ class Store:
     async def changes_by(self, game_id: str) -> list[pb.RatingChange]:
         return list(map(_change, await self._database.rows(_OF_GAME, game_id)))
 
-    async def leaders(self, size: int, page: Page) -> tuple[list[pb.Standing], str]:
-        rows = await self._database.rows(_LEADERS, size, page.number, page.id, page.limit)
-        rows, token = page.cut(rows, lambda row: (row["rating"], row["player_id"]))
-        return list(map(_standing, rows)), token
-
-    async def standing(self, size: int, player_id: str) -> pb.Standing | None:
-        row = await self._database.row(_ONE_STANDING, size, player_id)
-        return None if row is None else _standing(row)
-
     async def all_ratings(self, as_of: int, after: str) -> tuple[list[PlayerRating], str]:
         last = await self._database.value(_PAGE_END, after, _PLAYERS_PER_PAGE)
         rows = await self._database.rows(_AS_OF, as_of, after, last)
         return [
             PlayerRating(
-                player_id=row["player_id"], rating=_rating(row), history_rating=row["history_rating"]
+                player_id=row["player_id"], rating=rating_in(row), history_rating=row["history_rating"]
             )
             for row in rows
         ], last or ""
 
     async def drop_all(self) -> None:
         async with self._database.transaction() as connection:
-            await connection.execute("UPDATE rating.progress SET cursor = ''")
-            await connection.execute("TRUNCATE rating.ratings, rating.changes, rating.holders")
+            await connection.execute(f"{NEXT_VERSION}, oldest_version = version + 1, cursor = ''")
+            await connection.execute(
+                "TRUNCATE rating.ratings, rating.past_ratings, rating.changes, rating.holders"
+            )
 
 
-def _rating(row: Record) -> pb.Rating:
+def rating_in(row: Record) -> pb.Rating:
     return pb.Rating(size=row["size"], rating=row["rating"], wins=row["wins"], losses=row["losses"])
-
-
-def _standing(row: Record) -> pb.Standing:
-    return pb.Standing(rank=row["rank"], player_id=row["player_id"], rating=_rating(row))
 
 
 def _change(row: Record) -> pb.RatingChange:
@@ -140,4 +151,5 @@ def _change(row: Record) -> pb.RatingChange:
         opponent_id=row["opponent_id"],
         change=row["change"],
         rating=row["rating"],
+        void_reason=row["void_reason"],
     )

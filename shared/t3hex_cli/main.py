@@ -25,6 +25,7 @@ _MODULES = {
     "pools": "players.lists",
     "rating": "players.ratings",
     "leaderboard": "players.ratings",
+    "report": "players.report",
     "register": "players.account",
     "sign-in": "players.account",
     "sign-out": "players.account",

@@ -12,7 +12,7 @@ import grpc
 from t3hex.client.rpc.transport import open_channel
 from t3hex.v1 import operations_pb2
 from t3hex.v1.account_internal_pb2_grpc import AccountInternalServiceStub
-from t3hex_runtime.auth.access_poller import AccessPoller, Source
+from t3hex_runtime.auth.access_poller import AccessPoller, OnShutOut, Source
 from t3hex_runtime.auth.audit_log import AuditLog, PostgresAuditStore, RedisAuditStore
 from t3hex_runtime.auth.callers import Guard
 from t3hex_runtime.auth.keyring import Keyring
@@ -138,14 +138,16 @@ class Host:
         self.run(consumer.run)
         return consumer
 
-    def admit_players(self, rules: PlayerFacingSettings | Source) -> None:
+    def admit_players(
+        self, rules: PlayerFacingSettings | Source, on_shut_out: OnShutOut | None = None
+    ) -> None:
         """Turns on players' tokens and limits. The service is not ready until it has fetched the token keys."""
         if isinstance(rules, PlayerFacingSettings):
             account = Peer("account", self.channel(rules.account_address), rules.credential)
             rules = partial(account.call, AccountInternalServiceStub(account.channel).GetAccessRules)
         self._checks.append(self.guard.require_keys)
         self.admission.share_through(self._usage)
-        self.run(AccessPoller(rules, self.guard).run)
+        self.run(AccessPoller(rules, self.guard, on_shut_out).run)
 
     def rate_limit(self, name: str, most: int, seconds: int) -> RateLimit:
         return self.shared_limit(RateLimit(name, most, seconds))

@@ -3,9 +3,12 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
+from typing import TypeVar
 
 from t3hex_runtime.errors import Outage
 from t3hex_runtime.telemetry.logs import log
+
+T = TypeVar("T")
 
 _PAUSE_AFTER_FAILURE = 0.25
 
@@ -56,3 +59,11 @@ async def wait_and_clear(event: asyncio.Event, seconds: float | None = None) -> 
         if timer is not None:
             timer.cancel()
     event.clear()
+
+
+class Settable(asyncio.Future[T]):
+    """A future whose `set` can be passed as a callback, since it does nothing once the waiter has gone."""
+
+    def set(self, value: T) -> None:
+        if not self.done():
+            self.set_result(value)

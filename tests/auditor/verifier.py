@@ -12,7 +12,7 @@ from .referee import Referee
 from .wire import Unsound, decode, require, spell
 
 SEALED, UNSEALED, UNSOUND = "sealed", "sound so far", "unsound"
-UNREADABLE = (KeyError, TypeError, ValueError, OverflowError)
+UNREADABLE = (LookupError, TypeError, ValueError, OverflowError)
 
 
 def object_of(pairs):
@@ -50,6 +50,8 @@ def time_of(event):
 
 def check_log(lines, keys, receipts):
     """Returns whether the log is sealed."""
+    if "void" in lines[-1]:
+        check_void(lines[-1], lines := lines[:-1], keys)
     last_hash, referee, kind = bytes(32), None, None
     for number, line in enumerate(lines, 1):
         require(kind != "ended", "nothing follows the end")
@@ -85,13 +87,37 @@ def canonical(fields):
     return json.dumps(fields, sort_keys=True, separators=(",", ":"))
 
 
-def check_statement(line, keys):
+def signed_part(line):
     fields = {name: value for name, value in line.items() if name not in ("key_id", "signature")}
-    check_signature(line, b"t3hex statement v1\n" + canonical(fields).encode(), keys)
+    return b"t3hex statement v1\n" + canonical(fields).encode()
+
+
+def check_statement(line, keys):
+    check_signature(line, signed_part(line), keys)
+
+
+def check_void(void, log, keys):
+    check_statement(void, keys)
+    names = {"void", "game_id", "last_hash", "time_ms", "reason", "key_id", "signature"}
+    require(void.keys() == names and void["void"] == 1, "the ruling's format is 1")
+    require(log and void["last_hash"] == log[-1]["hash"], "the ruling is about this log")
+    require(
+        log[0]["started"].get("rated") and "winner" in log[-1]["ended"]["outcome"],
+        "a voided game moved ratings",
+    )
+    require(void["time_ms"] >= line_time(log[-1]), "the ruling follows the end")
+
+
+def line_time(line):
+    return line["time_ms"] if "void" in line else time_of(decode(bytes_of(line["bytes"])))
 
 
 def digest_of(lines):
-    return sha256(b"".join(bytes.fromhex(line["hash"]) for line in lines)).hexdigest()
+    hashes = (
+        sha256(signed_part(line)).digest() if "void" in line else bytes.fromhex(line["hash"])
+        for line in lines
+    )
+    return sha256(b"".join(hashes)).hexdigest()
 
 
 def logs_in(lines):
@@ -102,7 +128,8 @@ def check_manifest(manifest, logs, keys):
     check_statement(manifest, keys)
     require(manifest["manifest"] == 1, "the manifest's format is 1")
     require(manifest["games"] == len(logs), "the manifest counts the games")
-    require(manifest["digest"] == digest_of(log[-1] for log in logs), "the manifest covers the games")
+    ends = (line for log in logs for line in log[-2 if "void" in log[-1] else -1 :])
+    require(manifest["digest"] == digest_of(ends), "the manifest covers the games")
 
 
 def check_checkpoint(checkpoint, logs, keys):
@@ -112,8 +139,7 @@ def check_checkpoint(checkpoint, logs, keys):
         line
         for log in sorted(logs, key=lambda log: log[0]["game_id"])
         for line in log
-        if line.keys() & {"started", "ended"}
-        and time_of(decode(bytes_of(line["bytes"]))) <= checkpoint["time_ms"]
+        if line.keys() & {"started", "ended", "void"} and line_time(line) <= checkpoint["time_ms"]
     ]
     require(checkpoint["games"] == len(logs_in(covered)), "the checkpoint counts the games")
     require(checkpoint["digest"] == digest_of(covered), "the checkpoint covers the games")

@@ -41,7 +41,12 @@ _BY_ADDRESS = (
     "connections_per_address",
     "calls_per_address",
 )
-_SETTINGS = {"calls_per_second": 100_000, "token_seconds": 3600, **dict.fromkeys(_BY_ADDRESS, 1_000_000)}
+_SETTINGS = {
+    "calls_per_second": 100_000,
+    "token_seconds": 3600,
+    "no_show_seconds": 0,
+    **dict.fromkeys(_BY_ADDRESS, 1_000_000),
+}
 # Long enough for `clock`, `rating` and the outbox to finish what the last move left them.
 _SETTLE_SECONDS = 0.3
 

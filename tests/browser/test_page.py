@@ -14,7 +14,7 @@ from t3hex.log.seals import PrivateKey
 from t3hex_cli.launcher.stack import SERVICES
 from t3hex_runtime.auth.callers import issue_token
 from tests.browser.visitors import PHONE
-from tests.support.calls import first_where, paired, player_id
+from tests.support.calls import beat, first_where, paired, player_id
 from tests.support.games import SOLDIERS_WIN, T3RMINATORS_WIN
 from tests.support.stacks import eventually
 from tests.support.web import post
@@ -554,3 +554,42 @@ async def test_the_rules_have_diagrams_and_a_wrong_address_is_explained(visit):
         await expect(page.get_by_role("main")).to_contain_text(re.compile(f"Not found.*{why}"))
     await visitor.require_accessible()
     visitor.forgive("404")
+
+
+async def test_a_player_reports_a_game_and_later_sees_that_it_is_void(visit, site, guests):
+    visitor, match = await seated(visit, site, guests, **PHONE)
+    await match.finish()
+    await visitor.button("Report this game").click()
+    await visitor.page.get_by_label("What is wrong?").fill(MARKUP)
+    await visitor.require_accessible()
+    await visitor.button("Send").click()
+    await expect(visitor.page.get_by_text("The operator has your report.")).to_be_visible()
+    async with site.operator() as operator:
+        assert [(each.game_id, each.reason) async for each in operator.reports()] == [(match.game_id, MARKUP)]
+        await operator.void(match.game_id, MARKUP)
+        await operator.catch_up_ratings()
+    await visitor.page.reload()
+    await expect(visitor.page.locator(".note")).to_contain_text(f"out of the ratings: {MARKUP}")
+    await expect(visitor.own_seat.locator(".rating")).to_have_text("1000 voided")
+    await visitor.require_accessible()
+    await visitor.page.goto("/games")
+    await expect(visitor.page.locator(".tile")).to_contain_text("voided")
+
+
+async def test_a_player_sees_why_a_pairing_is_unrated_and_returning_to_it_drops_their_seek(
+    visit, site, guests
+):
+    players = await guests(site)
+    for _ in range(5):
+        await beat(*players)
+    visitor, _ = await seated(visit, site, lambda _: asyncio.sleep(0, players))
+    await expect(visitor.page.locator(".note")).to_contain_text("won 5 games in a day")
+    await visitor.start("Player", "8 × 8", "60 min", by="Find an opponent")
+    await expect(visitor.button("1 waiting for T-3 Hex · 8 × 8 · 60 min")).to_be_visible()
+    await eventually(lambda: site.sql("SELECT FROM matchmaker.seeks WHERE pools = '{t3/8/3600000}'"))
+    await visitor.page.get_by_role("link", name="Resume").click()
+    waiting = (
+        "SELECT FROM matchmaker.seeks WHERE state = 'waiting' AND seen_time IS NOT NULL HAVING count(*) = 0"
+    )
+    await eventually(lambda: site.sql(waiting))
+    await expect(visitor.page.locator(".still-seeking")).to_have_count(0)

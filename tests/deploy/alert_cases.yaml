@@ -141,3 +141,14 @@ tests:
       - expr: count(ALERTS{alertname="T3hexDiskLow", alertstate="firing"})
         eval_time: 135m
         exp_samples: [{value: 1}]
+
+  - name: A rated game that fails its audit alerts until it is counted
+    interval: 1m
+    input_series:
+      - {series: 't3hex_uncounted_games{service="game"}', values: 0x5 1x10 0x10}
+    promql_expr_test:
+      - expr: count(ALERTS{alertname="T3hexGamesUncounted", alertstate="firing"})
+        eval_time: 10m
+        exp_samples: [{value: 1}]
+      - expr: ALERTS{alertname="T3hexGamesUncounted"}
+        eval_time: 25m

@@ -46,7 +46,7 @@ class Player:
                     else self.client.seek(**self._setup)
                 )
             except Refusal as refusal:
-                if refusal.reason != "DISK_LOW":
+                if refusal.reason not in ("DISK_LOW", "NO_SHOW_WAIT", "IN_RATED_GAME"):
                     raise
                 await asyncio.sleep(2)
                 continue

@@ -98,6 +98,7 @@ async def world(planted_fault=None, *, proxied=False):
                 servers,
                 move_seconds=MOVE_SECONDS,
                 token_seconds=TOKEN_SECONDS,
+                no_show_seconds=2,
                 zen_seconds=0.01,
                 postgres_connections=8,
                 env=env,

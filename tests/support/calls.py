@@ -114,6 +114,16 @@ async def paired(one, other, **setup):
     return Match((one, other), await asyncio.gather(one.seek(**setup), other.seek(**setup)))
 
 
+async def beat(winner, loser, **setup):
+    """Returns the game once it is over and, if it is rated, counted."""
+    match = await paired(winner, loser, **setup)
+    await match.play("a1", "b1")
+    ended = await loser.resign(match.game)
+    if ended.message.rated:
+        await loser.rating_change(ended)
+    return ended
+
+
 async def once_leased(attempt):
     """The answer to a call that names a challenge whose host is still waiting.
 

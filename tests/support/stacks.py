@@ -211,6 +211,7 @@ async def platform(servers, *, replicas=2, folder=None, env=None, expect_faults=
         "guests_per_minute": 100_000,
         "guests_per_hour": 1_000_000,
         "new_games_per_hour": 1_000_000,
+        "no_show_seconds": 0,
         **settings,
     }
     env = (env or {}) | {

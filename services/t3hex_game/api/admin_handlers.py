@@ -11,7 +11,9 @@ from t3hex.times import timestamp
 from t3hex.v1 import game_admin_pb2 as pb
 from t3hex.v1.events_pb2 import Seal
 from t3hex.v1.game_pb2 import GAME_STATUS_ABORTED, Game
+from t3hex_game.api.reasons import checked_reason
 from t3hex_game.commands.referee import Referee
+from t3hex_game.commands.voider import Voider
 from t3hex_game.storage.archive import Archive
 from t3hex_runtime.auth.callers import Caller
 from t3hex_runtime.auth.keyring import Keyring
@@ -23,12 +25,14 @@ class AdminHandlers:
         self,
         referee: Referee,
         archive: Archive,
+        voider: Voider,
         seal_keys: Keyring,
         dice_keys: Keyring,
         now: Callable[[], Instant],
     ) -> None:
         self._referee = referee
         self._archive = archive
+        self._voider = voider
         self._seal_keys = seal_keys
         self._dice_keys = dice_keys
         self._now = now
@@ -44,6 +48,11 @@ class AdminHandlers:
                 return pb.AbortGameResponse(game=Game(game_id=request.game_id, status=GAME_STATUS_ABORTED))
             step = await self._referee.carry_out(request.game_id, Abort())
         return pb.AbortGameResponse(game=game_view(step))
+
+    async def void_game(self, request: pb.VoidGameRequest, caller: Caller) -> pb.VoidGameResponse:
+        return pb.VoidGameResponse(
+            ruling=await self._voider.void(request.game_id, checked_reason(request.reason))
+        )
 
     async def rotate_seal_key(
         self, request: pb.RotateSealKeyRequest, caller: Caller

@@ -2,7 +2,6 @@
 
 from t3hex.ids import checked_player_id, derive_id
 from t3hex.log.codec import SIDES_BY_CODE
-from t3hex.log.views import game_view
 from t3hex.refusals import Reason, Refusal
 from t3hex.rules import Zen
 from t3hex.setups import Setup
@@ -12,7 +11,6 @@ from t3hex_game.api.exporter import Exporter
 from t3hex_game.api.lists import Lists
 from t3hex_game.commands.starter import Starter
 from t3hex_game.keys.seal_keys import SealKeys
-from t3hex_game.storage.cache import GameCache
 from t3hex_game.storage.store import Store
 from t3hex_runtime.auth.callers import Caller
 from t3hex_runtime.limits.admission import Admission
@@ -26,7 +24,7 @@ class Handlers:
     def __init__(
         self,
         starter: Starter,
-        cache: GameCache,
+        lists: Lists,
         store: Store,
         keys: SealKeys,
         exporter: Exporter,
@@ -34,9 +32,8 @@ class Handlers:
         most_zen_games: int,
     ) -> None:
         self._starter = starter
-        self._cache = cache
         self._store = store
-        self._lists = Lists(store, cache)
+        self._lists = lists
         self._keys = keys
         self._exporter = exporter
         self._admission = admission
@@ -66,7 +63,7 @@ class Handlers:
         return pb.StartZenGameResponse(game=game)
 
     async def get_game(self, request: pb.GetGameRequest, caller: Caller) -> pb.GetGameResponse:
-        return pb.GetGameResponse(game=game_view((await self._cache.current(request.game_id)).last_step))
+        return pb.GetGameResponse(game=await self._lists.game(request.game_id))
 
     async def list_games(self, request: pb.ListGamesRequest, caller: Caller) -> pb.ListGamesResponse:
         page = await self._page(request, caller)
@@ -83,9 +80,8 @@ class Handlers:
         return pb.ListLiveGamesResponse(games=games, next_page_token=token)
 
     async def read_log(self, request: pb.ReadLogRequest, caller: Caller) -> pb.ReadLogResponse:
-        return pb.ReadLogResponse(
-            entries=[entry.message() for entry in await self._cache.stored(request.game_id)]
-        )
+        entries, void = await self._exporter.stored(request.game_id)
+        return pb.ReadLogResponse(entries=[entry.message() for entry in entries], void_ruling=void)
 
     async def export_game(self, request: pb.ExportGameRequest, caller: Caller) -> pb.ExportGameResponse:
         return await self._exporter.export(request.game_id, request.format)

@@ -2,19 +2,25 @@
 
 from t3hex.ids import checked_id, derive_id
 from t3hex.refusals import Reason, Refusal
+from t3hex.rules.sides import SIDES
 from t3hex.setups import Setup
 from t3hex.v1 import game_internal_pb2 as pb
+from t3hex_game.api.lists import Lists
+from t3hex_game.api.reasons import checked_reason
 from t3hex_game.commands.starter import Starter
-from t3hex_game.storage.archive import Archive
+from t3hex_game.storage.notes import Notes
+from t3hex_game.storage.results import Results
 from t3hex_runtime.auth.callers import Caller
 from t3hex_runtime.rpc.paging import page_size
 from t3hex_runtime.rpc.request_ids import request_id_or_new
 
 
 class InternalHandlers:
-    def __init__(self, starter: Starter, archive: Archive) -> None:
+    def __init__(self, starter: Starter, results: Results, lists: Lists, notes: Notes) -> None:
         self._starter = starter
-        self._archive = archive
+        self._results = results
+        self._lists = lists
+        self._notes = notes
 
     async def create_game(self, request: pb.CreateGameRequest, caller: Caller) -> pb.CreateGameResponse:
         setup = Setup.offered(request.setup, against_zen=False)
@@ -22,11 +28,24 @@ class InternalHandlers:
             raise Refusal(Reason.BAD_REQUEST, "A game needs two players.")
         first, second = (checked_id(player_id, "player") for player_id in request.player_ids)
         game_id = derive_id("match", request_id_or_new(request.request_id))
+        if request.unrated_reason:
+            await self._notes.add_unrated_reason(game_id, checked_reason(request.unrated_reason))
         game = await self._starter.start(game_id, setup, (first, second), rated=request.rated and setup.rated)
+        if request.unrated_reason:
+            game.unrated_reason = request.unrated_reason
         return pb.CreateGameResponse(game=game)
 
     async def read_finished_games(
         self, request: pb.ReadFinishedGamesRequest, caller: Caller
     ) -> pb.ReadFinishedGamesResponse:
-        games, cursor = await self._archive.finished_games(request.cursor, page_size(request.page_size))
+        games, cursor = await self._results.after(request.cursor, page_size(request.page_size))
         return pb.ReadFinishedGamesResponse(games=games, cursor=cursor)
+
+    async def list_rated_positions(
+        self, request: pb.ListRatedPositionsRequest, caller: Caller
+    ) -> pb.ListRatedPositionsResponse:
+        if request.size > 8:
+            raise Refusal(Reason.BAD_REQUEST, "A board of over 8 × 8 does not fit in 64 bits.")
+        pieces = [each.pieces for each in await self._lists.rated_positions() if each.size == request.size]
+        top_bottom, left_right = ([both[side] for both in pieces] for side in SIDES)
+        return pb.ListRatedPositionsResponse(top_bottom=top_bottom, left_right=left_right)

@@ -1,17 +1,23 @@
-"""Pages of games. Only those that are not in memory are replayed."""
+"""Reads games for the API. Only those that are not in memory are replayed."""
 
 import asyncio
 
 from t3hex.log.game_log import GameLog
 from t3hex.log.views import game_view
+from t3hex.rules import Position
 from t3hex.v1.game_pb2 import GAME_STATUS_PLAYING, Game
 from t3hex_game.storage.cache import GameCache
+from t3hex_game.storage.notes import Notes
 from t3hex_game.storage.store import Store
+from t3hex_runtime.errors import Outage
 from t3hex_runtime.rpc.paging import Page
+
+_GAMES_AT_ONCE = 256
 
 
 class Lists:
-    def __init__(self, store: Store, cache: GameCache) -> None:
+    def __init__(self, store: Store, cache: GameCache, notes: Notes) -> None:
+        self._notes = notes
         self._store = store
         self._cache = cache
 
@@ -22,6 +28,21 @@ class Lists:
     async def live_games(self, player_id: str, page: Page) -> tuple[list[Game], str]:
         game_ids, token = await self._store.live_games(player_id, page)
         return [game for game in await self._views(game_ids) if game.status == GAME_STATUS_PLAYING], token
+
+    async def game(self, game_id: str) -> Game:
+        [game] = await self._notes.attached_to([game_view((await self._cache.current(game_id)).last_step)])
+        return game
+
+    async def rated_positions(self) -> list[Position]:
+        """The games stay cached, so that the next call replays only their new events."""
+        game_ids, states = await self._store.live_rated_games(), []
+        for start in range(0, len(game_ids), _GAMES_AT_ONCE):
+            games = list(map(self._cache.get, game_ids[start : start + _GAMES_AT_ONCE]))
+            for error in await asyncio.gather(*map(self._cache.refreshed, games)):
+                if isinstance(error, Outage):
+                    raise error
+            states += [game.log.state for game in games]
+        return [state.position for state in states if state and state.outcome is None]
 
     async def _views(self, game_ids: list[str]) -> list[Game]:
         page, games = list(map(self._cache.get, game_ids)), []
@@ -36,4 +57,4 @@ class Lists:
                 self._cache.extend(cached, tail)
             if log.last_number:
                 games.append(game_view(log.last_step))
-        return games
+        return await self._notes.attached_to(games)

@@ -33,7 +33,7 @@ from t3hex_game.storage.store import Append, Store
 from t3hex_runtime.auth.callers import ANONYMOUS, Caller
 from t3hex_runtime.errors import Outage
 from t3hex_runtime.limits.admission import overloaded
-from t3hex_runtime.loops import wait_and_clear
+from t3hex_runtime.loops import Settable, wait_and_clear
 from t3hex_runtime.play.window import BatchWindow
 from t3hex_runtime.telemetry import tracing
 from t3hex_runtime.telemetry.logs import log
@@ -112,11 +112,8 @@ class Referee:
 
     async def carry_out(self, game_id: str, command: Start | Abort, address: str = "") -> Step:
         """`submit`, for a handler that waits for the answer."""
-        done: asyncio.Future[Step | Exception] = asyncio.get_running_loop().create_future()
-        origin = Origin(address, tracing.traceparent())
-        self.submit(
-            game_id, command, ANONYMOUS, lambda _, end: None if done.done() else done.set_result(end), origin
-        )
+        done, origin = Settable[Step | Exception](), Origin(address, tracing.traceparent())
+        self.submit(game_id, command, ANONYMOUS, lambda _, end: done.set(end), origin)
         if isinstance(end := await done, Exception):
             raise end
         return end

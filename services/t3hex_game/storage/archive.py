@@ -4,26 +4,24 @@ import asyncio
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from t3hex.audit import Finding, audit_log
+from t3hex.audit import audit_log
 from t3hex.ids import is_id
 from t3hex.log import codec
 from t3hex.log.decider import decide
-from t3hex.log.entries import NO_HASH, Entry, chained, entries_in
+from t3hex.log.entries import NO_HASH, Entry, chained, entries_in, void_of
 from t3hex.log.events import Ended, EndReason, Outcome
 from t3hex.log.game_log import GameLog, Step
 from t3hex.log.seals import LOG_SEAL
-from t3hex.log.views import game_view
 from t3hex.refusals import Reason, Refusal
-from t3hex.v1.events_pb2 import Seal
+from t3hex.v1.events_pb2 import Seal, VoidRuling
 from t3hex.v1.game_admin_pb2 import StoredLog
-from t3hex.v1.game_pb2 import Game
 from t3hex_game.commands.heartbeat import Heartbeat, credit_for
 from t3hex_game.keys.dice_secrets import DiceSecrets
 from t3hex_game.keys.seal_keys import SealKeys
+from t3hex_game.storage.notes import Notes, read_ruling
 from t3hex_game.storage.store import Append, Store, listing
 from t3hex_runtime.errors import Outage
 from t3hex_runtime.postgres.database import Connection, Database, columns
-from t3hex_runtime.telemetry.logs import log
 
 _EVENTS_PER_PAGE = 8_000
 
@@ -31,7 +29,8 @@ _PAGE_END = "SELECT game_id FROM game.events WHERE game_id > $1 ORDER BY game_id
 _IN_PAGE = "game_id > $1 AND game_id <= coalesce($2, chr(1114111))"
 _LOGS = f"""
 SELECT game_id, array_agg(event), array_agg(hash),
-    array_agg((number, key_id, signature)) FILTER (WHERE key_id <> '' OR signature <> '')
+    array_agg((number, key_id, signature)) FILTER (WHERE key_id <> '' OR signature <> ''),
+    (SELECT ruling FROM game.voids WHERE game_id = in_order.game_id)
 FROM (SELECT * FROM game.events WHERE {_IN_PAGE} ORDER BY game_id, number) AS in_order
 GROUP BY game_id ORDER BY game_id
 """
@@ -63,22 +62,10 @@ class Archive:
     ) -> None:
         self._database = database
         self._store = store
+        self._notes = Notes(database)
         self._heartbeat = heartbeat
         self._seals = seals
         self._dice = dice
-
-    async def finished_games(self, cursor: str, count: int) -> tuple[list[Game], str]:
-        """Returns the next finished games. One that fails its audit is left out, so edited rows move no rating."""
-        game_ids, cursor = await self._store.finished_games(cursor, count)
-        tails, games = await self._store.tails(dict.fromkeys(game_ids, 0)), []
-        for game_id in game_ids:
-            verdict = audit_log(game_id, tails[game_id], self._seals.public)
-            if verdict.finding is Finding.SOUND and verdict.state:
-                games.append(game_view(Step(game_id, 1, tuple(tails[game_id]), verdict.state)))
-            else:
-                log.error("a finished game fails its audit", game_id=game_id, verdict=str(verdict))
-            await asyncio.sleep(0)  # Lets waiting moves run.
-        return games, cursor
 
     async def logs_after(self, game_id: str) -> LogPage:
         async with (
@@ -131,19 +118,27 @@ class Archive:
 
     async def restore(self, logs: Sequence[StoredLog]) -> tuple[int, dict[str, str]]:
         """Stores logs. Returns how many games were stored or extended, and the reason for each refused one."""
-        offered = {log.game_id: entries_in(log) for log in logs}
+        offered = {log.game_id: log for log in logs}
         here = await self._store.tails({game_id: 0 for game_id in offered if is_id(game_id)})
-        appends, skipped = [], {}
-        for game_id, entries in offered.items():
+        appends, voids, skipped = [], [], {}
+        for game_id, log in offered.items():
             try:
-                appends += self._missing_part(game_id, entries, here[game_id])
+                appends += self._missing_part(game_id, entries_in(log), void := void_of(log), here[game_id])
+                voids += [void] if void else []
             except Refusal as refusal:
                 skipped[game_id] = refusal.message
-        return len(await self._store.append(appends)), skipped
+        stored = await self._store.append(appends)
+        lost_races = {append.step.game_id for append in appends} - stored
+        for void in voids:
+            if void.game_id not in lost_races and await self._notes.add_void(void):
+                stored.add(void.game_id)
+        return len(stored), skipped
 
-    def _missing_part(self, game_id: str, entries: list[Entry], here: list[Entry]) -> list[Append]:
+    def _missing_part(
+        self, game_id: str, entries: list[Entry], void: VoidRuling | None, here: list[Entry]
+    ) -> list[Append]:
         """Returns the entries that this server lacks as one step, so they commit together and publish only once."""
-        verdict = audit_log(game_id, entries, self._seals.public)
+        verdict = audit_log(game_id, entries, self._seals.public, void=void)
         if (state := verdict.state) is None:
             raise Refusal(Reason.BAD_RECORD, f"Its log is {verdict}")
         if any(ours != theirs for ours, theirs in zip(here, entries, strict=False)):
@@ -174,6 +169,7 @@ async def _logs_between(connection: Connection, after: str, last: str | None) ->
             seals={
                 number: Seal(key_id=key_id, signature=signature) for number, key_id, signature in seals or ()
             },
+            void_ruling=None if void is None else read_ruling(void),
         )
-        for game_id, events, hashes, seals in await connection.fetch(_LOGS, after, last)
+        for game_id, events, hashes, seals, void in await connection.fetch(_LOGS, after, last)
     ]

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
 from itertools import islice
 from weakref import WeakValueDictionary
@@ -21,7 +21,7 @@ from t3hex.refusals import Reason, Refusal
 from t3hex.v1.batch_pb2 import EncodedUpdate
 from t3hex.v1.events_pb2 import Event
 from t3hex_game.storage.store import Store
-from t3hex_runtime.loops import wait_and_clear
+from t3hex_runtime.loops import Settable, wait_and_clear
 from t3hex_runtime.telemetry.logs import log
 
 Subscriber = Callable[[EncodedUpdate], None]
@@ -118,14 +118,16 @@ class GameCache:
     async def current(self, game_id: str) -> GameLog:
         """The log, with every event that was committed before this call."""
         game = self.get(game_id)
-        if game.in_doubt or not game.log.over:
-            read: asyncio.Future[Exception | None] = asyncio.get_running_loop().create_future()
-            self.reread(game, lambda error: None if read.done() else read.set_result(error))
-            if error := await read:
-                raise error
+        if (game.in_doubt or not game.log.over) and (error := await self.refreshed(game)):
+            raise error
         if not game.log.last_number:
             raise not_found(game_id)
         return game.log
+
+    def refreshed(self, game: CachedGame) -> Awaitable[Exception | None]:
+        """`reread`, for a caller that waits."""
+        self.reread(game, (read := Settable[Exception | None]()).set)
+        return read
 
     async def stored(self, game_id: str) -> list[Entry]:
         """The rows as they are in the database, sound or not."""

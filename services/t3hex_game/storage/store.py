@@ -1,7 +1,6 @@
 """The game service's queries."""
 
 import asyncio
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
@@ -33,9 +32,6 @@ SELECT start_ms, game_id FROM (
 _LIVE_GAMES = f"""
 SELECT start_ms, game_id FROM game.games
 WHERE end_ms IS NULL AND $4 IN ('', top_bottom_id, left_right_id) AND {_PAGE}
-"""
-_FINISHED_GAMES = """
-SELECT finish_order, game_id FROM game.games WHERE finish_order > $1 ORDER BY finish_order LIMIT $2
 """
 _ZEN_GAMES = """
 SELECT count(*) FROM game.games WHERE end_ms IS NULL AND (top_bottom_id LIKE 'zen-%' OR left_right_id LIKE 'zen-%')
@@ -124,14 +120,9 @@ class Store:
     async def live_games(self, player_id: str, page: Page) -> tuple[list[str], str]:
         return await self._page(_LIVE_GAMES, player_id, page)
 
-    async def finished_games(self, cursor: str, count: int) -> tuple[list[str], str]:
-        [(series, last)] = await self._database.rows(
-            "SELECT series::text, last FROM game.order_finished_games()"
-        )
-        match = re.fullmatch(f"{series} ([0-9]{{1,18}})", cursor)
-        after = int(match[1]) if match and int(match[1]) <= last else 0
-        rows = await self._database.rows(_FINISHED_GAMES, after, count)
-        return [row[1] for row in rows], f"{series} {rows[-1][0] if rows else after}"
+    async def live_rated_games(self) -> list[str]:
+        rows = await self._database.rows("SELECT game_id FROM game.games WHERE end_ms IS NULL AND rated")
+        return [row[0] for row in rows]
 
     async def zen_games_of(self, player_id: str, *, other_than: str) -> int:
         return int(await self._database.value(_ZEN_GAMES, player_id, other_than))

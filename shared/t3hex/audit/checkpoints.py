@@ -88,7 +88,7 @@ class Checkpoint(NamedTuple):
 
 _FATES = {
     None: "It was removed after the checkpoint.",
-    Finding.SOUND: "It was replaced after the checkpoint.",
+    Finding.SOUND: "It was replaced, or its void ruling was removed, after the checkpoint.",
     Finding.UNSEALED: "It was replaced, or its end was removed, after the checkpoint.",
     Finding.BROKEN: "It was sound at the checkpoint.",
 }

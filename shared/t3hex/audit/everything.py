@@ -1,7 +1,7 @@
 """Audits a whole server while play goes on: every log, every rating, every deadline."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Collection, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Iterator
 from contextlib import closing
 from typing import NamedTuple
 
@@ -9,10 +9,10 @@ from t3hex.audit.checkpoints import Checkpoint
 from t3hex.audit.tally import Score, Tally
 from t3hex.audit.verdicts import Finding, Verdict, audit_log
 from t3hex.client.operator import Operator
-from t3hex.log.entries import Entry, entries_in
+from t3hex.log.entries import entries_in, void_of
 from t3hex.log.seals import PublicKey
 from t3hex.times import instant
-from t3hex.v1.game_admin_pb2 import ListLogsResponse
+from t3hex.v1.game_admin_pb2 import ListLogsResponse, StoredLog
 
 # The clock service ends a game well within this.
 _OVERDUE_MS = 2_000
@@ -93,7 +93,7 @@ class ServerAudit:
             page.listed_as_live, Finding.UNSEALED
         )
         for log in page.logs:
-            verdict = self._judge(tally, log.game_id, entries_in(log))
+            verdict = self._judge(tally, log)
             expected = listed.pop(verdict.game_id, None)
             if verdict.finding is Finding.BROKEN:
                 yield Problem("broken", verdict.game_id, str(verdict))
@@ -110,8 +110,8 @@ class ServerAudit:
         for game_id in listed:
             yield Problem("broken", game_id, "It is listed, but its log is gone. Restore it.")
 
-    def _judge(self, tally: Tally, game_id: str, entries: Sequence[Entry]) -> Verdict:
-        verdict = audit_log(game_id, entries, self._keys)
+    def _judge(self, tally: Tally, log: StoredLog) -> Verdict:
+        verdict = audit_log(log.game_id, entries := entries_in(log), self._keys, void=void_of(log))
         tally.add(verdict, entries)
         return verdict
 
@@ -119,10 +119,8 @@ class ServerAudit:
         """Rereads and audits the games that were in play."""
         game_ids = [""]
         while game_ids := tally.unsealed(game_ids[-1], _REREADS_AT_ONCE):
-            for game_id, entries in zip(
-                game_ids, await asyncio.gather(*map(self._operator.log, game_ids)), strict=True
-            ):
-                verdict = self._judge(tally, game_id, entries)
+            for log in await asyncio.gather(*map(self._operator.stored_log, game_ids)):
+                game_id, verdict = log.game_id, self._judge(tally, log)
                 if (state := verdict.state) is None:
                     yield Problem("broken", game_id, str(verdict))
                 elif (

@@ -31,7 +31,7 @@ class FileAudit:
         manifest, found, promised, closed = Manifest(), False, False, False
         for item in read_logs(self._chunks):
             if isinstance(item, FiledLog):
-                manifest.add(item.entries)
+                manifest.add(item.entries, item.void)
                 if found := found or bool(item.entries):
                     yield item, self._verdict(item)
             elif not (promised := item == PROMISE):
@@ -53,7 +53,7 @@ class FileAudit:
             self.manifest_fault = self.manifest_fault or refusal.message
 
     def _verdict(self, log: FiledLog) -> Verdict:
-        verdict = audit_log(log.game_id, log.entries, self._keys, self._receipts_for(log))
+        verdict = audit_log(log.game_id, log.entries, self._keys, self._receipts_for(log), log.void)
         if log.flaw and (
             verdict.finding is not Finding.BROKEN or log.flaw.event_number <= verdict.event_number
         ):

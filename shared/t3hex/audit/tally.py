@@ -5,30 +5,33 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from t3hex.audit.verdicts import Finding, Verdict
+from t3hex.exports.voids import void_hash
 from t3hex.log.entries import Entry
 from t3hex.rules.rating import START, rating
+from t3hex.times import instant
 from t3hex.v1.rating_admin_pb2 import PlayerRating
 
 _SCHEMA = """
 CREATE TABLE games (
     game_id TEXT PRIMARY KEY, finding TEXT, first_hash BLOB, start_ms INTEGER, last_hash BLOB, end_ms INTEGER,
-    size INTEGER, winner TEXT, loser TEXT
+    size INTEGER, winner TEXT, loser TEXT, void_hash BLOB, void_ms INTEGER
 ) WITHOUT ROWID;
 CREATE TABLE served (player_id TEXT, size INTEGER, rating INTEGER, wins INTEGER, losses INTEGER, total INTEGER);
 """
+_COUNTED = "winner IS NOT NULL AND end_ms <= :time AND (void_ms IS NULL OR void_ms > :time)"
 _RECORDS = f"""
 SELECT player_id, size, sum(won), sum(lost), {START} + sum(points), sum(wins), sum(losses) FROM (
     SELECT winner AS player_id, size, 1 AS won, 0 AS lost, 0 AS points, 0 AS wins, 0 AS losses
-    FROM games WHERE winner IS NOT NULL AND end_ms <= :time
-    UNION ALL SELECT loser, size, 0, 1, 0, 0, 0 FROM games WHERE loser IS NOT NULL AND end_ms <= :time
+    FROM games WHERE {_COUNTED}
+    UNION ALL SELECT loser, size, 0, 1, 0, 0, 0 FROM games WHERE {_COUNTED}
     UNION ALL SELECT player_id, size, 0, 0, rating - {START}, wins, losses FROM served
 ) GROUP BY player_id, size
 """
-_MARKS = "SELECT game_id, first_hash, start_ms, last_hash, end_ms FROM games"
+_MARKS = "SELECT game_id, first_hash, start_ms, last_hash, end_ms, void_hash, void_ms FROM games"
 
 
 class Mark(NamedTuple):
-    """An entry that a checkpoint covers: a game's first, and also its last once the game is sealed."""
+    """What a checkpoint covers: a game's first entry, its last once it is sealed, and any void ruling."""
 
     game_id: str
     hash: bytes
@@ -57,15 +60,17 @@ class Tally:
         self._database.close()
 
     def add(self, verdict: Verdict, entries: Sequence[Entry]) -> None:
-        row: list[object] = [verdict.game_id, verdict.finding.value, *[None] * 7]
+        row: list[object] = [verdict.game_id, verdict.finding.value, *[None] * 9]
         if state := verdict.state:
             row[2:4] = entries[0].hash, state.start_time
             if outcome := state.outcome:
                 row[4:6] = entries[-1].hash, state.time
                 if state.terms.rated and outcome.winner is not None:
                     players = state.terms.players
-                    row[6:] = state.terms.size, players[outcome.winner], players[outcome.winner.other]
-        self._database.execute("INSERT OR REPLACE INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+                    row[6:9] = state.terms.size, players[outcome.winner], players[outcome.winner.other]
+        if void := verdict.void:
+            row[9:] = void_hash(void), instant(void.time)
+        self._database.execute("INSERT OR REPLACE INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
 
     def count(self, finding: Finding) -> int:
         return int(
@@ -85,11 +90,10 @@ class Tally:
     def marks(self, until: int, game_id: str | None = None) -> Iterator[Mark]:
         """Yields the marks dated up to `until`, in order of game id."""
         query, arguments = (" ORDER BY game_id", []) if game_id is None else (" WHERE game_id = ?", [game_id])
-        for game, first_hash, start, last_hash, end in self._database.execute(_MARKS + query, arguments):
-            if start is not None and start <= until:
-                yield Mark(game, first_hash, start)
-            if end is not None and end <= until:
-                yield Mark(game, last_hash, end)
+        for game, *columns in self._database.execute(_MARKS + query, arguments):
+            for hash, time in zip(columns[::2], columns[1::2], strict=True):
+                if time is not None and time <= until:
+                    yield Mark(game, hash, time)
 
     def forget_served(self) -> None:
         self._database.execute("DELETE FROM served")

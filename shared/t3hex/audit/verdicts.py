@@ -8,6 +8,7 @@ from typing import NamedTuple
 from google.protobuf.message import DecodeError
 
 from t3hex.audit.rulings import Rulings
+from t3hex.exports.voids import signed_bytes
 from t3hex.log import codec
 from t3hex.log.entries import NO_HASH, Entry
 from t3hex.log.events import Ended
@@ -15,6 +16,7 @@ from t3hex.log.seals import LOG_SEAL, PublicKey, require_signed
 from t3hex.log.state import State
 from t3hex.records.limits import bad_record
 from t3hex.refusals import Refusal, quoted
+from t3hex.times import instant
 from t3hex.v1 import events_pb2
 from t3hex.v1.game_pb2 import Receipt
 
@@ -34,13 +36,16 @@ class Verdict(NamedTuple):
     event_number: int
     why: str = ""
     state: State | None = None
+    void: events_pb2.VoidRuling | None = None
 
     def __str__(self) -> str:
         if self.finding is Finding.BROKEN:
             return f"BROKEN at event {self.event_number}. {self.why}"
         if self.state is None or self.state.outcome is None:
             return f"sound so far ({self.event_number} events), but not sealed. {self.why}"
-        return f"sound ({self.event_number} events). {self.state.outcome.describe(self.state.terms.variant)}"
+        result = self.state.outcome.describe(self.state.terms.variant)
+        voided = f" An operator has voided it: {self.void.reason}" if self.void else ""
+        return f"sound ({self.event_number} events). {result}{voided}"
 
 
 def audit_log(
@@ -48,8 +53,9 @@ def audit_log(
     entries: Sequence[Entry],
     keys: Collection[PublicKey] | None,
     receipts: Collection[Receipt] = (),
+    void: events_pb2.VoidRuling | None = None,
 ) -> Verdict:
-    """Audits one log against the keys and any receipts. If `keys` is None, the signature is not checked."""
+    """Audits one log and any ruling on it, against the keys and any receipts. No signature is checked without keys."""
     rulings = Rulings(_revealed_secret(entries))
     promised: dict[int, set[bytes]] = {}
     for receipt in receipts:
@@ -77,13 +83,15 @@ def audit_log(
         rulings.require_complete()
         if promised:
             raise bad_record(f"It is missing, though there is a receipt for event {max(promised)}.")
+        if void is not None:
+            _check_void(void, game_id, head, rulings.state, keys)
     except DecodeError:
         return Verdict(game_id, Finding.BROKEN, number, "Its bytes are not an event.")
     except Refusal as refusal:
         return Verdict(game_id, Finding.BROKEN, number, refusal.message)
     state = rulings.state
     if state is not None and state.outcome is not None:
-        return Verdict(game_id, Finding.SOUND, len(entries), "", state)
+        return Verdict(game_id, Finding.SOUND, len(entries), "", state, void)
     why = f"The game is still in play, or the log is cut off before event {number}."
     return Verdict(game_id, Finding.UNSEALED, len(entries), why, state)
 
@@ -110,3 +118,21 @@ def _check_seal(key_id: str, signature: bytes, head: bytes, keys: Collection[Pub
         raise bad_record("It ends the game, but has no seal.")
     if keys is not None:
         require_signed(LOG_SEAL + head, key_id, signature, keys)
+
+
+def _check_void(
+    void: events_pb2.VoidRuling,
+    game_id: str,
+    head: bytes,
+    state: State | None,
+    keys: Collection[PublicKey] | None,
+) -> None:
+    if (void.game_id, void.last_hash) != (game_id, head):
+        raise bad_record("The void ruling that follows the log is about another log.")
+    if state is None or not state.moves_ratings or instant(void.time) < state.time:
+        raise bad_record("The void ruling that follows the log does not come after a rated result.")
+    try:
+        if keys is not None:
+            require_signed(signed_bytes(void), void.seal.key_id, void.seal.signature, keys)
+    except Refusal as refusal:
+        raise bad_record(f"A void ruling follows the log. {refusal.message}") from None

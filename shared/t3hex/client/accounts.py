@@ -1,7 +1,5 @@
 """The part of `Client` that signs in and looks players up."""
 
-from collections.abc import Iterable
-
 from t3hex.client.session import Session
 from t3hex.v1 import account_pb2
 
@@ -36,13 +34,3 @@ class AccountCalls(Session):
     async def sign_out(self, *, force: bool = False) -> account_pb2.Player | None:
         """Signs out, and returns who was signed in. A guest cannot sign in again, so that needs `force`."""
         return await self._identity.sign_out(force=force)
-
-    async def names(self, player_ids: Iterable[str]) -> dict[str, str]:
-        """Returns display names by player id. An id with no account maps to itself."""
-        names = {player_id: player_id for player_id in player_ids}
-        ids = list(names)
-        for start in range(0, len(ids), 500):
-            request = account_pb2.BatchGetPlayersRequest(player_ids=ids[start : start + 500])
-            for player in (await self._calls.unary(self._accounts.BatchGetPlayers, request)).players:
-                names[player.player_id] = player.display_name
-        return names

@@ -16,7 +16,7 @@ from t3hex.refusals import Reason, Refusal, quoted
 from t3hex.rules import Side, Variant, Zen, variant_named
 from t3hex.setups import asked_setup
 from t3hex.times import instant
-from t3hex.v1 import clock_pb2, game_pb2, matchmaker_pb2
+from t3hex.v1 import clock_pb2, game_pb2, matchmaker_pb2, report_pb2
 from t3hex.v1.events_pb2 import Event
 
 OnWaiting = Callable[[matchmaker_pb2.Waiting], object]
@@ -157,6 +157,11 @@ class Client(AccountCalls, AnalysisCalls, RatingCalls):
         async for page in self._calls.pages(self._games.ListLiveGames, request):
             for game in page.games:
                 yield self._as_game(game)
+
+    async def report(self, reason: str, *, game: Game | str = "", player_id: str = "") -> str:
+        """Reports a game or a player to the operator. Returns the report's id."""
+        request = report_pb2.CreateReportRequest(game_id=game_id_of(game), player_id=player_id, reason=reason)
+        return (await self._calls.unary(self._reports.CreateReport, request)).report_id
 
     async def clock(self, game: Game | str) -> clock_pb2.Clock:
         return (

@@ -3,19 +3,23 @@
 from collections.abc import AsyncGenerator, Sequence
 from typing import Any, Literal, Self
 
+from t3hex.client.games import Game
 from t3hex.client.lookups import Lookups
 from t3hex.client.rpc.calls import Calls
 from t3hex.client.rpc.connection import Connection
 from t3hex.client.rpc.transport import Metadata, bearer, chosen_server
+from t3hex.client.session import PAGE_SIZE
 from t3hex.exports.statements import signed_line, statement_of
 from t3hex.times import instant, timestamp
 from t3hex.v1 import (
     account_admin_pb2,
     clock_admin_pb2,
+    events_pb2,
     game_admin_pb2,
     game_pb2,
     operations_pb2,
     rating_admin_pb2,
+    report_pb2,
 )
 from t3hex.v1.account_admin_pb2_grpc import AccountAdminServiceStub
 from t3hex.v1.clock_admin_pb2_grpc import ClockAdminServiceStub
@@ -82,6 +86,30 @@ class Operator(Lookups):
     async def abort(self, game_id: str, note: str = "") -> game_pb2.Game:
         request = game_admin_pb2.AbortGameRequest(game_id=game_id, note=note)
         return (await self._calls.unary(self._game_admin.AbortGame, request)).game
+
+    async def void(self, game_id: str, reason: str) -> events_pb2.VoidRuling:
+        """Takes a finished game out of the ratings. If it is void already, returns the first ruling."""
+        request = game_admin_pb2.VoidGameRequest(game_id=game_id, reason=reason)
+        return (await self._calls.unary(self._game_admin.VoidGame, request)).ruling
+
+    async def games_of(self, player_id: str) -> AsyncGenerator[Game]:
+        """A player's games, newest first, as that player sees them."""
+        request = game_pb2.ListGamesRequest(player_id=player_id, page_size=PAGE_SIZE)
+        async for page in self._calls.pages(self._games.ListGames, request):
+            for game in page.games:
+                yield Game(game, player_id)
+
+    async def reports(self) -> AsyncGenerator[report_pb2.Report]:
+        """The players' open reports, newest first."""
+        request = report_pb2.ListReportsRequest(page_size=PAGE_SIZE)
+        async for page in self._calls.pages(self._reports.ListReports, request):
+            for report in page.reports:
+                yield report
+
+    async def close_report(self, report_id: str) -> bool:
+        """Returns whether the report was open."""
+        request = report_pb2.CloseReportRequest(report_id=report_id)
+        return (await self._calls.unary(self._reports.CloseReport, request)).was_open
 
     async def set_ban(self, player_id: str, *, banned: bool, note: str = "") -> None:
         request = account_admin_pb2.SetBanRequest(player_id=player_id, banned=banned, note=note)

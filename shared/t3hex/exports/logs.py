@@ -12,12 +12,12 @@ from typing import Any, NamedTuple
 from google.protobuf import json_format
 from google.protobuf.message import DecodeError
 
-from t3hex.exports import manifests
+from t3hex.exports import manifests, voids
 from t3hex.exports.lines import MAX_BYTES, Line, json_lines
 from t3hex.log.entries import Entry
 from t3hex.records.decoding import decode_text
 from t3hex.refusals import Reason, Refusal, quoted
-from t3hex.v1.events_pb2 import Event
+from t3hex.v1.events_pb2 import Event, VoidRuling
 
 _LOG_FIELD = re.compile(r'"(bytes|hash|manifest|game_id)"\s*:')
 
@@ -32,6 +32,7 @@ class FiledLog:
     """One game's log as read from a file. `flaw` is its first line that is unreadable or contradicts its bytes."""
 
     entries: list[Entry] = field(default_factory=list)
+    void: VoidRuling | None = None
     flaw: Flaw | None = None
     length: int = 0
     game_ids: Counter[str] = field(default_factory=Counter)
@@ -42,8 +43,10 @@ class FiledLog:
         return self.game_ids.most_common(1)[0][0] if self.game_ids else ""
 
 
-def write_log(entries: Iterable[Entry]) -> str:
-    return "".join(json.dumps(_fields(entry)) + "\n" for entry in entries)
+def write_log(entries: Iterable[Entry], void: VoidRuling | None = None) -> str:
+    return "".join(json.dumps(_fields(entry)) + "\n" for entry in entries) + (
+        voids.write_void(void) if void else ""
+    )
 
 
 def looks_like_log(head: bytes) -> bool:
@@ -54,6 +57,9 @@ def read_logs(chunks: Iterable[bytes]) -> Iterator[FiledLog | dict[str, Any]]:
     """Yields each log in a file, and the fields of each manifest line, in order."""
     log = FiledLog()
     for line in json_lines(chunks):
+        if line.fields and voids.KIND in line.fields:
+            _add_void(log, line.number, voids.void_in(line.fields))
+            continue
         is_manifest = line.fields is not None and manifests.KIND in line.fields
         entry = _entry_in(line)
         true_fields = _fields(entry) if entry else {}
@@ -117,6 +123,17 @@ def _add(log: FiledLog, line: Line, entry: Entry | None, true_fields: dict[str, 
             log.flaw = log.flaw or Flaw(
                 number, f"On line {line.number}, {quoted(name)} is not what the bytes hold."
             )
+
+
+def _add_void(log: FiledLog, line_number: int, void: VoidRuling | None) -> None:
+    if not log.length:
+        raise Refusal(Reason.BAD_RECORD, f"The void ruling on line {line_number} follows no log.")
+    if void is None or log.void is not None:
+        why = (
+            "is a second void ruling" if void else "is not a void ruling with all of its fields, and no other"
+        )
+        log.flaw = log.flaw or Flaw(len(log.entries) + 1, f"Line {line_number} {why}.")
+    log.void = log.void or void
 
 
 def _as_json(fields: dict[str, Any], name: str) -> str | None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from t3hex.v1 import events_pb2 as pb
 from t3hex.v1.game_admin_pb2 import StoredLog
+from t3hex.v1.game_pb2 import Game, ReadLogResponse
 
 NO_HASH = bytes(32)
 
@@ -31,10 +32,14 @@ def chained(previous_hash: bytes, event: bytes) -> bytes:
     return hashlib.sha256(previous_hash + event).digest()
 
 
-def stored_log(game_id: str, entries: Sequence[Entry]) -> StoredLog:
-    seals = {number: entry.message().seal for number, entry in enumerate(entries, 1) if entry.key_id}
+def stored_log(game_id: str, entries: Sequence[Entry], void: pb.VoidRuling | None = None) -> StoredLog:
+    seals = {
+        number: entry.message().seal
+        for number, entry in enumerate(entries, 1)
+        if entry.key_id or entry.signature
+    }
     events, hashes = [entry.event for entry in entries], [entry.hash for entry in entries]
-    return StoredLog(game_id=game_id, events=events, hashes=hashes, seals=seals)
+    return StoredLog(game_id=game_id, events=events, hashes=hashes, seals=seals, void_ruling=void)
 
 
 def entries_in(log: StoredLog) -> list[Entry]:
@@ -43,3 +48,7 @@ def entries_in(log: StoredLog) -> list[Entry]:
         if 0 < number <= len(entries):
             entries[number - 1] = Entry(*entries[number - 1][:2], seal.key_id, seal.signature)
     return entries
+
+
+def void_of(message: StoredLog | ReadLogResponse | Game) -> pb.VoidRuling | None:
+    return message.void_ruling if message.HasField("void_ruling") else None

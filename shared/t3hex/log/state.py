@@ -31,6 +31,11 @@ class State(NamedTuple):
         return self.outcome is not None or self.position.to_move is not None
 
     @property
+    def moves_ratings(self) -> bool:
+        """Whether the game is rated, and has ended with a winner."""
+        return self.terms.rated and self.outcome is not None and self.outcome.winner is not None
+
+    @property
     def next_ply(self) -> int:
         return len(self.position.moves) + 1
 

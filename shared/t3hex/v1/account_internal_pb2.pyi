@@ -55,9 +55,30 @@ class GetAccessRulesResponse(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class ShutOutEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.bool
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.bool = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     TOKEN_KEYS_FIELD_NUMBER: _builtins.int
     ENDED_SIGN_IN_IDS_FIELD_NUMBER: _builtins.int
     READ_TIME_FIELD_NUMBER: _builtins.int
+    SHUT_OUT_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def token_keys(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
         """Every raw Ed25519 public key that may have signed a token that is still good."""
@@ -70,16 +91,23 @@ class GetAccessRulesResponse(_message.Message):
     def read_time(self) -> _timestamp_pb2.Timestamp:
         """The database's time."""
 
+    @_builtins.property
+    def shut_out(self) -> _containers.ScalarMap[_builtins.str, _builtins.bool]:
+        """Only for `rating`: the players whose ban or erasure has changed since about `since_time`, or ever if that is unset.
+        Each is true while they are banned or erased.
+        """
+
     def __init__(
         self,
         *,
         token_keys: _abc.Iterable[_builtins.bytes] | None = ...,
         ended_sign_in_ids: _abc.Iterable[_builtins.str] | None = ...,
         read_time: _timestamp_pb2.Timestamp | None = ...,
+        shut_out: _abc.Mapping[_builtins.str, _builtins.bool] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["read_time", b"read_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ended_sign_in_ids", b"ended_sign_in_ids", "read_time", b"read_time", "token_keys", b"token_keys"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ended_sign_in_ids", b"ended_sign_in_ids", "read_time", b"read_time", "shut_out", b"shut_out", "token_keys", b"token_keys"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

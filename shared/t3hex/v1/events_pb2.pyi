@@ -430,3 +430,45 @@ class Throw(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Throw: _TypeAlias = Throw  # noqa: Y015
+
+@_typing.final
+class VoidRuling(_message.Message):
+    """An operator's ruling that takes a finished game out of the ratings. It stands beside the log, which it never changes."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    LAST_HASH_FIELD_NUMBER: _builtins.int
+    TIME_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    SEAL_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    """The game."""
+    last_hash: _builtins.bytes
+    """The hash of the game's last event."""
+    reason: _builtins.str
+    """Why. Anyone may read it."""
+    @_builtins.property
+    def time(self) -> _timestamp_pb2.Timestamp:
+        """When it was made."""
+
+    @_builtins.property
+    def seal(self) -> Global___Seal:
+        """Signs the other fields as a statement. docs/log-format.md gives the bytes."""
+
+    def __init__(
+        self,
+        *,
+        game_id: _builtins.str = ...,
+        last_hash: _builtins.bytes = ...,
+        time: _timestamp_pb2.Timestamp | None = ...,
+        reason: _builtins.str = ...,
+        seal: Global___Seal | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["seal", b"seal", "time", b"time"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "last_hash", b"last_hash", "reason", b"reason", "seal", b"seal", "time", b"time"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___VoidRuling: _TypeAlias = VoidRuling  # noqa: Y015

@@ -52,6 +52,7 @@ class StoredLog(_message.Message):
     EVENTS_FIELD_NUMBER: _builtins.int
     HASHES_FIELD_NUMBER: _builtins.int
     SEALS_FIELD_NUMBER: _builtins.int
+    VOID_RULING_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """The game."""
     @_builtins.property
@@ -66,6 +67,10 @@ class StoredLog(_message.Message):
     def seals(self) -> _containers.MessageMap[_builtins.int, _events_pb2.Seal]:
         """The seals, by the place of their entry, counting from 1."""
 
+    @_builtins.property
+    def void_ruling(self) -> _events_pb2.VoidRuling:
+        """Set if the game has been voided."""
+
     def __init__(
         self,
         *,
@@ -73,10 +78,11 @@ class StoredLog(_message.Message):
         events: _abc.Iterable[_builtins.bytes] | None = ...,
         hashes: _abc.Iterable[_builtins.bytes] | None = ...,
         seals: _abc.Mapping[_builtins.int, _events_pb2.Seal] | None = ...,
+        void_ruling: _events_pb2.VoidRuling | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["void_ruling", b"void_ruling"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "game_id", b"game_id", "hashes", b"hashes", "seals", b"seals"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "game_id", b"game_id", "hashes", b"hashes", "seals", b"seals", "void_ruling", b"void_ruling"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -371,6 +377,56 @@ class AbortGameResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___AbortGameResponse: _TypeAlias = AbortGameResponse  # noqa: Y015
+
+@_typing.final
+class VoidGameRequest(_message.Message):
+    """Names a game to void."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    """A rated game that has a winner."""
+    reason: _builtins.str
+    """Why, in 1 to 500 characters. It is public, and can never be changed."""
+    def __init__(
+        self,
+        *,
+        game_id: _builtins.str = ...,
+        reason: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "reason", b"reason"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___VoidGameRequest: _TypeAlias = VoidGameRequest  # noqa: Y015
+
+@_typing.final
+class VoidGameResponse(_message.Message):
+    """The game is void. The ratings follow within seconds."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RULING_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def ruling(self) -> _events_pb2.VoidRuling:
+        """The ruling that stands."""
+
+    def __init__(
+        self,
+        *,
+        ruling: _events_pb2.VoidRuling | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ruling", b"ruling"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ruling", b"ruling"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___VoidGameResponse: _TypeAlias = VoidGameResponse  # noqa: Y015
 
 @_typing.final
 class RotateSealKeyRequest(_message.Message):

@@ -40,6 +40,11 @@ class GameAdminServiceStub:
                 request_serializer=t3hex_dot_v1_dot_game__admin__pb2.AbortGameRequest.SerializeToString,
                 response_deserializer=t3hex_dot_v1_dot_game__admin__pb2.AbortGameResponse.FromString,
                 _registered_method=True)
+        self.VoidGame = channel.unary_unary(
+                '/t3hex.v1.GameAdminService/VoidGame',
+                request_serializer=t3hex_dot_v1_dot_game__admin__pb2.VoidGameRequest.SerializeToString,
+                response_deserializer=t3hex_dot_v1_dot_game__admin__pb2.VoidGameResponse.FromString,
+                _registered_method=True)
         self.RotateSealKey = channel.unary_unary(
                 '/t3hex.v1.GameAdminService/RotateSealKey',
                 request_serializer=t3hex_dot_v1_dot_game__admin__pb2.RotateSealKeyRequest.SerializeToString,
@@ -78,6 +83,13 @@ class GameAdminServiceServicer:
 
     def AbortGame(self, request, context):
         """Ends a game with no winner, by adding an event to its log.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def VoidGame(self, request, context):
+        """Takes a finished game out of the ratings, for good. Sent again, it returns the first ruling.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -132,6 +144,11 @@ def add_GameAdminServiceServicer_to_server(servicer, server):
                     servicer.AbortGame,
                     request_deserializer=t3hex_dot_v1_dot_game__admin__pb2.AbortGameRequest.FromString,
                     response_serializer=t3hex_dot_v1_dot_game__admin__pb2.AbortGameResponse.SerializeToString,
+            ),
+            'VoidGame': grpc.unary_unary_rpc_method_handler(
+                    servicer.VoidGame,
+                    request_deserializer=t3hex_dot_v1_dot_game__admin__pb2.VoidGameRequest.FromString,
+                    response_serializer=t3hex_dot_v1_dot_game__admin__pb2.VoidGameResponse.SerializeToString,
             ),
             'RotateSealKey': grpc.unary_unary_rpc_method_handler(
                     servicer.RotateSealKey,
@@ -192,6 +209,33 @@ class GameAdminService:
             '/t3hex.v1.GameAdminService/AbortGame',
             t3hex_dot_v1_dot_game__admin__pb2.AbortGameRequest.SerializeToString,
             t3hex_dot_v1_dot_game__admin__pb2.AbortGameResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def VoidGame(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/t3hex.v1.GameAdminService/VoidGame',
+            t3hex_dot_v1_dot_game__admin__pb2.VoidGameRequest.SerializeToString,
+            t3hex_dot_v1_dot_game__admin__pb2.VoidGameResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -18,6 +18,8 @@ class GameAdminServiceStub:
     def __init__(self, channel: _aio.Channel) -> None: ...
     AbortGame: _aio.UnaryUnaryMultiCallable[_game_admin_pb2.AbortGameRequest, _game_admin_pb2.AbortGameResponse]
     """Ends a game with no winner, by adding an event to its log."""
+    VoidGame: _aio.UnaryUnaryMultiCallable[_game_admin_pb2.VoidGameRequest, _game_admin_pb2.VoidGameResponse]
+    """Takes a finished game out of the ratings, for good. Sent again, it returns the first ruling."""
     RotateSealKey: _aio.UnaryUnaryMultiCallable[_game_admin_pb2.RotateSealKeyRequest, _game_admin_pb2.RotateSealKeyResponse]
     """Makes a new key for sealing logs. Logs sealed with the old ones still verify."""
     RotateDiceKey: _aio.UnaryUnaryMultiCallable[_game_admin_pb2.RotateDiceKeyRequest, _game_admin_pb2.RotateDiceKeyResponse]
@@ -41,6 +43,14 @@ class GameAdminServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_game_admin_pb2.AbortGameRequest, _abc.Awaitable[_game_admin_pb2.AbortGameResponse]],
     ) -> _abc.Awaitable[_game_admin_pb2.AbortGameResponse]:
         """Ends a game with no winner, by adding an event to its log."""
+
+    @_abc_1.abstractmethod
+    def VoidGame(
+        self,
+        request: _game_admin_pb2.VoidGameRequest,
+        context: _aio.ServicerContext[_game_admin_pb2.VoidGameRequest, _abc.Awaitable[_game_admin_pb2.VoidGameResponse]],
+    ) -> _abc.Awaitable[_game_admin_pb2.VoidGameResponse]:
+        """Takes a finished game out of the ratings, for good. Sent again, it returns the first ruling."""
 
     @_abc_1.abstractmethod
     def RotateSealKey(

@@ -85,10 +85,13 @@ class CreateGameRequest(_message.Message):
     SETUP_FIELD_NUMBER: _builtins.int
     PLAYER_IDS_FIELD_NUMBER: _builtins.int
     RATED_FIELD_NUMBER: _builtins.int
+    UNRATED_REASON_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """A retry with the same id gets the same game."""
     rated: _builtins.bool
     """Whether the result is to move ratings, on a board that is rated."""
+    unrated_reason: _builtins.str
+    """For `Game.unrated_reason`."""
     @_builtins.property
     def setup(self) -> _game_pb2.Setup:
         """What to play."""
@@ -104,10 +107,11 @@ class CreateGameRequest(_message.Message):
         setup: _game_pb2.Setup | None = ...,
         player_ids: _abc.Iterable[_builtins.str] | None = ...,
         rated: _builtins.bool = ...,
+        unrated_reason: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_ids", b"player_ids", "rated", b"rated", "request_id", b"request_id", "setup", b"setup"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_ids", b"player_ids", "rated", b"rated", "request_id", b"request_id", "setup", b"setup", "unrated_reason", b"unrated_reason"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -190,3 +194,55 @@ class ReadFinishedGamesResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ReadFinishedGamesResponse: _TypeAlias = ReadFinishedGamesResponse  # noqa: Y015
+
+@_typing.final
+class ListRatedPositionsRequest(_message.Message):
+    """Names a board."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SIZE_FIELD_NUMBER: _builtins.int
+    size: _builtins.int
+    """Its width: 8 at most."""
+    def __init__(
+        self,
+        *,
+        size: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["size", b"size"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListRatedPositionsRequest: _TypeAlias = ListRatedPositionsRequest  # noqa: Y015
+
+@_typing.final
+class ListRatedPositionsResponse(_message.Message):
+    """Each list has an element for each game. A cell is the bit `row * size + column`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOP_BOTTOM_FIELD_NUMBER: _builtins.int
+    LEFT_RIGHT_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def top_bottom(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The cells of the side that joins top and bottom."""
+
+    @_builtins.property
+    def left_right(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The other side's."""
+
+    def __init__(
+        self,
+        *,
+        top_bottom: _abc.Iterable[_builtins.int] | None = ...,
+        left_right: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["left_right", b"left_right", "top_bottom", b"top_bottom"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListRatedPositionsResponse: _TypeAlias = ListRatedPositionsResponse  # noqa: Y015

@@ -45,6 +45,11 @@ class GameInternalServiceStub:
                 request_serializer=t3hex_dot_v1_dot_game__internal__pb2.ReadFinishedGamesRequest.SerializeToString,
                 response_deserializer=t3hex_dot_v1_dot_game__internal__pb2.ReadFinishedGamesResponse.FromString,
                 _registered_method=True)
+        self.ListRatedPositions = channel.unary_unary(
+                '/t3hex.v1.GameInternalService/ListRatedPositions',
+                request_serializer=t3hex_dot_v1_dot_game__internal__pb2.ListRatedPositionsRequest.SerializeToString,
+                response_deserializer=t3hex_dot_v1_dot_game__internal__pb2.ListRatedPositionsResponse.FromString,
+                _registered_method=True)
 
 
 class GameInternalServiceServicer:
@@ -59,7 +64,15 @@ class GameInternalServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ReadFinishedGames(self, request, context):
-        """The rated games that have ended since a cursor. None is ever skipped.
+        """The rated games that have ended since a cursor. One that fails its audit comes once it is sound, and one that is
+        voided comes again.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListRatedPositions(self, request, context):
+        """The pieces of every rated game in play on one board, as of this call.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -77,6 +90,11 @@ def add_GameInternalServiceServicer_to_server(servicer, server):
                     servicer.ReadFinishedGames,
                     request_deserializer=t3hex_dot_v1_dot_game__internal__pb2.ReadFinishedGamesRequest.FromString,
                     response_serializer=t3hex_dot_v1_dot_game__internal__pb2.ReadFinishedGamesResponse.SerializeToString,
+            ),
+            'ListRatedPositions': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListRatedPositions,
+                    request_deserializer=t3hex_dot_v1_dot_game__internal__pb2.ListRatedPositionsRequest.FromString,
+                    response_serializer=t3hex_dot_v1_dot_game__internal__pb2.ListRatedPositionsResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -134,6 +152,33 @@ class GameInternalService:
             '/t3hex.v1.GameInternalService/ReadFinishedGames',
             t3hex_dot_v1_dot_game__internal__pb2.ReadFinishedGamesRequest.SerializeToString,
             t3hex_dot_v1_dot_game__internal__pb2.ReadFinishedGamesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListRatedPositions(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/t3hex.v1.GameInternalService/ListRatedPositions',
+            t3hex_dot_v1_dot_game__internal__pb2.ListRatedPositionsRequest.SerializeToString,
+            t3hex_dot_v1_dot_game__internal__pb2.ListRatedPositionsResponse.FromString,
             options,
             channel_credentials,
             insecure,

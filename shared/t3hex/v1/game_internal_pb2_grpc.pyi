@@ -19,7 +19,11 @@ class GameInternalServiceStub:
     CreateGame: _aio.UnaryUnaryMultiCallable[_game_internal_pb2.CreateGameRequest, _game_internal_pb2.CreateGameResponse]
     """Starts a game between two people, and draws their sides."""
     ReadFinishedGames: _aio.UnaryUnaryMultiCallable[_game_internal_pb2.ReadFinishedGamesRequest, _game_internal_pb2.ReadFinishedGamesResponse]
-    """The rated games that have ended since a cursor. None is ever skipped."""
+    """The rated games that have ended since a cursor. One that fails its audit comes once it is sound, and one that is
+    voided comes again.
+    """
+    ListRatedPositions: _aio.UnaryUnaryMultiCallable[_game_internal_pb2.ListRatedPositionsRequest, _game_internal_pb2.ListRatedPositionsResponse]
+    """The pieces of every rated game in play on one board, as of this call."""
 
 class GameInternalServiceServicer(metaclass=_abc_1.ABCMeta):
     """What the other services ask of `game`. The gateway routes none of it."""
@@ -38,6 +42,16 @@ class GameInternalServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _game_internal_pb2.ReadFinishedGamesRequest,
         context: _aio.ServicerContext[_game_internal_pb2.ReadFinishedGamesRequest, _abc.Awaitable[_game_internal_pb2.ReadFinishedGamesResponse]],
     ) -> _abc.Awaitable[_game_internal_pb2.ReadFinishedGamesResponse]:
-        """The rated games that have ended since a cursor. None is ever skipped."""
+        """The rated games that have ended since a cursor. One that fails its audit comes once it is sound, and one that is
+        voided comes again.
+        """
+
+    @_abc_1.abstractmethod
+    def ListRatedPositions(
+        self,
+        request: _game_internal_pb2.ListRatedPositionsRequest,
+        context: _aio.ServicerContext[_game_internal_pb2.ListRatedPositionsRequest, _abc.Awaitable[_game_internal_pb2.ListRatedPositionsResponse]],
+    ) -> _abc.Awaitable[_game_internal_pb2.ListRatedPositionsResponse]:
+        """The pieces of every rated game in play on one board, as of this call."""
 
 def add_GameInternalServiceServicer_to_server(servicer: GameInternalServiceServicer, server: _aio.Server) -> None: ...

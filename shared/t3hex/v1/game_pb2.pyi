@@ -129,6 +129,8 @@ class Game(_message.Message):
     OTHER_HAS_MOVED_FIELD_NUMBER: _builtins.int
     SWAP_CELL_FIELD_NUMBER: _builtins.int
     GUARDED_CELL_FIELD_NUMBER: _builtins.int
+    UNRATED_REASON_FIELD_NUMBER: _builtins.int
+    VOID_RULING_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """The game's id."""
     variant: _builtins.str
@@ -153,6 +155,10 @@ class Game(_message.Message):
     """Where "swap" would put the mover's piece. Empty unless it is among `legal_moves`."""
     guarded_cell: _builtins.str
     """The cell that only a winning move may take. Empty if the variant has none."""
+    unrated_reason: _builtins.str
+    """A sentence for the players, if a pairing in a rated pool is unrated.
+    This and `void_ruling` are not in the log, so watches and the answers to moves leave them out.
+    """
     @_builtins.property
     def bank(self) -> _duration_pb2.Duration:
         """Each player's time for the whole game. Unset when there is no bank."""
@@ -203,6 +209,10 @@ class Game(_message.Message):
     def rolls(self) -> _containers.RepeatedCompositeFieldContainer[_events_pb2.Roll]:
         """One roll for each turn so far, in a game with dice."""
 
+    @_builtins.property
+    def void_ruling(self) -> _events_pb2.VoidRuling:
+        """Set if an operator has taken the game out of the ratings. `rated` stays as it was."""
+
     def __init__(
         self,
         *,
@@ -230,12 +240,16 @@ class Game(_message.Message):
         other_has_moved: _builtins.bool = ...,
         swap_cell: _builtins.str = ...,
         guarded_cell: _builtins.str = ...,
+        unrated_reason: _builtins.str | None = ...,
+        void_ruling: _events_pb2.VoidRuling | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["bank", b"bank", "deadline", b"deadline", "end_time", b"end_time", "left_right", b"left_right", "move_limit", b"move_limit", "move_start_time", b"move_start_time", "outcome", b"outcome", "start_time", b"start_time", "top_bottom", b"top_bottom"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_unrated_reason", b"_unrated_reason", "bank", b"bank", "deadline", b"deadline", "end_time", b"end_time", "left_right", b"left_right", "move_limit", b"move_limit", "move_start_time", b"move_start_time", "outcome", b"outcome", "start_time", b"start_time", "top_bottom", b"top_bottom", "unrated_reason", b"unrated_reason", "void_ruling", b"void_ruling"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bank", b"bank", "deadline", b"deadline", "end_time", b"end_time", "event_number", b"event_number", "game_id", b"game_id", "guarded_cell", b"guarded_cell", "last_cell", b"last_cell", "left_right", b"left_right", "legal_moves", b"legal_moves", "move_limit", b"move_limit", "move_start_time", b"move_start_time", "moves", b"moves", "next_ply", b"next_ply", "other_has_moved", b"other_has_moved", "outcome", b"outcome", "rated", b"rated", "rolls", b"rolls", "size", b"size", "start_time", b"start_time", "status", b"status", "swap_cell", b"swap_cell", "to_move", b"to_move", "top_bottom", b"top_bottom", "variant", b"variant"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_unrated_reason", b"_unrated_reason", "bank", b"bank", "deadline", b"deadline", "end_time", b"end_time", "event_number", b"event_number", "game_id", b"game_id", "guarded_cell", b"guarded_cell", "last_cell", b"last_cell", "left_right", b"left_right", "legal_moves", b"legal_moves", "move_limit", b"move_limit", "move_start_time", b"move_start_time", "moves", b"moves", "next_ply", b"next_ply", "other_has_moved", b"other_has_moved", "outcome", b"outcome", "rated", b"rated", "rolls", b"rolls", "size", b"size", "start_time", b"start_time", "status", b"status", "swap_cell", b"swap_cell", "to_move", b"to_move", "top_bottom", b"top_bottom", "unrated_reason", b"unrated_reason", "variant", b"variant", "void_ruling", b"void_ruling"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__unrated_reason: _TypeAlias = _typing.Literal["unrated_reason"]  # noqa: Y015
+    _WhichOneofArgType__unrated_reason: _TypeAlias = _typing.Literal["_unrated_reason", b"_unrated_reason"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__unrated_reason) -> _WhichOneofReturnType__unrated_reason | None: ...
 
 Global___Game: _TypeAlias = Game  # noqa: Y015
 
@@ -913,18 +927,24 @@ class ReadLogResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     ENTRIES_FIELD_NUMBER: _builtins.int
+    VOID_RULING_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def entries(self) -> _containers.RepeatedCompositeFieldContainer[_events_pb2.LogEntry]:
         """Every entry so far, in order."""
+
+    @_builtins.property
+    def void_ruling(self) -> _events_pb2.VoidRuling:
+        """Set if the game has been voided."""
 
     def __init__(
         self,
         *,
         entries: _abc.Iterable[_events_pb2.LogEntry] | None = ...,
+        void_ruling: _events_pb2.VoidRuling | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["void_ruling", b"void_ruling"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "void_ruling", b"void_ruling"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

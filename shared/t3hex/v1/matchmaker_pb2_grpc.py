@@ -90,7 +90,8 @@ class MatchmakerServiceServicer:
     """
 
     def Seek(self, request, context):
-        """Waits for an opponent of a similar rating. Only these games are rated.
+        """Waits for an opponent of a similar rating. Only these games are rated. It is refused with `IN_RATED_GAME` or
+        `NO_SHOW_WAIT` while the caller may not be paired.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

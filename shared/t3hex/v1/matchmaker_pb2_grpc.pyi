@@ -22,7 +22,9 @@ class MatchmakerServiceStub:
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     Seek: _aio.UnaryStreamMultiCallable[_matchmaker_pb2.SeekRequest, _matchmaker_pb2.SeekResponse]
-    """Waits for an opponent of a similar rating. Only these games are rated."""
+    """Waits for an opponent of a similar rating. Only these games are rated. It is refused with `IN_RATED_GAME` or
+    `NO_SHOW_WAIT` while the caller may not be paired.
+    """
     Challenge: _aio.UnaryStreamMultiCallable[_matchmaker_pb2.ChallengeRequest, _matchmaker_pb2.ChallengeResponse]
     """Waits for the friend who is given the code."""
     Rematch: _aio.UnaryStreamMultiCallable[_matchmaker_pb2.RematchRequest, _matchmaker_pb2.RematchResponse]
@@ -52,7 +54,9 @@ class MatchmakerServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _matchmaker_pb2.SeekRequest,
         context: _aio.ServicerContext[_matchmaker_pb2.SeekRequest, _abc.AsyncIterator[_matchmaker_pb2.SeekResponse]],
     ) -> _abc.AsyncIterator[_matchmaker_pb2.SeekResponse]:
-        """Waits for an opponent of a similar rating. Only these games are rated."""
+        """Waits for an opponent of a similar rating. Only these games are rated. It is refused with `IN_RATED_GAME` or
+        `NO_SHOW_WAIT` while the caller may not be paired.
+        """
 
     @_abc_1.abstractmethod
     def Challenge(

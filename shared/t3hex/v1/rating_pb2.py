@@ -26,7 +26,7 @@ from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__
 from t3hex.v1 import access_pb2 as t3hex_dot_v1_dot_access__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15t3hex/v1/rating.proto\x12\x08t3hex.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15t3hex/v1/access.proto\"D\n\x06Rating\x12\x0c\n\x04size\x18\x01 \x01(\x05\x12\x0e\n\x06rating\x18\x02 \x01(\x05\x12\x0c\n\x04wins\x18\x03 \x01(\x05\x12\x0e\n\x06losses\x18\x04 \x01(\x05\"\x95\x01\n\x0cRatingChange\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12,\n\x08\x65nd_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x13\n\x0bopponent_id\x18\x03 \x01(\t\x12\x0e\n\x06\x63hange\x18\x04 \x01(\x05\x12\x0e\n\x06rating\x18\x05 \x01(\x05\x12\x11\n\tplayer_id\x18\x06 \x01(\t\"M\n\x08Standing\x12\x0c\n\x04rank\x18\x01 \x01(\x05\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12 \n\x06rating\x18\x03 \x01(\x0b\x32\x10.t3hex.v1.Rating\"&\n\x11GetRatingsRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"7\n\x12GetRatingsResponse\x12!\n\x07ratings\x18\x01 \x03(\x0b\x32\x10.t3hex.v1.Rating\"b\n\x18ListRatingChangesRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04size\x18\x02 \x01(\x05\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12\x12\n\npage_token\x18\x04 \x01(\t\"]\n\x19ListRatingChangesResponse\x12\'\n\x07\x63hanges\x18\x01 \x03(\x0b\x32\x16.t3hex.v1.RatingChange\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"(\n\x15GetGameRatingsRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\"A\n\x16GetGameRatingsResponse\x12\'\n\x07\x63hanges\x18\x01 \x03(\x0b\x32\x16.t3hex.v1.RatingChange\"K\n\x14ListStandingsRequest\x12\x0c\n\x04size\x18\x01 \x01(\x05\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"\x81\x01\n\x15ListStandingsResponse\x12%\n\tstandings\x18\x01 \x03(\x0b\x32\x12.t3hex.v1.Standing\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12(\n\x0cown_standing\x18\x03 \x01(\x0b\x32\x12.t3hex.v1.Standing2\xfe\x02\n\rRatingService\x12P\n\nGetRatings\x12\x1b.t3hex.v1.GetRatingsRequest\x1a\x1c.t3hex.v1.GetRatingsResponse\"\x07\xca\xf0\x19\x03\x02\x03\x06\x12\x64\n\x11ListRatingChanges\x12\".t3hex.v1.ListRatingChangesRequest\x1a#.t3hex.v1.ListRatingChangesResponse\"\x06\xca\xf0\x19\x02\x02\x03\x12[\n\x0eGetGameRatings\x12\x1f.t3hex.v1.GetGameRatingsRequest\x1a .t3hex.v1.GetGameRatingsResponse\"\x06\xca\xf0\x19\x02\x02\x03\x12X\n\rListStandings\x12\x1e.t3hex.v1.ListStandingsRequest\x1a\x1f.t3hex.v1.ListStandingsResponse\"\x06\xca\xf0\x19\x02\x02\x03\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15t3hex/v1/rating.proto\x12\x08t3hex.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15t3hex/v1/access.proto\"D\n\x06Rating\x12\x0c\n\x04size\x18\x01 \x01(\x05\x12\x0e\n\x06rating\x18\x02 \x01(\x05\x12\x0c\n\x04wins\x18\x03 \x01(\x05\x12\x0e\n\x06losses\x18\x04 \x01(\x05\"\xaa\x01\n\x0cRatingChange\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12,\n\x08\x65nd_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x13\n\x0bopponent_id\x18\x03 \x01(\t\x12\x0e\n\x06\x63hange\x18\x04 \x01(\x05\x12\x0e\n\x06rating\x18\x05 \x01(\x05\x12\x11\n\tplayer_id\x18\x06 \x01(\t\x12\x13\n\x0bvoid_reason\x18\x07 \x01(\t\"M\n\x08Standing\x12\x0c\n\x04rank\x18\x01 \x01(\x05\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12 \n\x06rating\x18\x03 \x01(\x0b\x32\x10.t3hex.v1.Rating\"&\n\x11GetRatingsRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"7\n\x12GetRatingsResponse\x12!\n\x07ratings\x18\x01 \x03(\x0b\x32\x10.t3hex.v1.Rating\"b\n\x18ListRatingChangesRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04size\x18\x02 \x01(\x05\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12\x12\n\npage_token\x18\x04 \x01(\t\"]\n\x19ListRatingChangesResponse\x12\'\n\x07\x63hanges\x18\x01 \x03(\x0b\x32\x16.t3hex.v1.RatingChange\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"(\n\x15GetGameRatingsRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\"A\n\x16GetGameRatingsResponse\x12\'\n\x07\x63hanges\x18\x01 \x03(\x0b\x32\x16.t3hex.v1.RatingChange\"K\n\x14ListStandingsRequest\x12\x0c\n\x04size\x18\x01 \x01(\x05\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"\x81\x01\n\x15ListStandingsResponse\x12%\n\tstandings\x18\x01 \x03(\x0b\x32\x12.t3hex.v1.Standing\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12(\n\x0cown_standing\x18\x03 \x01(\x0b\x32\x12.t3hex.v1.Standing2\xfe\x02\n\rRatingService\x12P\n\nGetRatings\x12\x1b.t3hex.v1.GetRatingsRequest\x1a\x1c.t3hex.v1.GetRatingsResponse\"\x07\xca\xf0\x19\x03\x02\x03\x06\x12\x64\n\x11ListRatingChanges\x12\".t3hex.v1.ListRatingChangesRequest\x1a#.t3hex.v1.ListRatingChangesResponse\"\x06\xca\xf0\x19\x02\x02\x03\x12[\n\x0eGetGameRatings\x12\x1f.t3hex.v1.GetGameRatingsRequest\x1a .t3hex.v1.GetGameRatingsResponse\"\x06\xca\xf0\x19\x02\x02\x03\x12X\n\rListStandings\x12\x1e.t3hex.v1.ListStandingsRequest\x1a\x1f.t3hex.v1.ListStandingsResponse\"\x06\xca\xf0\x19\x02\x02\x03\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -44,25 +44,25 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_RATING']._serialized_start=91
   _globals['_RATING']._serialized_end=159
   _globals['_RATINGCHANGE']._serialized_start=162
-  _globals['_RATINGCHANGE']._serialized_end=311
-  _globals['_STANDING']._serialized_start=313
-  _globals['_STANDING']._serialized_end=390
-  _globals['_GETRATINGSREQUEST']._serialized_start=392
-  _globals['_GETRATINGSREQUEST']._serialized_end=430
-  _globals['_GETRATINGSRESPONSE']._serialized_start=432
-  _globals['_GETRATINGSRESPONSE']._serialized_end=487
-  _globals['_LISTRATINGCHANGESREQUEST']._serialized_start=489
-  _globals['_LISTRATINGCHANGESREQUEST']._serialized_end=587
-  _globals['_LISTRATINGCHANGESRESPONSE']._serialized_start=589
-  _globals['_LISTRATINGCHANGESRESPONSE']._serialized_end=682
-  _globals['_GETGAMERATINGSREQUEST']._serialized_start=684
-  _globals['_GETGAMERATINGSREQUEST']._serialized_end=724
-  _globals['_GETGAMERATINGSRESPONSE']._serialized_start=726
-  _globals['_GETGAMERATINGSRESPONSE']._serialized_end=791
-  _globals['_LISTSTANDINGSREQUEST']._serialized_start=793
-  _globals['_LISTSTANDINGSREQUEST']._serialized_end=868
-  _globals['_LISTSTANDINGSRESPONSE']._serialized_start=871
-  _globals['_LISTSTANDINGSRESPONSE']._serialized_end=1000
-  _globals['_RATINGSERVICE']._serialized_start=1003
-  _globals['_RATINGSERVICE']._serialized_end=1385
+  _globals['_RATINGCHANGE']._serialized_end=332
+  _globals['_STANDING']._serialized_start=334
+  _globals['_STANDING']._serialized_end=411
+  _globals['_GETRATINGSREQUEST']._serialized_start=413
+  _globals['_GETRATINGSREQUEST']._serialized_end=451
+  _globals['_GETRATINGSRESPONSE']._serialized_start=453
+  _globals['_GETRATINGSRESPONSE']._serialized_end=508
+  _globals['_LISTRATINGCHANGESREQUEST']._serialized_start=510
+  _globals['_LISTRATINGCHANGESREQUEST']._serialized_end=608
+  _globals['_LISTRATINGCHANGESRESPONSE']._serialized_start=610
+  _globals['_LISTRATINGCHANGESRESPONSE']._serialized_end=703
+  _globals['_GETGAMERATINGSREQUEST']._serialized_start=705
+  _globals['_GETGAMERATINGSREQUEST']._serialized_end=745
+  _globals['_GETGAMERATINGSRESPONSE']._serialized_start=747
+  _globals['_GETGAMERATINGSRESPONSE']._serialized_end=812
+  _globals['_LISTSTANDINGSREQUEST']._serialized_start=814
+  _globals['_LISTSTANDINGSREQUEST']._serialized_end=889
+  _globals['_LISTSTANDINGSRESPONSE']._serialized_start=892
+  _globals['_LISTSTANDINGSRESPONSE']._serialized_end=1021
+  _globals['_RATINGSERVICE']._serialized_start=1024
+  _globals['_RATINGSERVICE']._serialized_end=1406
 # @@protoc_insertion_point(module_scope)

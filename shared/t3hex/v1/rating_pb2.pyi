@@ -65,16 +65,19 @@ class RatingChange(_message.Message):
     CHANGE_FIELD_NUMBER: _builtins.int
     RATING_FIELD_NUMBER: _builtins.int
     PLAYER_ID_FIELD_NUMBER: _builtins.int
+    VOID_REASON_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """The game."""
     opponent_id: _builtins.str
     """The other player."""
     change: _builtins.int
-    """+6 or −3."""
+    """+6 or −3, or 0 if the game has been voided."""
     rating: _builtins.int
     """The rating after this game."""
     player_id: _builtins.str
     """Whose rating it is."""
+    void_reason: _builtins.str
+    """The operator's reason, if the game has been voided."""
     @_builtins.property
     def end_time(self) -> _timestamp_pb2.Timestamp:
         """When it ended."""
@@ -88,10 +91,11 @@ class RatingChange(_message.Message):
         change: _builtins.int = ...,
         rating: _builtins.int = ...,
         player_id: _builtins.str = ...,
+        void_reason: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["end_time", b"end_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["change", b"change", "end_time", b"end_time", "game_id", b"game_id", "opponent_id", b"opponent_id", "player_id", b"player_id", "rating", b"rating"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["change", b"change", "end_time", b"end_time", "game_id", b"game_id", "opponent_id", b"opponent_id", "player_id", b"player_id", "rating", b"rating", "void_reason", b"void_reason"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

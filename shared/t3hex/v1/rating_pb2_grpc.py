@@ -83,7 +83,8 @@ class RatingServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListStandings(self, request, context):
-        """Everyone with a rated game on one board, best first.
+        """Everyone with a rated game on one board, best first, but for banned and erased players. All the pages of one
+        listing show the ratings as they were at its first, and their tokens last an hour.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

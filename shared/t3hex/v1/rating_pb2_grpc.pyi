@@ -23,7 +23,9 @@ class RatingServiceStub:
     GetGameRatings: _aio.UnaryUnaryMultiCallable[_rating_pb2.GetGameRatingsRequest, _rating_pb2.GetGameRatingsResponse]
     """What one game did to its players' ratings."""
     ListStandings: _aio.UnaryUnaryMultiCallable[_rating_pb2.ListStandingsRequest, _rating_pb2.ListStandingsResponse]
-    """Everyone with a rated game on one board, best first."""
+    """Everyone with a rated game on one board, best first, but for banned and erased players. All the pages of one
+    listing show the ratings as they were at its first, and their tokens last an hour.
+    """
 
 class RatingServiceServicer(metaclass=_abc_1.ABCMeta):
     """Rates T-3 Hex games, each board separately. A rating moves a moment after its game ends."""
@@ -58,6 +60,8 @@ class RatingServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _rating_pb2.ListStandingsRequest,
         context: _aio.ServicerContext[_rating_pb2.ListStandingsRequest, _abc.Awaitable[_rating_pb2.ListStandingsResponse]],
     ) -> _abc.Awaitable[_rating_pb2.ListStandingsResponse]:
-        """Everyone with a rated game on one board, best first."""
+        """Everyone with a rated game on one board, best first, but for banned and erased players. All the pages of one
+        listing show the ratings as they were at its first, and their tokens last an hour.
+        """
 
 def add_RatingServiceServicer_to_server(servicer: RatingServiceServicer, server: _aio.Server) -> None: ...

@@ -16,7 +16,10 @@ def report_verdict(verdict: Verdict, receipts: Sequence[Receipt], *, as_json: bo
     if as_json:
         game = summary(game_id, state.position, state.outcome) if state else {"game_id": game_id}
         found = {"finding": verdict.finding, "event_number": verdict.event_number, "why": verdict.why or None}
-        emit({**game, **found, "receipts": count})
+        emit(
+            {**game, **found, "receipts": count}
+            | ({"void_reason": verdict.void.reason} if verdict.void else {})
+        )
     else:
         agreed = f" It agrees with {count} receipt{'s' * (count > 1)}." if state and count else ""
         say(printable(f"{game_id}: {verdict}{agreed}"))

@@ -29,4 +29,6 @@ def summary(game_id: str, position: Position, outcome: Outcome | None) -> dict[s
 
 
 def game_summary(game: Game) -> dict[str, object]:
-    return summary(game.game_id, game.position, game.outcome) | {"you": game.you}
+    notes = {"unrated_reason": game.message.unrated_reason, "void_reason": game.message.void_ruling.reason}
+    fields = summary(game.game_id, game.position, game.outcome) | {"you": game.you}
+    return fields | {name: text for name, text in notes.items() if text}

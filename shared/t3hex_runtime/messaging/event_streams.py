@@ -21,7 +21,7 @@ RESULTS = "results"
 
 def streams_for(state: State) -> list[str]:
     if state.outcome is not None:
-        return [TURNS, RESULTS] if state.terms.rated and state.outcome.winner is not None else [TURNS]
+        return [TURNS, RESULTS] if state.moves_ratings else [TURNS]
     mover = state.position.to_move
     return [TURNS, ZEN_TURNS] if mover is not None and Zen.of(state.terms.players[mover]) else [TURNS]
 

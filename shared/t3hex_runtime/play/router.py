@@ -14,6 +14,7 @@ from typing import Protocol
 
 from t3hex.v1.batch_pb2 import Answer, Command, ExchangeResponse
 from t3hex_runtime.errors import Outage
+from t3hex_runtime.loops import Settable
 from t3hex_runtime.play.answers import Update, refusal_in, refusal_message
 from t3hex_runtime.play.heartbeats import GameClock
 from t3hex_runtime.play.window import BatchWindow
@@ -88,8 +89,7 @@ class Router:
         replica.send(command)
 
     async def call(self, game_id: str, command: Command) -> Answer:
-        answered: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
-        self.send(game_id, command, lambda answer: None if answered.done() else answered.set_result(answer))
+        self.send(game_id, command, (answered := Settable[Answer]()).set)
         if (answer := await answered).HasField("refused"):
             raise refusal_in(answer.refused)
         return answer

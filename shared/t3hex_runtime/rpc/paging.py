@@ -36,7 +36,7 @@ class Page(NamedTuple):
         except ValueError:
             match = None
         if match is None:
-            raise _bad_token()
+            raise bad_token()
         return Page(page_size(size), int(match[1]), match[2].decode())
 
     @property
@@ -55,16 +55,16 @@ class Page(NamedTuple):
 def last_id_in(token: str) -> str:
     """Reads the page token of a list ordered by id: the last id of the previous page."""
     if "\0" in token:
-        raise _bad_token()
+        raise bad_token()
     return token
 
 
 def time_in(token: str) -> int:
     """Reads the page token of a newest-first list: the last time of the previous page, in nanoseconds."""
     if not re.fullmatch(r"([1-8]?[0-9]{1,18})?", token):
-        raise _bad_token()
+        raise bad_token()
     return int(token or 2**63 - 1)
 
 
-def _bad_token() -> Refusal:
+def bad_token() -> Refusal:
     return Refusal(Reason.BAD_PAGE_TOKEN, "That page token did not come from this server.")

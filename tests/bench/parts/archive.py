@@ -84,7 +84,7 @@ async def _measures(ours, count, games, calls):
     for statement in _RATE:
         await ours.sql(statement)
     for _ in range(20):
-        await _rated_game(player, opponent)
+        await (await paired(player, opponent, size=6)).finish()
 
     async def asking(method, request, times):
         async with ours.metered() as used:

@@ -25,7 +25,7 @@ async def run(figures, trial):
         async def pairings(count, times):
             async with ours.metered() as used:
                 for _ in range(times):
-                    await together(player.seek(size=6) for player in players[:count])
+                    await together(player.seek(variant="dice") for player in players[:count])
             return cost_of(used, count * times // 2)
 
         async def beside_challenges(count):

@@ -87,16 +87,16 @@ blind_to_gateway_stalls = blind_to_game_stalls
 
 def two_games():
     """Now and then a match makes a second game."""
-    from t3hex_matchmaker.matchmaker import Matchmaker
+    from t3hex_matchmaker.games import Games
 
-    game_of = Matchmaker._game_of
+    start = Games.start
 
-    async def twice(self, seek):
+    async def twice(self, match):
         if random.random() < 0.3:
-            await game_of(self, seek._replace(match_id=f"{seek.match_id} again"))
-        return await game_of(self, seek)
+            await start(self, match._replace(match_id=f"{match.match_id} again"))
+        return await start(self, match)
 
-    Matchmaker._game_of = twice
+    Games.start = twice
 
 
 def wrong_rating():

@@ -31,7 +31,7 @@ FOR_ANYONE = {
     "Account.SignInAsGuest", "Account.Register", "Account.SignIn", "Account.SignInWithOpenId", "Account.ChangePassword",
     "Account.RefreshTokens", "Account.SignOut", "Clock.GetServerTime", "Game.ListLogKeys", "Game.ListVariants",
 }  # fmt: skip
-PLAYERS_SERVICES = {"Account", "Bot", "Clock", "Game", "Matchmaker", "Rating"}
+PLAYERS_SERVICES = {"Account", "Bot", "Clock", "Game", "Matchmaker", "Rating", "Report"}
 
 
 def roles(name):
@@ -43,7 +43,7 @@ def roles(name):
 
 def owner(stack, name):
     service = name.partition(".")[0].removesuffix("Admin").removesuffix("Internal").lower()
-    return stack.addresses("gateway" if service == "operations" else service)[0]
+    return stack.addresses({"operations": "gateway", "report": "game"}.get(service, service))[0]
 
 
 async def first_answer(address, token, name, request):

@@ -24,7 +24,7 @@ from tests.support.stacks import eventually, platform, steady_platform
 
 PROJECTIONS = (
     "SELECT game_id, top_bottom_id, left_right_id, start_ms, end_ms, rated FROM game.games ORDER BY 1",
-    "SELECT * FROM rating.ratings ORDER BY 1, 2",
+    "SELECT player_id, size, rating, wins, losses, listed FROM rating.ratings ORDER BY 1, 2",
     "SELECT * FROM rating.changes ORDER BY 1, 2",
     "SELECT * FROM rating.holders WHERE players > 0 ORDER BY 1, 2",
 )

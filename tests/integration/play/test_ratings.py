@@ -1,29 +1,27 @@
 """Rules 16 to 18 on the running platform, and promise 6."""
 
 import asyncio
+import random
 from contextlib import closing
+from itertools import count, islice
 
 import asyncpg
 import pytest
 
+from t3hex.ids import derive_id
+from t3hex_rating.leaderboard import Leaderboard
 from t3hex_rating.store import Change, Store
 from t3hex_runtime.messaging import event_streams
 from t3hex_runtime.postgres.database import Database
 from t3hex_runtime.postgres.migrations import migrate
-from tests.support.calls import call, challenged, paired, player_id, refused
+from tests.support.calls import beat, call, challenged, paired, player_id, refused
+from tests.support.deadlines import stored_game
 from tests.support.stacks import eventually, new_database, platform
 
 
 async def record_of(client, size=6):
     rating = (await client.ratings())[size]
     return rating.rating, rating.wins, rating.losses
-
-
-async def beat(winner, loser, **setup):
-    match = await paired(winner, loser, **setup)
-    await match.play("a1", "b1")
-    await loser.rating_change(ended := await loser.resign(match.game))
-    return ended
 
 
 async def test_rule_16_a_win_is_worth_6_and_a_loss_3_however_won_and_each_board_apart(stack, guests):
@@ -63,13 +61,15 @@ async def test_when_several_of_one_players_games_end_together_all_count_and_the_
     stack, guests
 ):
     busy, *opponents = await guests(stack, 7)
-    matches = [await paired(busy, opponent) for opponent in opponents]
-    for match in matches:
-        await match.play("a1", "b1")
+    ids = [
+        await stored_game(stack, (busy, each), ["a1", "b1"], move_limit=600_000, rated=True)
+        for each in opponents
+    ]
+    game_ids = [game_id for game_id, _ in ids]
     losers = [busy, busy, *opponents[2:]]
-    await asyncio.gather(*(loser.resign(match.game) for loser, match in zip(losers, matches, strict=True)))
-    for match in matches:
-        await busy.rating_change(await busy.game(match.game_id))
+    await asyncio.gather(*(loser.resign(game_id) for loser, game_id in zip(losers, game_ids, strict=True)))
+    for game_id in game_ids:
+        await busy.rating_change(await busy.game(game_id))
 
     history, page_token = [], ""
     for _ in range(2):
@@ -82,7 +82,7 @@ async def test_when_several_of_one_players_games_end_together_all_count_and_the_
             page_token=page_token,
         )
         history, page_token = [*history, *page.changes], page.next_page_token
-    assert {change.game_id for change in history} == {match.game_id for match in matches}
+    assert {change.game_id for change in history} == set(game_ids)
     assert [change.rating - change.change for change in history] == [
         change.rating for change in history[1:]
     ] + [1000]
@@ -107,6 +107,40 @@ async def test_the_leaderboard_is_paged_with_shared_ranks_and_the_callers_own(se
             await best.standing(4)
 
 
+async def test_paging_through_the_leaderboard_while_ratings_change_gives_each_player_once(servers):
+    with closing(await Database.open(await new_database(servers), 1, "test")) as database:
+        await migrate(database, "rating")
+        store, board, rng, games = Store(database), Leaderboard(database), random.Random(1), count()
+        players = [derive_id(str(number)) for number in range(30)]
+
+        async def play(times):
+            for game in islice(games, times):
+                one, other = rng.sample(players, 2)
+                changes = [
+                    Change(str(game), one, other, 6, game, 6),
+                    Change(str(game), other, one, 6, game, -3),
+                ]
+                await store.record(changes, [], read_from=await store.cursor(), read_to=str(game))
+
+        await play(60)
+        whole, _ = await board.page(6, 200, "")
+        assert whole == [await board.standing(6, line.player_id) for line in whole]
+        paged, token = await board.page(6, 4, "")
+        first_token = token
+        while token:
+            await play(15)
+            await board.set_shut_out({rng.choice(players): True})
+            more, token = await board.page(6, 4, token)
+            paged += more
+        assert paged == whole != (await board.page(6, 200, ""))[0]
+
+        await database.rows("UPDATE rating.past_ratings SET until_time = until_time - interval '61 minutes'")
+        await board.forget_old_versions()
+        with refused("BAD_PAGE_TOKEN", "out of date"):
+            await board.page(6, 4, first_token)
+        assert (await board.page(6, 4, (await board.page(6, 4, ""))[1]))[0]
+
+
 async def test_rule_17_a_stored_rating_falls_below_zero(stack, guests):
     match = await paired(*await guests(stack))
     await stack.sql("INSERT INTO rating.ratings VALUES ($1, 6, 1, 0, 333)", await player_id(match.second))
@@ -121,5 +155,5 @@ async def test_promise_6_if_one_players_change_cannot_be_saved_nor_is_the_others
         store = Store(database)
         changes = [Change("game", "winner", "loser", 6, 0, 6), Change("game", "loser", "winner", 6, 0, -3)]
         with pytest.raises(asyncpg.CheckViolationError):
-            await store.record(changes, read_from="", read_to="later")
+            await store.record(changes, [], read_from="", read_to="later")
         assert (await store.ratings("winner"), await store.cursor()) == ({}, "")

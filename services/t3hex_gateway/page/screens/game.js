@@ -3,6 +3,7 @@
 import { follow } from "../api/follow.js";
 import { pause } from "../api/pauses.js";
 import { namesIn } from "../api/players.js";
+import { cancelSeek, seeking } from "../api/seeking.js";
 import { me } from "../api/session.js";
 import { sideOf } from "../api/sides.js";
 import { serverClockRead } from "../api/time.js";
@@ -18,10 +19,10 @@ import { seats } from "../game/play/seats.js";
 import { status } from "../game/play/status.js";
 import { reviewPanel } from "../game/review/panel.js";
 import { switches } from "../game/switches.js";
+import { terms } from "../game/terms.js";
 import { classes, h } from "../ui/dom.js";
 import { notify } from "../ui/notifications.js";
 import { setTitle } from "../ui/router.js";
-import { setupName } from "../ui/words.js";
 
 // The player's clock is running, so the board waits no longer than this for the names and the server's time.
 const DETAILS_MS = 700;
@@ -38,6 +39,8 @@ export async function game(root, signal, gameId) {
         notify("The time lost to an outage is given back.");
     } else {
       model = new GameModel(updates, sideOf(updates[0].game, me.now?.playerId), signal);
+      // A player who is back in a game must not be pulled out of it into another.
+      if (model.playing && seeking.now?.kind === "pool") cancelSeek();
       const named = namesIn([model.game], signal).then((names) => model?.setNames(names));
       await Promise.race([Promise.all([named, serverClockRead()]), pause(DETAILS_MS, signal)]);
       render(root, model);
@@ -58,7 +61,7 @@ function render(root, model) {
       h(
         "div",
         { class: "panel" },
-        h("p", { class: "terms" }, `${setupName(game)} · ${game.rated ? "rated" : "unrated"}`),
+        terms(model),
         status(model, board.focus),
         you && afterwards(model, you),
         you && resignation(model, you),

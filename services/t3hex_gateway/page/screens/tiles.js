@@ -25,7 +25,7 @@ export function tile(game, names, playerId) {
         "div",
         {},
         SIDES.map((side) => h("p", { class: "name" }, token(side), h("span", {}, names(of(game, side).playerId)))),
-        h("small", {}, setupName(game), game.rated && " · rated"),
+        h("small", {}, setupName(game), game.rated && (game.voidRuling ? " · voided" : " · rated")),
         h(
           "small",
           {},

@@ -8,6 +8,7 @@ import click
 
 from t3hex.client import Operator
 from t3hex.times import instant
+from t3hex_cli.commands.operators import fair_play
 from t3hex_cli.operators import with_operator
 from t3hex_cli.options import json_option
 from t3hex_cli.output import EXIT_WRONG, complain, emit, local_time, say, table
@@ -19,6 +20,10 @@ _note_option = click.option("--note", default="", help="Why, for the record.")
 @click.group()
 def admin() -> None:
     """For operators: games, accounts, keys and streams. Each action is recorded."""
+
+
+for _command in (fair_play.void, fair_play.suspects, fair_play.reports):
+    admin.add_command(_command)
 
 
 @admin.command()
@@ -36,7 +41,7 @@ async def abort(operator: Operator, game_id: str, note: str) -> None:
 @_note_option
 @with_operator
 async def ban(operator: Operator, player: str, lift: bool, note: str) -> None:
-    """Sign a player out everywhere, and keep them out."""
+    """Sign a player out everywhere, keep them out, and take them off the leaderboards."""
     found = await operator.player(player)
     await operator.set_ban(found.player_id, banned=not lift, note=note)
     say(f"{found.display_name} ({found.player_id}) is {'no longer ' * lift}banned.")

@@ -76,7 +76,7 @@ def _batches(file: Path, left_out: Container[str]) -> Iterator[list[StoredLog]]:
     size = 0
     for item in read_logs(chunks_of(str(file))):
         if isinstance(item, FiledLog) and item.game_id not in left_out:
-            log = stored_log(item.game_id, item.entries)
+            log = stored_log(item.game_id, item.entries, item.void)
             if batch and size + log.ByteSize() > _BATCH_BYTES:
                 yield batch
                 batch, size = [], 0

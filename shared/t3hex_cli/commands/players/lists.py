@@ -19,7 +19,8 @@ def _board(variant: str, size: int) -> str:
 def _result(game: Game) -> str:
     if (outcome := game.outcome) is None:
         return f"{game.to_move} to move"
-    return f"{game.winner} won ({outcome.reason})" if game.winner else "aborted"
+    voided = ", voided" if game.message.HasField("void_ruling") else ""
+    return f"{game.winner} won ({outcome.reason}){voided}" if game.winner else "aborted"
 
 
 @click.command()

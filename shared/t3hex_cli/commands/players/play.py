@@ -13,7 +13,7 @@ from t3hex.rules import VARIANTS, Zen, variant_named
 from t3hex.v1.matchmaker_pb2 import Waiting
 from t3hex_cli.links import unlinked
 from t3hex_cli.options import given, json_option, with_client
-from t3hex_cli.output import emit, note, say
+from t3hex_cli.output import emit, note, printable, say
 from t3hex_cli.terminal.screens import JsonScreen, TextScreen
 from t3hex_cli.terminal.session import INSTRUCTIONS, GameSession
 
@@ -124,6 +124,10 @@ async def _run_session(client: Client, game: Game, as_json: bool, *, playing: bo
     say(
         f"Game {game.game_id}: {variant_named(message.variant).display_name}, {message.size}x{message.size}, {kind}."
     )
+    if message.unrated_reason:
+        say(printable(message.unrated_reason))
+    if message.HasField("void_ruling"):
+        say(printable(f"An operator has voided it: {message.void_ruling.reason}"))
     if playing and not game.over:
         edges = "top and bottom" if game.you == message.top_bottom.side_name else "left and right"
         say(f"You play {str(game.you).capitalize()}, and join {edges}.\n{INSTRUCTIONS}")

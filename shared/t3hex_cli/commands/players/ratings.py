@@ -6,6 +6,7 @@ from t3hex.client import Client
 from t3hex.refusals import Reason, Refusal
 from t3hex.rules.offers import Zen, either
 from t3hex.times import instant
+from t3hex.v1.rating_pb2 import RatingChange
 from t3hex_cli.listing import first, id_of, limit_option
 from t3hex_cli.options import given, json_option, with_client
 from t3hex_cli.output import emit, local_time, say, table
@@ -52,17 +53,22 @@ async def _history(client: Client, player_id: str, size: int, limit: int, as_jso
     changes = await first(limit, client.rating_changes(size, player_id))
     if as_json:
         for item in changes:
-            emit({name: getattr(item, name) for name in ("game_id", "opponent_id", "change", "rating")})
+            fields = {name: getattr(item, name) for name in ("game_id", "opponent_id", "change", "rating")}
+            emit(fields | ({"void_reason": item.void_reason} if item.void_reason else {}))
         return
     if not changes:
         say(f"No rated games on {size}x{size}.")
         return
     names = await client.names(item.opponent_id for item in changes)
     rows = (
-        (c.game_id, local_time(instant(c.end_time)), names[c.opponent_id], f"{c.change:+}", c.rating)
+        (c.game_id, local_time(instant(c.end_time)), names[c.opponent_id], _change_in(c), c.rating)
         for c in changes
     )
     table(("Game", "Ended", "Opponent", "Change", "Rating"), rows)
+
+
+def _change_in(item: RatingChange) -> str:
+    return f"voided: {item.void_reason}" if item.void_reason else f"{item.change:+}"
 
 
 @click.command()

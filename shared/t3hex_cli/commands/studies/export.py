@@ -9,7 +9,7 @@ from t3hex.client import Client
 from t3hex.exports.keys import write_keys
 from t3hex.exports.logs import write_log
 from t3hex.exports.manifests import PROMISE, Manifest
-from t3hex.log.entries import entries_in
+from t3hex.log.entries import entries_in, void_of
 from t3hex.records import Record, write_hexworld, write_moves, write_sgf
 from t3hex_cli.links import unlinked
 from t3hex_cli.operators import open_operator
@@ -57,7 +57,8 @@ async def export(game_id: str | None, form: str, everything: bool) -> None:
         return
     async with open_client() as client:
         if form == "log":
-            _write(write_log(await client.log(game_id)))
+            log = await client.stored_log(game_id)
+            _write(write_log(entries_in(log), void_of(log)))
         else:
             _write(_WRITERS[form]((await fetch_game(client, game_id)).record))
 
@@ -67,9 +68,9 @@ async def _export_all() -> None:
     async with open_operator() as operator:
         emit(PROMISE)
         async for page in operator.logs():
-            for entries in map(entries_in, page.logs):
-                manifest.add(entries)
-                _write(write_log(entries))
+            for log in page.logs:
+                manifest.add(entries := entries_in(log), void := void_of(log))
+                _write(write_log(entries, void))
             progress.show(manifest.games, page.next_page_token)
         _write(await operator.sign_statement(manifest.fields()))
     progress.clear()

@@ -1,9 +1,10 @@
-// A game's link and downloads.
+// A game's link, its downloads, and the way to report it.
 
 import { call } from "../../api/calls.js";
 import { copyLink } from "../../ui/dialogs.js";
 import { h } from "../../ui/dom.js";
 import { icon } from "../../ui/icons.js";
+import { reportButton } from "../../ui/report.js";
 
 /** @import { GameModel } from "../model.js" */
 
@@ -28,6 +29,7 @@ export function sharing(model) {
     ),
     download("SGF", "EXPORT_FORMAT_SGF"),
     download("Log", "EXPORT_FORMAT_LOG"),
+    reportButton({ gameId }, model.signal),
   );
 }
 

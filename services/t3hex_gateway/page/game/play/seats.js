@@ -56,7 +56,8 @@ async function showRating(model, playerId, into, changes) {
   const own = (await changes).find((each) => each.playerId === playerId);
   if (!own) return;
   if (yours) announce(`Your rating is now ${own.rating}, ${signed(own.change)}.`);
-  fill(into, `${own.rating} `, h("b", { class: own.change > 0 ? "gain" : "loss" }, signed(own.change)));
+  const change = h("b", { class: own.change > 0 ? "gain" : "loss" }, signed(own.change));
+  fill(into, `${own.rating} `, own.voidReason ? "voided" : change);
 }
 
 /** Resolves once the game is over and has been rated. An aborted game has no changes. @param {GameModel} model @returns {Changes} */

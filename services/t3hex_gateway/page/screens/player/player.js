@@ -5,6 +5,7 @@ import { ZEN_LEVELS, namesIn } from "../../api/players.js";
 import { me } from "../../api/session.js";
 import { h } from "../../ui/dom.js";
 import { paged } from "../../ui/paging.js";
+import { reportButton } from "../../ui/report.js";
 import { setTitle } from "../../ui/router.js";
 import { boardName } from "../../ui/words.js";
 import { nothingYet, tile } from "../tiles.js";
@@ -31,6 +32,7 @@ export async function player(root, signal, id) {
   root.append(
     h("h1", {}, displayName),
     own && player.guest ? advice : "",
+    own || ZEN_LEVELS[playerId] ? "" : reportButton({ playerId }, signal),
     ratings,
     h("h2", {}, own ? "Your games" : "Games"),
     list,

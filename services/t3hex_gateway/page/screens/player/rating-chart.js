@@ -14,7 +14,7 @@ const MOST_DOTS = 50;
 export function ratingChart(changes) {
   const ratings = [changes[0].rating - changes[0].change, ...changes.map((each) => each.rating)];
   const [low, high] = [Math.min(...ratings), Math.max(...ratings)];
-  const y = (/** @type {number} */ rating) => BOTTOM - ((rating - low) / (high - low)) * (BOTTOM - TOP);
+  const y = (/** @type {number} */ rating) => BOTTOM - ((rating - low) / (high - low || 1)) * (BOTTOM - TOP);
   const line = ratings.map(
     (rating, index) => /** @type {Point} */ ([LEFT + (index / changes.length) * (RIGHT - LEFT), y(rating)]),
   );
@@ -22,11 +22,11 @@ export function ratingChart(changes) {
     svg("line", { x1: LEFT, x2: RIGHT, y1: y(rating), y2: y(rating) }),
     svg("text", { x: LEFT - 6, y: y(rating) + 4, "text-anchor": "end" }, rating),
   ];
-  const dots = changes.map(({ rating, change, endTime }, index) =>
+  const dots = changes.map(({ rating, change, endTime, voidReason }, index) =>
     svg(
       "circle",
       { cx: line[index + 1][0], cy: line[index + 1][1], r: 3.5 },
-      svg("title", {}, `${rating} (${signed(change)}), ${day(endTime)}`),
+      svg("title", {}, `${rating} (${voidReason ? "voided" : signed(change)}), ${day(endTime)}`),
     ),
   );
   const [from, to] = [changes[0], changes[changes.length - 1]].map(({ endTime }) => day(endTime));

@@ -1,0 +1,94 @@
+"""Keeps Zen from advising on a position that is being played for rating, or on one that is nearly the same."""
+
+import asyncio
+import time
+from collections.abc import Iterable, Iterator, Sequence
+
+from t3hex.refusals import Reason, Refusal
+from t3hex.rules import Board, BySide, Position
+from t3hex.v1.game_internal_pb2 import ListRatedPositionsRequest
+from t3hex.v1.game_internal_pb2_grpc import GameInternalServiceStub
+from t3hex_runtime.rpc.peers import Peer
+
+_OPENING_PIECES = 3  # So few pieces are a common opening, which anyone may study.
+_NEAR_MOVES = 2
+_PAUSE_FACTOR = 3  # Reading the games takes a quarter of the time at most, however many ask.
+
+
+class RatedPositions:
+    def __init__(self, game: Peer) -> None:
+        self._game = game
+        self._list = GameInternalServiceStub(game.channel).ListRatedPositions
+        self._one_at_a_time = asyncio.Lock()
+        self._next_read = 0.0
+        self._latest: dict[int, tuple[float, list[BySide[int]]]] = {}
+
+    async def require_none_in_play(self, positions: Sequence[Position]) -> None:
+        """`positions` are one game's, in order."""
+        if not positions[-1].variant.has_dice and any_in_play(
+            positions, await self._live(positions[-1].size)
+        ):
+            message = (
+                "A rated game in play has a position like this, so Zen gives no advice. Try again later."
+            )
+            raise Refusal(Reason.POSITION_IN_PLAY, message)
+
+    async def _live(self, size: int) -> list[BySide[int]]:
+        """Comes from a read that begins after this call. Callers who wait together share one."""
+        asked = time.monotonic()
+        async with self._one_at_a_time:
+            if size not in self._latest or self._latest[size][0] < asked:
+                await asyncio.sleep(self._next_read - time.monotonic())
+                began = time.monotonic()
+                live = await self._game.call(self._list, ListRatedPositionsRequest(size=size))
+                self._next_read = time.monotonic() + min(_PAUSE_FACTOR * (time.monotonic() - began), 1)
+                self._latest[size] = began, list(zip(live.top_bottom, live.left_right, strict=True))
+            return self._latest[size][1]
+
+
+def any_in_play(positions: Sequence[Position], live: Iterable[BySide[int]]) -> bool:
+    """Whether any of one game's positions is near any of the live ones, whatever the order of the moves."""
+    asked = [
+        list(_forms(position.board, position.pieces))
+        for position in positions
+        if _count(position.pieces) > _OPENING_PIECES
+    ]
+    by_form = list(zip(*asked, strict=True))
+    return any(
+        _is_near(each, pieces)
+        for pieces in live
+        if _count(pieces) > _OPENING_PIECES
+        for forms in by_form
+        if _beyond(pieces, forms[-1]) <= _NEAR_MOVES  # What the last position lacks, the earlier ones do too.
+        for each in forms
+    )
+
+
+def _is_near(asked: BySide[int], live: BySide[int]) -> bool:
+    """The longer a game is, the less likely another is to resemble it by chance, so the more may differ."""
+    past_opening = _count(live) - _OPENING_PIECES - 1
+    most_missing, most_added = min(_NEAR_MOVES, past_opening // 2), max(_NEAR_MOVES, past_opening)
+    return _beyond(live, asked) <= most_missing and _beyond(asked, live) <= most_added
+
+
+def _forms(board: Board, pieces: BySide[int]) -> Iterator[BySide[int]]:
+    """The position, turned by half, and each of those mirrored with the sides exchanged."""
+
+    def mirrored(cells: int) -> int:
+        return sum(board.bits[board.mirrored(cell)] for cell in board.named(cells))
+
+    def turned(cells: int) -> int:
+        return int(f"{cells:0{len(board.cells)}b}"[::-1], 2)
+
+    for first, second in (pieces, (mirrored(pieces[1]), mirrored(pieces[0]))):
+        yield first, second
+        yield turned(first), turned(second)
+
+
+def _count(pieces: BySide[int]) -> int:
+    return (pieces[0] | pieces[1]).bit_count()
+
+
+def _beyond(pieces: BySide[int], others: BySide[int]) -> int:
+    """How many of the first position's pieces the second lacks."""
+    return (pieces[0] & ~others[0]).bit_count() + (pieces[1] & ~others[1]).bit_count()

@@ -1,0 +1,62 @@
+"""Whether a pairing is rated: each player may have five doubtful wins a day.
+
+Nothing in a game shows that it was thrown, so a win is judged by who lost it. Only wins count against a player,
+so no way of losing makes their later games unrated.
+"""
+
+from collections import Counter
+from collections.abc import Sequence, Set
+from typing import Literal, NamedTuple
+
+Standing = Literal["unknown", "new", "established"]
+
+DOUBTFUL_WINS_A_DAY = 5
+OTHER_OPPONENTS = 2
+_WINS_OVER_ONE_PLAYER = 3
+_WINS_FOR_A_LOSS = 4
+
+UNRATED = (
+    f"One of you has won {DOUBTFUL_WINS_A_DAY} games in a day against newcomers or the same few opponents. "
+    "A win could be farmed, so this game is unrated."
+)
+
+
+class Result(NamedTuple):
+    opponent_id: str
+    opponent_standing: Standing
+    won: bool
+
+
+class Record(NamedTuple):
+    """A player's rated games. `today` is the last 24 hours, and `veteran` says whether any is older."""
+
+    player_id: str
+    today: Sequence[Result] = ()
+    opponent_ids: Set[str] = frozenset()
+    veteran: bool = False
+
+    def standing_against(self, player_id: str) -> Standing:
+        """An account that has hardly played anyone else may exist only to lose to this player."""
+        if len(self.opponent_ids) - (player_id in self.opponent_ids) < OTHER_OPPONENTS:
+            return "unknown"
+        return "established" if self.veteran else "new"
+
+
+def may_be_rated(one: Record, other: Record) -> bool:
+    return _may_win(one, other) and _may_win(other, one)
+
+
+def _may_win(player: Record, opponent: Record) -> bool:
+    win = Result(opponent.player_id, opponent.standing_against(player.player_id), won=True)
+    return _doubtful_wins([*player.today, win]) <= max(DOUBTFUL_WINS_A_DAY, _doubtful_wins(player.today))
+
+
+def _doubtful_wins(results: Sequence[Result]) -> int:
+    """Counts the wins over unknown players, all those over a player who is beaten often, and a run over new ones."""
+    wins = [result for result in results if result.won]
+    beaten = Counter(win.opponent_id for win in wins)
+    standings = Counter(
+        "unknown" if beaten[win.opponent_id] > _WINS_OVER_ONE_PLAYER else win.opponent_standing
+        for win in wins
+    )
+    return standings["unknown"] + max(0, standings["new"] - _WINS_FOR_A_LOSS * (len(results) - len(wins)))

@@ -1,0 +1,1 @@
+"""Looks through the rated games for signs of cheating."""
