@@ -15,11 +15,11 @@ from t3hex_cli.suspects import engine, thrown
 from t3hex_cli.suspects.games import RatedGame
 from t3hex_zen import choose_move
 from t3hex_zen.prover import Prover
-from tests.support.populations import CAPPED, Pools, a_whole_club, honest_games, rated_share
+from tests.support.populations import CAPPED, Pools, a_whole_club, honest_games, rated_share, warmed_up_guests
 
 SCHEMES = [*CAPPED, a_whole_club]
 EARLY_RESIGNATIONS = 0.05  # Of honest games.
-PLAYERS_OF_A_KIND, GAMES_EACH = 10, 8
+PLAYERS_OF_A_KIND, GAMES_EACH = 10, {6: 20, 8: 8}
 
 
 def farming(seed):
@@ -44,6 +44,10 @@ def farming(seed):
         for game in games:
             pools.play(*game)
         print(f"  {scheme.__name__}: {pools.points['cheat']}, with {len(games)} games played")
+    pools = Pools()
+    for winner, loser in warmed_up_guests(random.Random(seed), 100):
+        pools.play(winner, loser, day=2 if winner == "cheat" else 0)
+    print(f"  guests who were warmed up two days before: {pools.points['cheat']}")
 
 
 def thrown_wins(seed):
@@ -98,15 +102,16 @@ KINDS = {
 
 
 def engine_moves(seed):
-    print(
-        f"Suspected of using an engine, of {PLAYERS_OF_A_KIND} players with {GAMES_EACH} games against club players:"
-    )
+    print(f"Suspected of using an engine, of {PLAYERS_OF_A_KIND} who play club players:")
     rng = random.Random(seed)
-    for size in (6, 8):
+    for size, count in GAMES_EACH.items():
         for kind, choose in KINDS.items():
             names = [f"{kind} {number}" for number in range(PLAYERS_OF_A_KIND)]
-            games = [played(name, choose, size, rng) for name in names for _ in range(GAMES_EACH)]
-            print(f"  {size} × {size}, {kind}: {len(engine.suspects(games, names))}", flush=True)
+            games = [played(name, choose, size, rng) for name in names for _ in range(count)]
+            print(
+                f"  {count} games on {size} × {size}, {kind}: {len(engine.suspects(games, names))}",
+                flush=True,
+            )
 
 
 def played(name, choose, size, rng):

@@ -13,7 +13,8 @@ Standing = Literal["unknown", "new", "established"]
 DOUBTFUL_WINS_A_DAY = 5
 OTHER_OPPONENTS = 2
 _WINS_OVER_ONE_PLAYER = 3
-_WINS_FOR_A_LOSS = 4
+# Wins over new players that are not doubtful, so that an honest newcomer can do well on a new server.
+_WINS_FOR_A_LOSS, _MOST_FOR_LOSSES = 4, 8
 
 UNRATED = (
     f"One of you has won {DOUBTFUL_WINS_A_DAY} games in a day against newcomers or the same few opponents. "
@@ -59,4 +60,5 @@ def _doubtful_wins(results: Sequence[Result]) -> int:
         "unknown" if beaten[win.opponent_id] > _WINS_OVER_ONE_PLAYER else win.opponent_standing
         for win in wins
     )
-    return standings["unknown"] + max(0, standings["new"] - _WINS_FOR_A_LOSS * (len(results) - len(wins)))
+    allowed = min(_WINS_FOR_A_LOSS * (len(results) - len(wins)), _MOST_FOR_LOSSES)
+    return standings["unknown"] + max(0, standings["new"] - allowed)

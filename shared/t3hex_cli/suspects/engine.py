@@ -11,13 +11,13 @@ from t3hex_cli.terminal.progress import Progress
 from t3hex_zen.prover import Prover
 from t3hex_zen.studies.analysis import Analyst
 
-_GAMES = 12
+_GAMES = 20
 _BATCHES = 30  # Not a time, so that every machine gives the same answer.
 _OPENING_PLIES = 2
 _LOST_CHANCE = 0.1
 _AS_GOOD = 0.03
 _FEWEST_CHOICES = 20
-_ENGINE_SHARE = 0.85
+_ENGINE_SHARE = 0.9
 
 
 def suspects(games: Sequence[RatedGame], player_ids: Sequence[str]) -> list[Suspect]:

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from tests.support.populations import CAPPED, Pools, honest_games, rated_share
+from tests.support.populations import CAPPED, Pools, a_whole_club, honest_games, rated_share
 
 
 def busy_pools():
@@ -19,6 +19,13 @@ def test_rule_18_thrown_games_earn_30_points_a_day_at_most(scheme):
         pools.play(winner, loser)
     assert 0 < pools.points["cheat"] <= 30
     assert sum(game.winner == "cheat" for game in pools.rated) == 5
+
+
+def test_a_ring_that_imitates_a_new_club_earns_72_points_at_most():
+    pools = Pools()
+    for winner, loser in a_whole_club(random.Random(1), 100):
+        pools.play(winner, loser)
+    assert 30 < pools.points["cheat"] <= 72
 
 
 def test_rule_18_a_friend_with_a_real_record_can_throw_five_games_a_day():
