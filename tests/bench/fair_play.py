@@ -44,10 +44,11 @@ def farming(seed):
         for game in games:
             pools.play(*game)
         print(f"  {scheme.__name__}: {pools.points['cheat']}, with {len(games)} games played")
-    pools = Pools()
-    for winner, loser in warmed_up_guests(random.Random(seed), 100):
-        pools.play(winner, loser, day=2 if winner == "cheat" else 0)
-    print(f"  guests who were warmed up two days before: {pools.points['cheat']}")
+    for scheme in (warmed_up_guests, a_whole_club):
+        pools = Pools()
+        for game in scheme(random.Random(seed), 100):
+            pools.play(*game, day=2 if "cheat" in game else 0)
+        print(f"  {scheme.__name__}, made two days before: {pools.points['cheat']}")
 
 
 def thrown_wins(seed):

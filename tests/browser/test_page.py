@@ -583,7 +583,7 @@ async def test_a_player_sees_why_a_pairing_is_unrated_and_returning_to_it_drops_
     for _ in range(5):
         await beat(*players)
     visitor, _ = await seated(visit, site, lambda _: asyncio.sleep(0, players))
-    await expect(visitor.page.locator(".note")).to_contain_text("won 5 games in a day")
+    await expect(visitor.page.locator(".note")).to_contain_text("could be farmed")
     await visitor.start("Player", "8 × 8", "60 min", by="Find an opponent")
     await expect(visitor.button("1 waiting for T-3 Hex · 8 × 8 · 60 min")).to_be_visible()
     await eventually(lambda: site.sql("SELECT FROM matchmaker.seeks WHERE pools = '{t3/8/3600000}'"))

@@ -13,12 +13,17 @@ Standing = Literal["unknown", "new", "established"]
 DOUBTFUL_WINS_A_DAY = 5
 OTHER_OPPONENTS = 2
 _WINS_OVER_ONE_PLAYER = 3
-# Wins over new players that are not doubtful, so that an honest newcomer can do well on a new server.
-_WINS_FOR_A_LOSS, _MOST_FOR_LOSSES = 4, 8
+# By the opponents' standing: how many wins a day are not doubtful at first, how many more with each loss, and at most.
+# An honest player loses now and then. These are about the least that keep 95% of honest games rated.
+_TRUSTED_WINS: dict[Standing, tuple[int, int, int]] = {
+    "unknown": (0, 0, 0),
+    "new": (0, 4, 8),
+    "established": (5, 5, 20),
+}
 
 UNRATED = (
-    f"One of you has won {DOUBTFUL_WINS_A_DAY} games in a day against newcomers or the same few opponents. "
-    "A win could be farmed, so this game is unrated."
+    "One of you has reached the day's limit on wins that could be farmed, such as those over newcomers or over the "
+    "same opponent. So this game is unrated."
 )
 
 
@@ -53,12 +58,15 @@ def _may_win(player: Record, opponent: Record) -> bool:
 
 
 def _doubtful_wins(results: Sequence[Result]) -> int:
-    """Counts the wins over unknown players, all those over a player who is beaten often, and a run over new ones."""
+    """A player who is beaten again and again counts as unknown, for all of those games."""
     wins = [result for result in results if result.won]
     beaten = Counter(win.opponent_id for win in wins)
     standings = Counter(
         "unknown" if beaten[win.opponent_id] > _WINS_OVER_ONE_PLAYER else win.opponent_standing
         for win in wins
     )
-    allowed = min(_WINS_FOR_A_LOSS * (len(results) - len(wins)), _MOST_FOR_LOSSES)
-    return standings["unknown"] + max(0, standings["new"] - allowed)
+    losses = len(results) - len(wins)
+    return sum(
+        max(0, standings[standing] - min(at_first + for_a_loss * losses, most))
+        for standing, (at_first, for_a_loss, most) in _TRUSTED_WINS.items()
+    )

@@ -51,7 +51,7 @@ async def test_rule_18_the_sixth_doubtful_win_of_a_day_is_unrated_and_both_playe
         assert (await beat(cheat, others[number % partners], size=(6, 8)[number % 2])).message.rated
     games = await asyncio.gather(cheat.seek(), others[-1].seek())
     for game in (*games, await cheat.game(games[0].game_id), await anext(cheat.games())):
-        assert (game.message.rated, "won 5 games in a day" in game.message.unrated_reason) == (False, True)
+        assert (game.message.rated, "could be farmed" in game.message.unrated_reason) == (False, True)
     await cheat.resign(games[0])
     assert sum(own.rating - 1000 for own in (await cheat.ratings()).values()) == 30
     await age(site, "25 hours")

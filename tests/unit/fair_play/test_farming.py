@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from tests.support.populations import CAPPED, Pools, a_whole_club, honest_games, rated_share
+from tests.support.populations import CAPPED, Pools, a_whole_club, honest_games, rated_share, warmed_up_guests
 
 
 def busy_pools():
@@ -26,6 +26,13 @@ def test_a_ring_that_imitates_a_new_club_earns_72_points_at_most():
     for winner, loser in a_whole_club(random.Random(1), 100):
         pools.play(winner, loser)
     assert 30 < pools.points["cheat"] <= 72
+
+
+def test_a_ring_that_was_made_days_before_earns_60_points_a_day_from_wins_alone():
+    pools = Pools()
+    for winner, loser in warmed_up_guests(random.Random(1), 100):
+        pools.play(winner, loser, day=2 if winner == "cheat" else 0)
+    assert pools.points["cheat"] == 60
 
 
 def test_rule_18_a_friend_with_a_real_record_can_throw_five_games_a_day():
