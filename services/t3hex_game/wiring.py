@@ -2,12 +2,13 @@
 
 from pydantic import Field
 
-from t3hex.v1 import batch_pb2, game_admin_pb2, game_internal_pb2, game_pb2, report_pb2
+from t3hex.v1 import batch_pb2, game_admin_pb2, game_internal_pb2, game_pb2, ledger_pb2, report_pb2
 from t3hex_game.api.admin_handlers import AdminHandlers
 from t3hex_game.api.batches import Batches
 from t3hex_game.api.exporter import Exporter
 from t3hex_game.api.handlers import Handlers
 from t3hex_game.api.internal_handlers import InternalHandlers
+from t3hex_game.api.ledger_handlers import LedgerHandlers
 from t3hex_game.api.lists import Lists
 from t3hex_game.api.report_handlers import ReportHandlers
 from t3hex_game.commands.heartbeat import Heartbeat
@@ -20,6 +21,8 @@ from t3hex_game.delivery.publisher import Publisher
 from t3hex_game.delivery.subscriptions import Subscriptions
 from t3hex_game.keys.dice_secrets import DiceSecrets
 from t3hex_game.keys.seal_keys import SealKeys
+from t3hex_game.ledger.reader import Reader
+from t3hex_game.ledger.sequencer import Sequencer
 from t3hex_game.storage.archive import Archive
 from t3hex_game.storage.cache import GameCache
 from t3hex_game.storage.notes import Notes
@@ -72,8 +75,14 @@ async def wire(settings: Settings, host: Host) -> None:
     batches = Batches(referee, cache, subscriptions, heartbeat, paths, host.guard, host.admission)
     archive = Archive(bulk, Store(bulk), heartbeat, seals, dice)
     account = Peer("account", host.channel(settings.account_address), settings.credential)
+    sequencer = Sequencer(
+        database,
+        lambda: {"seal": seals.public, "dice": [key.private.public for key in dice_keys.accepted()]},
+        heartbeat.now,
+    )
+    ledger = Reader(bulk, sequencer, seals)
     notes, results = Notes(database), Results(bulk, seals)
-    lists, exporter = Lists(Store(bulk), cache, notes), Exporter(cache, notes, account)
+    lists, exporter = Lists(Store(bulk), cache, notes), Exporter(cache, notes, ledger, account)
     voider = Voider(cache, notes, seals, heartbeat.now)
     report_limits = (
         host.rate_limit("reports", _REPORTS_PER_HOUR, 3600),
@@ -95,11 +104,17 @@ async def wire(settings: Settings, host: Host) -> None:
     host.offer(game_pb2, handlers, batches.direct_handlers(streams))
     host.offer(batch_pb2, None, batches.exchange_handlers(streams))
     host.offer(game_internal_pb2, InternalHandlers(starter, results, lists, notes))
-    host.offer(game_admin_pb2, AdminHandlers(referee, archive, voider, seal_keys, dice_keys, heartbeat.now))
+    host.offer(
+        game_admin_pb2,
+        AdminHandlers(referee, archive, voider, sequencer, seal_keys, dice_keys, heartbeat.now),
+    )
     host.offer(report_pb2, ReportHandlers(Reports(database), cache, account, *report_limits))
+    host.offer(ledger_pb2, LedgerHandlers(ledger, host.admission))
+    host.gauges.add(sequencer.measure)
     host.gauges.add(store.measure)
     host.gauges.add(results.measure)
     host.run(heartbeat_once_ready, paths.run, cache.run, referee.run, publisher.run, subscriptions.run)
+    host.run(sequencer.run)
 
 
 SERVICE = Service("game", Settings, wire)

@@ -45,7 +45,8 @@ class Handlers:
         self, request: pb.ListStandingsRequest, caller: Caller
     ) -> pb.ListStandingsResponse:
         size = _rated(request.size)
-        standings, token = await self._leaderboard.page(size, request.page_size, request.page_token)
+        read = self._leaderboard.unlisted if request.unlisted else self._leaderboard.page
+        standings, token = await read(size, request.page_size, request.page_token)
         own = await self._leaderboard.standing(size, caller.player_id)
         return pb.ListStandingsResponse(standings=standings, next_page_token=token, own_standing=own)
 

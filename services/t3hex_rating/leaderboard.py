@@ -20,6 +20,10 @@ _LEADERS = f"""
 UNION ALL (SELECT {_COLUMNS} FROM rating.past_ratings WHERE until_version > $5 AND {_ON_PAGE})
 ORDER BY rating DESC, player_id DESC LIMIT $4
 """
+_UNLISTED = """
+SELECT ratings.* FROM rating.shut_out JOIN rating.ratings USING (player_id)
+WHERE size = $1 AND wins + losses > 0 AND ($2 = '' OR player_id < $2) ORDER BY player_id DESC LIMIT $3
+"""
 _STANDING = """
 SELECT *, 1 + (
     SELECT coalesce(sum(players), 0) FROM rating.holders WHERE size = ratings.size AND rating > ratings.rating
@@ -60,6 +64,12 @@ class Leaderboard:
             rank, rating_above = rank if row["rating"] == rating_above else place, row["rating"]
             standings.append(pb.Standing(rank=rank, player_id=row["player_id"], rating=rating_in(row)))
         return standings, token and f"{version}.{place}.{rank}.{token}"
+
+    async def unlisted(self, size: int, page_size: int, token: str) -> tuple[list[pb.Standing], str]:
+        page = Page.asked(page_size, token)
+        rows = await self._database.rows(_UNLISTED, size, page.id, page.limit)
+        rows, token = page.cut(rows, lambda row: (0, row["player_id"]))
+        return [pb.Standing(player_id=row["player_id"], rating=rating_in(row)) for row in rows], token
 
     async def standing(self, size: int, player_id: str) -> pb.Standing | None:
         if (row := await self._database.row(_STANDING, size, player_id)) is None:

@@ -35,6 +35,7 @@ _MODULES = {
     "export": "studies.export",
     "replay": "studies.replay",
     "audit": "studies.audit",
+    "verify": "studies.verify",
     "keys": "studies.export",
     "analyse": "studies.analyse",
     "review": "studies.review",

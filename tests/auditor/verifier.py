@@ -12,7 +12,7 @@ from .referee import Referee
 from .wire import Unsound, decode, require, spell
 
 SEALED, UNSEALED, UNSOUND = "sealed", "sound so far", "unsound"
-UNREADABLE = (LookupError, TypeError, ValueError, OverflowError)
+UNREADABLE = (LookupError, StopIteration, TypeError, ValueError, OverflowError)
 
 
 def object_of(pairs):
@@ -50,6 +50,8 @@ def time_of(event):
 
 def check_log(lines, keys, receipts):
     """Returns whether the log is sealed."""
+    if "proof" in lines[-1]:
+        check_proof(lines[-1], lines := lines[:-1], keys)
     if "void" in lines[-1]:
         check_void(lines[-1], lines := lines[:-1], keys)
     last_hash, referee, kind = bytes(32), None, None
@@ -108,6 +110,33 @@ def check_void(void, log, keys):
     require(void["time_ms"] >= line_time(log[-1]), "the ruling follows the end")
 
 
+def check_proof(proof, log, keys):
+    end = next(line for line in log if "ended" in line)
+    require(
+        proof["entry"] == f"seal {end['game_id']} {line_time(end)} {end['hash']}",
+        "the entry is this log's seal",
+    )
+    text, _, signatures = proof["checkpoint"].partition("\n\n")
+    origin, size, root = text.split("\n")
+    signed = {data[:4]: data[4:] for data in (bytes_of(line.split()[2]) for line in signatures.splitlines())}
+    known = {
+        name: signed.get(sha256(f"{origin}\n\1".encode() + key).digest()[:4]) for name, key in keys.items()
+    }
+    require(any(known.values()), "a known key signs the checkpoint")
+    for name in filter(known.get, known):
+        check_signature(
+            {"key_id": name, "signature": b64encode(known[name]).decode()}, f"{text}\n".encode(), keys
+        )
+    hashes, place, last = list(map(bytes_of, proof["proof"])), proof["index"], int(size) - 1
+    require(0 <= place <= last, "the entry is in the tree")
+    node = sha256(b"\0" + proof["entry"].encode()).digest()
+    while last:
+        if place % 2 or place < last:
+            node = sha256(b"\1" + (hashes.pop(0) + node if place % 2 else node + hashes.pop(0))).digest()
+        place, last = place // 2, last // 2
+    require(not hashes and node == bytes_of(root), "the proof leads to the root")
+
+
 def line_time(line):
     return line["time_ms"] if "void" in line else time_of(decode(bytes_of(line["bytes"])))
 
@@ -121,7 +150,10 @@ def digest_of(lines):
 
 
 def logs_in(lines):
-    return [list(log) for _, log in groupby(lines, lambda line: line["game_id"])]
+    def game_of(line):
+        return line["entry"].split()[1] if "proof" in line else line["game_id"]
+
+    return [list(log) for _, log in groupby(lines, game_of)]
 
 
 def check_manifest(manifest, logs, keys):

@@ -12,9 +12,11 @@ import uvloop
 from tests.bench.figures import Figures
 from tests.bench.parts import (
     archive,
+    audits,
     crowd,
     flood,
     idle,
+    ledger,
     moves,
     overload,
     replicas,
@@ -25,7 +27,20 @@ from tests.bench.parts import (
 
 PARTS = {
     part.__name__.rpartition(".")[2]: part
-    for part in (moves, idle, replicas, seeks, watchers, archive, flood, overload, crowd, zen_crowd)
+    for part in (
+        moves,
+        idle,
+        replicas,
+        seeks,
+        watchers,
+        archive,
+        flood,
+        overload,
+        crowd,
+        zen_crowd,
+        ledger,
+        audits,
+    )
 }
 
 

@@ -569,11 +569,11 @@ async def test_a_player_reports_a_game_and_later_sees_that_it_is_void(visit, sit
         await operator.void(match.game_id, MARKUP)
         await operator.catch_up_ratings()
     await visitor.page.reload()
-    await expect(visitor.page.locator(".note")).to_contain_text(f"out of the ratings: {MARKUP}")
+    await expect(visitor.page.locator(".note").first).to_contain_text(f"out of the ratings: {MARKUP}")
     await expect(visitor.own_seat.locator(".rating")).to_have_text("1000 voided")
     await visitor.require_accessible()
     await visitor.page.goto("/games")
-    await expect(visitor.page.locator(".tile")).to_contain_text("voided")
+    await expect(visitor.page.locator("a.tile")).to_contain_text("voided")
 
 
 async def test_a_player_sees_why_a_pairing_is_unrated_and_returning_to_it_drops_their_seek(
@@ -583,7 +583,7 @@ async def test_a_player_sees_why_a_pairing_is_unrated_and_returning_to_it_drops_
     for _ in range(5):
         await beat(*players)
     visitor, _ = await seated(visit, site, lambda _: asyncio.sleep(0, players))
-    await expect(visitor.page.locator(".note")).to_contain_text("could be farmed")
+    await expect(visitor.page.locator(".note").first).to_contain_text("could be farmed")
     await visitor.start("Player", "8 × 8", "60 min", by="Find an opponent")
     await expect(visitor.button("1 waiting for T-3 Hex · 8 × 8 · 60 min")).to_be_visible()
     await eventually(lambda: site.sql("SELECT FROM matchmaker.seeks WHERE pools = '{t3/8/3600000}'"))
@@ -593,3 +593,38 @@ async def test_a_player_sees_why_a_pairing_is_unrated_and_returning_to_it_drops_
     )
     await eventually(lambda: site.sql(waiting))
     await expect(visitor.page.locator(".still-seeking")).to_have_count(0)
+
+
+async def test_a_finished_game_is_called_verified_only_once_the_browser_has_checked_it(visit, site, guests):
+    visitor, match = await seated(visit, site, guests)
+    page, verdict = visitor.page, visitor.page.locator(".proof")
+    await expect(verdict).to_be_hidden()
+    await match.finish()
+    await expect(verdict).to_contain_text("Verified")
+    await visitor.require_accessible()
+
+    other = await (await paired(*await guests(site))).finish()
+    text, others = [await match.first.export_log(each) for each in (match.game, other)]
+    (*events, end, proof), other_proof = (
+        map(json.loads, text.splitlines()),
+        json.loads(others.splitlines()[-1]),
+    )
+    forgeries = {
+        "hash chain is broken": [*events[1:], end, proof],
+        "not the game that is shown": list(map(json.loads, others.splitlines())),
+        "seal is false": [
+            *events,
+            end | {"signature": json.loads(others.splitlines()[-2])["signature"]},
+            proof,
+        ],
+        "another end": [*events, end, other_proof],
+        "proof is false": [*events, end, proof | {"index": proof["index"] - 1}],
+        "signature is false": [*events, end, proof | {"checkpoint": "x" + proof["checkpoint"]}],
+        "cannot be read": [*events, end, proof | {"checkpoint": ""}],
+    }
+    for saying, lines in forgeries.items():
+        answer = {"text": "\n".join(map(json.dumps, lines))}
+        await page.route("**/ExportGame", lambda route, _, answer=answer: route.fulfill(json=answer), times=1)
+        await page.reload()
+        await expect(verdict).to_contain_text(saying)
+        await expect(verdict).not_to_contain_text("Verified")

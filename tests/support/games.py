@@ -6,12 +6,15 @@ from pathlib import Path
 import pytest
 
 from t3hex import DICE, T3, Side
-from t3hex.log.commands import Move, Start
+from t3hex.ids import derive_id
+from t3hex.log.commands import Move, Resign, Start
 from t3hex.log.decider import decide
+from t3hex.log.entries import NO_HASH
 from t3hex.log.events import Terms
-from t3hex.log.game_log import GameLog
+from t3hex.log.game_log import GameLog, Step
 from t3hex.log.seals import PrivateKey
 from t3hex.rules import dice
+from t3hex_game.storage.store import Append
 
 REPOSITORY = Path(__file__).parents[2]
 VECTORS = REPOSITORY.parent / "shared" / "vectors"
@@ -77,3 +80,24 @@ def random_game(seed, **options):
     rng = random.Random(seed)
     variant, size = rng.choice([(T3, 4), (T3, 6), (T3, 8), (DICE, 7)])
     return LocalGame(variant, size=size, secret=rng.randbytes(32), **options).play_out(rng)
+
+
+def stored_rated_game(number, key):
+    """Exactly 30 moves on 8 × 8, between two of a number of players that grows with the games."""
+    rng = random.Random(number)
+    players = tuple(derive_id(str(player)) for player in rng.sample(range(2 + number // 10), 2))
+    while True:
+        game = LocalGame(
+            game_id=derive_id("game", str(number)),
+            key=key,
+            now=1_700_000_000_000,
+            size=8,
+            players=players,
+            rated=True,
+        )
+        for cell in rng.sample(game.state.position.board.cells, 30):
+            if game.state.outcome is None:
+                game.move(cell, after=rng.randrange(5000))
+        if game.state.outcome is None:
+            game.do(Resign(FIRST))
+            return Append(Step(game.log.game_id, 1, tuple(game.log.entries), game.state), NO_HASH)

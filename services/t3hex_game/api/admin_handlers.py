@@ -14,6 +14,7 @@ from t3hex.v1.game_pb2 import GAME_STATUS_ABORTED, Game
 from t3hex_game.api.reasons import checked_reason
 from t3hex_game.commands.referee import Referee
 from t3hex_game.commands.voider import Voider
+from t3hex_game.ledger.sequencer import Sequencer
 from t3hex_game.storage.archive import Archive
 from t3hex_runtime.auth.callers import Caller
 from t3hex_runtime.auth.keyring import Keyring
@@ -26,6 +27,7 @@ class AdminHandlers:
         referee: Referee,
         archive: Archive,
         voider: Voider,
+        sequencer: Sequencer,
         seal_keys: Keyring,
         dice_keys: Keyring,
         now: Callable[[], Instant],
@@ -33,6 +35,7 @@ class AdminHandlers:
         self._referee = referee
         self._archive = archive
         self._voider = voider
+        self._sequencer = sequencer
         self._seal_keys = seal_keys
         self._dice_keys = dice_keys
         self._now = now
@@ -52,6 +55,14 @@ class AdminHandlers:
     async def void_game(self, request: pb.VoidGameRequest, caller: Caller) -> pb.VoidGameResponse:
         return pb.VoidGameResponse(
             ruling=await self._voider.void(request.game_id, checked_reason(request.reason))
+        )
+
+    async def declare_restore(
+        self, request: pb.DeclareRestoreRequest, caller: Caller
+    ) -> pb.DeclareRestoreResponse:
+        kept = request.kept_count if request.HasField("kept_count") else None
+        return pb.DeclareRestoreResponse(
+            kept_count=await self._sequencer.declare_restore(checked_reason(request.reason), kept)
         )
 
     async def rotate_seal_key(

@@ -9,13 +9,15 @@ from t3hex.v1 import game_pb2 as pb
 from t3hex.v1.account_pb2 import BatchGetPlayersRequest
 from t3hex.v1.account_pb2_grpc import AccountServiceStub
 from t3hex.v1.events_pb2 import VoidRuling
+from t3hex_game.ledger.reader import Reader
 from t3hex_game.storage.cache import GameCache
 from t3hex_game.storage.notes import Notes
 from t3hex_runtime.rpc.peers import Peer
 
 
 class Exporter:
-    def __init__(self, cache: GameCache, notes: Notes, account: Peer) -> None:
+    def __init__(self, cache: GameCache, notes: Notes, ledger: Reader, account: Peer) -> None:
+        self._ledger = ledger
         self._notes = notes
         self._cache = cache
         self._account = account
@@ -25,7 +27,10 @@ class Exporter:
         match form:
             case pb.EXPORT_FORMAT_LOG:
                 suffix, media_type = "jsonl", "application/jsonl"
-                text = write_log(*await self.stored(game_id))
+                entries, void = await self.stored(game_id)
+                text = write_log(
+                    entries, void, await self._ledger.proof(game_id) if entries[-1].key_id else None
+                )
             case pb.EXPORT_FORMAT_SGF:
                 suffix, media_type = "sgf", "application/x-go-sgf"
                 text = write_sgf(await self._record(game_id))

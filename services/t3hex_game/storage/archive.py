@@ -27,11 +27,11 @@ _EVENTS_PER_PAGE = 8_000
 
 _PAGE_END = "SELECT game_id FROM game.events WHERE game_id > $1 ORDER BY game_id, number OFFSET $2 LIMIT 1"
 _IN_PAGE = "game_id > $1 AND game_id <= coalesce($2, chr(1114111))"
-_LOGS = f"""
+_LOGS = """
 SELECT game_id, array_agg(event), array_agg(hash),
     array_agg((number, key_id, signature)) FILTER (WHERE key_id <> '' OR signature <> ''),
     (SELECT ruling FROM game.voids WHERE game_id = in_order.game_id)
-FROM (SELECT * FROM game.events WHERE {_IN_PAGE} ORDER BY game_id, number) AS in_order
+FROM (SELECT * FROM game.events WHERE {} ORDER BY game_id, number) AS in_order
 GROUP BY game_id ORDER BY game_id
 """
 _LISTED = f"SELECT game_id, end_ms IS NOT NULL FROM game.games WHERE {_IN_PAGE}"
@@ -42,6 +42,11 @@ _LIST = """
 INSERT INTO game.games
 SELECT * FROM unnest($1::text[], $2::text[], $3::text[], $4::bigint[], $5::bigint[], $6::boolean[])
 ON CONFLICT DO NOTHING
+"""
+_QUEUE_IF_NOT_ENTERED = """
+INSERT INTO game.ledger_queue (game_id) SELECT game_id FROM game.games WHERE game_id = ANY($1) AND NOT EXISTS (
+    SELECT FROM game.ledger WHERE subject = game_id AND kind IN ('start', 'seal') AND (kind = 'seal' OR end_ms IS NULL)
+)
 """
 _LIST_AS_ENDED = "UPDATE game.games SET end_ms = $2 WHERE game_id = $1 AND end_ms IS NULL RETURNING true"
 _LAST_EVENT = "SELECT number, hash FROM game.events WHERE game_id = $1 ORDER BY number DESC LIMIT 1"
@@ -74,7 +79,7 @@ class Archive:
         ):
             last = await connection.fetchval(_PAGE_END, game_id, _EVENTS_PER_PAGE)
             over = {row[0]: row[1] for row in await connection.fetch(_LISTED, game_id, last)}
-            return LogPage(await _logs_between(connection, game_id, last), over, last or "")
+            return LogPage(await stored_logs(connection, _IN_PAGE, game_id, last), over, last or "")
 
     async def relist_after(self, game_id: str) -> tuple[int, list[str], str]:
         """Rebuilds a page of the lists. Returns its count of games, the damaged ones, and where to go on."""
@@ -83,7 +88,7 @@ class Archive:
             # The rows are locked before the logs are read, so a game that ends meanwhile updates its new row.
             before = {row[0]: row for row in await connection.fetch(_UNLIST, game_id, last)}
             listed, damaged = [], []
-            for stored in await _logs_between(connection, game_id, last):
+            for stored in await stored_logs(connection, _IN_PAGE, game_id, last):
                 state = audit_log(stored.game_id, entries_in(stored), self._seals.public).state
                 was_over = stored.game_id in before and before[stored.game_id]["end_ms"] is not None
                 # If a log has lost its last events, listing it as live would let the clock seal a new result.
@@ -94,6 +99,7 @@ class Archive:
                 await asyncio.sleep(0)
             kept = [tuple(before[game_id]) for game_id in damaged if game_id in before]
             await connection.execute(_LIST, *columns(listed + kept, 6))
+            await connection.execute(_QUEUE_IF_NOT_ENTERED, [row[0] for row in listed])
         return len(listed), damaged, last or ""
 
     async def abort_damaged(self, game_id: str) -> bool:
@@ -114,6 +120,7 @@ class Archive:
             await connection.execute(
                 _ADD_EVENT, game_id, number + 1, event, head, key.public.key_id, key.sign(LOG_SEAL + head)
             )
+            await connection.execute(_QUEUE_IF_NOT_ENTERED, [game_id])
         return True
 
     async def restore(self, logs: Sequence[StoredLog]) -> tuple[int, dict[str, str]]:
@@ -160,7 +167,8 @@ class Archive:
         return [Append(missing, here[-1].hash if here else NO_HASH)]
 
 
-async def _logs_between(connection: Connection, after: str, last: str | None) -> list[StoredLog]:
+async def stored_logs(connection: Connection, condition: str, *arguments: object) -> list[StoredLog]:
+    """The logs of the games whose `game_id` meets a condition in SQL."""
     return [
         StoredLog(
             game_id=game_id,
@@ -171,5 +179,7 @@ async def _logs_between(connection: Connection, after: str, last: str | None) ->
             },
             void_ruling=None if void is None else read_ruling(void),
         )
-        for game_id, events, hashes, seals, void in await connection.fetch(_LOGS, after, last)
+        for game_id, events, hashes, seals, void in await connection.fetch(
+            _LOGS.format(condition), *arguments
+        )
     ]

@@ -15,7 +15,8 @@ UNION ALL SELECT game_id, NULL, ruling FROM game.voids WHERE game_id = ANY($1)
 # Without its place in the order of finishing, a game is given to `rating` again.
 _ADD_VOID = """
 WITH added AS (INSERT INTO game.voids VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING game_id),
-    unordered AS (UPDATE game.games SET finish_order = NULL WHERE game_id IN (TABLE added))
+    unordered AS (UPDATE game.games SET finish_order = NULL WHERE game_id IN (TABLE added)),
+    queued AS (INSERT INTO game.ledger_queue (game_id) TABLE added)
 TABLE added
 """
 _ADD_REASON = "INSERT INTO game.unrated_pairings VALUES ($1, $2) ON CONFLICT DO NOTHING"

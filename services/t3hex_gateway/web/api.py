@@ -74,10 +74,10 @@ def _endpoint(method: MethodDescriptor, handler: RpcHandler, proxy_hops: int) ->
     decode = GetMessageClass(method.output_type).FromString
 
     async def answer(request: Any, context: RequestContext[Any, Any]) -> Any:
-        return decode(await Call(handler, context, proxy_hops).answer(request))
+        return decode(await Call.of(handler, context, proxy_hops).answer(request))
 
     async def answers(request: Any, context: RequestContext[Any, Any]) -> AsyncIterator[Any]:
-        async with aclosing(Call(handler, context, proxy_hops).answers(request)) as responses:
+        async with aclosing(Call.of(handler, context, proxy_hops).answers(request)) as responses:
             async for response in responses:
                 yield decode(response)
 

@@ -21,11 +21,16 @@ _PASSED_ON = ("authorization", "traceparent")
 class Call:
     """One Connect call. The methods from `peer` on imitate the gRPC context that an RPC handler expects."""
 
-    def __init__(self, handler: RpcHandler, request: RequestContext[Any, Any], proxy_hops: int) -> None:
+    def __init__(self, handler: RpcHandler, address: str, headers: Mapping[str, str] | None = None) -> None:
         self._handler = handler
-        self._request = request
-        self._proxy_hops = proxy_hops
+        self._address = address
+        self._headers = headers or {}
         self._written: asyncio.Queue[bytes | ConnectError | None] = asyncio.Queue()
+
+    @staticmethod
+    def of(handler: RpcHandler, request: RequestContext[Any, Any], proxy_hops: int) -> "Call":
+        headers, peer = request.request_headers, (request.client_address or "").rpartition(":")[0]
+        return Call(handler, caller_address(headers.getall(FORWARDED_FOR), peer, proxy_hops), headers)
 
     async def answer(self, request: Message) -> bytes:
         return cast(bytes, await self._handler(request.SerializeToString(), cast(Context, self)))
@@ -60,13 +65,10 @@ class Call:
             self._written.put_nowait(error)
 
     def peer(self) -> str:
-        forwarded = self._request.request_headers.getall(FORWARDED_FOR)
-        peer = (self._request.client_address or "").rpartition(":")[0]
-        return f"web:{caller_address(forwarded, peer, self._proxy_hops)}:0"
+        return f"web:{self._address}:0"
 
     def invocation_metadata(self) -> list[tuple[str, str]]:
-        headers: Mapping[str, str] = self._request.request_headers
-        return [(name, _plain(headers[name])) for name in _PASSED_ON if name in headers]
+        return [(name, _plain(self._headers[name])) for name in _PASSED_ON if name in self._headers]
 
     def time_remaining(self) -> None:
         """connectrpc itself ends a call at its deadline."""

@@ -1,4 +1,4 @@
-"""Routes the web port's paths to the API or the page, and sets the page's security headers."""
+"""Routes the web port's paths to the API, the ledger or the page, and sets the page's security headers."""
 
 from collections.abc import Sequence
 from http import HTTPStatus
@@ -13,7 +13,9 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from t3hex_gateway.heartbeats import PING_PATH
+from t3hex_gateway.web import ledger_files
 from t3hex_gateway.web.api import PREFIX, Api
+from t3hex_gateway.web.ledger_files import LedgerFiles
 
 _PAGE = Path(__file__).parents[1] / "page"
 _POLICY = (
@@ -44,13 +46,18 @@ _CALL_HEADERS = (
 
 
 class Site:
-    def __init__(self, api: Api, origins: Sequence[str]) -> None:
+    def __init__(self, api: Api, ledger: LedgerFiles, origins: Sequence[str]) -> None:
+        self._ledger = ledger
         self._api: ASGIApp = CORSMiddleware(api, origins, ["POST"], _CALL_HEADERS, max_age=7200)
         self._files: ASGIApp = GZipMiddleware(ExceptionMiddleware(StaticFiles(directory=_PAGE)))
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["path"].startswith(PREFIX):
             await self._api(scope, receive, send)
+            return
+
+        if scope["path"].startswith(ledger_files.PREFIX):
+            await self._ledger(scope, receive, send)
             return
 
         if scope["path"] == PING_PATH:

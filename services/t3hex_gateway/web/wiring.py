@@ -9,6 +9,7 @@ from pydantic import AfterValidator, Field
 from pydantic_settings import NoDecode
 
 from t3hex_gateway.web.api import Api
+from t3hex_gateway.web.ledger_files import READ_FILE, LedgerFiles
 from t3hex_gateway.web.play_socket import Sockets
 from t3hex_gateway.web.server import WebServer
 from t3hex_gateway.web.site import Site
@@ -46,7 +47,8 @@ def serve_web(
     settings: WebSettings, host: Host, handlers: Mapping[MethodDescriptor, RpcHandler], sockets: Sockets
 ) -> None:
     if settings.web_listen is not None:
-        site = Site(Api(handlers, settings.web_proxy_hops), settings.web_origins)
+        ledger = LedgerFiles(handlers[READ_FILE], settings.web_proxy_hops)
+        site = Site(Api(handlers, settings.web_proxy_hops), ledger, settings.web_origins)
         upgrades = Upgrades(sockets, settings.web_origins, settings.web_proxy_hops)
         quota = connection_quota(settings, settings.web_connections)
         host.server.sweeper.other_files = lambda: quota.total

@@ -1,21 +1,20 @@
-"""Checkpoints: small summaries of all logs at one moment, which reveal later changes to those logs."""
+"""An operator's checkpoint: a small summary of all logs at one moment, which reveals later changes to them."""
 
-import base64
 import hashlib
-from collections.abc import Collection, Iterable, Iterator
+import heapq
+from collections.abc import Collection, Container, Iterator
 from typing import Any, NamedTuple
 
-from t3hex.audit.sketch import ITEM_BYTES, Sketch
 from t3hex.audit.tally import Mark, Tally
-from t3hex.audit.verdicts import Finding
 from t3hex.exports.lines import read_each
 from t3hex.exports.statements import require_genuine
+from t3hex.ledger.notes import TreeHead
 from t3hex.log.seals import PublicKey
 from t3hex.refusals import Reason, Refusal
 
-_ID_BYTES = 16
 # An event is timed when its command arrives, so one from just before a checkpoint may be committed after it.
 _COMMIT_MARGIN_MS = 60_000
+_MOST_LATE = 8
 
 
 class Change(NamedTuple):
@@ -26,21 +25,21 @@ class Change(NamedTuple):
 
 
 class Checkpoint(NamedTuple):
-    """`digest` proves that nothing has changed. `sketch` names what has."""
+    """`ledger` is the ledger's own checkpoint at that moment. Release 1.0.0 wrote none, so there `digest` is used."""
 
     time: int
     games: int
     digest: bytes
-    sketch: bytes
+    ledger: TreeHead | None
 
     @staticmethod
-    def of(marks: Iterable[Mark], time: int) -> "Checkpoint":
-        digest, sketch, games, last_game = hashlib.sha256(), Sketch(), 0, None
-        for mark in marks:
-            digest.update(mark.hash)
-            sketch.toggle(_item(mark))
-            games, last_game = games + (mark.game_id != last_game), mark.game_id
-        return Checkpoint(time, games, digest.digest(), sketch.packed())
+    def of(tally: Tally, time: int, leaving_out: Container[Mark] = ()) -> "Checkpoint":
+        digest, games, last_game = hashlib.sha256(), 0, None
+        for mark in tally.marks(time):
+            if mark not in leaving_out:
+                digest.update(mark.hash)
+                games, last_game = games + (mark.game_id != last_game), mark.game_id
+        return Checkpoint(time, games, digest.digest(), tally.ledger.head)
 
     @staticmethod
     def read(data: bytes, keys: Collection[PublicKey]) -> "Checkpoint":
@@ -48,51 +47,37 @@ class Checkpoint(NamedTuple):
             if fields["checkpoint"] != 1:
                 raise Refusal(Reason.BAD_RECORD, "It is in a format that this t3hex does not read.")
             require_genuine(fields, keys)
-            digest, sketch = bytes.fromhex(fields["digest"]), base64.b64decode(fields["sketch"])
-            return Checkpoint(int(fields["time_ms"]), int(fields["games"]), digest, sketch)
+            ledger = TreeHead.read(fields["ledger"], None) if "ledger" in fields else None
+            return Checkpoint(
+                int(fields["time_ms"]), int(fields["games"]), bytes.fromhex(fields["digest"]), ledger
+            )
 
         return read_each(data, "checkpoint", build)[-1]
 
     def fields(self) -> dict[str, Any]:
-        sketch = base64.b64encode(self.sketch).decode()
-        return {
-            "checkpoint": 1,
-            "time_ms": self.time,
-            "games": self.games,
-            "digest": self.digest.hex(),
-            "sketch": sketch,
-        }
+        fields = {"checkpoint": 1, "time_ms": self.time, "games": self.games, "digest": self.digest.hex()}
+        return fields | ({"ledger": self.ledger.note} if self.ledger else {})
 
     def changes_in(self, tally: Tally) -> Iterator[Change]:
-        now = Checkpoint.of(tally.marks(self.time), self.time)
-        if now.digest == self.digest:
-            return
-        items, named_all = Sketch(bytes(a ^ b for a, b in zip(now.sketch, self.sketch, strict=False))).drain()
-        changes: dict[str, str] = {}
-        late = set()
-        for item in items:
-            game_id = item[:_ID_BYTES].decode(errors="replace").rstrip()
-            mark = next((mark for mark in tally.marks(self.time, game_id) if _item(mark) == item), None)
-            if mark is None:
-                changes[game_id] = _FATES[tally.finding(game_id)]
-            elif mark.time > self.time - _COMMIT_MARGIN_MS:
-                late.add(mark)
-            else:
-                changes.setdefault(game_id, "It was added, or ended, with a date before the checkpoint.")
-        yield from (Change(*change) for change in sorted(changes.items()))
-        on_time = (mark for mark in tally.marks(self.time) if mark not in late)
-        if not named_all or (not changes and Checkpoint.of(on_time, self.time).digest != self.digest):
-            counts = f"It counts {self.games:,} games, and {now.games:,} from that time are here."
-            yield Change("", f"More games have changed since the checkpoint than it can name. {counts}")
+        """The changes that comparing the logs with the ledger does not show."""
+        head = tally.ledger.head
+        if self.ledger and head and self.ledger.origin == head.origin:
+            if not tally.ledger.extends(self.ledger):
+                yield Change(
+                    "", f"The ledger does not begin with its {self.ledger.size:,} entries at the checkpoint."
+                )
+            elif not self._digest_holds(tally):
+                for game_id in tally.backdated(self.ledger.size, self.time - _COMMIT_MARGIN_MS):
+                    yield Change(game_id, "It was added, or ended, with a date before the checkpoint.")
+        elif not self._digest_holds(tally):
+            counts = f"It counts {self.games:,}, and {Checkpoint.of(tally, self.time).games:,} from that time are here."
+            yield Change("", f"Games have changed since the checkpoint. {counts}")
 
-
-_FATES = {
-    None: "It was removed after the checkpoint.",
-    Finding.SOUND: "It was replaced, or its void ruling was removed, after the checkpoint.",
-    Finding.UNSEALED: "It was replaced, or its end was removed, after the checkpoint.",
-    Finding.BROKEN: "It was sound at the checkpoint.",
-}
-
-
-def _item(mark: Mark) -> bytes:
-    return (mark.game_id.encode()[:_ID_BYTES].ljust(_ID_BYTES) + mark.hash)[:ITEM_BYTES]
+    def _digest_holds(self, tally: Tally) -> bool:
+        """It may hold only without the last few marks."""
+        recent = (mark for mark in tally.marks(self.time) if mark.time > self.time - _COMMIT_MARGIN_MS)
+        last = heapq.nlargest(_MOST_LATE, recent, key=lambda mark: mark.time)
+        return any(
+            Checkpoint.of(tally, self.time, last[:late]).digest == self.digest
+            for late in range(len(last) + 1)
+        )

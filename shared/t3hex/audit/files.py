@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any
 
-from t3hex.audit.verdicts import Finding, Verdict, audit_log
+from t3hex.audit.verdicts import Finding, Verdict, audit_log, with_proof
 from t3hex.exports.logs import FiledLog, read_logs
 from t3hex.exports.manifests import PROMISE, Manifest
 from t3hex.log.seals import PublicKey
@@ -58,4 +58,4 @@ class FileAudit:
             verdict.finding is not Finding.BROKEN or log.flaw.event_number <= verdict.event_number
         ):
             return Verdict(log.game_id, Finding.BROKEN, *log.flaw)
-        return verdict
+        return with_proof(verdict, log.entries, log.proof, self._keys) if log.proof else verdict

@@ -9,6 +9,8 @@ from google.protobuf.message import DecodeError
 
 from t3hex.audit.rulings import Rulings
 from t3hex.exports.voids import signed_bytes
+from t3hex.ledger.entries import SEAL, LedgerEntry
+from t3hex.ledger.proofs import Proof
 from t3hex.log import codec
 from t3hex.log.entries import NO_HASH, Entry
 from t3hex.log.events import Ended
@@ -37,6 +39,7 @@ class Verdict(NamedTuple):
     why: str = ""
     state: State | None = None
     void: events_pb2.VoidRuling | None = None
+    ledger_index: int | None = None
 
     def __str__(self) -> str:
         if self.finding is Finding.BROKEN:
@@ -45,7 +48,10 @@ class Verdict(NamedTuple):
             return f"sound so far ({self.event_number} events), but not sealed. {self.why}"
         result = self.state.outcome.describe(self.state.terms.variant)
         voided = f" An operator has voided it: {self.void.reason}" if self.void else ""
-        return f"sound ({self.event_number} events). {result}{voided}"
+        entered = (
+            "" if self.ledger_index is None else f" Its seal is entry {self.ledger_index} of the ledger."
+        )
+        return f"sound ({self.event_number} events). {result}{entered}{voided}"
 
 
 def audit_log(
@@ -94,6 +100,24 @@ def audit_log(
         return Verdict(game_id, Finding.SOUND, len(entries), "", state, void)
     why = f"The game is still in play, or the log is cut off before event {number}."
     return Verdict(game_id, Finding.UNSEALED, len(entries), why, state)
+
+
+def with_proof(
+    verdict: Verdict, entries: Sequence[Entry], proof: Proof, keys: Collection[PublicKey] | None
+) -> Verdict:
+    """Adds the check that a sound log's seal is in the ledger."""
+    if verdict.state is None:
+        return verdict
+    try:
+        proof.checked(keys)
+        if proof.entry.encode() != bytes(
+            LedgerEntry(SEAL, verdict.game_id, verdict.state.time, entries[-1].hash.hex())
+        ):
+            raise bad_record("The ledger has another end of the game.")
+    except Refusal as refusal:
+        why = f"A proof follows the log, and fails. {refusal.message}"
+        return Verdict(verdict.game_id, Finding.BROKEN, len(entries) + 1, why)
+    return verdict._replace(ledger_index=proof.position)
 
 
 def _revealed_secret(entries: Sequence[Entry]) -> bytes | None:

@@ -13,6 +13,8 @@ from t3hex.v1 import account_pb2, game_pb2
 from t3hex.v1.account_pb2_grpc import AccountServiceStub
 from t3hex.v1.game_admin_pb2 import StoredLog
 from t3hex.v1.game_pb2_grpc import GameServiceStub
+from t3hex.v1.ledger_pb2 import ReadLedgerFileRequest
+from t3hex.v1.ledger_pb2_grpc import LedgerServiceStub
 from t3hex.v1.report_pb2_grpc import ReportServiceStub
 
 
@@ -49,6 +51,15 @@ class Lookups:
         request = game_pb2.ReadLogRequest(game_id=game_id_of(game))
         answer = await self._calls.unary(self._games.ReadLog, request)
         return stored_log(request.game_id, list(map(Entry.of, answer.entries)), void_of(answer))
+
+    async def export_log(self, game: Game | str) -> str:
+        """A game's log as a file, with any void ruling and, once it is over, the proof that it is in the ledger."""
+        request = game_pb2.ExportGameRequest(game_id=game_id_of(game), format=game_pb2.EXPORT_FORMAT_LOG)
+        return (await self._calls.unary(self._games.ExportGame, request)).text
+
+    async def ledger_file(self, path: str) -> bytes:
+        read = LedgerServiceStub(self._connection.channel).ReadLedgerFile
+        return (await self._calls.unary(read, ReadLedgerFileRequest(path=path))).content
 
     async def log_keys(self) -> list[PublicKey]:
         answer = await self._connection.call(self._games.ListLogKeys, game_pb2.ListLogKeysRequest())

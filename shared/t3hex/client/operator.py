@@ -92,6 +92,11 @@ class Operator(Lookups):
         request = game_admin_pb2.VoidGameRequest(game_id=game_id, reason=reason)
         return (await self._calls.unary(self._game_admin.VoidGame, request)).ruling
 
+    async def declare_restore(self, reason: str, kept: int | None = None) -> int:
+        """Enters in the ledger that a restore has lost its later entries. Returns how many it is said to have kept."""
+        request = game_admin_pb2.DeclareRestoreRequest(reason=reason, kept_count=kept)
+        return (await self._calls.unary(self._game_admin.DeclareRestore, request)).kept_count
+
     async def games_of(self, player_id: str) -> AsyncGenerator[Game]:
         """A player's games, newest first, as that player sees them."""
         request = game_pb2.ListGamesRequest(player_id=player_id, page_size=PAGE_SIZE)

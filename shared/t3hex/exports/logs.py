@@ -14,6 +14,8 @@ from google.protobuf.message import DecodeError
 
 from t3hex.exports import manifests, voids
 from t3hex.exports.lines import MAX_BYTES, Line, json_lines
+from t3hex.ledger import proofs
+from t3hex.ledger.proofs import Proof
 from t3hex.log.entries import Entry
 from t3hex.records.decoding import decode_text
 from t3hex.refusals import Reason, Refusal, quoted
@@ -33,6 +35,7 @@ class FiledLog:
 
     entries: list[Entry] = field(default_factory=list)
     void: VoidRuling | None = None
+    proof: Proof | None = None
     flaw: Flaw | None = None
     length: int = 0
     game_ids: Counter[str] = field(default_factory=Counter)
@@ -43,9 +46,12 @@ class FiledLog:
         return self.game_ids.most_common(1)[0][0] if self.game_ids else ""
 
 
-def write_log(entries: Iterable[Entry], void: VoidRuling | None = None) -> str:
-    return "".join(json.dumps(_fields(entry)) + "\n" for entry in entries) + (
-        voids.write_void(void) if void else ""
+def write_log(entries: Iterable[Entry], void: VoidRuling | None = None, proof: Proof | None = None) -> str:
+    events = "".join(json.dumps(_fields(entry)) + "\n" for entry in entries)
+    return (
+        events
+        + (voids.write_void(void) if void else "")
+        + (json.dumps(proof.fields()) + "\n" if proof else "")
     )
 
 
@@ -57,8 +63,8 @@ def read_logs(chunks: Iterable[bytes]) -> Iterator[FiledLog | dict[str, Any]]:
     """Yields each log in a file, and the fields of each manifest line, in order."""
     log = FiledLog()
     for line in json_lines(chunks):
-        if line.fields and voids.KIND in line.fields:
-            _add_void(log, line.number, voids.void_in(line.fields))
+        if line.fields and line.fields.keys() & {voids.KIND, proofs.KIND}:
+            _attach(log, line.number, line.fields)
             continue
         is_manifest = line.fields is not None and manifests.KIND in line.fields
         entry = _entry_in(line)
@@ -125,15 +131,20 @@ def _add(log: FiledLog, line: Line, entry: Entry | None, true_fields: dict[str, 
             )
 
 
-def _add_void(log: FiledLog, line_number: int, void: VoidRuling | None) -> None:
+def _attach(log: FiledLog, line_number: int, fields: dict[str, Any]) -> None:
+    """Adds one of the lines that may follow a log."""
+    read: VoidRuling | Proof | None
+    if voids.KIND in fields:
+        name, repeated = "void ruling", log.void is not None
+        log.void = read = voids.void_in(fields)
+    else:
+        name, repeated = "proof", log.proof is not None
+        log.proof = read = Proof.of(fields)
     if not log.length:
-        raise Refusal(Reason.BAD_RECORD, f"The void ruling on line {line_number} follows no log.")
-    if void is None or log.void is not None:
-        why = (
-            "is a second void ruling" if void else "is not a void ruling with all of its fields, and no other"
-        )
+        raise Refusal(Reason.BAD_RECORD, f"The {name} on line {line_number} follows no log.")
+    if read is None or repeated:
+        why = f"is a second {name}" if repeated else f"is not a {name} with the right fields"
         log.flaw = log.flaw or Flaw(len(log.entries) + 1, f"Line {line_number} {why}.")
-    log.void = log.void or void
 
 
 def _as_json(fields: dict[str, Any], name: str) -> str | None:

@@ -28,7 +28,7 @@ from t3hex.v1 import events_pb2 as t3hex_dot_v1_dot_events__pb2
 from t3hex.v1 import game_pb2 as t3hex_dot_v1_dot_game__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19t3hex/v1/game_admin.proto\x12\x08t3hex.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15t3hex/v1/access.proto\x1a\x15t3hex/v1/events.proto\x1a\x13t3hex/v1/game.proto\"\xd4\x01\n\tStoredLog\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0e\n\x06\x65vents\x18\x02 \x03(\x0c\x12\x0e\n\x06hashes\x18\x03 \x03(\x0c\x12-\n\x05seals\x18\x04 \x03(\x0b\x32\x1e.t3hex.v1.StoredLog.SealsEntry\x12)\n\x0bvoid_ruling\x18\x05 \x01(\x0b\x32\x14.t3hex.v1.VoidRuling\x1a<\n\nSealsEntry\x12\x0b\n\x03key\x18\x01 \x01(\x05\x12\x1d\n\x05value\x18\x02 \x01(\x0b\x32\x0e.t3hex.v1.Seal:\x02\x38\x01\"%\n\x0fListLogsRequest\x12\x12\n\npage_token\x18\x01 \x01(\t\"\xad\x01\n\x10ListLogsResponse\x12!\n\x04logs\x18\x01 \x03(\x0b\x32\x13.t3hex.v1.StoredLog\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12-\n\tread_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x16\n\x0elisted_as_over\x18\x04 \x03(\t\x12\x16\n\x0elisted_as_live\x18\x05 \x03(\t\"7\n\x12RestoreLogsRequest\x12!\n\x04logs\x18\x01 \x03(\x0b\x32\x13.t3hex.v1.StoredLog\"\x95\x01\n\x13RestoreLogsResponse\x12\x11\n\tnew_count\x18\x01 \x01(\x05\x12;\n\x07skipped\x18\x02 \x03(\x0b\x32*.t3hex.v1.RestoreLogsResponse.SkippedEntry\x1a.\n\x0cSkippedEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"-\n\x17RebuildGameListsRequest\x12\x12\n\npage_token\x18\x01 \x01(\t\"a\n\x18RebuildGameListsResponse\x12\x12\n\ngame_count\x18\x01 \x01(\x05\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x18\n\x10\x64\x61maged_game_ids\x18\x03 \x03(\t\")\n\x14SignStatementRequest\x12\x11\n\tstatement\x18\x01 \x01(\t\"5\n\x15SignStatementResponse\x12\x1c\n\x04seal\x18\x01 \x01(\x0b\x32\x0e.t3hex.v1.Seal\"1\n\x10\x41\x62ortGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0c\n\x04note\x18\x02 \x01(\t\"1\n\x11\x41\x62ortGameResponse\x12\x1c\n\x04game\x18\x01 \x01(\x0b\x32\x0e.t3hex.v1.Game\"2\n\x0fVoidGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\"8\n\x10VoidGameResponse\x12$\n\x06ruling\x18\x01 \x01(\x0b\x32\x14.t3hex.v1.VoidRuling\"\x16\n\x14RotateSealKeyRequest\"W\n\x15RotateSealKeyResponse\x12\x0e\n\x06key_id\x18\x01 \x01(\t\x12.\n\nstart_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\x16\n\x14RotateDiceKeyRequest\"W\n\x15RotateDiceKeyResponse\x12\x0e\n\x06key_id\x18\x01 \x01(\t\x12.\n\nstart_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp2\xcb\x05\n\x10GameAdminService\x12O\n\tAbortGame\x12\x1a.t3hex.v1.AbortGameRequest\x1a\x1b.t3hex.v1.AbortGameResponse\"\t\xca\xf0\x19\x01\x03\xd0\xf0\x19\x01\x12L\n\x08VoidGame\x12\x19.t3hex.v1.VoidGameRequest\x1a\x1a.t3hex.v1.VoidGameResponse\"\t\xca\xf0\x19\x01\x03\xd0\xf0\x19\x01\x12[\n\rRotateSealKey\x12\x1e.t3hex.v1.RotateSealKeyRequest\x1a\x1f.t3hex.v1.RotateSealKeyResponse\"\t\xca\xf0\x19\x01\x03\xd0\xf0\x19\x01\x12[\n\rRotateDiceKey\x12\x1e.t3hex.v1.RotateDiceKeyRequest\x1a\x1f.t3hex.v1.RotateDiceKeyResponse\"\t\xca\xf0\x19\x01\x03\xd0\xf0\x19\x01\x12H\n\x08ListLogs\x12\x19.t3hex.v1.ListLogsRequest\x1a\x1a.t3hex.v1.ListLogsResponse\"\x05\xca\xf0\x19\x01\x03\x12U\n\x0bRestoreLogs\x12\x1c.t3hex.v1.RestoreLogsRequest\x1a\x1d.t3hex.v1.RestoreLogsResponse\"\t\xca\xf0\x19\x01\x03\xd0\xf0\x19\x01\x12\x64\n\x10RebuildGameLists\x12!.t3hex.v1.RebuildGameListsRequest\x1a\".t3hex.v1.RebuildGameListsResponse\"\t\xca\xf0\x19\x01\x03\xd0\xf0\x19\x01\x12W\n\rSignStatement\x12\x1e.t3hex.v1.SignStatementRequest\x1a\x1f.t3hex.v1.SignStatementResponse\"\x05\xca\xf0\x19\x01\x03\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19t3hex/v1/game_admin.proto\x12\x08t3hex.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15t3hex/v1/access.proto\x1a\x15t3hex/v1/events.proto\x1a\x13t3hex/v1/game.proto\"\xd4\x01\n\tStoredLog\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0e\n\x06\x65vents\x18\x02 \x03(\x0c\x12\x0e\n\x06hashes\x18\x03 \x03(\x0c\x12-\n\x05seals\x18\x04 \x03(\x0b\x32\x1e.t3hex.v1.StoredLog.SealsEntry\x12)\n\x0bvoid_ruling\x18\x05 \x01(\x0b\x32\x14.t3hex.v1.VoidRuling\x1a<\n\nSealsEntry\x12\x0b\n\x03key\x18\x01 \x01(\x05\x12\x1d\n\x05value\x18\x02 \x01(\x0b\x32\x0e.t3hex.v1.Seal:\x02\x38\x01\"%\n\x0fListLogsRequest\x12\x12\n\npage_token\x18\x01 \x01(\t\"\xad\x01\n\x10ListLogsResponse\x12!\n\x04logs\x18\x01 \x03(\x0b\x32\x13.t3hex.v1.StoredLog\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12-\n\tread_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x16\n\x0elisted_as_over\x18\x04 \x03(\t\x12\x16\n\x0elisted_as_live\x18\x05 \x03(\t\"7\n\x12RestoreLogsRequest\x12!\n\x04logs\x18\x01 \x03(\x0b\x32\x13.t3hex.v1.StoredLog\"\x95\x01\n\x13RestoreLogsResponse\x12\x11\n\tnew_count\x18\x01 \x01(\x05\x12;\n\x07skipped\x18\x02 \x03(\x0b\x32*.t3hex.v1.RestoreLogsResponse.SkippedEntry\x1a.\n\x0cSkippedEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"-\n\x17RebuildGameListsRequest\x12\x12\n\npage_token\x18\x01 \x01(\t\"a\n\x18RebuildGameListsResponse\x12\x12\n\ngame_count\x18\x01 \x01(\x05\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x18\n\x10\x64\x61maged_game_ids\x18\x03 \x03(\t\")\n\x14SignStatementRequest\x12\x11\n\tstatement\x18\x01 \x01(\t\"5\n\x15SignStatementResponse\x12\x1c\n\x04seal\x18\x01 \x01(\x0b\x32\x0e.t3hex.v1.Seal\"1\n\x10\x41\x62ortGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0c\n\x04note\x18\x02 \x01(\t\"1\n\x11\x41\x62ortGameResponse\x12\x1c\n\x04game\x18\x01 \x01(\x0b\x32\x0e.t3hex.v1.Game\"O\n\x15\x44\x65\x63lareRestoreRequest\x12\x0e\n\x06reason\x18\x01 \x01(\t\x12\x17\n\nkept_count\x18\x02 \x01(\x03H\x00\x88\x01\x01\x42\r\n\x0b_kept_count\",\n\x16\x44\x65\x63lareRestoreResponse\x12\x12\n\nkept_count\x18\x01 \x01(\x03\"2\n\x0fVoidGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\"8\n\x10VoidGameResponse\x12$\n\x06ruling\x18\x01 \x01(\x0b\x32\x14.t3hex.v1.VoidRuling\"\x16\n\x14RotateSealKeyRequest\"W\n\x15RotateSealKeyResponse\x12\x0e\n\x06key_id\x18\x01 \x01(\t\x12.\n\nstart_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\x16\n\x14RotateDiceKeyRequest\"W\n\x15RotateDiceKeyResponse\x12\x0e\n\x06key_id\x18\x01 \x01(\t\x12.\n\nstart_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp2\xab\x06\n\x10GameAdminService\x12O\n\tAbortGame\x12\x1a.t3hex.v1.AbortGameRequest\x1a\x1b.t3hex.v1.AbortGameResponse\"\t\xca\xf0\x19\x01\x03\xd0\xf0\x19\x01\x12L\n\x08VoidGame\x12\x19.t3hex.v1.VoidGameRequest\x1a\x1a.t3hex.v1.VoidGameResponse\"\t\xca\xf0\x19\x01\x03\xd0\xf0\x19\x01\x12^\n\x0e\x44\x65\x63lareRestore\x12\x1f.t3hex.v1.DeclareRestoreRequest\x1a .t3hex.v1.DeclareRestoreResponse\"\t\xca\xf0\x19\x01\x03\xd0\xf0\x19\x01\x12[\n\rRotateSealKey\x12\x1e.t3hex.v1.RotateSealKeyRequest\x1a\x1f.t3hex.v1.RotateSealKeyResponse\"\t\xca\xf0\x19\x01\x03\xd0\xf0\x19\x01\x12[\n\rRotateDiceKey\x12\x1e.t3hex.v1.RotateDiceKeyRequest\x1a\x1f.t3hex.v1.RotateDiceKeyResponse\"\t\xca\xf0\x19\x01\x03\xd0\xf0\x19\x01\x12H\n\x08ListLogs\x12\x19.t3hex.v1.ListLogsRequest\x1a\x1a.t3hex.v1.ListLogsResponse\"\x05\xca\xf0\x19\x01\x03\x12U\n\x0bRestoreLogs\x12\x1c.t3hex.v1.RestoreLogsRequest\x1a\x1d.t3hex.v1.RestoreLogsResponse\"\t\xca\xf0\x19\x01\x03\xd0\xf0\x19\x01\x12\x64\n\x10RebuildGameLists\x12!.t3hex.v1.RebuildGameListsRequest\x1a\".t3hex.v1.RebuildGameListsResponse\"\t\xca\xf0\x19\x01\x03\xd0\xf0\x19\x01\x12W\n\rSignStatement\x12\x1e.t3hex.v1.SignStatementRequest\x1a\x1f.t3hex.v1.SignStatementResponse\"\x05\xca\xf0\x19\x01\x03\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -43,6 +43,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_GAMEADMINSERVICE'].methods_by_name['AbortGame']._serialized_options = b'\312\360\031\001\003\320\360\031\001'
   _globals['_GAMEADMINSERVICE'].methods_by_name['VoidGame']._loaded_options = None
   _globals['_GAMEADMINSERVICE'].methods_by_name['VoidGame']._serialized_options = b'\312\360\031\001\003\320\360\031\001'
+  _globals['_GAMEADMINSERVICE'].methods_by_name['DeclareRestore']._loaded_options = None
+  _globals['_GAMEADMINSERVICE'].methods_by_name['DeclareRestore']._serialized_options = b'\312\360\031\001\003\320\360\031\001'
   _globals['_GAMEADMINSERVICE'].methods_by_name['RotateSealKey']._loaded_options = None
   _globals['_GAMEADMINSERVICE'].methods_by_name['RotateSealKey']._serialized_options = b'\312\360\031\001\003\320\360\031\001'
   _globals['_GAMEADMINSERVICE'].methods_by_name['RotateDiceKey']._loaded_options = None
@@ -81,18 +83,22 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_ABORTGAMEREQUEST']._serialized_end=1071
   _globals['_ABORTGAMERESPONSE']._serialized_start=1073
   _globals['_ABORTGAMERESPONSE']._serialized_end=1122
-  _globals['_VOIDGAMEREQUEST']._serialized_start=1124
-  _globals['_VOIDGAMEREQUEST']._serialized_end=1174
-  _globals['_VOIDGAMERESPONSE']._serialized_start=1176
-  _globals['_VOIDGAMERESPONSE']._serialized_end=1232
-  _globals['_ROTATESEALKEYREQUEST']._serialized_start=1234
-  _globals['_ROTATESEALKEYREQUEST']._serialized_end=1256
-  _globals['_ROTATESEALKEYRESPONSE']._serialized_start=1258
-  _globals['_ROTATESEALKEYRESPONSE']._serialized_end=1345
-  _globals['_ROTATEDICEKEYREQUEST']._serialized_start=1347
-  _globals['_ROTATEDICEKEYREQUEST']._serialized_end=1369
-  _globals['_ROTATEDICEKEYRESPONSE']._serialized_start=1371
-  _globals['_ROTATEDICEKEYRESPONSE']._serialized_end=1458
-  _globals['_GAMEADMINSERVICE']._serialized_start=1461
-  _globals['_GAMEADMINSERVICE']._serialized_end=2176
+  _globals['_DECLARERESTOREREQUEST']._serialized_start=1124
+  _globals['_DECLARERESTOREREQUEST']._serialized_end=1203
+  _globals['_DECLARERESTORERESPONSE']._serialized_start=1205
+  _globals['_DECLARERESTORERESPONSE']._serialized_end=1249
+  _globals['_VOIDGAMEREQUEST']._serialized_start=1251
+  _globals['_VOIDGAMEREQUEST']._serialized_end=1301
+  _globals['_VOIDGAMERESPONSE']._serialized_start=1303
+  _globals['_VOIDGAMERESPONSE']._serialized_end=1359
+  _globals['_ROTATESEALKEYREQUEST']._serialized_start=1361
+  _globals['_ROTATESEALKEYREQUEST']._serialized_end=1383
+  _globals['_ROTATESEALKEYRESPONSE']._serialized_start=1385
+  _globals['_ROTATESEALKEYRESPONSE']._serialized_end=1472
+  _globals['_ROTATEDICEKEYREQUEST']._serialized_start=1474
+  _globals['_ROTATEDICEKEYREQUEST']._serialized_end=1496
+  _globals['_ROTATEDICEKEYRESPONSE']._serialized_start=1498
+  _globals['_ROTATEDICEKEYRESPONSE']._serialized_end=1585
+  _globals['_GAMEADMINSERVICE']._serialized_start=1588
+  _globals['_GAMEADMINSERVICE']._serialized_end=2399
 # @@protoc_insertion_point(module_scope)

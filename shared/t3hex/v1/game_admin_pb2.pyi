@@ -379,6 +379,56 @@ class AbortGameResponse(_message.Message):
 Global___AbortGameResponse: _TypeAlias = AbortGameResponse  # noqa: Y015
 
 @_typing.final
+class DeclareRestoreRequest(_message.Message):
+    """Describes a restore."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REASON_FIELD_NUMBER: _builtins.int
+    KEPT_COUNT_FIELD_NUMBER: _builtins.int
+    reason: _builtins.str
+    """What happened, in 1 to 500 characters. It is public."""
+    kept_count: _builtins.int
+    """How many entries the backup held. Unset means as many as there were when PostgreSQL last started."""
+    def __init__(
+        self,
+        *,
+        reason: _builtins.str = ...,
+        kept_count: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_kept_count", b"_kept_count", "kept_count", b"kept_count"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_kept_count", b"_kept_count", "kept_count", b"kept_count", "reason", b"reason"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__kept_count: _TypeAlias = _typing.Literal["kept_count"]  # noqa: Y015
+    _WhichOneofArgType__kept_count: _TypeAlias = _typing.Literal["_kept_count", b"_kept_count"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__kept_count) -> _WhichOneofReturnType__kept_count | None: ...
+
+Global___DeclareRestoreRequest: _TypeAlias = DeclareRestoreRequest  # noqa: Y015
+
+@_typing.final
+class DeclareRestoreResponse(_message.Message):
+    """The restore is on record."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    KEPT_COUNT_FIELD_NUMBER: _builtins.int
+    kept_count: _builtins.int
+    """How many entries it is said to have kept."""
+    def __init__(
+        self,
+        *,
+        kept_count: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["kept_count", b"kept_count"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeclareRestoreResponse: _TypeAlias = DeclareRestoreResponse  # noqa: Y015
+
+@_typing.final
 class VoidGameRequest(_message.Message):
     """Names a game to void."""
 

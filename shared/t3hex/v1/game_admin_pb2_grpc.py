@@ -45,6 +45,11 @@ class GameAdminServiceStub:
                 request_serializer=t3hex_dot_v1_dot_game__admin__pb2.VoidGameRequest.SerializeToString,
                 response_deserializer=t3hex_dot_v1_dot_game__admin__pb2.VoidGameResponse.FromString,
                 _registered_method=True)
+        self.DeclareRestore = channel.unary_unary(
+                '/t3hex.v1.GameAdminService/DeclareRestore',
+                request_serializer=t3hex_dot_v1_dot_game__admin__pb2.DeclareRestoreRequest.SerializeToString,
+                response_deserializer=t3hex_dot_v1_dot_game__admin__pb2.DeclareRestoreResponse.FromString,
+                _registered_method=True)
         self.RotateSealKey = channel.unary_unary(
                 '/t3hex.v1.GameAdminService/RotateSealKey',
                 request_serializer=t3hex_dot_v1_dot_game__admin__pb2.RotateSealKeyRequest.SerializeToString,
@@ -90,6 +95,13 @@ class GameAdminServiceServicer:
 
     def VoidGame(self, request, context):
         """Takes a finished game out of the ratings, for good. Sent again, it returns the first ruling.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeclareRestore(self, request, context):
+        """Enters in the ledger that a restore from a backup has lost whatever came after some entry.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -149,6 +161,11 @@ def add_GameAdminServiceServicer_to_server(servicer, server):
                     servicer.VoidGame,
                     request_deserializer=t3hex_dot_v1_dot_game__admin__pb2.VoidGameRequest.FromString,
                     response_serializer=t3hex_dot_v1_dot_game__admin__pb2.VoidGameResponse.SerializeToString,
+            ),
+            'DeclareRestore': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeclareRestore,
+                    request_deserializer=t3hex_dot_v1_dot_game__admin__pb2.DeclareRestoreRequest.FromString,
+                    response_serializer=t3hex_dot_v1_dot_game__admin__pb2.DeclareRestoreResponse.SerializeToString,
             ),
             'RotateSealKey': grpc.unary_unary_rpc_method_handler(
                     servicer.RotateSealKey,
@@ -236,6 +253,33 @@ class GameAdminService:
             '/t3hex.v1.GameAdminService/VoidGame',
             t3hex_dot_v1_dot_game__admin__pb2.VoidGameRequest.SerializeToString,
             t3hex_dot_v1_dot_game__admin__pb2.VoidGameResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeclareRestore(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/t3hex.v1.GameAdminService/DeclareRestore',
+            t3hex_dot_v1_dot_game__admin__pb2.DeclareRestoreRequest.SerializeToString,
+            t3hex_dot_v1_dot_game__admin__pb2.DeclareRestoreResponse.FromString,
             options,
             channel_credentials,
             insecure,

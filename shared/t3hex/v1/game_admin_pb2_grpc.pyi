@@ -20,6 +20,8 @@ class GameAdminServiceStub:
     """Ends a game with no winner, by adding an event to its log."""
     VoidGame: _aio.UnaryUnaryMultiCallable[_game_admin_pb2.VoidGameRequest, _game_admin_pb2.VoidGameResponse]
     """Takes a finished game out of the ratings, for good. Sent again, it returns the first ruling."""
+    DeclareRestore: _aio.UnaryUnaryMultiCallable[_game_admin_pb2.DeclareRestoreRequest, _game_admin_pb2.DeclareRestoreResponse]
+    """Enters in the ledger that a restore from a backup has lost whatever came after some entry."""
     RotateSealKey: _aio.UnaryUnaryMultiCallable[_game_admin_pb2.RotateSealKeyRequest, _game_admin_pb2.RotateSealKeyResponse]
     """Makes a new key for sealing logs. Logs sealed with the old ones still verify."""
     RotateDiceKey: _aio.UnaryUnaryMultiCallable[_game_admin_pb2.RotateDiceKeyRequest, _game_admin_pb2.RotateDiceKeyResponse]
@@ -51,6 +53,14 @@ class GameAdminServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_game_admin_pb2.VoidGameRequest, _abc.Awaitable[_game_admin_pb2.VoidGameResponse]],
     ) -> _abc.Awaitable[_game_admin_pb2.VoidGameResponse]:
         """Takes a finished game out of the ratings, for good. Sent again, it returns the first ruling."""
+
+    @_abc_1.abstractmethod
+    def DeclareRestore(
+        self,
+        request: _game_admin_pb2.DeclareRestoreRequest,
+        context: _aio.ServicerContext[_game_admin_pb2.DeclareRestoreRequest, _abc.Awaitable[_game_admin_pb2.DeclareRestoreResponse]],
+    ) -> _abc.Awaitable[_game_admin_pb2.DeclareRestoreResponse]:
+        """Enters in the ledger that a restore from a backup has lost whatever came after some entry."""
 
     @_abc_1.abstractmethod
     def RotateSealKey(

@@ -298,22 +298,26 @@ class ListStandingsRequest(_message.Message):
     SIZE_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    UNLISTED_FIELD_NUMBER: _builtins.int
     size: _builtins.int
     """The board's width: 6 or 8."""
     page_size: _builtins.int
     """At most this many: 20 if zero, and never more than 200."""
     page_token: _builtins.str
     """The `next_page_token` of the page before."""
+    unlisted: _builtins.bool
+    """Lists the banned and erased players instead, with no ranks, so that an auditor can account for everyone."""
     def __init__(
         self,
         *,
         size: _builtins.int = ...,
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
+        unlisted: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "size", b"size"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "size", b"size", "unlisted", b"unlisted"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

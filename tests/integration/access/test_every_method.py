@@ -30,8 +30,9 @@ METHODS = {
 FOR_ANYONE = {
     "Account.SignInAsGuest", "Account.Register", "Account.SignIn", "Account.SignInWithOpenId", "Account.ChangePassword",
     "Account.RefreshTokens", "Account.SignOut", "Clock.GetServerTime", "Game.ListLogKeys", "Game.ListVariants",
+    "Ledger.ReadLedgerFile", "Rating.ListStandings",
 }  # fmt: skip
-PLAYERS_SERVICES = {"Account", "Bot", "Clock", "Game", "Matchmaker", "Rating", "Report"}
+PLAYERS_SERVICES = {"Account", "Bot", "Clock", "Game", "Ledger", "Matchmaker", "Rating", "Report"}
 
 
 def roles(name):
@@ -43,7 +44,9 @@ def roles(name):
 
 def owner(stack, name):
     service = name.partition(".")[0].removesuffix("Admin").removesuffix("Internal").lower()
-    return stack.addresses({"operations": "gateway", "report": "game"}.get(service, service))[0]
+    return stack.addresses(
+        {"operations": "gateway", "ledger": "game", "report": "game"}.get(service, service)
+    )[0]
 
 
 async def first_answer(address, token, name, request):
@@ -143,6 +146,7 @@ async def test_no_field_values_make_a_public_method_fail_with_internal_or_unknow
     words = {
         "game_id": [match.game_id],
         "player_id": [await player_id(match.second), "zen-calm"],
+        "path": ["checkpoint", "tile/7/x999/x999/x999/x999/999", "logs/000.p/1", "tile/entries/000.p/999"],
         "move": ["a1", "swap", "f6"],
         "variant": ["t3", "dice"],
         "request_id": [rng.randbytes(16).hex(), "\0" * 40],

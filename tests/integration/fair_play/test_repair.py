@@ -81,7 +81,7 @@ async def test_rule_17_a_void_ruling_shows_everywhere_and_survives_rebuild_expor
     )
     await operator.succeed("rebuild")
     hidden = await operator.run("audit", "--all", "--since", checkpoint)
-    assert (hidden.status, f"Game {game_id}: It was replaced, or its void" in hidden.out) == (1, True)
+    assert (hidden.status, f"Game {game_id}: Its void ruling was removed" in hidden.out) == (1, True)
     await operator.succeed("restore", export)
     await shown(victim)
 

@@ -17,6 +17,7 @@ import { diceTray } from "../game/play/dice.js";
 import { narrate } from "../game/play/narrator.js";
 import { seats } from "../game/play/seats.js";
 import { status } from "../game/play/status.js";
+import { badge } from "../game/proof/badge.js";
 import { reviewPanel } from "../game/review/panel.js";
 import { switches } from "../game/switches.js";
 import { terms } from "../game/terms.js";
@@ -68,6 +69,7 @@ function render(root, model) {
         reviewPanel(model),
         moveList(model),
         switches(model),
+        badge(model),
         sharing(model),
       ),
     ),

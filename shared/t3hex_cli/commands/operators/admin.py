@@ -68,6 +68,21 @@ async def rotate_key(operator: Operator, kind: Literal["seal", "dice", "token"])
     say(f"The {kind} key {key_id} comes into use in {max(0, start / 1000 - time.time()):.0f} s.{advice}")
 
 
+@admin.command("declare-restore")
+@click.option("--reason", required=True, help="What happened. It is public, and can never be changed.")
+@click.option(
+    "--kept",
+    type=click.IntRange(0, 2**62),
+    help="How many of the ledger's entries the backup held. Default: as many as when PostgreSQL last started.",
+)
+@with_operator
+async def declare_restore(operator: Operator, reason: str, kept: int | None) -> None:
+    """Put on record that the server was restored from a backup, and may have lost games."""
+    say(
+        f"The ledger declares a restore that kept its first {await operator.declare_restore(reason, kept):,} entries."
+    )
+
+
 @admin.command("set-aside")
 @with_operator
 async def set_aside(operator: Operator) -> None:

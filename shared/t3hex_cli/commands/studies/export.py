@@ -57,8 +57,7 @@ async def export(game_id: str | None, form: str, everything: bool) -> None:
         return
     async with open_client() as client:
         if form == "log":
-            log = await client.stored_log(game_id)
-            _write(write_log(entries_in(log), void_of(log)))
+            _write(await client.export_log(game_id))
         else:
             _write(_WRITERS[form]((await fetch_game(client, game_id)).record))
 

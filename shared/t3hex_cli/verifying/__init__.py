@@ -1,0 +1,1 @@
+"""An outsider's audit of a whole server, from its public ledger."""
