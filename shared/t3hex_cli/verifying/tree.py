@@ -101,8 +101,7 @@ class Tree:
                 raise Refusal(
                     Reason.UNAVAILABLE, "The server's files changed while they were read. Try again."
                 )
-            pairs = zip(old.entries(0, old.size), new.entries(0, new.size), strict=False)
-            fork = next((index for index, (one, other) in enumerate(pairs) if one != other), new.size)
+            fork = _first_difference(old, new)
             lost = _lost(old, new, fork)
             named = list(dict.fromkeys(LedgerEntry.read(old.entry(position)).subject for position in lost))
             games = (
@@ -122,6 +121,11 @@ class Tree:
             )
             database.backup(old.database)
             self.ledger = LedgerCopy(old.database)
+
+
+def _first_difference(old: LedgerCopy, new: LedgerCopy) -> int:
+    pairs = zip(old.entries(0, old.size), new.entries(0, new.size), strict=False)
+    return next((position for position, (one, other) in enumerate(pairs) if one != other), new.size)
 
 
 def _lost(old: LedgerCopy, new: LedgerCopy, fork: int) -> list[int]:

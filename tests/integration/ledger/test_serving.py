@@ -18,7 +18,7 @@ from tests.support.web import fetch
 
 @pytest.fixture(scope="module")
 async def site(servers):
-    async with steady_platform(servers, key_notice_seconds=1) as stack:
+    async with steady_platform(servers, key_notice_seconds=3) as stack:
         yield stack
 
 

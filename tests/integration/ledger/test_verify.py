@@ -145,8 +145,8 @@ async def test_a_replaced_game_is_caught_though_its_seal_is_true(site, verify):
     assert "has been replaced" in (await verify())[0][game_id]
 
 
-async def test_a_hidden_ruling_is_caught_whether_it_is_withdrawn_or_never_entered(site, verify):
-    withdrawn, secret = site.game_ids[0], site.game_ids[-1]
+async def test_a_hidden_ruling_is_caught_whether_it_is_withdrawn_or_never_entered(site, verify, guests):
+    withdrawn, secret = [(await beat(*await guests(site))).game_id for _ in range(2)]
     async with site.operator() as operator:
         await operator.void(withdrawn, "Thrown")
         await until_entered(site)

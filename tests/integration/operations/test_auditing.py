@@ -8,6 +8,9 @@ from redis import ResponseError
 
 from t3hex import DICE
 from t3hex.client import Client
+from t3hex.client.receipts import receipts_file
+from t3hex.exports.logs import write_log
+from t3hex.exports.receipts import write_receipt
 from t3hex.log.commands import Resign
 from t3hex.log.decider import decide
 from t3hex.log.entries import stored_log
@@ -18,8 +21,9 @@ from t3hex_clock.store import DEADLINES
 from t3hex_runtime.messaging.event_streams import TURNS
 from tests.auditor.verifier import UNSEALED, UNSOUND, verify
 from tests.deploy.local_pods import execute
-from tests.support.calls import challenged, paired, play_out, player_id
+from tests.support.calls import paired, play_out, player_id
 from tests.support.games import FIRST, REPOSITORY, LocalGame
+from tests.support.ledgers import until_entered
 from tests.support.stacks import eventually, platform, steady_platform
 
 PROJECTIONS = (
@@ -57,6 +61,7 @@ async def rated(own, guests):
     """A finished game, which is put back as it was after the test."""
     match = await paired(*await guests(own))
     await match.first.rating_change(await match.finish())
+    await until_entered(own)
     await own.sql(f"CREATE TABLE kept AS SELECT * FROM game.events WHERE game_id = '{match.game_id}'")
     yield match
     await own.tamper(
@@ -155,24 +160,24 @@ async def test_the_independent_verifier_reads_a_servers_export_manifest_and_chec
     assert verify(reopened, keys, checkpoint=checkpoint) == (UNSOUND, "the checkpoint covers the games")
 
 
-async def test_a_players_receipts_expose_a_rewrite_by_the_holder_of_the_key(own, guests, shell):
-    player, [opponent] = shell(own, "player"), await guests(own, 1)
-    async with Client(own.address, home=player.home) as client:
-        match = await challenged(client, opponent)
-        await match.finish()
-        assert "agrees with" in (await player.succeed("audit", match.game_id)).out
-        await rewrite(own, match)
-    stranger = shell(own, "stranger")
-    await stranger.succeed("audit", match.game_id)
-    receipts = player.home / "receipts" / f"{match.game_id}.jsonl"
-    for result in (
-        await player.run("audit", match.game_id),
-        await stranger.run("audit", match.game_id, "--receipts", receipts),
+async def test_receipts_and_the_ledger_each_expose_a_rewrite_by_the_holder_of_the_key(
+    own, rated, shell, tmp_path
+):
+    player, stranger, receipt = shell(own, "player"), shell(own, "stranger"), rated.first.receipt(rated.game)
+    (receipts := receipts_file(player.home, rated.game_id)).parent.mkdir(parents=True)
+    receipts.write_text(write_receipt(receipt))
+    assert "of the ledger. It agrees with" in (await player.succeed("audit", rated.game_id)).out
+    await rewrite(own, rated)
+    (log := tmp_path / "log").write_text(write_log(await rated.first.log(rated.game)))
+    await stranger.succeed("audit", log)
+    for result, saying in (
+        (await player.run("audit", rated.game_id), "receipt"),
+        (await stranger.run("audit", log, "--receipts", receipts), "receipt"),
+        (await stranger.run("audit", rated.game_id), "ledger has another end"),
     ):
-        assert (result.status, "receipt" in result.out) == (1, True)
-    await own.tamper(f"DELETE FROM game.events WHERE game_id = '{match.game_id}'")
-    await own.sql("DELETE FROM game.games WHERE game_id = $1", match.game_id)
-    assert "no such game, but there is a receipt" in (await player.run("audit", match.game_id)).out
+        assert (result.status, saying in result.out) == (1, True)
+    await own.tamper(f"DELETE FROM game.events WHERE game_id = '{rated.game_id}'")
+    assert "no such game, but there is a receipt" in (await player.run("audit", rated.game_id)).out
 
 
 async def test_audit_all_is_for_operators_only(own, guests, shell):
@@ -235,7 +240,9 @@ async def test_audit_all_lists_a_game_that_is_past_its_deadline_and_one_that_is_
     log = LocalGame(now=1_700_000_000_000).play("a1").log
     for number, entry in enumerate(log.entries, 1):
         await own.sql("INSERT INTO game.events VALUES ($1, $2, $3, $4, $5, $6)", log.game_id, number, *entry)
-    assert (await problems(operator)).keys() == {("overdue", log.game_id), ("list", log.game_id)}
+    assert (await problems(operator)).keys() == {
+        (kind, log.game_id) for kind in ("overdue", "list", "ledger")
+    }
     await operator.succeed("rebuild")
     await eventually(
         lambda: own.sql("SELECT 1 FROM game.games WHERE game_id = $1 AND end_ms > 0", log.game_id)

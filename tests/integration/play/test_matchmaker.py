@@ -6,6 +6,7 @@ from functools import partial
 from uuid import uuid4
 
 from t3hex.setups import asked_setup
+from t3hex_matchmaker.fair_play.farming import Record
 from t3hex_matchmaker.pairing import Pair
 from t3hex_matchmaker.seeks import Seek
 from t3hex_matchmaker.store import Store
@@ -57,7 +58,10 @@ async def lease_is_renewed(stack, seek_id):
 
 async def test_rule_9_two_people_are_paired_in_a_rated_game_with_sides_drawn_at_random(stack, guests):
     one, other = await guests(stack)
-    matches = [await paired(one, other, size=8, minutes=15) for _ in range(24)]
+    matches = []
+    for _ in range(24):
+        matches.append(await paired(one, other, size=8, minutes=15))
+        await one.resign(matches[-1].game)
     game = matches[0].game.message
     assert (game.size, game.bank.seconds, game.rated) == (8, 900, True)
     assert {match.first for match in matches} == {one, other}
@@ -310,6 +314,8 @@ async def test_promise_7_a_pair_is_not_made_if_one_of_its_seeks_has_been_matched
         await database.rows("UPDATE matchmaker.seeks SET seen_time = now() + interval '1 hour'")
         await store.renew_leases([], gone=["d"])
         for first, second in ((a, b), (b, c), (c, d)):
-            await store.match([Pair(0, 0, "six", first, second)])
+            await store.match(
+                [Pair(0, 0, "t3/6/600000", first, second)], {name: Record(name) for name in "abcd"}
+            )
         matched = {seek.player_id: seek.opponent_id for seek in await store.settled(["a", "b", "c", "d"])}
     assert matched == {"a": "b", "b": "a"}

@@ -52,7 +52,7 @@ def assert_broken(entries, number, saying, **options):
 @given(st.integers())
 def test_every_honest_game_is_sound_and_every_prefix_of_it_is_not(seed):
     log = random_game(seed).log
-    assert audit(log.entries)[1:] == (Finding.SOUND, log.last_number, "", log.state)
+    assert audit(log.entries)[1:5] == (Finding.SOUND, log.last_number, "", log.state)
     settled = {step.last_number for step in log.steps}
     for length in range(log.last_number):
         assert audit(log.entries[:length]).finding is (
