@@ -90,7 +90,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: Finished rated games fail their audit, so the ratings leave them out.
-          action: Run `t3hex audit --all` to name them, and mend their logs. Each is then counted by itself.
+          action: Run `t3hex audit --all` to name them, and mend their logs. Each is then counted automatically.
 
       - alert: T3hexTimeoutsLate
         expr: histogram_quantile(0.99, sum by (le) (rate(t3hex_timeout_lateness_seconds_bucket[5m]))) > 2

@@ -48,11 +48,11 @@ class Handlers:
     ) -> AsyncGenerator[pb.ReviewGameResponse]:
         think_ms = self._think_ms(request, REVIEW_SECONDS)
         await self._require_no_rated_game(caller)
-        record = await self._record(request)
+        record, rated = await self._record(request)
         moves = len(record.position.moves)
         think_ms = min(think_ms, self._longest_ms * _ANALYSES_IN_A_REVIEW // max(1, moves))
         await self._limit.spend(caller.player_id, _ANALYSES_IN_A_REVIEW)
-        await self._rated.require_none_in_play(record.positions())
+        await self._rated.require_none_in_play(record.positions(), rated=rated)
         async with aclosing(self._study.review(_asker(caller), record, think_ms)) as updates:
             async for update in updates:
                 if isinstance(update, Review):
@@ -76,15 +76,18 @@ class Handlers:
                     )
                     raise Refusal(Reason.IN_RATED_GAME, message, {"game_id": game.game_id})
 
-    async def _record(self, request: pb.ReviewGameRequest) -> Record:
+    async def _record(self, request: pb.ReviewGameRequest) -> tuple[Record, bool]:
+        """Also returns whether it is a rated game of this server."""
         if request.HasField("record"):
-            return decode_record(request.record, request.outcome if request.HasField("outcome") else None)
+            return decode_record(
+                request.record, request.outcome if request.HasField("outcome") else None
+            ), False
         if not request.HasField("game_id") or request.HasField("outcome"):
             raise Refusal(Reason.BAD_REQUEST, "Give either a game's id, or a record and perhaps its outcome.")
         game = await get_game(self._game, checked_id(request.game_id, "game"))
         if game.status == game_pb2.GAME_STATUS_PLAYING:
             raise Refusal(Reason.GAME_NOT_OVER, "That game is still being played. Review it when it is over.")
-        return Record(position_in(game), outcome=decode_outcome(game.outcome))
+        return Record(position_in(game), outcome=decode_outcome(game.outcome)), game.rated
 
 
 def _asker(caller: Caller) -> Asker:

@@ -11,7 +11,9 @@ from t3hex.v1.game_internal_pb2_grpc import GameInternalServiceStub
 from t3hex_runtime.rpc.peers import Peer
 
 _OPENING_PIECES = 3  # So few pieces are a common opening, which anyone may study.
+_PLAYED_OPENING_PIECES = 5  # Two rated games often share this many.
 _NEAR_MOVES = 2
+_ADDED_FOR_A_PIECE = 3
 _PAUSE_FACTOR = 3  # Reading the games takes a quarter of the time at most, however many ask.
 
 
@@ -23,10 +25,13 @@ class RatedPositions:
         self._next_read = 0.0
         self._latest: dict[int, tuple[float, list[BySide[int]]]] = {}
 
-    async def require_none_in_play(self, positions: Sequence[Position]) -> None:
-        """`positions` are one game's, in order."""
-        if not positions[-1].variant.has_dice and any_in_play(
-            positions, await self._live(positions[-1].size)
+    async def require_none_in_play(self, positions: Sequence[Position], *, rated: bool = False) -> None:
+        """`positions` are one game's, in order. If that was `rated` itself, a longer opening is open."""
+        if positions[-1].variant.has_dice:
+            return
+        live = await self._live(positions[-1].size)
+        if any_in_play(
+            positions, [each for each in live if not rated or _count(each) > _PLAYED_OPENING_PIECES]
         ):
             message = (
                 "A rated game in play has a position like this, so Zen gives no advice. Try again later."
@@ -66,9 +71,10 @@ def any_in_play(positions: Sequence[Position], live: Iterable[BySide[int]]) -> b
 
 def _is_near(asked: BySide[int], live: BySide[int]) -> bool:
     """The longer a game is, the less likely another is to resemble it by chance, so the more may differ."""
-    past_opening = _count(live) - _OPENING_PIECES - 1
-    most_missing, most_added = min(_NEAR_MOVES, past_opening // 2), max(_NEAR_MOVES, past_opening)
-    return _beyond(live, asked) <= most_missing and _beyond(asked, live) <= most_added
+    past_opening, added = _count(live) - _OPENING_PIECES, _beyond(asked, live)
+    if missing := _beyond(live, asked):
+        return missing <= min(_NEAR_MOVES, (past_opening - 1) // 2) and added <= _NEAR_MOVES
+    return added <= _ADDED_FOR_A_PIECE * past_opening
 
 
 def _forms(board: Board, pieces: BySide[int]) -> Iterator[BySide[int]]:

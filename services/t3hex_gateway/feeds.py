@@ -3,7 +3,7 @@
 import asyncio
 from collections import Counter
 from collections.abc import Callable
-from contextlib import aclosing
+from contextlib import ExitStack, aclosing
 from typing import Any
 
 import grpc
@@ -17,7 +17,8 @@ from t3hex.v1.game_pb2_grpc import GameServiceStub
 from t3hex.v1.matchmaker_pb2_grpc import MatchmakerServiceStub
 from t3hex.v1.rating_pb2 import GetGameRatingsRequest
 from t3hex.v1.rating_pb2_grpc import RatingServiceStub
-from t3hex_gateway.proxy import refusal_of
+from t3hex_gateway.new_games import THIS_GATEWAY, NewGames
+from t3hex_gateway.proxy import refusal_of, responses_of
 from t3hex_runtime.limits.admission import Admission
 from t3hex_runtime.play.session import Feed, Session
 from t3hex_runtime.rpc.methods import FORWARDED_FOR
@@ -27,11 +28,13 @@ from t3hex_runtime.rpc.peers import CALL_SECONDS
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.2, 1.5
 _SHARED_SECONDS = 0.5
 _CALLS_PER_SECOND = 100  # For one address. If it has more subscriptions than that allows, they all slow down.
-_THIS_GATEWAY = "ipv4:127.0.0.1:0"
 
 
 class Feeds:
-    def __init__(self, channels: dict[str, grpc.aio.Channel], admission: Admission) -> None:
+    def __init__(
+        self, channels: dict[str, grpc.aio.Channel], admission: Admission, new_games: NewGames
+    ) -> None:
+        self._new_games = new_games
         self._admission = admission
         self._open: Counter[str] = Counter()
         self._games = GameServiceStub(channels["game"])
@@ -58,19 +61,15 @@ class Feeds:
         return self._subscription(request.subscribe, session)
 
     async def _seek(self, method: Any, request: object, session: Session) -> Feed:
-        self._admission.shed_new_game()
-        call = method(request, metadata=_metadata(session))
         try:
-            async for response in call:
-                if (status := response.status).HasField("matched"):
-                    yield pb.PlayAnswer(matched=status.matched)
-                else:
-                    waiting = pb.SeekWaiting(seek_id=status.waiting.seek_id, code=status.waiting.code)
-                    yield pb.PlayAnswer(waiting=waiting)
+            with ExitStack() as unanswered:
+                unanswered.enter_context(self._new_games.until_answered(session.forwarded_for))
+                call = method(request, metadata=_metadata(session))
+                async with aclosing(responses_of(call, unanswered)) as responses:
+                    async for response in responses:
+                        yield _seek_answer(response.status)
         except grpc.aio.AioRpcError as error:
             raise refusal_of(error, "matchmaker") from None
-        finally:
-            call.cancel()
 
     async def _subscription(self, topic: pb.Subscribe, session: Session) -> Feed:
         method: Any
@@ -111,7 +110,7 @@ class Feeds:
     ) -> Feed:
         """With `shared`, the response is the same for every player, so a recent one serves them all."""
         key, pause, sent = (request.DESCRIPTOR.name, request.SerializeToString()), _FIRST_PAUSE, None
-        address = self._admission.address(_THIS_GATEWAY, session.forwarded_for)
+        address = self._admission.address(THIS_GATEWAY, session.forwarded_for)
         self._open[address] += 1
         try:
             while True:
@@ -140,6 +139,12 @@ async def _call(service: str, method: Any, request: object, session: Session) ->
 
 def _metadata(session: Session) -> Metadata:
     return ("authorization", session.authorization), (FORWARDED_FOR, session.forwarded_for)
+
+
+def _seek_answer(status: matchmaker.SeekStatus) -> pb.PlayAnswer:
+    if status.HasField("matched"):
+        return pb.PlayAnswer(matched=status.matched)
+    return pb.PlayAnswer(waiting=pb.SeekWaiting(seek_id=status.waiting.seek_id, code=status.waiting.code))
 
 
 def _offer(response: matchmaker.GetRematchOfferResponse) -> pb.PlayAnswer:

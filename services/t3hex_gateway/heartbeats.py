@@ -10,9 +10,9 @@ from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
 
 import grpc
-import pyqwest
 
-from t3hex.client.rpc.transport import bearer, root_certificates
+from t3hex.client.rpc.http import http_client
+from t3hex.client.rpc.transport import bearer
 from t3hex.v1.batch_pb2 import Answer, Command
 from t3hex_runtime.errors import Outage
 from t3hex_runtime.loops import forever
@@ -35,15 +35,7 @@ def grpc_probe(channel: grpc.aio.Channel) -> Probe:
 
 
 def web_probe(url: str) -> Probe:
-    """It checks the certificate as a browser would, or against `T3HEX_TLS_CA` too if that is set."""
-    client = pyqwest.Client(
-        pyqwest.HTTPTransport(
-            tls_ca_cert=root_certificates(),
-            tls_include_system_certs=True,
-            use_system_dns=True,
-            enable_otel=False,
-        )
-    )
+    client = http_client()
 
     async def answers() -> bool:
         try:

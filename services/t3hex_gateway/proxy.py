@@ -1,6 +1,7 @@
 """Passes a call to the service that owns it, as bytes. That service checks the token."""
 
 from collections.abc import AsyncGenerator
+from contextlib import ExitStack
 from typing import Any
 
 import grpc
@@ -8,8 +9,8 @@ from google.protobuf.descriptor import MethodDescriptor
 
 from t3hex.client.rpc.transport import refusal_from
 from t3hex.refusals import Refusal
+from t3hex_gateway.new_games import NewGames
 from t3hex_runtime.errors import Outage
-from t3hex_runtime.limits.admission import Admission
 from t3hex_runtime.rpc.methods import (
     FORWARDED_FOR,
     RpcHandler,
@@ -26,7 +27,7 @@ _CALL_SECONDS = 30
 
 
 def forwarding(
-    method: MethodDescriptor, name: str, channel: grpc.aio.Channel, streams: OpenStreams, admission: Admission
+    method: MethodDescriptor, name: str, channel: grpc.aio.Channel, streams: OpenStreams, new_games: NewGames
 ) -> RpcHandler:
     upstream: Any = (channel.unary_stream if method.server_streaming else channel.unary_unary)(
         path_of(method)
@@ -34,20 +35,23 @@ def forwarding(
     new_game = leads_to_new_game(method)
 
     async def forward(request: Any, context: Context) -> Any:
-        if new_game:
-            admission.shed_new_game()
         metadata = (
             ("authorization", header(context, "authorization")),
-            (FORWARDED_FOR, forwarded_for(context)),
+            (FORWARDED_FOR, addresses := forwarded_for(context)),
             *tracing.headers(),
         )
         require_small(request)
         try:
-            if method.server_streaming:
-                return await streams.send(context, _responses(upstream(request, metadata=metadata)))
-            return await upstream(
-                request, metadata=metadata, timeout=context.time_remaining() or _CALL_SECONDS
-            )
+            with ExitStack() as unanswered:
+                if new_game:
+                    unanswered.enter_context(new_games.until_answered(addresses))
+                if method.server_streaming:
+                    return await streams.send(
+                        context, responses_of(upstream(request, metadata=metadata), unanswered)
+                    )
+                return await upstream(
+                    request, metadata=metadata, timeout=context.time_remaining() or _CALL_SECONDS
+                )
         except grpc.aio.AioRpcError as error:
             raise refusal_of(error, name) from None
 
@@ -60,9 +64,11 @@ def refusal_of(error: grpc.aio.AioRpcError, service: str) -> Refusal:
     return Outage(f"its {service} service", error.details()) if "cause" in refusal.details else refusal
 
 
-async def _responses(call: Any) -> AsyncGenerator[bytes]:
+async def responses_of(call: Any, unanswered: ExitStack) -> AsyncGenerator[Any]:
+    """Closes `unanswered` at the first response."""
     try:
         async for response in call:
+            unanswered.close()
             yield response
     finally:
         call.cancel()

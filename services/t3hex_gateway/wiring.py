@@ -8,6 +8,7 @@ from pydantic import create_model
 
 from t3hex_gateway.feeds import Feeds
 from t3hex_gateway.heartbeats import Heartbeats, grpc_probe, web_probe
+from t3hex_gateway.new_games import NewGames
 from t3hex_gateway.overview import Overview
 from t3hex_gateway.proxy import forwarding
 from t3hex_gateway.web.play_socket import Sockets
@@ -34,7 +35,8 @@ async def wire(settings: _OwnSettings, host: Host) -> None:
     addresses = {name: getattr(settings, f"{name}_address") for name in sorted(BACKENDS)}
     channels = {name: host.channel(address) for name, address in addresses.items()}
     streams, router = host.server.streams, host.router(addresses["game"])
-    feeds = Feeds(channels, host.admission)
+    new_games = {name: NewGames(host.admission) for name in channels}
+    feeds = Feeds(channels, host.admission, new_games["matchmaker"])
     routed = play_handlers(router, streams, feeds.open)
     owners, rpc_handlers = {}, {}
     for name, channel in channels.items():
@@ -44,7 +46,7 @@ async def wire(settings: _OwnSettings, host: Host) -> None:
             methods = {
                 method.name: observed(
                     method,
-                    routed.get(method.name) or forwarding(method, name, channel, streams, host.admission),
+                    routed.get(method.name) or forwarding(method, name, channel, streams, new_games[name]),
                 )
                 for method in service.methods
             }

@@ -79,7 +79,8 @@ class Lobby:
     async def _match(self) -> None:
         if len(seeks := await self._store.pairable()) < 2:
             return
-        pairs = pair_up(seeks, max(seek.seen_time for seek in seeks), await self._conduct.trials())
+        trials = await self._seats.on_trial() if self._conduct.minds_no_shows else None
+        pairs = pair_up(seeks, max(seek.seen_time for seek in seeks), trials)
         if pairs:
             records = await self._seats.records(
                 [seek.player_id for pair in pairs for seek in (pair.first, pair.second)]

@@ -31,6 +31,7 @@ from t3hex_runtime.rpc.peers import Peer
 from t3hex_runtime.telemetry.logs import log
 
 _CODE = re.compile(r"[a-z2-7]{8}")
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.05, 0.2
 _WAIT = Histogram(
     "t3hex_seek_wait_seconds",
     "How long a seek in a pool waited for its opponent.",
@@ -125,13 +126,15 @@ class Matchmaker:
         seek = first_look = await self.challenge_for(player_id, code)
         if seek.player_id == player_id:
             raise Refusal(Reason.OWN_CHALLENGE, "That is your own challenge. Give the code to a friend.")
+        pause = _FIRST_PAUSE
         while seek.state != "matched":
             # Only a lease renewed since this call began proves that the challenger is still connected.
             if seek.seen_time > first_look.seen_time:
                 await self._router.require_ready()
                 await self._store.accept(seek.seek_id, player_id)
             else:
-                await asyncio.sleep(0.05)
+                await asyncio.sleep(pause)
+                pause = min(2 * pause, _LONGEST_PAUSE)
             seek = await self.challenge_for(player_id, code)
         return await self._games.start(seek.match)
 

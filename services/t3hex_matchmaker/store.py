@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from itertools import permutations
 
 from t3hex.refusals import Reason, Refusal
-from t3hex_matchmaker.fair_play.farming import UNRATED, Record, may_be_rated
+from t3hex_matchmaker.fair_play.farming import UNRATED, Record, may_be_rated, may_win
 from t3hex_matchmaker.fair_play.seats import NEWCOMER
 from t3hex_matchmaker.pairing import Pair, on_trial
 from t3hex_matchmaker.seeks import Seek, setup_of
@@ -41,8 +41,11 @@ WITH leased AS MATERIALIZED (
 ), halves AS MATERIALIZED (
     SELECT *, count(*) OVER (PARTITION BY pair) AS present
     FROM unnest(
-        $1::text[], $2::integer[], $3::text[], $4::text[], $5::text[], $6::bool[], $7::text[], $8::text[], $9::bool[]
-    ) AS half (seek_id, pair, match_id, pool, opponent_id, rated, unrated_reason, opponent_standing, on_trial)
+        $1::text[], $2::integer[], $3::text[], $4::text[], $5::text[], $6::bool[], $7::text[], $8::text[],
+        $9::bool[], $10::bool[], $11::bool[]
+    ) AS half (
+        seek_id, pair, match_id, pool, opponent_id, rated, unrated_reason, standing, on_trial, away, may_decline
+    )
     WHERE seek_id = ANY(array(TABLE leased))
 ), matched AS (
     UPDATE matchmaker.seeks
@@ -52,7 +55,8 @@ WITH leased AS MATERIALIZED (
     RETURNING halves.*, player_id, address, rematch_of
 )
 INSERT INTO matchmaker.seats
-SELECT match_id, player_id, opponent_id, seek_id, address, pool, rated, unrated_reason, opponent_standing, on_trial
+SELECT match_id, player_id, opponent_id, seek_id, address, pool, rated, unrated_reason, standing, on_trial, away,
+    may_decline
 FROM matched WHERE rematch_of IS NULL
 """
 _ACCEPT = f"""
@@ -110,10 +114,15 @@ class Store:
             )
             reason = UNRATED if in_rated_pool and not rated else ""
             for own, other in permutations((pair.first, pair.second)):
-                standing = records[other.player_id].standing_against(own.player_id)
+                record, others = records[own.player_id], records[other.player_id]
                 match = pair.match_id, pair.pool, other.player_id, rated, reason
-                halves.append((own.seek_id, number, *match, standing, on_trial(own, other)))
-        await self._database.rows(_MATCH, *columns(halves, 9))
+                seat = (
+                    on_trial(own, other),
+                    own.address != other.address,
+                    bool(reason) and may_win(record, others),
+                )
+                halves.append((own.seek_id, number, *match, others.standing_against(own.player_id), *seat))
+        await self._database.rows(_MATCH, *columns(halves, 11))
 
     async def settled(self, seek_ids: Collection[str]) -> list[Seek]:
         return await self._seeks("seek_id = ANY($1) AND state <> 'waiting'", list(seek_ids))

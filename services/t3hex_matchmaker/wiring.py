@@ -33,9 +33,12 @@ async def wire(settings: Settings, host: Host) -> None:
     conduct = Conduct(seats, games, settings.no_show_seconds)
     rating = Peer("rating", host.channel(settings.rating_address), settings.credential)
     router = host.router(settings.game_address)
-    lobby = Lobby(store, seats, conduct, router, host.admission.require_disk)
+    # The lobby has its own connection, so that no lease lapses behind a queue of new seeks.
+    own = await host.separate_pool(settings, 1)
+    lobby = Lobby(Store(own), Seats(own), conduct, router, host.admission.require_disk)
     waiting = host.shared_limit(AddressStreamLimit(settings.seeks_per_address, "seeks"))
     host.admit_players(settings)
+    host.admission.queue_seconds = database.queue_seconds
     host.gauges.add(store.measure)
     host.offer(
         matchmaker_pb2, Handlers(Matchmaker(store, lobby, conduct, games, router, rating, waiting), store)

@@ -12,6 +12,8 @@ EXIT_WRONG = 1
 EXIT_UNUSABLE = 2
 EXIT_INTERRUPTED = 130
 
+_YEAR_9999 = 253_370_764_800_000
+
 
 def say(text: str = "") -> None:
     click.echo(text)
@@ -60,6 +62,8 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
 
 
 def local_time(instant: int) -> str:
+    if not 0 <= instant < _YEAR_9999:
+        return "an impossible time"
     return f"{datetime.fromtimestamp(instant / 1000):%Y-%m-%d %H:%M}"
 
 

@@ -7,7 +7,8 @@ from t3hex_runtime.rpc.paging import Page
 
 _PUT = """
 INSERT INTO game.reports VALUES ($1, date_part('epoch', now()) * 1000, $2, $3, $4, $5)
-ON CONFLICT (report_id) DO UPDATE SET reason = excluded.reason
+ON CONFLICT (report_id) DO UPDATE SET reason = left(reports.reason || ' / ' || excluded.reason, 5000)
+WHERE strpos(reports.reason, excluded.reason) = 0
 """
 _PAGE = """
 SELECT * FROM game.reports WHERE (create_ms, report_id) < ($1, $2) ORDER BY create_ms DESC, report_id DESC LIMIT $3

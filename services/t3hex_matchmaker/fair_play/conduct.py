@@ -2,7 +2,6 @@
 
 import asyncio
 import math
-from collections import Counter
 
 from t3hex.log.codec import SIDES_BY_CODE
 from t3hex.refusals import Reason, Refusal
@@ -10,7 +9,7 @@ from t3hex.rules.sides import SIDES
 from t3hex.times import instant
 from t3hex.v1.events_pb2 import END_REASON_OPERATOR, Outcome
 from t3hex.v1.game_pb2 import Game, Seat
-from t3hex_matchmaker.fair_play.no_shows import Attendance, attendance, wait_seconds
+from t3hex_matchmaker.fair_play.no_shows import GAMES_JUDGED, Attendance, attendance, wait_seconds
 from t3hex_matchmaker.fair_play.seats import Seats, Unsettled
 from t3hex_matchmaker.games import Games
 from t3hex_matchmaker.seeks import Seek, setup_of
@@ -19,6 +18,13 @@ from t3hex_runtime.loops import forever, wait_and_clear
 _LOOKS_AT_ONCE = 16
 _BUSY_SECONDS, _IDLE_SECONDS = 1, 4
 _MOST_AWAITED = 2
+# Whose no-shows they are, and how many count. An address's games among its own players can be staged in seconds
+# to lock its newcomers out, so the wait for those stays short.
+_WAITS = (
+    ("You have", GAMES_JUDGED),
+    ("Players at your address have", GAMES_JUDGED),
+    ("Players at your address have", 5),
+)
 
 
 class Conduct:
@@ -26,6 +32,7 @@ class Conduct:
 
     def __init__(self, seats: Seats, games: Games, first_wait: float) -> None:
         self.matched = asyncio.Event()
+        self.minds_no_shows = first_wait > 0
         self._seats = seats
         self._games = games
         self._first_wait = first_wait
@@ -40,24 +47,18 @@ class Conduct:
             if game.rated and any(setup_of(pool).rated for pool in seek.pools):
                 message = "You are in a rated game. Finish it before you seek another."
                 raise Refusal(Reason.IN_RATED_GAME, message, {"game_id": game.game_id})
-        if not self._first_wait:
+        if not self.minds_no_shows:
             return
         awaited = [game for game in live if _attendances(game)[seek.player_id] is None]
         if len(awaited) >= _MOST_AWAITED:
-            message = "Other games are waiting for your first move. Play those before you seek another."
+            message = "Other games are waiting for your first moves. Play those before you seek another."
             raise Refusal(Reason.NO_SHOW_WAIT, message, {"game_id": awaited[0].game_id})
         no_shows = await self._seats.no_shows(seek.player_id, seek.address)
-        for who, (total, ago) in zip(("You have", "New players at your address have"), no_shows, strict=True):
-            if (seconds := math.ceil(wait_seconds(total, self._first_wait) - (ago or 0))) > 0:
+        for (who, most), (total, ago) in zip(_WAITS, no_shows, strict=True):
+            if (seconds := math.ceil(wait_seconds(min(total, most), self._first_wait) - (ago or 0))) > 0:
                 span = f"{math.ceil(seconds / 60)} min" if seconds >= 60 else f"{seconds} s"
-                message = (
-                    f"{who} left several games without moving. Seek again in {span}, or play Zen or a friend."
-                )
+                message = f"{who} left several games without playing. Seek again in {span}, or play Zen or a friend."
                 raise Refusal(Reason.NO_SHOW_WAIT, message, {"wait_seconds": str(seconds)})
-
-    async def trials(self) -> Counter[str] | None:
-        """For `pair_up`."""
-        return await self._seats.on_trial() if self._first_wait else None
 
     async def run(self) -> None:
         await forever(self._look_at_awaited_games, pause=_BUSY_SECONDS)

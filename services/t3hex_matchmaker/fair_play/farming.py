@@ -1,7 +1,6 @@
 """Whether a pairing is rated: each player may have five doubtful wins a day.
 
-Nothing in a game shows that it was thrown, so a win is judged by who lost it. Only wins count against a player,
-so no way of losing makes their later games unrated.
+Nothing in a game shows that it was thrown, so a win is judged by who lost it. Only wins count against a player.
 """
 
 from collections import Counter
@@ -49,10 +48,10 @@ class Record(NamedTuple):
 
 
 def may_be_rated(one: Record, other: Record) -> bool:
-    return _may_win(one, other) and _may_win(other, one)
+    return may_win(one, other) and may_win(other, one)
 
 
-def _may_win(player: Record, opponent: Record) -> bool:
+def may_win(player: Record, opponent: Record) -> bool:
     win = Result(opponent.player_id, opponent.standing_against(player.player_id), won=True)
     return _doubtful_wins([*player.today, win]) <= max(DOUBTFUL_WINS_A_DAY, _doubtful_wins(player.today))
 

@@ -6,7 +6,7 @@ from t3hex.log.codec import SIDE_CODES
 from t3hex.log.views import position_in
 from t3hex.rules import Side
 from t3hex.times import instant
-from t3hex.v1.events_pb2 import END_REASON_RESIGN
+from t3hex.v1.events_pb2 import END_REASON_RESIGN, END_REASON_TIME
 from t3hex.v1.game_pb2 import GAME_STATUS_ABORTED, Game
 
 Attendance = Literal["came", "no_show", "excused"]
@@ -17,12 +17,14 @@ _PATIENCE_MS = 15_000
 
 
 def attendance(game: Game, side: Side) -> Attendance | None:
-    """Returns None while the player may still come. To leave before one's first move is a no-show too."""
-    if side in position_in(game).movers:
+    """Returns None while the player may still come. To move once and let the time run out is a no-show too."""
+    if (moves := position_in(game).movers.count(side)) > 1:
         return "came"
     if not game.HasField("outcome"):
         return None
-    return "no_show" if _blamed(game) == SIDE_CODES[side] else "excused"
+    if _blamed(game) == SIDE_CODES[side]:
+        return "no_show"
+    return "came" if moves else "excused"
 
 
 def wait_seconds(no_shows: int, first_wait: float) -> float:
@@ -31,12 +33,12 @@ def wait_seconds(no_shows: int, first_wait: float) -> float:
 
 
 def _blamed(game: Game) -> int:
-    """The side whose fault an abort is, or zero."""
+    """The side that failed to play, or zero."""
     leaver: int = game.outcome.ended_by
-    if game.status != GAME_STATUS_ABORTED:
-        return 0
-    if game.outcome.reason != END_REASON_RESIGN:
+    if game.outcome.reason == END_REASON_TIME:
         return leaver
+    if game.status != GAME_STATUS_ABORTED or game.outcome.reason != END_REASON_RESIGN:
+        return 0
     first_mover = SIDE_CODES[position_in(game).to_move]
     if (
         leaver != first_mover
@@ -44,4 +46,4 @@ def _blamed(game: Game) -> int:
         and instant(game.end_time) - instant(game.start_time) >= _PATIENCE_MS
     ):
         return first_mover  # The other player gave up waiting.
-    return 0 if game.HasField("unrated_reason") else leaver
+    return leaver

@@ -23,7 +23,8 @@ WHERE (match_id, player_id) IN (
 """
 _SETTLE = """
 UPDATE matchmaker.seats
-SET game_id = $3, attendance = coalesce($4, attendance), end_time = to_timestamp($5::float / 1000), won = $6
+SET game_id = $3, end_time = to_timestamp($5::float / 1000), won = $6,
+    attendance = CASE WHEN may_decline AND $4 = 'no_show' THEN 'excused' ELSE coalesce($4, attendance) END
 WHERE match_id = $1 AND player_id = $2 AND end_time IS NULL
 """
 _TODAY = """
@@ -37,7 +38,7 @@ SELECT asked, array(SELECT DISTINCT opponent_id {_PLAYED} LIMIT {OTHER_OPPONENTS
 FROM unnest($1::text[]) AS asked
 """
 NEWCOMER = "NOT EXISTS (SELECT FROM matchmaker.seats WHERE player_id = {} AND attendance = 'came')"
-"""Whether the player that it is formatted with has never moved in a game from a pool."""
+"""Whether the player that it is formatted with has never come to a game from a pool."""
 
 _NO_SHOWS = f"""
 SELECT count(*), date_part('epoch', now() - max(end_time)) FROM (
@@ -46,10 +47,10 @@ SELECT count(*), date_part('epoch', now() - max(end_time)) FROM (
     ORDER BY create_time DESC LIMIT {GAMES_JUDGED}
 ) AS latest WHERE attendance = 'no_show'
 """
-_OWN_AND_INHERITED_NO_SHOWS = f"""
-({_NO_SHOWS.format("player_id = $1")})
-UNION ALL ({_NO_SHOWS.format(f"address = $2 AND address <> '' AND {NEWCOMER.format('$1')}")})
-"""
+_INHERITED = f"address = $2 AND address <> '' AND {NEWCOMER.format('$1')}"
+_ALL_NO_SHOWS = " UNION ALL ".join(
+    f"({_NO_SHOWS.format(whose)})" for whose in ("player_id = $1", f"{_INHERITED} AND away", _INHERITED)
+)
 _ON_TRIAL = (
     "SELECT address, count(*) FROM matchmaker.seats WHERE attendance IS NULL AND on_trial GROUP BY address"
 )
@@ -104,11 +105,8 @@ class Seats:
         }
 
     async def no_shows(self, player_id: str, address: str) -> list[NoShows]:
-        """The player's own, and then their address's if they are a newcomer."""
-        return [
-            NoShows(*row)
-            for row in await self._database.rows(_OWN_AND_INHERITED_NO_SHOWS, player_id, address)
-        ]
+        """The player's own. For a newcomer, then their address's against other addresses, and against anyone."""
+        return [NoShows(*row) for row in await self._database.rows(_ALL_NO_SHOWS, player_id, address)]
 
     async def on_trial(self) -> Counter[str]:
         """How many of each address's newcomers are keeping a stranger waiting for their first move."""

@@ -14,6 +14,10 @@ CREATE TABLE matchmaker.seats (
     opponent_standing text NOT NULL CHECK (opponent_standing IN ('unknown', 'new', 'established')),
     -- Whether this is a newcomer, and the opponent is not a newcomer at the same address.
     on_trial    boolean NOT NULL,
+    -- Whether the opponent is at another address.
+    away        boolean NOT NULL,
+    -- Whether the game is unrated only because of the opponent, so that this player may leave it.
+    may_decline boolean NOT NULL,
     create_time timestamptz NOT NULL DEFAULT now(),
     -- The rest is learnt from `game`: soon for the attendance, and at either player's next seek for the result.
     check_time  timestamptz NOT NULL DEFAULT now() + interval '1 second',

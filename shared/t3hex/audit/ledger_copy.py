@@ -97,7 +97,11 @@ class LedgerCopy:
 
     def restores(self) -> list[tuple[int, LedgerEntry]]:
         """Each declared restore, with its position."""
-        return [(position, entry) for position, entry in self._rare(RESTORE) if entry.subject.isdecimal()]
+        return [
+            (position, entry)
+            for position, entry in self._rare(RESTORE)
+            if re.fullmatch("[0-9]{1,18}", entry.subject)
+        ]
 
     def _rare(self, kind: str) -> Iterator[tuple[int, LedgerEntry]]:
         query = "SELECT position, entry FROM entries WHERE kind = ? AND kind NOT IN ('start', 'seal')"

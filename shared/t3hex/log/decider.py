@@ -39,12 +39,12 @@ def decide(
         now = state.time
     match command:
         case Move():
-            if _was_played(position, command):
+            if 0 < command.ply <= len(position.moves) and _was_played(position, command):
                 return ()
             mover = _require_mover(state)
-            return _timeout(state, mover, now, dice_secret) or _move(
-                position, mover, command, now, dice_secret
-            )
+            if now > state.deadline(mover):
+                return _timeout(state, mover, now, dice_secret)
+            return _move(position, mover, command, now, dice_secret)
         case Resign(side):
             if outcome and outcome.reason is EndReason.RESIGN and outcome.ended_by is side:
                 return ()
@@ -110,11 +110,7 @@ def _requested_terms(terms: Terms) -> object:
 
 def _was_played(position: Position, command: Move) -> bool:
     index = command.ply - 1
-    return (
-        0 <= index < len(position.moves)
-        and position.movers[index] is command.side
-        and position.moves[index] == command.move.strip().lower()
-    )
+    return position.movers[index] is command.side and position.moves[index] == command.move.strip().lower()
 
 
 def _require_mover(state: State) -> Side:

@@ -57,7 +57,7 @@ class ReportServiceServicer:
     """
 
     def CreateReport(self, request, context):
-        """Reports a game or a player. While it is open, the same caller's next report of the same one replaces its text.
+        """Reports a game or a player. While it is open, the same caller's next report of the same one adds to its text.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -17,7 +17,7 @@ class ReportServiceStub:
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     CreateReport: _aio.UnaryUnaryMultiCallable[_report_pb2.CreateReportRequest, _report_pb2.CreateReportResponse]
-    """Reports a game or a player. While it is open, the same caller's next report of the same one replaces its text."""
+    """Reports a game or a player. While it is open, the same caller's next report of the same one adds to its text."""
     ListReports: _aio.UnaryUnaryMultiCallable[_report_pb2.ListReportsRequest, _report_pb2.ListReportsResponse]
     """The open reports, newest first."""
     CloseReport: _aio.UnaryUnaryMultiCallable[_report_pb2.CloseReportRequest, _report_pb2.CloseReportResponse]
@@ -32,7 +32,7 @@ class ReportServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _report_pb2.CreateReportRequest,
         context: _aio.ServicerContext[_report_pb2.CreateReportRequest, _abc.Awaitable[_report_pb2.CreateReportResponse]],
     ) -> _abc.Awaitable[_report_pb2.CreateReportResponse]:
-        """Reports a game or a player. While it is open, the same caller's next report of the same one replaces its text."""
+        """Reports a game or a player. While it is open, the same caller's next report of the same one adds to its text."""
 
     @_abc_1.abstractmethod
     def ListReports(

@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Callable
+from functools import cache
+from http import HTTPStatus
 from itertools import count
 from typing import Any
 
@@ -10,24 +12,25 @@ from picows import WSError, WSFrame, WSListener, WSMsgType, WSTransport, ws_conn
 from t3hex.client.identity import Identity
 from t3hex.client.keychain import Keychain
 from t3hex.client.rpc.connection import Connection
+from t3hex.client.rpc.http import http_client
 from t3hex.refusals import Reason, Refusal
-from t3hex.v1.matchmaker_pb2 import AcceptChallengeRequest
-from t3hex.v1.matchmaker_pb2_grpc import MatchmakerServiceStub
 
 Json = dict[str, Any]
 
 _PATH = "/t3hex.v1.GameService/Play"
+_ACCEPT = "/t3hex.v1.MatchmakerService/AcceptChallenge"
+_shared_client = cache(http_client)
 _HEARTBEAT = b'{"heartbeat":{}}'
 _CLOSED = {"refused": {"reason": Reason.UNAVAILABLE, "message": "The WebSocket has closed.", "metadata": {}}}
 
 
 class Tab:
-    """Plain calls, such as signing in, go by `connection`, which all tabs share."""
+    """It signs in by `connection`, which all tabs share."""
 
     def __init__(self, connection: Connection, web_url: str) -> None:
         self.identity = Identity(connection, Keychain(None, connection.server), lambda: None)
-        self._connection = connection
-        self._url = web_url.rstrip("/").replace("http", "ws", 1) + _PATH
+        self._web_url = web_url.rstrip("/")
+        self._url = self._web_url.replace("http", "ws", 1) + _PATH
         self._socket: _Socket | None = None
         self._token = ""
 
@@ -56,10 +59,21 @@ class Tab:
             self._socket.write({"tag": tag, "stopWatch": {}})
 
     async def accept(self, code: str) -> None:
-        accept = MatchmakerServiceStub(self._connection.channel).AcceptChallenge
-        await self._connection.once(
-            accept, AcceptChallengeRequest(code=code), await self.identity.authorise()
-        )
+        headers = [*await self.identity.authorise(), ("content-type", "application/json")]
+        try:
+            response = await _shared_client().post(
+                self._web_url + _ACCEPT, dict(headers), json.dumps({"code": code}).encode()
+            )
+            answer = json.loads(response.content)
+            if response.status != HTTPStatus.OK:
+                info = answer["details"][0]["debug"]
+                raise Refusal(info["reason"], answer["message"], info.get("metadata"))
+        except Refusal:
+            raise
+        except Exception as error:
+            raise Refusal(
+                Reason.UNAVAILABLE, f"No t3hex server answers at {self._web_url}: {error}"
+            ) from None
 
     async def close(self) -> None:
         if self._socket is not None:

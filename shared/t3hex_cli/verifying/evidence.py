@@ -1,7 +1,7 @@
 """What a verifier finds wrong, with the server's own signatures to show for it."""
 
 import json
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from t3hex.exports.lines import read_each
@@ -29,21 +29,21 @@ class Fault(NamedTuple):
         found = {"evidence": 1, "kind": self.kind, "about": self.about, "why": self.why}
         return json.dumps(found | signed | {"keys": [key.raw.hex() for key in keys]}) + "\n"
 
-    def shown(self, keys: Collection[PublicKey]) -> Iterator[str]:
-        """Says what the signatures alone prove. Refuses if any is false."""
-        other = TreeHead.read(self.other, keys) if self.other else None
+    def shown(self, keys: Collection[PublicKey]) -> tuple[bool, list[str]]:
+        """Whether the signatures show two ledgers, and all that they prove. Refuses if any is false."""
+        other, forked, shown = TreeHead.read(self.other, keys) if self.other else None, False, []
         for proof in self.proofs:
             head, prefix_root = proof.checked(keys)
-            if (
-                other
-                and (other.origin, other.size) == (head.origin, proof.position + 1)
-                and other.root != prefix_root
-            ):
-                yield f"The server has signed two ledgers that differ in their first {other.size:,} entries."
-            else:
-                yield f"The server has signed that entry {proof.position} is: {proof.entry}"
-        if other and not self.proofs:
-            yield f"The server has signed a ledger of {other.size:,} entries, named {other.origin}."
+            shown.append(f"The server has signed that entry {proof.position} is: {proof.entry}")
+            if other and (other.origin, other.size) == (head.origin, proof.position + 1):
+                forked = forked or other.root != prefix_root
+        if other and forked:
+            shown.insert(
+                0, f"The server has signed two ledgers that differ in their first {other.size:,} entries."
+            )
+        elif other:
+            shown.append(f"The server has signed a ledger of {other.size:,} entries, named {other.origin}.")
+        return forked, shown
 
 
 def read_evidence(data: bytes) -> list[tuple[Fault, list[PublicKey]]]:
@@ -67,12 +67,18 @@ def checkpoints_in(data: bytes) -> list[str]:
         return [
             TreeHead.read("\n".join(line.strip() for line in text.strip().splitlines()) + "\n", None).note
         ]
-    lines = read_each(data, "JSON object", lambda fields: fields)
-    holders = [each for line in lines for each in (line, *line.get("proofs", ())) if isinstance(each, dict)]
+
+    def notes_in(fields: dict[str, Any]) -> list[object]:
+        return [
+            fields.get("checkpoint"),
+            fields.get("ledger"),
+            *(each["checkpoint"] for each in fields.get("proofs", ())),
+        ]
+
     found = {
         note
-        for each in holders
-        for note in (each.get("checkpoint"), each.get("ledger"))
+        for notes in read_each(data, "proof or checkpoint", notes_in)
+        for note in notes
         if isinstance(note, str)
     }
     if notes := [TreeHead.read(note, None).note for note in found if note]:

@@ -93,8 +93,9 @@ def unended(ledger: LedgerCopy, now: int) -> Iterator[Fault]:
     for position, game_id, time in ledger.database.execute(
         _UNENDED, (now - _LONGEST_GAME_MS, now + _LONGEST_GAME_MS)
     ):
-        when = local_time(time) if 0 <= time <= now else "a time that cannot be true"
-        yield Fault("game", game_id, f"It began at {when}, and has never ended.", [ledger.proof(position)])
+        yield Fault(
+            "game", game_id, f"It began at {local_time(time)}, and has never ended.", [ledger.proof(position)]
+        )
 
 
 def _objection(entry: LedgerEntry, earlier: Mapping[str, tuple[int, str]], game: Audited | None) -> str:

@@ -38,19 +38,21 @@ class Mirror(Folder):
             self._drop_narrower(tile, files.LOGS)
 
     def finish(self, ledger: LedgerCopy) -> None:
-        """Writes the tree from the verifier's own copy, and its checkpoint last."""
+        """Writes the tree from the verifier's own copy, which mends any damage, and its checkpoint last."""
         assert ledger.head is not None
         for level in range(ledger.size.bit_length() // TILE_HEIGHT + 1):
             for number in range(-(-(ledger.size >> TILE_HEIGHT * level) // TILE_WIDTH)):
-                if not self.has(files.path_of(tile := Tile.of(level, number, ledger.size))):
-                    if level == 0:
-                        entries = ledger.entries(tile.start, tile.start + tile.width)
-                        self.write(files.path_of(tile, files.ENTRIES), files.write_bundle(entries))
-                        self._drop_narrower(tile, files.ENTRIES)
-                    self.write(files.path_of(tile), ledger.hashes(tile))
-                    self._drop_narrower(tile, "")
+                self._keep(tile := Tile.of(level, number, ledger.size), "", ledger.hashes(tile))
+                if level == 0:
+                    entries = ledger.entries(tile.start, tile.start + tile.width)
+                    self._keep(tile, files.ENTRIES, files.write_bundle(entries))
         self.write(files.KEYS, write_verifier_keys(ledger.head.origin, ledger.seal_keys()).encode())
         self.write(files.CHECKPOINT, ledger.head.note.encode())
+
+    def _keep(self, tile: Tile, folder: str, data: bytes) -> None:
+        if not self.has(path := files.path_of(tile, folder)) or (self.path / path).read_bytes() != data:
+            self.write(path, data)
+            self._drop_narrower(tile, folder)
 
     def _drop_narrower(self, tile: Tile, folder: str) -> None:
         partial = self.path / f"{files.path_of(tile._replace(width=TILE_WIDTH), folder)}.p"

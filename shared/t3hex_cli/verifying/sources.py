@@ -7,11 +7,10 @@ from functools import partial
 from http import HTTPStatus
 from pathlib import Path
 
-import pyqwest
 from google.protobuf.message import DecodeError
 
+from t3hex.client.rpc.http import http_client
 from t3hex.client.rpc.retries import Retries
-from t3hex.client.rpc.transport import root_certificates
 from t3hex.refusals import Reason, Refusal, quoted, try_later
 from t3hex.v1.rating_pb2 import ListStandingsRequest, ListStandingsResponse, Standing
 
@@ -28,13 +27,7 @@ class Server:
             )
             raise Refusal(Reason.BAD_REQUEST, message)
         self.url = match[1]
-        transport = pyqwest.HTTPTransport(
-            tls_ca_cert=root_certificates(),
-            tls_include_system_certs=True,
-            use_system_dns=True,
-            enable_otel=False,
-        )
-        self._client = pyqwest.Client(transport)
+        self._client = http_client()
 
     async def fetch(self, path: str) -> bytes:
         """A file that the server does not have is empty, which fails whatever check needs it."""

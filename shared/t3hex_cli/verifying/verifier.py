@@ -5,8 +5,10 @@ import sqlite3
 import time
 from collections.abc import AsyncIterator, Sequence
 
+from t3hex.ledger.notes import TreeHead
 from t3hex.log.seals import PublicKey
 from t3hex.refusals import Reason, Refusal
+from t3hex_cli.output import note
 from t3hex_cli.terminal.progress import Progress
 from t3hex_cli.verifying.evidence import Fault
 from t3hex_cli.verifying.games import Games, unended
@@ -28,7 +30,7 @@ class Verifier:
         mirror: Mirror | None,
     ) -> None:
         self.progress = Progress("Verifying")
-        self.tree = Tree(database, source.fetch, keys, self.progress.tell)
+        self.tree = Tree(database, source, keys, self.progress.tell)
         self.games = Games(source.fetch, mirror, self.progress.tell)
         self.leaderboards = Leaderboards(source) if isinstance(source, Server) else None
         self._mirror = mirror
@@ -45,12 +47,13 @@ class Verifier:
 
     async def _faults(self, other_checkpoints: Sequence[str]) -> AsyncIterator[Fault]:
         tree = self.tree
-        await tree.follow()
-        for note in other_checkpoints:
-            tree.require_extends(note)
+        await tree.follow(max((TreeHead.read(other, None).size for other in other_checkpoints), default=0))
+        for other in other_checkpoints:
+            tree.require_extends(other)
         if self._mirror and (mirrored := await self._mirror.head()) and not tree.ledger.extends(mirrored):
-            tree.require_extends(mirrored.note)
-            tree.losses[-1] = f"The mirror from before the restore is now {self._mirror.set_aside()}."
+            await tree.require_restored_since(self._mirror, mirrored)
+            self.progress.clear()
+            note(f"The mirror from before the restore is now {self._mirror.set_aside()}.")
         async for fault in self._game_faults():
             yield fault
         # A mirror is judged as of its latest entry.

@@ -22,8 +22,8 @@ _VERY_SLOW_SECONDS = 0.2  # An event loop that lags this much stops every call t
 _SLOW_SAMPLES = 3
 
 
-def overloaded() -> Refusal:
-    return try_later(Reason.OVERLOADED, "The server is busy. Try again in a moment.", 1)
+def overloaded(retry_seconds: float = 1) -> Refusal:
+    return try_later(Reason.OVERLOADED, "The server is busy. Try again in a moment.", retry_seconds)
 
 
 def peer_host(peer: str) -> str:

@@ -80,6 +80,7 @@ class _Hosts:
 class Database:
     def __init__(self, pool: "asyncpg.Pool[asyncpg.Record]") -> None:
         self._pool = pool
+        self._waiting_since: dict[object, float] = {}
 
     @staticmethod
     async def open(url: str, connections: int, application: str) -> "Database":
@@ -142,11 +143,20 @@ class Database:
         """Returns a view that keeps one connection checked out, since acquiring it costs as much as a query."""
         return _Held(self._pool)
 
+    def queue_seconds(self) -> float:
+        """How long the first in the queue for a connection has waited, while all of them are in use."""
+        if self._pool.get_size() < self._pool.get_max_size() or not self._waiting_since:
+            return 0
+        return time.monotonic() - next(iter(self._waiting_since.values()))
+
     async def _acquire(self) -> Connection:
+        self._waiting_since[waiter := object()] = time.monotonic()
         try:
             return await self._pool.acquire(timeout=_WAIT_SECONDS)
         except asyncpg.PostgresError as error:
             raise await self._outage(error) from error
+        finally:
+            del self._waiting_since[waiter]
 
     async def _outage(self, error: Exception) -> Outage:
         _LAST_ERRORS[type(error)] = time.monotonic()

@@ -1,6 +1,7 @@
 """What the pools do about farming, second games and no-shows, with the default settings."""
 
 import asyncio
+import math
 
 import pytest
 
@@ -9,6 +10,13 @@ from t3hex.v1.matchmaker_pb2 import SeekRequest
 from t3hex.v1.matchmaker_pb2_grpc import MatchmakerServiceStub
 from tests.support.calls import beat, challenged, paired, refused
 from tests.support.stacks import eventually, steady_platform
+
+_SEAT = """
+INSERT INTO matchmaker.seats (
+    match_id, player_id, opponent_id, seek_id, address, pool, rated, unrated_reason, opponent_standing, on_trial,
+    may_decline, end_time, attendance, away
+) VALUES (random(), '', '', '', '127.0.0.1', '', false, '', 'new', false, false, now(), $1, $2)
+"""
 
 
 @pytest.fixture(scope="module")
@@ -89,7 +97,7 @@ async def test_no_shows_earn_a_growing_wait_that_a_new_guest_does_not_escape(sit
         await ghost.resign((await paired(ghost, regular)).game)
 
     async def wait_of(client):
-        with refused("NO_SHOW_WAIT", "without moving") as caught:
+        with refused("NO_SHOW_WAIT", "without playing") as caught:
             await client.seek()
         return int(caught.value.details["wait_seconds"])
 
@@ -102,6 +110,32 @@ async def test_no_shows_earn_a_growing_wait_that_a_new_guest_does_not_escape(sit
     await fail_to_come()
     assert 60 < await wait_of(ghost) <= 120
     assert (await beat(regular, stranger)).winner
+
+
+async def test_only_the_player_who_is_not_the_cause_may_leave_an_unrated_pairing_freely(site, guests):
+    cheat, other = await guests(site)
+    for _ in range(5):
+        await beat(cheat, other)
+    for leaver in (other,) * 4 + (cheat,) * 3:
+        await leaver.resign((await paired(cheat, other)).game)
+    with refused("NO_SHOW_WAIT", "You have"):
+        await cheat.seek()
+
+
+async def test_games_at_home_neither_clear_an_addresss_no_shows_elsewhere_nor_lock_its_newcomers_out_for_long(
+    site, guests
+):
+    [newcomer] = await guests(site, 1)
+
+    async def wait_after(*seats):
+        for attendance, away in seats:
+            await site.sql(_SEAT, attendance, away)
+        with refused("NO_SHOW_WAIT", "at your address") as caught:
+            await newcomer.seek()
+        return math.ceil(int(caught.value.details["wait_seconds"]) / 60)
+
+    assert await wait_after(*[("no_show", False)] * 10) == 4
+    assert await wait_after(*[("no_show", True)] * 6, *[("came", False)] * 20) == 8
 
 
 async def test_a_no_show_is_noticed_though_neither_player_seeks_again(site, guests):

@@ -110,10 +110,14 @@ async def test_a_cheat_is_reported_suspected_voided_and_banned(site, guests, ope
     await beat(honest, cheat)
     games = [await beat(cheat, feeder) for feeder in feeders]
 
-    for reason in ("Hm", "\x9b<b>farming"):
+    for reason in ("Hm", "\x9b<b>farming", "Hm"):
         await player.succeed("report", "--player", cheat_id, "--game", games[0].game_id, "--reason", reason)
     [report] = (await operator.succeed("admin", "reports", "--json")).objects
-    assert (report["player_id"], report["game_id"], report["reason"]) == (cheat_id, games[0].game_id, reason)
+    assert (report["player_id"], report["game_id"], report["reason"]) == (
+        cheat_id,
+        games[0].game_id,
+        "Hm / \x9b<b>farming",
+    )
     assert "?<b>farming" in (await operator.succeed("admin", "reports")).out
     await operator.succeed("admin", "reports", "--close", report["report_id"])
     assert "no open reports" in (await operator.succeed("admin", "reports")).out

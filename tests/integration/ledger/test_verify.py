@@ -83,10 +83,10 @@ def verify(site, shell):
     return run
 
 
-async def proven(shell, summary):
+async def proven(shell, summary, status=1):
     """What a third party learns from the evidence, with no server."""
     result = await shell(name="third party").run("verify", summary["evidence"], "--json")
-    assert result.status == 1, result
+    assert result.status == status, result
     return " ".join(line for each in result.objects for line in each["proven"])
 
 
@@ -129,7 +129,7 @@ async def test_a_deleted_game_is_caught_with_or_without_an_earlier_run(site, ver
     (found, summary), (afresh, _) = await asyncio.gather(verify(), verify("newcomer"))
     assert found.keys() == {game_id, *players}
     assert "does not give its log" in afresh[game_id]
-    assert f"is: seal {game_id}" in await proven(shell, summary)
+    assert f"is: seal {game_id}" in await proven(shell, summary, status=2)
 
 
 async def test_a_replaced_game_is_caught_though_its_seal_is_true(site, verify):
@@ -195,13 +195,25 @@ async def test_a_rollback_is_caught_unless_a_restore_is_declared(site, verify, s
 
     operator = shell(site, "operator", T3HEX_OPERATOR_CREDENTIAL=site.secrets.credentials["operator"])
     await operator.succeed("admin", "declare-restore", "--reason", "Too little", "--kept", size + 1)
-    assert "declares no restore" in (await verify())[0][""]
+    assert f"its restore claims to have kept {size + 1}" in (await verify())[0][""]
     await operator.succeed("admin", "declare-restore", "--reason", "A disk failed", "--kept", size)
     found, summary = await verify("outsider", "--mirror", mirror)
     said = " ".join(summary["restores"])
     assert (found, "A disk failed" in said, lost[0] in said) == ({}, True, True)
     sizes = [(await verify("offline", url=folder))[1]["games"] for folder in (mirror, tmp_path / "mirror.1")]
     assert sizes == [23, 22]
+    assert f"is: seal {lost[0]}" in await proven(shell, summary)
+    assert (
+        await shell().run("verify", site.web_url, "--compare", tmp_path / "mirror.1/checkpoint")
+    ).status == 2
+
+    # The declaration is no excuse for a second rewrite.
+    assert (await verify())[0] == {}
+    declaration, kept = (await entries_on(site))[-1], len(await entries_on(site)) - 4
+    await cut_ledger(site, kept)
+    await site.sql("INSERT INTO game.ledger VALUES ($1, 'restore', '', $2)", kept, declaration)
+    await cut_ledger(site, kept + 1)
+    assert "declares no restore" in (await verify())[0][""]
 
 
 async def test_a_database_that_is_loaded_from_a_dump_declares_its_own_restore(site, verify):
@@ -234,7 +246,7 @@ async def test_two_verifiers_who_are_shown_different_trees_find_out_by_comparing
     forged = json.loads((evidence := Path(summary["evidence"])).read_text())
     forged["proofs"][0]["entry"] += "0"
     evidence.write_text(json.dumps(forged))
-    assert (await shell().run("verify", evidence)).status == 2
+    assert "proof does not lead" in (await shell().run("verify", evidence)).err
 
 
 async def test_a_mirror_verifies_offline_and_keeps_a_game_that_the_server_deletes(site, verify, tmp_path):
@@ -243,6 +255,7 @@ async def test_a_mirror_verifies_offline_and_keeps_a_game_that_the_server_delete
     await verify("outsider", "--mirror", mirror)
     await add_games(site, range(100, 250))
     await verify("outsider", "--mirror", mirror)
+    (mirror / "tile/entries/000").write_bytes(b"")
     await site.sql("DELETE FROM game.events WHERE game_id = ANY($1)", site.game_ids[:1])
     assert (await verify("newcomer", "--mirror", mirror))[0]
     found, summary = await verify("offline", url=mirror)

@@ -14,7 +14,7 @@ from tests.support.games import FIRST, SECOND, LocalGame
     ("moves", "end", "after", "expected"),
     [
         ([], None, 0, (None, None)),
-        (["a1"], None, 0, ("came", None)),
+        (["a1", "b1", "c1"], None, 0, ("came", None)),
         ([], ClaimTimeout(), 61_000, ("no_show", "excused")),
         (["a1"], ClaimTimeout(), 61_000, ("came", "no_show")),
         ([], Resign(FIRST), 1_000, ("no_show", "excused")),
@@ -22,7 +22,8 @@ from tests.support.games import FIRST, SECOND, LocalGame
         ([], Resign(SECOND), 20_000, ("no_show", "excused")),
         (["a1"], Resign(SECOND), 20_000, ("came", "no_show")),
         (["a1"], Resign(FIRST), 1_000, ("came", "excused")),
-        (["a1", "swap"], ClaimTimeout(), 61_000, ("came", "came")),
+        (["a1", "swap"], ClaimTimeout(), 61_000, ("no_show", "came")),
+        (["a1", "b1", "c1", "d1"], ClaimTimeout(), 61_000, ("came", "came")),
         ([], Abort(), 1_000, ("excused", "excused")),
     ],
 )
@@ -31,12 +32,6 @@ def test_a_no_show_is_whoever_caused_the_abort(moves, end, after, expected):
     if end:
         game.do(end, after=after)
     assert tuple(attendance(game_view(game.log.last_step), side) for side in (FIRST, SECOND)) == expected
-
-
-def test_a_player_may_decline_a_pairing_that_turns_out_unrated():
-    (game := LocalGame()).do(Resign(FIRST))
-    (view := game_view(game.log.last_step)).unrated_reason = "A reason."
-    assert attendance(view, FIRST) == "excused"
 
 
 def test_the_wait_begins_at_the_third_no_show_and_doubles():

@@ -25,7 +25,7 @@ def turned(cell):
         MOVES[4:] + MOVES[:4],
         [*map(turned, MOVES)],
         [*MOVES, "h8"],
-        [*MOVES, "h8", "a8", "h1", "a1"],
+        [*MOVES, *(f"{column}8" for column in "abcdefg"), "h1", "a1"],
         [*map(turned, [*MOVES, "f6", "g7"])],
         MOVES[:-2],
         [MOVES[0], "swap", *map(START.board.mirrored, MOVES[1:])],
@@ -36,7 +36,7 @@ def test_a_live_position_is_recognised_in_disguise(moves):
 
 
 def test_a_record_that_passes_through_a_live_position_is_recognised():
-    record = Record(START.play(*MOVES, *(f"{column}{row}" for row in (7, 8) for column in "abcdefg")))
+    record = Record(START.play(*MOVES, *(f"{column}{row}" for row in (6, 7, 8) for column in "abcdefg")))
     assert not hidden(record.position.moves)
     assert any_in_play(record.positions(), [START.play(*MOVES).pieces])
 

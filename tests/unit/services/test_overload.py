@@ -1,10 +1,13 @@
 """When new games are refused, and how long a batch waits to fill."""
 
 import asyncio
+from contextlib import ExitStack, suppress
 from types import SimpleNamespace
 
 import pytest
 
+from t3hex import Refusal
+from t3hex_gateway.new_games import NewGames
 from t3hex_runtime.limits import admission as admissions
 from t3hex_runtime.limits.admission import Admission
 from t3hex_runtime.play import window as windows
@@ -55,3 +58,19 @@ def test_a_batch_waits_only_while_many_games_are_moving(monkeypatch, games, seco
     for number in range(3 * games):
         window.count(str(number % games))
     assert window.seconds() == pytest.approx(seconds)
+
+
+def test_new_games_that_have_no_answer_yet_are_bounded_and_one_address_cannot_take_all_the_places():
+    new_games = NewGames(Admission(ServiceSettings(listen="127.0.0.1:1")))
+
+    def places_for(address):
+        taken = 0
+        with suppress(Refusal):
+            while True:
+                held.enter_context(new_games.until_answered(address))
+                taken += 1
+        return taken
+
+    for _ in range(2):
+        with ExitStack() as held:
+            assert [places_for(f"192.0.2.{number}") for number in range(5)] == [32, 32, 32, 32, 0]

@@ -5,11 +5,12 @@ import time
 import click
 
 from t3hex.client import Operator
+from t3hex.refusals import Reason, Refusal
 from t3hex.times import instant
 from t3hex_cli.links import unlinked
 from t3hex_cli.operators import with_operator
 from t3hex_cli.options import json_option
-from t3hex_cli.output import emit, local_time, note, printable, say, table
+from t3hex_cli.output import EXIT_WRONG, complain, emit, local_time, note, printable, say, table
 from t3hex_cli.suspects import thrown
 from t3hex_cli.suspects.games import Suspect, best_players, rated_games
 
@@ -26,20 +27,36 @@ _GAMES_SHOWN = 5
 @with_operator
 async def void(operator: Operator, game_id: str | None, wins_of: str | None, reason: str) -> None:
     """Take a finished game out of the ratings, for good. Its log stays as it is."""
+    skipped = 0
     if game_id is not None and wins_of is None:
         ruling = await operator.void(game_id, reason)
-        done = f"Game {game_id} is void, as of {local_time(instant(ruling.time))}: {ruling.reason}"
+        state = "is" if ruling.reason == " ".join(reason.split()) else "was already"
+        done = f"Game {game_id} {state} void, as of {local_time(instant(ruling.time))}: {ruling.reason}"
     elif game_id is None and wins_of is not None:
-        player, count = await operator.player(wins_of), 0
-        async for game in operator.games_of(player.player_id):
-            if game.message.rated and game.winner == game.you and not game.message.HasField("void_ruling"):
-                await operator.void(game.game_id, reason)
-                count += 1
+        player = await operator.player(wins_of)
+        count, skipped = await _void_wins(operator, player.player_id, reason)
         done = f"Wins of {player.display_name} ({player.player_id}) that are newly void: {count:,}."
     else:
         raise click.UsageError("Give either a game id or --wins-of PLAYER.")
     await operator.catch_up_ratings()
     say(printable(done))
+    raise click.exceptions.Exit(EXIT_WRONG if skipped else 0)
+
+
+async def _void_wins(operator: Operator, player_id: str, reason: str) -> tuple[int, int]:
+    """Returns how many were voided, and how many have a damaged log."""
+    count = skipped = 0
+    async for game in operator.games_of(player_id):
+        if game.message.rated and game.winner == game.you and not game.message.HasField("void_ruling"):
+            try:
+                await operator.void(game.game_id, reason)
+                count += 1
+            except Refusal as refusal:
+                if refusal.reason != Reason.BAD_RECORD:
+                    raise
+                complain(printable(refusal.message))
+                skipped += 1
+    return count, skipped
 
 
 @click.command()

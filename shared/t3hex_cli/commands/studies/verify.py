@@ -11,13 +11,13 @@ import click
 from filelock import FileLock, Timeout
 
 from t3hex.exports.keys import read_keys
-from t3hex.log.seals import PublicKey
 from t3hex.refusals import Reason, Refusal
 from t3hex_cli.options import asynchronous, given, home, json_option
-from t3hex_cli.output import EXIT_WRONG, emit, local_time, note, printable, say
+from t3hex_cli.output import EXIT_WRONG, note, printable
 from t3hex_cli.sources import read_file
-from t3hex_cli.verifying.evidence import Fault, checkpoints_in, read_evidence
+from t3hex_cli.verifying.evidence import Fault, checkpoints_in
 from t3hex_cli.verifying.mirror import Mirror
+from t3hex_cli.verifying.reports import report, show_evidence, summarise
 from t3hex_cli.verifying.sources import Folder, Server
 from t3hex_cli.verifying.verifier import Verifier
 
@@ -64,8 +64,7 @@ async def verify(
     if Path(url).is_file():
         if given("state", "mirror", "compare"):
             raise click.UsageError("A file of evidence is checked by itself, or with --keys.")
-        _show_evidence(Path(url), trusted, as_json=as_json)
-        raise click.exceptions.Exit(EXIT_WRONG)
+        raise click.exceptions.Exit(show_evidence(Path(url), trusted, as_json=as_json))
     others = [each for file in compare for each in read_file(file, checkpoints_in)]
     source = Folder(Path(url)) if Path(url).is_dir() else Server(url)
     if state is None and isinstance(source, Server):
@@ -105,77 +104,28 @@ async def _run(verifier: Verifier, others: Sequence[str], state: Path | None, *,
         state.parent if state else home() / "ledgers"
     ) / f"evidence-{datetime.now(UTC):%Y%m%dT%H%M%S.%f}.jsonl"
     faults = 0
+
+    def save(fault: Fault) -> None:
+        evidence.parent.mkdir(parents=True, exist_ok=True)
+        with evidence.open("a") as file:
+            file.write(fault.line(verifier.tree.keys))
+
     try:
         async for fault in verifier.faults(others):
             faults += 1
             verifier.progress.clear()
-            _report(fault, as_json=as_json)
-            evidence.parent.mkdir(parents=True, exist_ok=True)
-            with evidence.open("a") as file:
-                file.write(fault.line(verifier.tree.keys))
+            report(fault, as_json=as_json)
+            save(fault)
     except Refusal as refusal:
         if not faults:
             raise
         note(printable(f"The rest could not be checked. {refusal.message}"))
     finally:
         verifier.progress.clear()
+        for loss in verifier.tree.losses:
+            save(loss)
     checkpoint = state and verifier.tree.ledger.head and Path(f"{state}.checkpoint")
     if checkpoint and verifier.tree.ledger.head:
         checkpoint.write_text(verifier.tree.ledger.head.note, encoding="utf-8")
-    _summarise(verifier, faults, evidence if faults else None, checkpoint, as_json=as_json)
+    summarise(verifier, faults, evidence if evidence.exists() else None, checkpoint, as_json=as_json)
     return EXIT_WRONG if faults else 0
-
-
-def _report(fault: Fault, shown: Sequence[str] = (), *, as_json: bool) -> None:
-    if as_json:
-        subject = {f"{fault.kind}_id": fault.about} if fault.about else {}
-        emit({"problem": fault.kind, **subject, "why": fault.why} | ({"proven": shown} if shown else {}))
-    else:
-        say(printable(f"{fault.kind.capitalize()} {fault.about}: {fault.why}" if fault.about else fault.why))
-        for line in shown:
-            say(printable(f"  {line}"))
-
-
-def _summarise(
-    verifier: Verifier, faults: int, evidence: Path | None, checkpoint: Path | None, *, as_json: bool
-) -> None:
-    ledger, boards, new = verifier.tree.ledger, verifier.leaderboards, verifier.games.newly_audited
-    [[games]] = ledger.database.execute("SELECT count(*) FROM entries WHERE kind = 'seal'")
-    restores = [
-        f"The ledger declares a restore at {local_time(entry.time)}, which kept {entry.subject} entries: {entry.detail}"
-        for _, entry in ledger.restores()
-    ] + verifier.tree.losses
-    if as_json:
-        counts = {
-            "entries": ledger.size,
-            "games": games,
-            "new_games": new,
-            "ratings": boards and boards.listed,
-        }
-        files = {"evidence": evidence and str(evidence), "checkpoint": checkpoint and str(checkpoint)}
-        emit({"sound": not faults, "problems": faults, **counts, "restores": restores, **files})
-        return
-    for line in restores:
-        say(printable(line))
-    say(
-        f"The ledger has {ledger.size:,} entries and {games:,} finished games, of which {new:,} were new to this run."
-    )
-    if boards is None:
-        say("A mirror has no leaderboard, so no rating was compared.")
-    elif boards.listed or boards.unlisted:
-        say(f"Compared {boards.listed:,} ratings, and {boards.unlisted:,} of banned or erased players.")
-    if evidence:
-        say(f"Problems found: {faults:,}. Anyone can check the evidence with: t3hex verify {evidence}")
-    else:
-        say(f"All holds. A checkpoint for others to --compare: {checkpoint}" if checkpoint else "All holds.")
-
-
-def _show_evidence(file: Path, trusted: list[PublicKey] | None, *, as_json: bool) -> None:
-    """The sentences are the verifier's claims. The lines under each are what the signatures prove."""
-    found = read_file(file, read_evidence)
-    checked = [(fault, list(fault.shown(trusted or keys))) for fault, keys in found]
-    for fault, shown in checked:
-        _report(fault, shown or ["Nothing here is signed, so verify the server yourself."], as_json=as_json)
-    if trusted is None:
-        key_ids = ", ".join(sorted({key.key_id for _, keys in found for key in keys}))
-        note(f"The file's own keys were used: {key_ids}. To be sure that they are the server's, give --keys.")
