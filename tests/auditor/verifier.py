@@ -113,7 +113,7 @@ def check_void(void, log, keys):
 def check_proof(proof, log, keys):
     end = next(line for line in log if "ended" in line)
     require(
-        proof["entry"] == f"seal {end['game_id']} {line_time(end)} {end['hash']}",
+        proof["entry"] == f"seal {end['game_id']} {int(line_time(end))} {end['hash']}",
         "the entry is this log's seal",
     )
     text, _, signatures = proof["checkpoint"].partition("\n\n")

@@ -129,8 +129,9 @@ def deploy_faults(services):
     yield from matching(f"{base}/kustomization.yaml", "resources", resources, services)
     for name in services:
         yield from matching(f"{base}/{name}.yaml", "a Deployment", r"\[t3hex, serve, (\w+)\]", [name])
+    protos = [name for spec in services.values() for name in spec.protos if not name.endswith("_admin")]
     public = r"service: t3hex\.v1\.(\w+)Service"
-    yield from matching(f"{KUBERNETES}/components/route/route.yaml", "the rule", public, routed)
+    yield from matching(f"{KUBERNETES}/components/route/route.yaml", "the rule", public, protos)
     alert = r'absent\(t3hex_ready\{service="(\w+)"'
     yield from matching("deploy/monitoring/alerts.yaml", "T3hexServiceDown", alert, services)
 

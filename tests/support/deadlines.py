@@ -12,13 +12,13 @@ from tests.support.calls import player_id
 from tests.support.games import LocalGame
 
 
-async def stored_game(stack, players, moves, *, move_limit, rated=False, age=0):
+async def stored_game(stack, players, moves, *, move_limit, age=0, **terms):
     """The id and the deadline of a 6 × 6 game whose moves were all made `age` milliseconds ago.
 
     `players` are clients or Zen's ids, the Soldiers first. `move_limit` is in milliseconds.
     """
     ids = tuple([each if isinstance(each, str) else await player_id(each) for each in players])
-    terms = {"players": ids, "move_limit": move_limit, "rated": rated}
+    terms |= {"players": ids, "move_limit": move_limit}
     game = LocalGame(game_id=derive_id(uuid4().hex), now=await stack.now() - age, **terms).play(
         *moves, after=0
     )

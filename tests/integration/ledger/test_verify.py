@@ -173,7 +173,9 @@ async def test_a_wrong_rating_is_caught(site, verify):
 
 
 async def test_a_game_that_began_long_ago_and_never_ended_is_named(site, verify, guests):
-    game_id, _ = await stored_game(site, await guests(site), ["a1"], move_limit=10**9, age=7 * 3_600_000)
+    game_id, _ = await stored_game(
+        site, await guests(site), ["a1"], move_limit=10**9, bank=None, age=7 * 3_600_000
+    )
     await until_entered(site)
     assert "has never ended" in (await verify())[0][game_id]
 

@@ -153,7 +153,8 @@ async def test_a_migration_gives_way_to_the_release_that_is_still_using_a_table(
             await running.execute("SELECT FROM game.games")
             with pytest.raises(asyncpg.LockNotAvailableError):
                 async with migrating.transaction():
-                    scripts = {"new.sql": "ALTER TABLE games ADD COLUMN extra integer"}
+                    scripts = {row[0]: "" for row in await migrating.fetch("TABLE game.migrations")}
+                    scripts["new.sql"] = "ALTER TABLE games ADD COLUMN extra integer"
                     await apply(migrating, "game", scripts)
     finally:
         database.close()

@@ -27,8 +27,10 @@ spec:
         - method: {service: t3hex.v1.BotService}
         - method: {service: t3hex.v1.ClockService}
         - method: {service: t3hex.v1.GameService}
+        - method: {service: t3hex.v1.LedgerService}
         - method: {service: t3hex.v1.MatchmakerService}
         - method: {service: t3hex.v1.RatingService}
+        - method: {service: t3hex.v1.ReportService}
         - method: {service: grpc.health.v1.Health}
         - method: {service: grpc.reflection.v1alpha.ServerReflection}
       backendRefs: [{name: gateway-routed, port: 7733}]
