@@ -52,7 +52,13 @@ class Timekeeper:
 
     async def handle_events(self, events: Sequence[PublishedEvent]) -> None:
         games = sorted((event.game for event in events), key=attrgetter("event_number"))
-        await self._set({game.game_id: game for game in games}.values())
+        latest = {game.game_id: game for game in games}
+        # An end from before the last outage may have been taken back by a failover, so `game` is asked.
+        for game in games:
+            if game.HasField("end_time") and instant(game.end_time) < self._router.outage_end:
+                latest.pop(game.game_id, None)
+                await self._claim(game.game_id)
+        await self._set(latest.values())
 
     async def catch_up(self) -> None:
         async for games in live_games(self._game):

@@ -41,8 +41,26 @@ async def violations(stack, players, faults_ended, lost):
                 faults = _after_loss(history, log, lost, taken_back)
             else:
                 faults = (fault for check in (_moves, _watch, _ending) for fault in check(history, log))
-            found += [f"{fault}, in game {history.game_id}" for fault in faults]
+            found += [
+                f"{fault}, in game {history.game_id}{_story(history, log, taken_back)}" for fault in faults
+            ]
     return found, logs
+
+
+def _story(history, log, taken_back):
+    def told(events):
+        return " ".join(
+            f"{e.number}:{e.WhichOneof('kind')}@{e.time.ToMilliseconds() % 100_000}" for e in events
+        )
+
+    answers = [(ply, move, getattr(answer, "event_number", answer)) for ply, move, answer in history.answers]
+    lines = {
+        "stored": told(Event.FromString(entry.event) for entry in log.entries),
+        "lost": told(taken_back),
+        f"side {history.side} saw": told(history.events),
+        "and sent": answers,
+    }
+    return "".join(f"\n      {name} {line}" for name, line in lines.items())
 
 
 def _moves(history, log):

@@ -27,7 +27,11 @@ class Lists:
 
     async def live_games(self, player_id: str, page: Page) -> tuple[list[Game], str]:
         game_ids, token = await self._store.live_games(player_id, page)
-        return [game for game in await self._views(game_ids) if game.status == GAME_STATUS_PLAYING], token
+        return [
+            game
+            for game in await self._views(game_ids, listed_as_live=True)
+            if game.status == GAME_STATUS_PLAYING
+        ], token
 
     async def game(self, game_id: str) -> Game:
         [game] = await self._notes.attached_to([game_view((await self._cache.current(game_id)).last_step)])
@@ -44,9 +48,15 @@ class Lists:
             states += [game.log.state for game in games]
         return [state.position for state in states if state and state.outcome is None]
 
-    async def _views(self, game_ids: list[str]) -> list[Game]:
+    async def _views(self, game_ids: list[str], *, listed_as_live: bool = False) -> list[Game]:
+        """After a failover the cache may be ahead of the database, so a game that is in doubt is read whole."""
         page, games = list(map(self._cache.get, game_ids)), []
-        known = {cached.game_id: cached.log.last_number for cached in page}
+        known = {
+            cached.game_id: 0
+            if cached.in_doubt or (listed_as_live and cached.log.over)
+            else cached.log.last_number
+            for cached in page
+        }
         tails = await self._store.tails(known)
         for cached in page:
             log, tail = cached.log, tails[cached.game_id]

@@ -212,6 +212,27 @@ async def test_after_a_failover_that_loses_moves_the_game_goes_on_from_the_datab
     await fragile.settle()
 
 
+async def test_a_game_whose_end_a_failover_has_lost_is_in_play_again_and_has_a_deadline(fragile, guests):
+    match = await challenged(*await guests(fragile))
+    await match.play("a1", "f1")
+    await eventually(lambda: fragile.deadline_held(match.game_id))
+    await match.first.resign(match.game)
+
+    async def forgotten():
+        return await fragile.deadline_held(match.game_id) is None
+
+    await eventually(forgotten)
+    await fragile.tamper(
+        f"DELETE FROM game.events WHERE game_id = '{match.game_id}' AND signature <> '';"
+        f"UPDATE game.games SET end_ms = NULL WHERE game_id = '{match.game_id}'"
+    )
+    await fragile.postgres.stop()
+    await asyncio.sleep(2)  # Long enough to be an outage.
+    await fragile.postgres.start()
+    await eventually(lambda: fragile.deadline_held(match.game_id))
+    await fragile.settle()
+
+
 @pytest.mark.parametrize("number", [1, 3, 4])
 async def test_an_operator_can_abort_a_live_game_whose_log_is_damaged(fragile, guests, number):
     players = await guests(fragile)
