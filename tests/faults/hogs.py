@@ -77,11 +77,15 @@ async def zen_flood(host, port, guests=8, games=40, seconds=4):
         reader, writer = await asyncio.open_connection(host, port, local_addr=(HOG, 0))
         with closing(writer):
             post = partial(_post, reader, writer)
-            token = (await post("Account.SignInAsGuest", {}))["tokens"]["accessToken"]
+            while "tokens" not in (answer := await post("Account.SignInAsGuest", {})):  # noqa: ASYNC110
+                await asyncio.sleep(0.1)
+            token, own = answer["tokens"]["accessToken"], 0
             game = {"setup": {"size": 8}, "level": "ZEN_LEVEL_MASTER", "side": "SIDE_LEFT_RIGHT"}
-            for _ in range(games):
-                answer = await post("Game.StartZenGame", {**game, "requestId": str(uuid4())}, token)
-                began += "game" in answer
+            while own < games:  # It ignores every refusal.
+                started = "game" in await post(
+                    "Game.StartZenGame", {**game, "requestId": str(uuid4())}, token
+                )
+                own, began = own + started, began + started
             while True:
                 await post("Bot.AnalysePosition", {"position": {"variant": "t3", "size": 8}}, token)
 

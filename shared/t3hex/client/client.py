@@ -108,20 +108,20 @@ class Client(AccountCalls, AnalysisCalls, RatingCalls):
         """Plays a move in the position that `game` shows, never a later one. Returns once it is on disk."""
         request = game_pb2.MakeMoveRequest(game_id=game.game_id, ply=game.message.next_ply, move=move)
         answer = (await self._command(game_pb2.PlayRequest(move=request))).moved
-        self._receipts.keep(answer.receipt)
+        self._receipts.keep(answer.receipt, answer.game)
         return self._as_game(answer.game)
 
     async def resign(self, game: Game | str) -> Game:
         answer = (
             await self._command(game_pb2.PlayRequest(resign=game_pb2.ResignRequest(game_id=game_id_of(game))))
         ).resigned
-        self._receipts.keep(answer.receipt)
+        self._receipts.keep(answer.receipt, answer.game)
         return self._as_game(answer.game)
 
     async def follow(self, game: Game | str, *, from_event: int = 0) -> AsyncGenerator[Game]:
         """Yields the game now, or as of `from_event`, and then after each change until it is over.
 
-        If a failover loses events that it has yielded, it goes on from a snapshot that is marked `rewound`.
+        If a failover loses events that it has yielded or caused, it goes on from a snapshot that is marked `rewound`.
         """
         game_id, rewound = game_id_of(game), False
         while True:
@@ -189,6 +189,8 @@ class Client(AccountCalls, AnalysisCalls, RatingCalls):
         try:
             async with aclosing(resumed):
                 async for update in resumed:
+                    if self._receipts.is_lost(update):
+                        raise _rewound()
                     if last is None or update.events[0].number > last.number:
                         last = update.events[-1]
                         yield update

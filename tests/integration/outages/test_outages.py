@@ -212,6 +212,23 @@ async def test_after_a_failover_that_loses_moves_the_game_goes_on_from_the_datab
     await fragile.settle()
 
 
+async def test_a_player_is_told_of_a_lost_move_that_was_answered_but_never_reached_their_watch(
+    fragile, guests
+):
+    match = await challenged(*await guests(fragile))
+    await match.play("a1", "f1", "a2")
+    await fragile.tamper(f"DELETE FROM game.events WHERE game_id = '{match.game_id}' AND number > 3")
+    async with fragile.crediting_outages():
+        await fragile.postgres.stop()
+        await asyncio.sleep(2)  # Long enough to be an outage.
+        await fragile.postgres.start()
+        await fragile.settle()
+        credit = "SELECT FROM game.events WHERE game_id = $1 AND number = 4"
+        await eventually(lambda: fragile.sql(credit, match.game_id))
+    game = await first_where(match.first.follow(match.game_id, from_event=4), lambda _: True)
+    assert (game.moves, game.rewound, game.my_turn) == (["a1", "f1"], True, True)
+
+
 async def test_a_game_whose_end_a_failover_has_lost_is_in_play_again_and_has_a_deadline(fragile, guests):
     match = await challenged(*await guests(fragile))
     await match.play("a1", "f1")
@@ -226,10 +243,11 @@ async def test_a_game_whose_end_a_failover_has_lost_is_in_play_again_and_has_a_d
         f"DELETE FROM game.events WHERE game_id = '{match.game_id}' AND signature <> '';"
         f"UPDATE game.games SET end_ms = NULL WHERE game_id = '{match.game_id}'"
     )
-    await fragile.postgres.stop()
-    await asyncio.sleep(2)  # Long enough to be an outage.
-    await fragile.postgres.start()
-    await eventually(lambda: fragile.deadline_held(match.game_id))
+    async with fragile.crediting_outages():
+        await fragile.postgres.stop()
+        await asyncio.sleep(2)  # Long enough to be an outage.
+        await fragile.postgres.start()
+        await eventually(lambda: fragile.deadline_held(match.game_id))
     await fragile.settle()
 
 
