@@ -103,7 +103,8 @@ def _after_loss(history, log, lost, taken_back):
             yield f"moves: {move} at ply {ply} was acknowledged, but is not in the log"
     if any(event not in stored and event not in taken_back for event in history.events):
         yield "watches: a player saw an event that was never stored"
-    seen = [event for event in history.events if event in taken_back]
+    # A credit for an earlier outage is written again, byte for byte.
+    seen = [event for event in history.events if event in taken_back and event not in stored]
     if any(event.HasField("ended") for event in seen):
         return  # The player has left a game that was over.
     if seen and not history.told_of_loss:
