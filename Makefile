@@ -6,9 +6,11 @@ GENERATED := shared/t3hex/v1
 PAGE := services/t3hex_gateway/page
 NODE_MODULES := tests/browser/node_modules
 EXAMPLE := examples/node
+SDK := clients/typescript
+BY_HAND := $(PAGE) '!$(PAGE)/sdk/**' $(SDK)/src $(SDK)/*.js $(EXAMPLE)/*.js examples/site/*.js
 PRETTIER := $(NODE_MODULES)/.bin/prettier --print-width 120 --log-level warn
 
-.PHONY: help run up test tools programs zen test-cluster chaos bench lint format proto check-proto check-page public release constraints clean
+.PHONY: help run up test tools programs zen test-cluster chaos bench lint format proto check-proto sdk check-page public release constraints clean
 
 help: ## List the tasks
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /|/' | awk -F'|' '{printf "  %-12s %s\n", $$1, $$2}'
@@ -53,13 +55,18 @@ format: $(VENV)/installed-dev $(NODE_MODULES) ## Format the Python, the protos a
 	$(BIN)/ruff check --fix-only --quiet .
 	$(BIN)/ruff format .
 	$(BIN)/buf format --write
-	$(PRETTIER) --write $(PAGE) $(EXAMPLE)/*.js
+	$(PRETTIER) --write $(BY_HAND)
 
-check-page: $(VENV)/installed-dev $(NODE_MODULES) ## Check the page's layout, and its types against the protos
-	@mkdir -p build
-	$(BIN)/buf build --output - | $(BIN)/python tests/browser/api_types.py > build/api.d.ts
+compile-sdk = $(BIN)/buf build --output - | $(BIN)/python $(SDK)/build.py $(1) $(NODE_MODULES)/.bin/tsc
+
+sdk: $(VENV)/installed-dev $(NODE_MODULES) ## Compile the TypeScript SDK into the page's folder
+	$(call compile-sdk,$(PAGE)/sdk)
+
+check-page: $(VENV)/installed-dev $(NODE_MODULES) ## Check the types and layout of the SDK and the page
+	$(call compile-sdk,build/sdk)
+	@diff -rq build/sdk $(PAGE)/sdk || { echo "The compiled SDK is stale: run 'make sdk'."; exit 1; }
 	$(NODE_MODULES)/.bin/tsc --project tests/browser
-	$(PRETTIER) --check $(PAGE) $(EXAMPLE)/*.js
+	$(PRETTIER) --check $(BY_HAND)
 
 generate = PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m grpc_tools.protoc -Iproto \
 	--python_out=$(1) --grpc_python_out=$(1) --mypy_out=quiet:$(1) --mypy_grpc_out=quiet,only_async:$(1) \

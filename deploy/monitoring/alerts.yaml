@@ -92,6 +92,13 @@ groups:
           summary: Finished rated games fail their audit, so the ratings leave them out.
           action: Run `t3hex audit --all` to name them, and mend their logs. Each is then counted automatically.
 
+      - alert: T3hexWebhookFailing
+        expr: max(t3hex_webhook_failing_seconds) > 600
+        labels: {severity: warning}
+        annotations:
+          summary: A site has accepted no result for 10 minutes.
+          action: Run `t3hex admin sites` to see which, and why. Its results wait, and none is lost.
+
       - alert: T3hexTimeoutsLate
         expr: histogram_quantile(0.99, sum by (le) (rate(t3hex_timeout_lateness_seconds_bucket[5m]))) > 2
         for: 10m

@@ -4,9 +4,12 @@ import asyncio
 from contextlib import suppress
 from datetime import UTC, datetime
 
+from t3hex.refusals import Reason, Refusal
 from t3hex.v1 import account_internal_pb2 as pb
 from t3hex.v1.access_pb2 import ROLE_RATING
 from t3hex_account.sign_ins import SignIns
+from t3hex_account.site_handlers import site_account
+from t3hex_account.site_keys import SiteKeys
 from t3hex_account.store import Store
 from t3hex_runtime.auth.callers import ANONYMOUS, Caller
 from t3hex_runtime.auth.keyring import Keyring
@@ -19,7 +22,10 @@ _HOLD_SECONDS = 3
 class InternalHandlers:
     """Answers long polls for token keys and ended sign-ins. One loop polls the database for all of them."""
 
-    def __init__(self, store: Store, sign_ins: SignIns, keys: Keyring, token_seconds: float) -> None:
+    def __init__(
+        self, store: Store, sign_ins: SignIns, site_keys: SiteKeys, keys: Keyring, token_seconds: float
+    ) -> None:
+        self._site_keys = site_keys
         self._store = store
         self._sign_ins = sign_ins
         self._keys = keys
@@ -41,6 +47,20 @@ class InternalHandlers:
         if caller.role == ROLE_RATING:
             rules.shut_out.update(await self._store.shut_out_since(since))
         return rules
+
+    async def identify_site(self, request: pb.IdentifySiteRequest, caller: Caller) -> pb.IdentifySiteResponse:
+        return pb.IdentifySiteResponse(site=await self._site_keys.site_of(request.fingerprint))
+
+    async def check_site_players(
+        self, request: pb.CheckSitePlayersRequest, caller: Caller
+    ) -> pb.CheckSitePlayersResponse:
+        for player_id in request.player_ids:
+            account = await site_account(self._store, request.site, player_id)
+            if account.banned:
+                raise Refusal(Reason.BANNED, f"Player {account.player_id} is banned.")
+            if account.erased:
+                raise Refusal(Reason.PLAYER_NOT_FOUND, f"Player {account.player_id} has been erased.")
+        return pb.CheckSitePlayersResponse()
 
     async def run(self) -> None:
         await forever(self._poll, pause=_POLL_SECONDS)

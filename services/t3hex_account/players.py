@@ -32,6 +32,6 @@ class Players:
 
     async def named(self, name: str) -> Player:
         if (account := await self._store.account_named(name)) is None:
-            message = f"No registered player is called {quoted(name)}. Guests and Zen go by their ids."
+            message = f"No player has the name or id {quoted(name)}. Guests and Zen go by their ids."
             raise Refusal(Reason.PLAYER_NOT_FOUND, message)
         return player_of(account)

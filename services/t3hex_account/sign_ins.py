@@ -23,6 +23,8 @@ WHERE sign_in_id = $1 AND (refresh_hash IN ($2, $3) OR ($5 AND generation < $4))
 RETURNING true
 """
 _END = "UPDATE account.sign_ins SET expire_time = now() WHERE expire_time > now() AND "
+_CURRENT = "FROM account.sign_ins WHERE player_id = $1 AND expire_time > now()"
+_MOST_AT_A_SITE = 100
 # A sign-in's end is timed when its transaction begins but visible only at commit, so the time ranges overlap.
 _ENDED = """
 SELECT now(), array(
@@ -46,6 +48,14 @@ async def end_all(connection: Connection, player_id: str, *, but: str = "") -> N
     await connection.execute(_END + "player_id = $1 AND sign_in_id <> $2", player_id, but)
 
 
+async def end_oldest(connection: Connection, player_id: str) -> None:
+    """A site may sign its user in at every page load, so only their latest sign-ins last."""
+    await connection.execute(
+        f"{_END} sign_in_id IN (SELECT sign_in_id {_CURRENT} ORDER BY create_time DESC OFFSET {_MOST_AT_A_SITE})",
+        player_id,
+    )
+
+
 class SignIns:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -53,6 +63,12 @@ class SignIns:
     async def player_id_of(self, sign_in: SignIn) -> str:
         query = "SELECT player_id FROM account.sign_ins WHERE sign_in_id = $1"
         return str(await self._database.value(query, sign_in.sign_in_id) or "")
+
+    async def times_of(self, player_id: str) -> list[datetime]:
+        return [
+            row[0]
+            for row in await self._database.rows(f"SELECT create_time {_CURRENT} ORDER BY 1", player_id)
+        ]
 
     async def refresh(self, old: SignIn, new: SignIn, generation: int, *, genuine: bool) -> bool:
         """Rotates a refresh token. A retry succeeds, as does a token that is newer than a restored database.

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from t3hex.v1 import batch_pb2, game_admin_pb2, game_internal_pb2, game_pb2, ledger_pb2, report_pb2
+from t3hex.v1 import batch_pb2, game_admin_pb2, game_internal_pb2, game_pb2, ledger_pb2, report_pb2, site_pb2
 from t3hex_game.api.admin_handlers import AdminHandlers
 from t3hex_game.api.batches import Batches
 from t3hex_game.api.exporter import Exporter
@@ -23,6 +23,9 @@ from t3hex_game.keys.dice_secrets import DiceSecrets
 from t3hex_game.keys.seal_keys import SealKeys
 from t3hex_game.ledger.reader import Reader
 from t3hex_game.ledger.sequencer import Sequencer
+from t3hex_game.sites.handlers import SiteHandlers
+from t3hex_game.sites.results import SiteResults
+from t3hex_game.sites.webhooks import Webhooks
 from t3hex_game.storage.archive import Archive
 from t3hex_game.storage.cache import GameCache
 from t3hex_game.storage.notes import Notes
@@ -84,6 +87,9 @@ async def wire(settings: Settings, host: Host) -> None:
     notes, results = Notes(database), Results(bulk, seals)
     lists, exporter = Lists(Store(bulk), cache, notes), Exporter(cache, notes, ledger, account)
     voider = Voider(cache, notes, seals, heartbeat.now)
+    site_results = SiteResults(bulk, seals)
+    sites = SiteHandlers(starter, referee, store, notes, site_results, account)
+    webhooks = Webhooks(database, site_results, seal_keys)
     report_limits = (
         host.rate_limit("reports", _REPORTS_PER_HOUR, 3600),
         host.rate_limit("reports from this address", 10 * _REPORTS_PER_HOUR, 3600),
@@ -97,6 +103,7 @@ async def wire(settings: Settings, host: Host) -> None:
     await heartbeat.set_clock()
     heartbeat.on_new_server = cache.doubt_all
     host.at_stop(heartbeat.leave)
+    host.guard.site_of = sites.site_of
     host.admit_players(settings)
     host.admission.queue_seconds = referee.queue_seconds
     streams, most_zen_games = host.server.streams, settings.zen_games_per_player
@@ -106,15 +113,17 @@ async def wire(settings: Settings, host: Host) -> None:
     host.offer(game_internal_pb2, InternalHandlers(starter, results, lists, notes))
     host.offer(
         game_admin_pb2,
-        AdminHandlers(referee, archive, voider, sequencer, seal_keys, dice_keys, heartbeat.now),
+        AdminHandlers(referee, archive, voider, sequencer, webhooks, seal_keys, dice_keys, heartbeat.now),
     )
     host.offer(report_pb2, ReportHandlers(Reports(database), cache, account, *report_limits))
     host.offer(ledger_pb2, LedgerHandlers(ledger, host.admission))
+    host.offer(site_pb2, sites)
+    host.gauges.add(webhooks.measure)
     host.gauges.add(sequencer.measure)
     host.gauges.add(store.measure)
     host.gauges.add(results.measure)
     host.run(heartbeat_once_ready, paths.run, cache.run, referee.run, publisher.run, subscriptions.run)
-    host.run(sequencer.run)
+    host.run(sequencer.run, webhooks.run)
 
 
 SERVICE = Service("game", Settings, wire)

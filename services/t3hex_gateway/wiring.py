@@ -4,6 +4,7 @@ import asyncio
 from importlib import import_module
 from typing import Any
 
+from google.protobuf.descriptor import MethodDescriptor
 from pydantic import create_model
 
 from t3hex_gateway.feeds import Feeds
@@ -16,7 +17,7 @@ from t3hex_gateway.web.wiring import WebSettings, serve_web
 from t3hex_runtime.host import Host
 from t3hex_runtime.play.handlers import play_handlers
 from t3hex_runtime.process import Service
-from t3hex_runtime.rpc.methods import observed, service_of
+from t3hex_runtime.rpc.methods import RpcHandler, observed, server_of, service_of
 from t3hex_runtime.rpc.peers import is_serving
 from t3hex_runtime.services import BACKENDS
 from t3hex_runtime.settings import Address, CallerSettings, HttpUrl
@@ -39,14 +40,17 @@ async def wire(settings: _OwnSettings, host: Host) -> None:
     feeds = Feeds(channels, host.admission, new_games["matchmaker"])
     routed = play_handlers(router, streams, feeds.open)
     owners, rpc_handlers = {}, {}
-    for name, channel in channels.items():
+
+    def forwarded(method: MethodDescriptor, name: str) -> RpcHandler:
+        return forwarding(method, name, channels[name], streams, new_games[name])
+
+    for name in channels:
         for service in (
             service_of(import_module(f"t3hex.v1.{proto}_pb2")) for proto in BACKENDS[name].protos
         ):
             methods = {
                 method.name: observed(
-                    method,
-                    routed.get(method.name) or forwarding(method, name, channel, streams, new_games[name]),
+                    method, routed.get(method.name) or forwarded(method, server_of(method, name))
                 )
                 for method in service.methods
             }

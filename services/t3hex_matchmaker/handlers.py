@@ -24,7 +24,7 @@ class Handlers:
         if not setups:
             raise Refusal(Reason.BAD_REQUEST, "A seek needs at least one setup to stand in.")
         seek = await self._matchmaker.pool_seek(
-            _seek_id(request.request_id, caller), caller.player_id, setups
+            _seek_id(request.request_id, caller), caller.player_id, setups, of_a_site=bool(caller.site)
         )
         async with aclosing(self._matchmaker.wait_for_match(seek, caller.address)) as statuses:
             async for status in statuses:

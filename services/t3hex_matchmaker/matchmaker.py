@@ -19,7 +19,7 @@ from t3hex.v1.game_pb2 import GAME_STATUS_PLAYING, Game
 from t3hex.v1.matchmaker_pb2 import SeekStatus, Waiting
 from t3hex.v1.rating_pb2 import GetRatingsRequest
 from t3hex.v1.rating_pb2_grpc import RatingServiceStub
-from t3hex_matchmaker.fair_play.conduct import Conduct
+from t3hex_matchmaker.fair_play.conduct import Conduct, require_none_rated
 from t3hex_matchmaker.games import Games
 from t3hex_matchmaker.lobby import Lobby
 from t3hex_matchmaker.seeks import Seek, pool_of
@@ -59,7 +59,11 @@ class Matchmaker:
         self._waiting = waiting
         self._get_ratings = RatingServiceStub(rating.channel).GetRatings
 
-    async def pool_seek(self, seek_id: str, player_id: str, setups: Sequence[Setup]) -> Seek:
+    async def pool_seek(
+        self, seek_id: str, player_id: str, setups: Sequence[Setup], *, of_a_site: bool
+    ) -> Seek:
+        if of_a_site and any(setup.rated for setup in setups):
+            require_none_rated(await self._games.live_at_a_site(player_id))
         ratings = await self._ratings_of(player_id)
         pools = {pool_of(setup): ratings.get(setup.size, START) if setup.rated else START for setup in setups}
         return Seek(seek_id, player_id, list(pools), list(pools.values()))

@@ -1,5 +1,6 @@
 """Converts between whole milliseconds and protobuf's `Timestamp` and `Duration`."""
 
+from datetime import datetime
 from functools import lru_cache
 from typing import overload
 
@@ -11,6 +12,10 @@ from t3hex.log.events import Instant
 
 def timestamp(time: int) -> Timestamp:
     return Timestamp(seconds=time // 1000, nanos=time % 1000 * 1_000_000)
+
+
+def stamp(time: datetime | None) -> Timestamp | None:
+    return None if time is None else timestamp(round(time.timestamp() * 1000))
 
 
 @overload

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from unicodedata import combining, east_asian_width
 
 import click
 
@@ -50,15 +51,20 @@ def printable(text: str) -> str:
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Prints a table, with numbers aligned right and everything else left."""
     lines = [headings, *rows]
-    widths = [max(len(str(line[column])) for line in lines) for column in range(len(headings))]
+    widths = [max(_width(str(line[column])) for line in lines) for column in range(len(headings))]
     numeric = [isinstance(cell, int) for cell in lines[-1]]
     for line in lines:
-        cells = zip(line, widths, numeric, strict=True)
-        say(
-            "  ".join(
-                f"{printable(str(cell)):{'>' if right else '<'}{width}}" for cell, width, right in cells
-            ).rstrip()
+        cells = zip((printable(str(cell)) for cell in line), widths, numeric, strict=True)
+        padded = (
+            (str.rjust if right else str.ljust)(text, width + len(text) - _width(text))
+            for text, width, right in cells
         )
+        say("  ".join(padded).rstrip())
+
+
+def _width(text: str) -> int:
+    """In a terminal's columns: a Chinese character takes two, and an accent none."""
+    return sum(0 if combining(each) else 2 if east_asian_width(each) in "WF" else 1 for each in text)
 
 
 def local_time(instant: int) -> str:

@@ -29,7 +29,7 @@ from t3hex_runtime.play.replicas import follow_replicas
 from t3hex_runtime.play.router import Router
 from t3hex_runtime.postgres.database import Database
 from t3hex_runtime.postgres.migrations import migrate
-from t3hex_runtime.rpc.methods import Methods, RpcHandler, service_of
+from t3hex_runtime.rpc.methods import Methods, RpcHandler, server_of, service_of
 from t3hex_runtime.rpc.peers import Peer
 from t3hex_runtime.rpc.server import Server
 from t3hex_runtime.settings import (
@@ -161,7 +161,8 @@ class Host:
         """Serves the one service of a generated `_pb2` module. The methods in `own` do their own checks."""
         service, own = service_of(proto), own or {}
         methods = Methods(self.guard, self.admission, self.server.streams, self._audit_log)
-        guarded = methods.of([method for method in service.methods if method.name not in own], handlers)
+        here = [method for method in service.methods if server_of(method, self._name) == self._name]
+        guarded = methods.of([method for method in here if method.name not in own], handlers)
         self.server.add(service, {**guarded, **own})
 
     def run(self, *jobs: Callable[[], Coroutine[Any, Any, None]]) -> None:

@@ -22,7 +22,7 @@ BACKENDS = {
     ),
     "account": ServiceSpec(("account", "account_admin"), has_schema=True, keys=("token",), stops_last=True),
     "game": ServiceSpec(
-        ("game", "game_admin", "ledger", "report"),
+        ("game", "game_admin", "ledger", "report", "site"),
         calls=("account",),
         has_schema=True,
         uses_redis=True,

@@ -16,7 +16,7 @@ from t3hex.client.rpc.connection import Connection
 from t3hex.client.rpc.retries import Retries
 from t3hex.client.rpc.transport import open_channel
 from t3hex.setups import asked_setup
-from t3hex.v1.game_internal_pb2 import CreateGameRequest
+from t3hex.v1.game_internal_pb2 import StartMatchRequest
 from t3hex.v1.game_internal_pb2_grpc import GameInternalServiceStub
 from t3hex_cli.launcher.stack import Stack
 from t3hex_cli.load.pairs import GrpcPair
@@ -150,13 +150,13 @@ class Rig(Stack):
 
     async def start_game(self, pair, *, rated=False):
         """As the matchmaker would, so that nothing of a seek is in a figure for moves."""
-        request = CreateGameRequest(
+        request = StartMatchRequest(
             request_id=str(uuid4()),
             setup=asked_setup("t3", SIZE, 60),
             player_ids=[id_of(player) for player in pair.players],
             rated=rated,
         )
-        create = partial(self.game.call, GameInternalServiceStub(self.game.channel).CreateGame, request)
+        create = partial(self.game.call, GameInternalServiceStub(self.game.channel).StartMatch, request)
         return (await Retries(patience=60).of(create)).game.game_id
 
     async def mover(self, seats, games_each, pair_type=GrpcPair):

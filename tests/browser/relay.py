@@ -13,6 +13,11 @@ class Relay:
         self._target = urlsplit(target)
         self._forwarding = asyncio.Event()
         self._forwarding.set()
+        self._writers = []
+
+    def cut(self):
+        while self._writers:
+            self._writers.pop().close()
 
     @contextmanager
     def silent(self):
@@ -26,6 +31,7 @@ class Relay:
 
     async def serve(self, from_browser, to_browser):
         from_server, to_server = await asyncio.open_connection(self._target.hostname, self._target.port)
+        self._writers += to_browser, to_server
         await asyncio.gather(self._forward(from_browser, to_server), self._forward(from_server, to_browser))
 
     async def _forward(self, reader, writer):

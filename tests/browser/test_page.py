@@ -119,9 +119,10 @@ async def test_a_newcomer_plays_zen_reviews_the_game_and_keeps_it_by_registering
     visitor.forgive("400")
     await visitor.require_accessible()
     await visitor.fill_in("Register", name="Grace", password="the first one", again="the first one")
+    await visitor.button("I have kept it").click()
     await page.get_by_role("link", name="Grace").click()
     await visitor.fill_in("Change password", password="the first one", newPassword=PASSWORD, again=PASSWORD)
-    await visitor.button("Play").wait_for()
+    await visitor.button("I have kept it").click()
     await page.get_by_role("link", name="Grace").click()
     await visitor.button("Sign out").click()
     await visitor.fill_in("Sign in", name="grace", password=PASSWORD)
@@ -130,6 +131,37 @@ async def test_a_newcomer_plays_zen_reviews_the_game_and_keeps_it_by_registering
     await page.get_by_role("link", name=re.compile("Grace.*Zen Master.*Lost")).click()
     await expect(visitor.headline).to_have_text("You lost")
     assert visitor.game_id == game_id
+
+
+async def test_a_player_recovers_a_password_renames_downloads_their_data_and_deletes_their_account(visit):
+    visitor = await visit(**PHONE)
+    page = visitor.page
+    await visitor.start("4 × 4", "Zen Calm", "Soldiers")
+    await visitor.place("a1")
+    game_id = visitor.game_id
+    await page.goto("/account")
+    await visitor.fill_in("Register", name="jo.smith", password="forgotten soon", again="forgotten soon")
+    code = await page.locator(".recovery-code").inner_text()
+    await visitor.require_accessible()
+    await page.goto("/account")
+    await visitor.button("Sign out").click()
+    await visitor.fill_in(
+        "Replace a forgotten", name="Jo Smith", recoveryCode=code, newPassword=PASSWORD, again=PASSWORD
+    )
+    await visitor.button("I have kept it").click()
+    await page.get_by_role("link", name="jo.smith").click()
+    await visitor.fill_in("Change name", name="Zoë Smith")
+    await expect(page.get_by_role("heading", level=1)).to_have_text("Zoë Smith")
+    await visitor.require_accessible()
+    async with page.expect_download() as started:
+        await visitor.button("Download my data").click()
+    data = json.loads((await (await started.value).path()).read_text())
+    assert (data["account"]["player"]["displayName"], data["games"][0]["gameId"]) == ("Zoë Smith", game_id)
+    await visitor.fill_in("Delete account", password=PASSWORD)
+    await visitor.button("Delete").click()
+    await visitor.fill_in("Sign in", name="Zoë Smith", password=PASSWORD)
+    await expect(page.get_by_text("The name or the password is wrong.")).to_be_visible()
+    visitor.forgive("401")
 
 
 async def test_a_review_marks_the_losing_move_and_its_link_shows_it_again(visit, site, guests):

@@ -152,3 +152,14 @@ tests:
         exp_samples: [{value: 1}]
       - expr: ALERTS{alertname="T3hexGamesUncounted"}
         eval_time: 25m
+
+  - name: A webhook alerts once it has been failing for ten minutes
+    interval: 1m
+    input_series:
+      - {series: 't3hex_webhook_failing_seconds{service="game"}', values: 0+60x15}
+    promql_expr_test:
+      - expr: ALERTS{alertname="T3hexWebhookFailing"}
+        eval_time: 9m
+      - expr: count(ALERTS{alertname="T3hexWebhookFailing", alertstate="firing"})
+        eval_time: 12m
+        exp_samples: [{value: 1}]

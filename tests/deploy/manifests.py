@@ -11,7 +11,7 @@ import yaml
 from tests.deploy.programs import DEPLOY, kubectl
 
 KUBERNETES = DEPLOY / "kubernetes"
-OPTIONAL_COMPONENTS = ("tls", "oidc", "tracing")
+OPTIONAL_COMPONENTS = ("tls", "oidc", "webhooks", "tracing")
 
 
 class Manifests:

@@ -41,10 +41,11 @@ def test_production_opens_exactly_the_calls_that_exist():
     } == SERVER_CALLS | {("gateway", "the web", 443)}  # For its own public addresses.
 
 
-def test_the_oidc_component_lets_only_account_out_to_an_issuer():
-    manifests = overlay("production", "oidc")
+@pytest.mark.parametrize(("component", "service"), [("oidc", "account"), ("webhooks", "game")])
+def test_a_component_lets_only_its_own_service_out_to_the_web(component, service):
+    manifests = overlay("production", component)
     assert [name for name in manifests.pods if manifests.allows("Egress", name, None, 443)] == [
-        "account",
+        service,
         "gateway",
     ]
 

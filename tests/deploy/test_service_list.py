@@ -107,7 +107,7 @@ def proto_faults(services):
                 yield f"proto/t3hex/v1/{proto}.proto: {name} needs it, and then 'make proto'"
     callers = [name for name in services if services[name].calls]
     roles = {number: name.removeprefix("ROLE_").lower() for name, number in access_pb2.Role.items()}
-    of_people = {"unspecified", "anyone", "player", "operator"}
+    of_people = {"unspecified", "anyone", "player", "operator", "site"}
     yield from differences("proto/t3hex/v1/access.proto", "Role", {*roles.values()} - of_people, callers)
     allowed = roles_of(service_of(account_internal_pb2).methods_by_name["GetAccessRules"])
     yield from differences(

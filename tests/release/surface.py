@@ -28,7 +28,12 @@ PUBLIC_MODULES = (
     "t3hex.rules",
     "t3hex_zen",
 )
-_PUBLIC_ROLES = {access_pb2.ROLE_ANYONE, access_pb2.ROLE_PLAYER, access_pb2.ROLE_OPERATOR}
+_PUBLIC_ROLES = {
+    access_pb2.ROLE_ANYONE,
+    access_pb2.ROLE_PLAYER,
+    access_pb2.ROLE_OPERATOR,
+    access_pb2.ROLE_SITE,
+}
 _PROTOCOLS = {"__aenter__", "__aexit__"}
 _SET_ON_SELF = re.compile(r"^ +self\.(\w+)(?::.*)? = ", re.MULTILINE)
 

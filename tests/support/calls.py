@@ -11,7 +11,7 @@ from google.protobuf.message_factory import GetMessageClass
 
 from t3hex import Reason, Refusal
 from t3hex.client.rpc.transport import bearer, open_channel, refusal_from
-from t3hex.v1 import account_internal_pb2, batch_pb2, game_internal_pb2  # noqa: F401 - puts them in the descriptor pool
+from t3hex.v1 import account_internal_pb2, batch_pb2, game_internal_pb2, site_pb2  # noqa: F401 - fills the pool
 from t3hex.v1.game_pb2 import Game
 from tests.support.games import SOLDIERS_WIN
 

@@ -15,6 +15,7 @@ from t3hex_game.api.reasons import checked_reason
 from t3hex_game.commands.referee import Referee
 from t3hex_game.commands.voider import Voider
 from t3hex_game.ledger.sequencer import Sequencer
+from t3hex_game.sites.webhooks import Webhooks
 from t3hex_game.storage.archive import Archive
 from t3hex_runtime.auth.callers import Caller
 from t3hex_runtime.auth.keyring import Keyring
@@ -28,6 +29,7 @@ class AdminHandlers:
         archive: Archive,
         voider: Voider,
         sequencer: Sequencer,
+        webhooks: Webhooks,
         seal_keys: Keyring,
         dice_keys: Keyring,
         now: Callable[[], Instant],
@@ -36,6 +38,7 @@ class AdminHandlers:
         self._archive = archive
         self._voider = voider
         self._sequencer = sequencer
+        self._webhooks = webhooks
         self._seal_keys = seal_keys
         self._dice_keys = dice_keys
         self._now = now
@@ -102,3 +105,10 @@ class AdminHandlers:
         key = self._seal_keys.current.private
         signature = key.sign(STATEMENT + request.statement.encode())
         return pb.SignStatementResponse(seal=Seal(key_id=key.public.key_id, signature=signature))
+
+    async def set_webhook(self, request: pb.SetWebhookRequest, caller: Caller) -> pb.SetWebhookResponse:
+        secret = await self._webhooks.set(request.site, request.url, new_secret=request.new_secret)
+        return pb.SetWebhookResponse(secret=secret)
+
+    async def list_webhooks(self, request: pb.ListWebhooksRequest, caller: Caller) -> pb.ListWebhooksResponse:
+        return pb.ListWebhooksResponse(webhooks=await self._webhooks.all())

@@ -63,7 +63,8 @@ class Handlers:
         return pb.StartZenGameResponse(game=game)
 
     async def get_game(self, request: pb.GetGameRequest, caller: Caller) -> pb.GetGameResponse:
-        return pb.GetGameResponse(game=await self._lists.game(request.game_id))
+        asking_site = "" if caller.player_id else caller.site
+        return pb.GetGameResponse(game=await self._lists.game(request.game_id, asking_site))
 
     async def list_games(self, request: pb.ListGamesRequest, caller: Caller) -> pb.ListGamesResponse:
         page = await self._page(request, caller)

@@ -22,7 +22,7 @@ class InternalHandlers:
         self._lists = lists
         self._notes = notes
 
-    async def create_game(self, request: pb.CreateGameRequest, caller: Caller) -> pb.CreateGameResponse:
+    async def start_match(self, request: pb.StartMatchRequest, caller: Caller) -> pb.StartMatchResponse:
         setup = Setup.offered(request.setup, against_zen=False)
         if len(request.player_ids) != 2:
             raise Refusal(Reason.BAD_REQUEST, "A game needs two players.")
@@ -33,7 +33,7 @@ class InternalHandlers:
         game = await self._starter.start(game_id, setup, (first, second), rated=request.rated and setup.rated)
         if request.unrated_reason:
             game.unrated_reason = request.unrated_reason
-        return pb.CreateGameResponse(game=game)
+        return pb.StartMatchResponse(game=game)
 
     async def read_finished_games(
         self, request: pb.ReadFinishedGamesRequest, caller: Caller

@@ -33,8 +33,9 @@ class Lists:
             if game.status == GAME_STATUS_PLAYING
         ], token
 
-    async def game(self, game_id: str) -> Game:
-        [game] = await self._notes.attached_to([game_view((await self._cache.current(game_id)).last_step)])
+    async def game(self, game_id: str, asking_site: str = "") -> Game:
+        step = (await self._cache.current(game_id)).last_step
+        [game] = await self._notes.attached_to([game_view(step)], asking_site)
         return game
 
     async def rated_positions(self) -> list[Position]:

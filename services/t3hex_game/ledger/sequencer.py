@@ -55,7 +55,13 @@ ORDER BY id
 """
 _KEYS_ENTERED = f"SELECT subject FROM game.ledger WHERE kind = '{KEY}' AND subject = ANY($1)"
 _APPEND = """
-WITH entries AS (INSERT INTO game.ledger SELECT * FROM unnest($1::bigint[], $2::text[], $3::text[], $4::bytea[])),
+WITH entries AS (
+        INSERT INTO game.ledger SELECT * FROM unnest($1::bigint[], $2::text[], $3::text[], $4::bytea[]) RETURNING *
+    ),
+    results AS (
+        INSERT INTO game.site_results SELECT site, position, kind, game_id
+        FROM entries JOIN game.site_games ON game_id = subject WHERE kind IN ('seal', 'void')
+    ),
     hashes AS (INSERT INTO game.ledger_hashes SELECT * FROM unnest($5::integer[], $6::bigint[], $7::bytea[]))
 UPDATE game.ledger_head
 SET size = $8, frontier = $9, size_at_start = $10, writer = DEFAULT, timeline = DEFAULT, server_start = DEFAULT

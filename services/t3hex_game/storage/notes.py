@@ -1,16 +1,18 @@
-"""What is known of a game beside its log: why its pairing is unrated, and an operator's void ruling."""
+"""What is known of a game beside its log: why its pairing is unrated, which site made it, and any void ruling."""
 
 from collections.abc import Sequence
 
 from google.protobuf.message import DecodeError
 
 from t3hex.v1.events_pb2 import VoidRuling
-from t3hex.v1.game_pb2 import Game
+from t3hex.v1.game_pb2 import GAME_STATUS_ABORTED, Game
 from t3hex_runtime.postgres.database import Database
 
 _NOTES = """
-SELECT game_id, reason, NULL FROM game.unrated_pairings WHERE game_id = ANY($1)
-UNION ALL SELECT game_id, NULL, ruling FROM game.voids WHERE game_id = ANY($1)
+SELECT game_id, reason, ruling, site, request_id, no_show_forfeits FROM unnest($1::text[]) AS asked (game_id)
+LEFT JOIN game.unrated_pairings USING (game_id) LEFT JOIN game.voids USING (game_id)
+LEFT JOIN game.site_games USING (game_id)
+WHERE num_nonnulls(reason, ruling, site) > 0
 """
 # Without its place in the order of finishing, a game is given to `rating` again.
 _ADD_VOID = """
@@ -19,6 +21,10 @@ WITH added AS (INSERT INTO game.voids VALUES ($1, $2) ON CONFLICT DO NOTHING RET
     queued AS (INSERT INTO game.ledger_queue (game_id) TABLE added)
 TABLE added
 """
+_ADD_SITE = """
+INSERT INTO game.site_games VALUES ($1, $2, $3, $4) ON CONFLICT (game_id) DO UPDATE SET no_show_forfeits = $4
+WHERE NOT EXISTS (SELECT FROM game.games WHERE game_id = $1)
+"""
 _ADD_REASON = "INSERT INTO game.unrated_pairings VALUES ($1, $2) ON CONFLICT DO NOTHING"
 
 
@@ -26,13 +32,22 @@ class Notes:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def attached_to(self, games: list[Game]) -> list[Game]:
-        by_id = {game.game_id: game for game in games}
-        for game_id, reason, ruling in await self._database.rows(_NOTES, list(by_id)):
-            if reason is None:
-                by_id[game_id].void_ruling.CopyFrom(read_ruling(ruling))
-            else:
-                by_id[game_id].unrated_reason = reason
+    async def attached_to(self, games: list[Game], asking_site: str = "") -> list[Game]:
+        """A game may be in the list more than once."""
+        notes = {
+            row[0]: row[1:] for row in await self._database.rows(_NOTES, [game.game_id for game in games])
+        }
+        for game in (game for game in games if game.game_id in notes):
+            reason, ruling, site, request_id, forfeits = notes[game.game_id]
+            if reason is not None:
+                game.unrated_reason = reason
+            if ruling is not None:
+                game.void_ruling.CopyFrom(read_ruling(ruling))
+            if site is not None:
+                game.site.name, game.site.no_show_forfeits = site, forfeits
+                game.site.request_id = request_id.decode() if site == asking_site else ""
+                if forfeits and game.status == GAME_STATUS_ABORTED:
+                    game.site.forfeited_by = game.outcome.ended_by
         return games
 
     async def voids(self, game_ids: Sequence[str]) -> dict[str, VoidRuling]:
@@ -48,6 +63,15 @@ class Notes:
 
     async def add_unrated_reason(self, game_id: str, reason: str) -> None:
         await self._database.rows(_ADD_REASON, game_id, reason)
+
+    async def add_site(self, game_id: str, site: str, request_id: str, forfeits: bool) -> None:
+        await self._database.rows(_ADD_SITE, game_id, site, request_id.encode(), forfeits)
+
+    async def site_of(self, game_id: str) -> str | None:
+        site: str | None = await self._database.value(
+            "SELECT site FROM game.site_games WHERE game_id = $1", game_id
+        )
+        return site
 
 
 def read_ruling(stored: bytes) -> VoidRuling:

@@ -37,6 +37,10 @@ _ZEN_GAMES = """
 SELECT count(*) FROM game.games WHERE end_ms IS NULL AND (top_bottom_id LIKE 'zen-%' OR left_right_id LIKE 'zen-%')
 AND CASE WHEN top_bottom_id LIKE 'zen-%' THEN left_right_id ELSE top_bottom_id END = $1 AND game_id <> $2
 """
+_LIVE_RATED_GAME = """
+SELECT game_id FROM game.games
+WHERE end_ms IS NULL AND rated AND (top_bottom_id = ANY($1) OR left_right_id = ANY($1)) AND game_id <> $2 LIMIT 1
+"""
 _OVERDUE = """
 SELECT game_id, number, game_ids, numbers FROM (
     SELECT *, sum(cardinality(numbers)) OVER (ORDER BY commit_time ROWS UNBOUNDED PRECEDING)
@@ -123,6 +127,13 @@ class Store:
     async def live_rated_games(self) -> list[str]:
         rows = await self._database.rows("SELECT game_id FROM game.games WHERE end_ms IS NULL AND rated")
         return [row[0] for row in rows]
+
+    async def is_listed(self, game_id: str) -> bool:
+        return bool(await self._database.rows("SELECT FROM game.games WHERE game_id = $1", game_id))
+
+    async def live_rated_game_of(self, player_ids: Sequence[str], *, other_than: str) -> str | None:
+        game_id: str | None = await self._database.value(_LIVE_RATED_GAME, player_ids, other_than)
+        return game_id
 
     async def zen_games_of(self, player_id: str, *, other_than: str) -> int:
         return int(await self._database.value(_ZEN_GAMES, player_id, other_than))

@@ -1,9 +1,8 @@
 // Puts the page together: the frame, and which screen each address shows.
 
-import { Refusal } from "./api/connect.js";
+import { client, me } from "./api/client.js";
 import { matched, resumeSeek } from "./api/seeking.js";
-import { me, signInEnded } from "./api/session.js";
-import { account } from "./screens/account.js";
+import { account } from "./screens/account/account.js";
 import { failure } from "./screens/failure.js";
 import { game } from "./screens/game.js";
 import { leaders } from "./screens/leaders.js";
@@ -12,8 +11,9 @@ import { challenge } from "./screens/lobby/challenge.js";
 import { lobby } from "./screens/lobby/lobby.js";
 import { player } from "./screens/player/player.js";
 import { rules } from "./screens/rules.js";
+import { Refusal } from "./sdk/connect.js";
+import { h } from "./sdk/dom.js";
 import { banners } from "./ui/banners.js";
-import { h } from "./ui/dom.js";
 import { header } from "./ui/header.js";
 import { notificationArea, notify } from "./ui/notifications.js";
 import { go, redraw, route } from "./ui/router.js";
@@ -40,6 +40,8 @@ route(main, failure, {
 });
 
 me.onChange((now, before) => before && now?.playerId !== before.playerId && redraw());
-signInEnded.onChange((why) => notify(why));
+client.signInEnded.onChange((why) =>
+  notify(why?.reason === "BANNED" ? why.message : "Your sign-in has ended, so you are a new guest."),
+);
 matched.onChange((gameId) => go(`/game/${gameId}`));
 resumeSeek();

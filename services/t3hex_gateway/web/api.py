@@ -22,12 +22,12 @@ from t3hex_runtime.rpc.methods import RpcHandler, path_of, roles_of
 
 PREFIX = "/t3hex.v1."
 
-_PUBLIC_ROLES = {access_pb2.ROLE_ANYONE, access_pb2.ROLE_PLAYER}
+_PUBLIC_ROLES = {access_pb2.ROLE_ANYONE, access_pb2.ROLE_PLAYER, access_pb2.ROLE_SITE}
 _MOST_BYTES = 1024 * 1024  # Above our own limit, because connectrpc's refusal cannot carry a reason.
 
 
 class Api:
-    """Serves the players' methods. Operators' methods are left out, since this port is public."""
+    """Serves the methods of players and sites. Operators' methods are left out, since this port is public."""
 
     def __init__(self, handlers: Mapping[MethodDescriptor, RpcHandler], proxy_hops: int) -> None:
         self._methods = {path_of(method): method for method in handlers if _is_public(method)}

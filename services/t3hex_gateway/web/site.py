@@ -36,6 +36,7 @@ _PAGE_HEADERS = {
     # The files keep their names from one release to the next, so a browser must ask whether they have changed.
     "cache-control": "no-cache",
 }
+_SDK_HEADERS = {**_PAGE_HEADERS, "access-control-allow-origin": "*"}
 _CALL_HEADERS = (
     "authorization",
     "connect-protocol-version",
@@ -68,7 +69,9 @@ class Site:
 
         async def send_confined(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_PAGE_HEADERS)
+                MutableHeaders(scope=message).update(
+                    _SDK_HEADERS if scope["path"].startswith("/sdk/") else _PAGE_HEADERS
+                )
             await send(message)
 
         # A path that names no file is one of the page's own screens.

@@ -43,10 +43,8 @@ class Conduct:
             await self._look_at(each) for each in await self._seats.unsettled(seek.player_id, seek.seek_id)
         ]
         live = [game for game in games if not game.HasField("outcome")]
-        for game in live:
-            if game.rated and any(setup_of(pool).rated for pool in seek.pools):
-                message = "You are in a rated game. Finish it before you seek another."
-                raise Refusal(Reason.IN_RATED_GAME, message, {"game_id": game.game_id})
+        if any(setup_of(pool).rated for pool in seek.pools):
+            require_none_rated(live)
         if not self.minds_no_shows:
             return
         awaited = [game for game in live if _attendances(game)[seek.player_id] is None]
@@ -85,6 +83,13 @@ class Conduct:
             won = None if winner is None else winner is side
             await self._seats.settle(match.match_id, player_id, game.game_id, came, end_time, won)
         return game
+
+
+def require_none_rated(live: list[Game]) -> None:
+    for game in live:
+        if game.rated:
+            message = "You are in a rated game. Finish it before you seek another."
+            raise Refusal(Reason.IN_RATED_GAME, message, {"game_id": game.game_id})
 
 
 def _attendances(game: Game) -> dict[str, Attendance | None]:

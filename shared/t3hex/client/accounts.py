@@ -31,6 +31,34 @@ class AccountCalls(Session):
         request = account_pb2.ChangePasswordRequest(name=name, password=password, new_password=new_password)
         return await self._identity.sign_in(self._accounts.ChangePassword, request)
 
+    async def recover(self, name: str, recovery_code: str, new_password: str) -> account_pb2.Player:
+        """Replaces a forgotten password, and signs the account out everywhere else."""
+        request = account_pb2.RecoverAccountRequest(
+            name=name, recovery_code=recovery_code, new_password=new_password
+        )
+        return await self._identity.sign_in(self._accounts.RecoverAccount, request)
+
+    @property
+    def recovery_code(self) -> str:
+        """The code that came with the password that this client has just set. It is not saved, so show it."""
+        return self._identity.recovery_code
+
+    async def rename(self, name: str) -> account_pb2.Player:
+        player = (await self._calls.unary(self._accounts.Rename, account_pb2.RenameRequest(name=name))).player
+        self._identity.expire()  # The tokens hold the old name.
+        return player
+
+    async def account(self) -> account_pb2.GetAccountResponse:
+        return await self._calls.unary(self._accounts.GetAccount, account_pb2.GetAccountRequest())
+
+    async def delete_account(self, password: str = "") -> None:
+        """Erases the account for good. Its games stay, under its id."""
+        await self._calls.unary(
+            self._accounts.DeleteAccount, account_pb2.DeleteAccountRequest(password=password)
+        )
+        self._drop_stream()
+        await self.sign_out(force=True)
+
     async def sign_out(self, *, force: bool = False) -> account_pb2.Player | None:
         """Signs out, and returns who was signed in. A guest cannot sign in again, so that needs `force`."""
         return await self._identity.sign_out(force=force)

@@ -28,6 +28,7 @@ class Identity:
         self._accounts = AccountServiceStub(connection.channel)
         self._lock = asyncio.Lock()
         self._tokens: pb.Tokens | None = None
+        self.recovery_code = ""
         self._fresh_until = self._good_until = 0.0
 
     @property
@@ -76,9 +77,8 @@ class Identity:
             # A player who has just registered must be told so, and not be given a second account.
             offered = current and (current.player.guest or isinstance(request, pb.RegisterRequest))
             metadata = bearer(current.access_token) if current and offered else ()
-            tokens = (
-                await self._connection.retried(lambda: self._connection.once(method, request, metadata))
-            ).tokens
+            answer = await self._connection.retried(lambda: self._connection.once(method, request, metadata))
+            tokens, self.recovery_code = answer.tokens, getattr(answer, "recovery_code", "")
             self._on_change()
             if current and (not current.player.guest or current.player.player_id == tokens.player.player_id):
                 await self._end(current.player.player_id, saved)

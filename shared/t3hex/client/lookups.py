@@ -27,10 +27,11 @@ class Lookups:
         self._reports = ReportServiceStub(connection.channel)
 
     async def player(self, id_or_name: str) -> account_pb2.Player:
-        if is_id(id_or_name) or Zen.of(id_or_name):
-            request = account_pb2.GetPlayerRequest(player_id=id_or_name)
-        else:
-            request = account_pb2.GetPlayerRequest(name=id_or_name)
+        if is_id(id_or_name) or Zen.of(id_or_name):  # It may be a name of 16 letters all the same.
+            by_id = account_pb2.BatchGetPlayersRequest(player_ids=[id_or_name])
+            for player in (await self._calls.unary(self._accounts.BatchGetPlayers, by_id)).players:
+                return player
+        request = account_pb2.GetPlayerRequest(name=id_or_name)
         return (await self._calls.unary(self._accounts.GetPlayer, request)).player
 
     async def names(self, player_ids: Iterable[str]) -> dict[str, str]:

@@ -10,9 +10,11 @@ from t3hex.client.rpc.connection import Connection
 from t3hex.client.rpc.transport import Metadata, bearer, chosen_server
 from t3hex.client.session import PAGE_SIZE
 from t3hex.exports.statements import signed_line, statement_of
+from t3hex.refusals import Reason, Refusal, quoted
 from t3hex.times import instant, timestamp
 from t3hex.v1 import (
     account_admin_pb2,
+    account_pb2,
     clock_admin_pb2,
     events_pb2,
     game_admin_pb2,
@@ -124,6 +126,38 @@ class Operator(Lookups):
         await self._calls.unary(
             self._account_admin.EraseAccount, account_admin_pb2.EraseAccountRequest(player_id=player_id)
         )
+
+    async def rename(self, player_id: str, name: str = "") -> account_pb2.Player:
+        """With no name, it only takes the player's away."""
+        request = account_admin_pb2.RenamePlayerRequest(player_id=player_id, name=name)
+        return (await self._calls.unary(self._account_admin.RenamePlayer, request)).player
+
+    async def create_recovery_code(self, player_id: str) -> str:
+        request = account_admin_pb2.CreateRecoveryCodeRequest(player_id=player_id)
+        return (await self._calls.unary(self._account_admin.CreateRecoveryCode, request)).recovery_code
+
+    async def create_site_key(self, site: str) -> str:
+        request = account_admin_pb2.CreateSiteKeyRequest(site=site)
+        return (await self._calls.unary(self._account_admin.CreateSiteKey, request)).key
+
+    async def site_keys(self) -> Sequence[account_admin_pb2.SiteKey]:
+        request = account_admin_pb2.ListSiteKeysRequest()
+        return (await self._calls.unary(self._account_admin.ListSiteKeys, request)).keys
+
+    async def revoke_site_key(self, key_id: str) -> account_admin_pb2.SiteKey:
+        request = account_admin_pb2.RevokeSiteKeyRequest(key_id=key_id)
+        return (await self._calls.unary(self._account_admin.RevokeSiteKey, request)).key
+
+    async def set_webhook(self, site: str, url: str, *, new_secret: bool = False) -> str:
+        """Returns the signing secret. An empty `url` removes the webhook."""
+        if (site := site.lower()) not in {key.site for key in await self.site_keys()}:
+            raise Refusal(Reason.SITE_NOT_FOUND, f"There is no site {quoted(site)}. Make it a key first.")
+        request = game_admin_pb2.SetWebhookRequest(site=site, url=url, new_secret=new_secret)
+        return (await self._calls.unary(self._game_admin.SetWebhook, request)).secret
+
+    async def webhooks(self) -> Sequence[game_admin_pb2.Webhook]:
+        request = game_admin_pb2.ListWebhooksRequest()
+        return (await self._calls.unary(self._game_admin.ListWebhooks, request)).webhooks
 
     async def rotate_key(self, kind: Literal["seal", "dice", "token"]) -> tuple[str, int]:
         """Returns the new key's id, and the instant at which it comes into use."""

@@ -45,6 +45,8 @@ class _RoleEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Role.ValueType],
     """The game service."""
     ROLE_GATEWAY: _Role.ValueType  # 9
     """The gateway."""
+    ROLE_SITE: _Role.ValueType  # 10
+    """A site's backend, with a key from `t3hex admin site-key`."""
 
 class Role(_Role, metaclass=_RoleEnumTypeWrapper):
     """Who may make a call. Callers send `authorization: Bearer TOKEN`."""
@@ -69,12 +71,15 @@ ROLE_GAME: Role.ValueType  # 8
 """The game service."""
 ROLE_GATEWAY: Role.ValueType  # 9
 """The gateway."""
+ROLE_SITE: Role.ValueType  # 10
+"""A site's backend, with a key from `t3hex admin site-key`."""
 Global___Role: _TypeAlias = Role  # noqa: Y015
 
 ALLOW_FIELD_NUMBER: _builtins.int
 RECORDED_FIELD_NUMBER: _builtins.int
 URGENT_FIELD_NUMBER: _builtins.int
 NEW_GAME_FIELD_NUMBER: _builtins.int
+SERVED_BY_FIELD_NUMBER: _builtins.int
 allow: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.MethodOptions, _containers.RepeatedScalarFieldContainer[Global___Role.ValueType]]
 """The roles that may call this method. The servers enforce it, and will not serve a method that has none."""
 recorded: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.MethodOptions, _builtins.bool]
@@ -83,3 +88,5 @@ urgent: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.MethodOptions,
 """Whether games in play depend on this method, so that it is served even under overload."""
 new_game: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.MethodOptions, _builtins.bool]
 """Whether this method leads to a new game, so that it is the first to be refused under overload."""
+served_by: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.MethodOptions, _builtins.str]
+"""Which backend answers this method, if its service is shared among several."""

@@ -24,9 +24,10 @@ _sym_db = _symbol_database.Default()
 
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 from t3hex.v1 import access_pb2 as t3hex_dot_v1_dot_access__pb2
+from t3hex.v1 import account_pb2 as t3hex_dot_v1_dot_account__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ct3hex/v1/account_admin.proto\x12\x08t3hex.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15t3hex/v1/access.proto\"@\n\rSetBanRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0e\n\x06\x62\x61nned\x18\x02 \x01(\x08\x12\x0c\n\x04note\x18\x03 \x01(\t\"\x10\n\x0eSetBanResponse\"(\n\x13\x45raseAccountRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"\x16\n\x14\x45raseAccountResponse\"\x17\n\x15RotateTokenKeyRequest\"X\n\x16RotateTokenKeyResponse\x12\x0e\n\x06key_id\x18\x01 \x01(\t\x12.\n\nstart_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp2\x97\x02\n\x13\x41\x63\x63ountAdminService\x12\x46\n\x06SetBan\x12\x17.t3hex.v1.SetBanRequest\x1a\x18.t3hex.v1.SetBanResponse\"\t\xca\xf0\x19\x01\x03\xd0\xf0\x19\x01\x12X\n\x0c\x45raseAccount\x12\x1d.t3hex.v1.EraseAccountRequest\x1a\x1e.t3hex.v1.EraseAccountResponse\"\t\xca\xf0\x19\x01\x03\xd0\xf0\x19\x01\x12^\n\x0eRotateTokenKey\x12\x1f.t3hex.v1.RotateTokenKeyRequest\x1a .t3hex.v1.RotateTokenKeyResponse\"\t\xca\xf0\x19\x01\x03\xd0\xf0\x19\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ct3hex/v1/account_admin.proto\x12\x08t3hex.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15t3hex/v1/access.proto\x1a\x16t3hex/v1/account.proto\"@\n\rSetBanRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0e\n\x06\x62\x61nned\x18\x02 \x01(\x08\x12\x0c\n\x04note\x18\x03 \x01(\t\"\x10\n\x0eSetBanResponse\"(\n\x13\x45raseAccountRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"\x16\n\x14\x45raseAccountResponse\"\x17\n\x15RotateTokenKeyRequest\"X\n\x16RotateTokenKeyResponse\x12\x0e\n\x06key_id\x18\x01 \x01(\t\x12.\n\nstart_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"6\n\x13RenamePlayerRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"8\n\x14RenamePlayerResponse\x12 \n\x06player\x18\x01 \x01(\x0b\x32\x10.t3hex.v1.Player\".\n\x19\x43reateRecoveryCodeRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"3\n\x1a\x43reateRecoveryCodeResponse\x12\x15\n\rrecovery_code\x18\x01 \x01(\t\"$\n\x14\x43reateSiteKeyRequest\x12\x0c\n\x04site\x18\x01 \x01(\t\"$\n\x15\x43reateSiteKeyResponse\x12\x0b\n\x03key\x18\x01 \x01(\t\"\x15\n\x13ListSiteKeysRequest\"7\n\x14ListSiteKeysResponse\x12\x1f\n\x04keys\x18\x01 \x03(\x0b\x32\x11.t3hex.v1.SiteKey\"\x89\x01\n\x07SiteKey\x12\x0e\n\x06key_id\x18\x01 \x01(\t\x12\x0c\n\x04site\x18\x02 \x01(\t\x12/\n\x0b\x63reate_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0brevoke_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"&\n\x14RevokeSiteKeyRequest\x12\x0e\n\x06key_id\x18\x01 \x01(\t\"7\n\x15RevokeSiteKeyResponse\x12\x1e\n\x03key\x18\x01 \x01(\x0b\x32\x11.t3hex.v1.SiteKey2\xed\x05\n\x13\x41\x63\x63ountAdminService\x12\x46\n\x06SetBan\x12\x17.t3hex.v1.SetBanRequest\x1a\x18.t3hex.v1.SetBanResponse\"\t\xca\xf0\x19\x01\x03\xd0\xf0\x19\x01\x12X\n\x0c\x45raseAccount\x12\x1d.t3hex.v1.EraseAccountRequest\x1a\x1e.t3hex.v1.EraseAccountResponse\"\t\xca\xf0\x19\x01\x03\xd0\xf0\x19\x01\x12X\n\x0cRenamePlayer\x12\x1d.t3hex.v1.RenamePlayerRequest\x1a\x1e.t3hex.v1.RenamePlayerResponse\"\t\xca\xf0\x19\x01\x03\xd0\xf0\x19\x01\x12j\n\x12\x43reateRecoveryCode\x12#.t3hex.v1.CreateRecoveryCodeRequest\x1a$.t3hex.v1.CreateRecoveryCodeResponse\"\t\xca\xf0\x19\x01\x03\xd0\xf0\x19\x01\x12[\n\rCreateSiteKey\x12\x1e.t3hex.v1.CreateSiteKeyRequest\x1a\x1f.t3hex.v1.CreateSiteKeyResponse\"\t\xca\xf0\x19\x01\x03\xd0\xf0\x19\x01\x12T\n\x0cListSiteKeys\x12\x1d.t3hex.v1.ListSiteKeysRequest\x1a\x1e.t3hex.v1.ListSiteKeysResponse\"\x05\xca\xf0\x19\x01\x03\x12[\n\rRevokeSiteKey\x12\x1e.t3hex.v1.RevokeSiteKeyRequest\x1a\x1f.t3hex.v1.RevokeSiteKeyResponse\"\t\xca\xf0\x19\x01\x03\xd0\xf0\x19\x01\x12^\n\x0eRotateTokenKey\x12\x1f.t3hex.v1.RotateTokenKeyRequest\x1a .t3hex.v1.RotateTokenKeyResponse\"\t\xca\xf0\x19\x01\x03\xd0\xf0\x19\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,20 +38,52 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_ACCOUNTADMINSERVICE'].methods_by_name['SetBan']._serialized_options = b'\312\360\031\001\003\320\360\031\001'
   _globals['_ACCOUNTADMINSERVICE'].methods_by_name['EraseAccount']._loaded_options = None
   _globals['_ACCOUNTADMINSERVICE'].methods_by_name['EraseAccount']._serialized_options = b'\312\360\031\001\003\320\360\031\001'
+  _globals['_ACCOUNTADMINSERVICE'].methods_by_name['RenamePlayer']._loaded_options = None
+  _globals['_ACCOUNTADMINSERVICE'].methods_by_name['RenamePlayer']._serialized_options = b'\312\360\031\001\003\320\360\031\001'
+  _globals['_ACCOUNTADMINSERVICE'].methods_by_name['CreateRecoveryCode']._loaded_options = None
+  _globals['_ACCOUNTADMINSERVICE'].methods_by_name['CreateRecoveryCode']._serialized_options = b'\312\360\031\001\003\320\360\031\001'
+  _globals['_ACCOUNTADMINSERVICE'].methods_by_name['CreateSiteKey']._loaded_options = None
+  _globals['_ACCOUNTADMINSERVICE'].methods_by_name['CreateSiteKey']._serialized_options = b'\312\360\031\001\003\320\360\031\001'
+  _globals['_ACCOUNTADMINSERVICE'].methods_by_name['ListSiteKeys']._loaded_options = None
+  _globals['_ACCOUNTADMINSERVICE'].methods_by_name['ListSiteKeys']._serialized_options = b'\312\360\031\001\003'
+  _globals['_ACCOUNTADMINSERVICE'].methods_by_name['RevokeSiteKey']._loaded_options = None
+  _globals['_ACCOUNTADMINSERVICE'].methods_by_name['RevokeSiteKey']._serialized_options = b'\312\360\031\001\003\320\360\031\001'
   _globals['_ACCOUNTADMINSERVICE'].methods_by_name['RotateTokenKey']._loaded_options = None
   _globals['_ACCOUNTADMINSERVICE'].methods_by_name['RotateTokenKey']._serialized_options = b'\312\360\031\001\003\320\360\031\001'
-  _globals['_SETBANREQUEST']._serialized_start=98
-  _globals['_SETBANREQUEST']._serialized_end=162
-  _globals['_SETBANRESPONSE']._serialized_start=164
-  _globals['_SETBANRESPONSE']._serialized_end=180
-  _globals['_ERASEACCOUNTREQUEST']._serialized_start=182
-  _globals['_ERASEACCOUNTREQUEST']._serialized_end=222
-  _globals['_ERASEACCOUNTRESPONSE']._serialized_start=224
-  _globals['_ERASEACCOUNTRESPONSE']._serialized_end=246
-  _globals['_ROTATETOKENKEYREQUEST']._serialized_start=248
-  _globals['_ROTATETOKENKEYREQUEST']._serialized_end=271
-  _globals['_ROTATETOKENKEYRESPONSE']._serialized_start=273
-  _globals['_ROTATETOKENKEYRESPONSE']._serialized_end=361
-  _globals['_ACCOUNTADMINSERVICE']._serialized_start=364
-  _globals['_ACCOUNTADMINSERVICE']._serialized_end=643
+  _globals['_SETBANREQUEST']._serialized_start=122
+  _globals['_SETBANREQUEST']._serialized_end=186
+  _globals['_SETBANRESPONSE']._serialized_start=188
+  _globals['_SETBANRESPONSE']._serialized_end=204
+  _globals['_ERASEACCOUNTREQUEST']._serialized_start=206
+  _globals['_ERASEACCOUNTREQUEST']._serialized_end=246
+  _globals['_ERASEACCOUNTRESPONSE']._serialized_start=248
+  _globals['_ERASEACCOUNTRESPONSE']._serialized_end=270
+  _globals['_ROTATETOKENKEYREQUEST']._serialized_start=272
+  _globals['_ROTATETOKENKEYREQUEST']._serialized_end=295
+  _globals['_ROTATETOKENKEYRESPONSE']._serialized_start=297
+  _globals['_ROTATETOKENKEYRESPONSE']._serialized_end=385
+  _globals['_RENAMEPLAYERREQUEST']._serialized_start=387
+  _globals['_RENAMEPLAYERREQUEST']._serialized_end=441
+  _globals['_RENAMEPLAYERRESPONSE']._serialized_start=443
+  _globals['_RENAMEPLAYERRESPONSE']._serialized_end=499
+  _globals['_CREATERECOVERYCODEREQUEST']._serialized_start=501
+  _globals['_CREATERECOVERYCODEREQUEST']._serialized_end=547
+  _globals['_CREATERECOVERYCODERESPONSE']._serialized_start=549
+  _globals['_CREATERECOVERYCODERESPONSE']._serialized_end=600
+  _globals['_CREATESITEKEYREQUEST']._serialized_start=602
+  _globals['_CREATESITEKEYREQUEST']._serialized_end=638
+  _globals['_CREATESITEKEYRESPONSE']._serialized_start=640
+  _globals['_CREATESITEKEYRESPONSE']._serialized_end=676
+  _globals['_LISTSITEKEYSREQUEST']._serialized_start=678
+  _globals['_LISTSITEKEYSREQUEST']._serialized_end=699
+  _globals['_LISTSITEKEYSRESPONSE']._serialized_start=701
+  _globals['_LISTSITEKEYSRESPONSE']._serialized_end=756
+  _globals['_SITEKEY']._serialized_start=759
+  _globals['_SITEKEY']._serialized_end=896
+  _globals['_REVOKESITEKEYREQUEST']._serialized_start=898
+  _globals['_REVOKESITEKEYREQUEST']._serialized_end=936
+  _globals['_REVOKESITEKEYRESPONSE']._serialized_start=938
+  _globals['_REVOKESITEKEYRESPONSE']._serialized_end=993
+  _globals['_ACCOUNTADMINSERVICE']._serialized_start=996
+  _globals['_ACCOUNTADMINSERVICE']._serialized_end=1745
 # @@protoc_insertion_point(module_scope)

@@ -45,6 +45,31 @@ class AccountAdminServiceStub:
                 request_serializer=t3hex_dot_v1_dot_account__admin__pb2.EraseAccountRequest.SerializeToString,
                 response_deserializer=t3hex_dot_v1_dot_account__admin__pb2.EraseAccountResponse.FromString,
                 _registered_method=True)
+        self.RenamePlayer = channel.unary_unary(
+                '/t3hex.v1.AccountAdminService/RenamePlayer',
+                request_serializer=t3hex_dot_v1_dot_account__admin__pb2.RenamePlayerRequest.SerializeToString,
+                response_deserializer=t3hex_dot_v1_dot_account__admin__pb2.RenamePlayerResponse.FromString,
+                _registered_method=True)
+        self.CreateRecoveryCode = channel.unary_unary(
+                '/t3hex.v1.AccountAdminService/CreateRecoveryCode',
+                request_serializer=t3hex_dot_v1_dot_account__admin__pb2.CreateRecoveryCodeRequest.SerializeToString,
+                response_deserializer=t3hex_dot_v1_dot_account__admin__pb2.CreateRecoveryCodeResponse.FromString,
+                _registered_method=True)
+        self.CreateSiteKey = channel.unary_unary(
+                '/t3hex.v1.AccountAdminService/CreateSiteKey',
+                request_serializer=t3hex_dot_v1_dot_account__admin__pb2.CreateSiteKeyRequest.SerializeToString,
+                response_deserializer=t3hex_dot_v1_dot_account__admin__pb2.CreateSiteKeyResponse.FromString,
+                _registered_method=True)
+        self.ListSiteKeys = channel.unary_unary(
+                '/t3hex.v1.AccountAdminService/ListSiteKeys',
+                request_serializer=t3hex_dot_v1_dot_account__admin__pb2.ListSiteKeysRequest.SerializeToString,
+                response_deserializer=t3hex_dot_v1_dot_account__admin__pb2.ListSiteKeysResponse.FromString,
+                _registered_method=True)
+        self.RevokeSiteKey = channel.unary_unary(
+                '/t3hex.v1.AccountAdminService/RevokeSiteKey',
+                request_serializer=t3hex_dot_v1_dot_account__admin__pb2.RevokeSiteKeyRequest.SerializeToString,
+                response_deserializer=t3hex_dot_v1_dot_account__admin__pb2.RevokeSiteKeyResponse.FromString,
+                _registered_method=True)
         self.RotateTokenKey = channel.unary_unary(
                 '/t3hex.v1.AccountAdminService/RotateTokenKey',
                 request_serializer=t3hex_dot_v1_dot_account__admin__pb2.RotateTokenKeyRequest.SerializeToString,
@@ -65,6 +90,42 @@ class AccountAdminServiceServicer:
 
     def EraseAccount(self, request, context):
         """Forgets an account's name, password and outside identity for good. Logs hold only its id, and are untouched.
+        While it is banned, the hash of its outside identity stays.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RenamePlayer(self, request, context):
+        """Gives a player another name. They can still sign in by the one that it replaces, which nobody can take again.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CreateRecoveryCode(self, request, context):
+        """Replaces a player's recovery code, for one who has lost both that and their password.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CreateSiteKey(self, request, context):
+        """Makes a key for a site's backend. A site is its name, and may have several keys.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListSiteKeys(self, request, context):
+        """Every site's keys, oldest first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RevokeSiteKey(self, request, context):
+        """Refuses a key from now on. The site's players stay signed in.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -89,6 +150,31 @@ def add_AccountAdminServiceServicer_to_server(servicer, server):
                     servicer.EraseAccount,
                     request_deserializer=t3hex_dot_v1_dot_account__admin__pb2.EraseAccountRequest.FromString,
                     response_serializer=t3hex_dot_v1_dot_account__admin__pb2.EraseAccountResponse.SerializeToString,
+            ),
+            'RenamePlayer': grpc.unary_unary_rpc_method_handler(
+                    servicer.RenamePlayer,
+                    request_deserializer=t3hex_dot_v1_dot_account__admin__pb2.RenamePlayerRequest.FromString,
+                    response_serializer=t3hex_dot_v1_dot_account__admin__pb2.RenamePlayerResponse.SerializeToString,
+            ),
+            'CreateRecoveryCode': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreateRecoveryCode,
+                    request_deserializer=t3hex_dot_v1_dot_account__admin__pb2.CreateRecoveryCodeRequest.FromString,
+                    response_serializer=t3hex_dot_v1_dot_account__admin__pb2.CreateRecoveryCodeResponse.SerializeToString,
+            ),
+            'CreateSiteKey': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreateSiteKey,
+                    request_deserializer=t3hex_dot_v1_dot_account__admin__pb2.CreateSiteKeyRequest.FromString,
+                    response_serializer=t3hex_dot_v1_dot_account__admin__pb2.CreateSiteKeyResponse.SerializeToString,
+            ),
+            'ListSiteKeys': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListSiteKeys,
+                    request_deserializer=t3hex_dot_v1_dot_account__admin__pb2.ListSiteKeysRequest.FromString,
+                    response_serializer=t3hex_dot_v1_dot_account__admin__pb2.ListSiteKeysResponse.SerializeToString,
+            ),
+            'RevokeSiteKey': grpc.unary_unary_rpc_method_handler(
+                    servicer.RevokeSiteKey,
+                    request_deserializer=t3hex_dot_v1_dot_account__admin__pb2.RevokeSiteKeyRequest.FromString,
+                    response_serializer=t3hex_dot_v1_dot_account__admin__pb2.RevokeSiteKeyResponse.SerializeToString,
             ),
             'RotateTokenKey': grpc.unary_unary_rpc_method_handler(
                     servicer.RotateTokenKey,
@@ -151,6 +237,141 @@ class AccountAdminService:
             '/t3hex.v1.AccountAdminService/EraseAccount',
             t3hex_dot_v1_dot_account__admin__pb2.EraseAccountRequest.SerializeToString,
             t3hex_dot_v1_dot_account__admin__pb2.EraseAccountResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RenamePlayer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/t3hex.v1.AccountAdminService/RenamePlayer',
+            t3hex_dot_v1_dot_account__admin__pb2.RenamePlayerRequest.SerializeToString,
+            t3hex_dot_v1_dot_account__admin__pb2.RenamePlayerResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CreateRecoveryCode(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/t3hex.v1.AccountAdminService/CreateRecoveryCode',
+            t3hex_dot_v1_dot_account__admin__pb2.CreateRecoveryCodeRequest.SerializeToString,
+            t3hex_dot_v1_dot_account__admin__pb2.CreateRecoveryCodeResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CreateSiteKey(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/t3hex.v1.AccountAdminService/CreateSiteKey',
+            t3hex_dot_v1_dot_account__admin__pb2.CreateSiteKeyRequest.SerializeToString,
+            t3hex_dot_v1_dot_account__admin__pb2.CreateSiteKeyResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListSiteKeys(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/t3hex.v1.AccountAdminService/ListSiteKeys',
+            t3hex_dot_v1_dot_account__admin__pb2.ListSiteKeysRequest.SerializeToString,
+            t3hex_dot_v1_dot_account__admin__pb2.ListSiteKeysResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RevokeSiteKey(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/t3hex.v1.AccountAdminService/RevokeSiteKey',
+            t3hex_dot_v1_dot_account__admin__pb2.RevokeSiteKeyRequest.SerializeToString,
+            t3hex_dot_v1_dot_account__admin__pb2.RevokeSiteKeyResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -19,7 +19,19 @@ class AccountAdminServiceStub:
     SetBan: _aio.UnaryUnaryMultiCallable[_account_admin_pb2.SetBanRequest, _account_admin_pb2.SetBanResponse]
     """Ends a player's sign-ins and refuses new ones, or lifts the ban."""
     EraseAccount: _aio.UnaryUnaryMultiCallable[_account_admin_pb2.EraseAccountRequest, _account_admin_pb2.EraseAccountResponse]
-    """Forgets an account's name, password and outside identity for good. Logs hold only its id, and are untouched."""
+    """Forgets an account's name, password and outside identity for good. Logs hold only its id, and are untouched.
+    While it is banned, the hash of its outside identity stays.
+    """
+    RenamePlayer: _aio.UnaryUnaryMultiCallable[_account_admin_pb2.RenamePlayerRequest, _account_admin_pb2.RenamePlayerResponse]
+    """Gives a player another name. They can still sign in by the one that it replaces, which nobody can take again."""
+    CreateRecoveryCode: _aio.UnaryUnaryMultiCallable[_account_admin_pb2.CreateRecoveryCodeRequest, _account_admin_pb2.CreateRecoveryCodeResponse]
+    """Replaces a player's recovery code, for one who has lost both that and their password."""
+    CreateSiteKey: _aio.UnaryUnaryMultiCallable[_account_admin_pb2.CreateSiteKeyRequest, _account_admin_pb2.CreateSiteKeyResponse]
+    """Makes a key for a site's backend. A site is its name, and may have several keys."""
+    ListSiteKeys: _aio.UnaryUnaryMultiCallable[_account_admin_pb2.ListSiteKeysRequest, _account_admin_pb2.ListSiteKeysResponse]
+    """Every site's keys, oldest first."""
+    RevokeSiteKey: _aio.UnaryUnaryMultiCallable[_account_admin_pb2.RevokeSiteKeyRequest, _account_admin_pb2.RevokeSiteKeyResponse]
+    """Refuses a key from now on. The site's players stay signed in."""
     RotateTokenKey: _aio.UnaryUnaryMultiCallable[_account_admin_pb2.RotateTokenKeyRequest, _account_admin_pb2.RotateTokenKeyResponse]
     """Makes a new key for signing access tokens. The old one is honoured until its last token has expired."""
 
@@ -40,7 +52,49 @@ class AccountAdminServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _account_admin_pb2.EraseAccountRequest,
         context: _aio.ServicerContext[_account_admin_pb2.EraseAccountRequest, _abc.Awaitable[_account_admin_pb2.EraseAccountResponse]],
     ) -> _abc.Awaitable[_account_admin_pb2.EraseAccountResponse]:
-        """Forgets an account's name, password and outside identity for good. Logs hold only its id, and are untouched."""
+        """Forgets an account's name, password and outside identity for good. Logs hold only its id, and are untouched.
+        While it is banned, the hash of its outside identity stays.
+        """
+
+    @_abc_1.abstractmethod
+    def RenamePlayer(
+        self,
+        request: _account_admin_pb2.RenamePlayerRequest,
+        context: _aio.ServicerContext[_account_admin_pb2.RenamePlayerRequest, _abc.Awaitable[_account_admin_pb2.RenamePlayerResponse]],
+    ) -> _abc.Awaitable[_account_admin_pb2.RenamePlayerResponse]:
+        """Gives a player another name. They can still sign in by the one that it replaces, which nobody can take again."""
+
+    @_abc_1.abstractmethod
+    def CreateRecoveryCode(
+        self,
+        request: _account_admin_pb2.CreateRecoveryCodeRequest,
+        context: _aio.ServicerContext[_account_admin_pb2.CreateRecoveryCodeRequest, _abc.Awaitable[_account_admin_pb2.CreateRecoveryCodeResponse]],
+    ) -> _abc.Awaitable[_account_admin_pb2.CreateRecoveryCodeResponse]:
+        """Replaces a player's recovery code, for one who has lost both that and their password."""
+
+    @_abc_1.abstractmethod
+    def CreateSiteKey(
+        self,
+        request: _account_admin_pb2.CreateSiteKeyRequest,
+        context: _aio.ServicerContext[_account_admin_pb2.CreateSiteKeyRequest, _abc.Awaitable[_account_admin_pb2.CreateSiteKeyResponse]],
+    ) -> _abc.Awaitable[_account_admin_pb2.CreateSiteKeyResponse]:
+        """Makes a key for a site's backend. A site is its name, and may have several keys."""
+
+    @_abc_1.abstractmethod
+    def ListSiteKeys(
+        self,
+        request: _account_admin_pb2.ListSiteKeysRequest,
+        context: _aio.ServicerContext[_account_admin_pb2.ListSiteKeysRequest, _abc.Awaitable[_account_admin_pb2.ListSiteKeysResponse]],
+    ) -> _abc.Awaitable[_account_admin_pb2.ListSiteKeysResponse]:
+        """Every site's keys, oldest first."""
+
+    @_abc_1.abstractmethod
+    def RevokeSiteKey(
+        self,
+        request: _account_admin_pb2.RevokeSiteKeyRequest,
+        context: _aio.ServicerContext[_account_admin_pb2.RevokeSiteKeyRequest, _abc.Awaitable[_account_admin_pb2.RevokeSiteKeyResponse]],
+    ) -> _abc.Awaitable[_account_admin_pb2.RevokeSiteKeyResponse]:
+        """Refuses a key from now on. The site's players stay signed in."""
 
     @_abc_1.abstractmethod
     def RotateTokenKey(

@@ -40,6 +40,16 @@ class AccountInternalServiceStub:
                 request_serializer=t3hex_dot_v1_dot_account__internal__pb2.GetAccessRulesRequest.SerializeToString,
                 response_deserializer=t3hex_dot_v1_dot_account__internal__pb2.GetAccessRulesResponse.FromString,
                 _registered_method=True)
+        self.IdentifySite = channel.unary_unary(
+                '/t3hex.v1.AccountInternalService/IdentifySite',
+                request_serializer=t3hex_dot_v1_dot_account__internal__pb2.IdentifySiteRequest.SerializeToString,
+                response_deserializer=t3hex_dot_v1_dot_account__internal__pb2.IdentifySiteResponse.FromString,
+                _registered_method=True)
+        self.CheckSitePlayers = channel.unary_unary(
+                '/t3hex.v1.AccountInternalService/CheckSitePlayers',
+                request_serializer=t3hex_dot_v1_dot_account__internal__pb2.CheckSitePlayersRequest.SerializeToString,
+                response_deserializer=t3hex_dot_v1_dot_account__internal__pb2.CheckSitePlayersResponse.FromString,
+                _registered_method=True)
 
 
 class AccountInternalServiceServicer:
@@ -54,6 +64,20 @@ class AccountInternalServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def IdentifySite(self, request, context):
+        """The site that a key belongs to.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CheckSitePlayers(self, request, context):
+        """Refuses unless each player is the site's, and is neither banned nor erased.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_AccountInternalServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -61,6 +85,16 @@ def add_AccountInternalServiceServicer_to_server(servicer, server):
                     servicer.GetAccessRules,
                     request_deserializer=t3hex_dot_v1_dot_account__internal__pb2.GetAccessRulesRequest.FromString,
                     response_serializer=t3hex_dot_v1_dot_account__internal__pb2.GetAccessRulesResponse.SerializeToString,
+            ),
+            'IdentifySite': grpc.unary_unary_rpc_method_handler(
+                    servicer.IdentifySite,
+                    request_deserializer=t3hex_dot_v1_dot_account__internal__pb2.IdentifySiteRequest.FromString,
+                    response_serializer=t3hex_dot_v1_dot_account__internal__pb2.IdentifySiteResponse.SerializeToString,
+            ),
+            'CheckSitePlayers': grpc.unary_unary_rpc_method_handler(
+                    servicer.CheckSitePlayers,
+                    request_deserializer=t3hex_dot_v1_dot_account__internal__pb2.CheckSitePlayersRequest.FromString,
+                    response_serializer=t3hex_dot_v1_dot_account__internal__pb2.CheckSitePlayersResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -91,6 +125,60 @@ class AccountInternalService:
             '/t3hex.v1.AccountInternalService/GetAccessRules',
             t3hex_dot_v1_dot_account__internal__pb2.GetAccessRulesRequest.SerializeToString,
             t3hex_dot_v1_dot_account__internal__pb2.GetAccessRulesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def IdentifySite(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/t3hex.v1.AccountInternalService/IdentifySite',
+            t3hex_dot_v1_dot_account__internal__pb2.IdentifySiteRequest.SerializeToString,
+            t3hex_dot_v1_dot_account__internal__pb2.IdentifySiteResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CheckSitePlayers(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/t3hex.v1.AccountInternalService/CheckSitePlayers',
+            t3hex_dot_v1_dot_account__internal__pb2.CheckSitePlayersRequest.SerializeToString,
+            t3hex_dot_v1_dot_account__internal__pb2.CheckSitePlayersResponse.FromString,
             options,
             channel_credentials,
             insecure,

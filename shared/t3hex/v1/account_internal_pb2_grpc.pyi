@@ -20,6 +20,10 @@ class AccountInternalServiceStub:
     """What a service needs to check access tokens by itself. This is a long poll: while nothing has
     changed for the caller, the answer is held back for up to 3 seconds.
     """
+    IdentifySite: _aio.UnaryUnaryMultiCallable[_account_internal_pb2.IdentifySiteRequest, _account_internal_pb2.IdentifySiteResponse]
+    """The site that a key belongs to."""
+    CheckSitePlayers: _aio.UnaryUnaryMultiCallable[_account_internal_pb2.CheckSitePlayersRequest, _account_internal_pb2.CheckSitePlayersResponse]
+    """Refuses unless each player is the site's, and is neither banned nor erased."""
 
 class AccountInternalServiceServicer(metaclass=_abc_1.ABCMeta):
     """What the other services ask of `account`. The gateway routes none of it."""
@@ -33,5 +37,21 @@ class AccountInternalServiceServicer(metaclass=_abc_1.ABCMeta):
         """What a service needs to check access tokens by itself. This is a long poll: while nothing has
         changed for the caller, the answer is held back for up to 3 seconds.
         """
+
+    @_abc_1.abstractmethod
+    def IdentifySite(
+        self,
+        request: _account_internal_pb2.IdentifySiteRequest,
+        context: _aio.ServicerContext[_account_internal_pb2.IdentifySiteRequest, _abc.Awaitable[_account_internal_pb2.IdentifySiteResponse]],
+    ) -> _abc.Awaitable[_account_internal_pb2.IdentifySiteResponse]:
+        """The site that a key belongs to."""
+
+    @_abc_1.abstractmethod
+    def CheckSitePlayers(
+        self,
+        request: _account_internal_pb2.CheckSitePlayersRequest,
+        context: _aio.ServicerContext[_account_internal_pb2.CheckSitePlayersRequest, _abc.Awaitable[_account_internal_pb2.CheckSitePlayersResponse]],
+    ) -> _abc.Awaitable[_account_internal_pb2.CheckSitePlayersResponse]:
+        """Refuses unless each player is the site's, and is neither banned nor erased."""
 
 def add_AccountInternalServiceServicer_to_server(servicer: AccountInternalServiceServicer, server: _aio.Server) -> None: ...

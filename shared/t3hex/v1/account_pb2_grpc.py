@@ -38,6 +38,11 @@ class AccountServiceStub:
         Args:
             channel: A grpc.Channel.
         """
+        self.GetSignInOptions = channel.unary_unary(
+                '/t3hex.v1.AccountService/GetSignInOptions',
+                request_serializer=t3hex_dot_v1_dot_account__pb2.GetSignInOptionsRequest.SerializeToString,
+                response_deserializer=t3hex_dot_v1_dot_account__pb2.GetSignInOptionsResponse.FromString,
+                _registered_method=True)
         self.SignInAsGuest = channel.unary_unary(
                 '/t3hex.v1.AccountService/SignInAsGuest',
                 request_serializer=t3hex_dot_v1_dot_account__pb2.SignInAsGuestRequest.SerializeToString,
@@ -62,6 +67,26 @@ class AccountServiceStub:
                 '/t3hex.v1.AccountService/ChangePassword',
                 request_serializer=t3hex_dot_v1_dot_account__pb2.ChangePasswordRequest.SerializeToString,
                 response_deserializer=t3hex_dot_v1_dot_account__pb2.ChangePasswordResponse.FromString,
+                _registered_method=True)
+        self.RecoverAccount = channel.unary_unary(
+                '/t3hex.v1.AccountService/RecoverAccount',
+                request_serializer=t3hex_dot_v1_dot_account__pb2.RecoverAccountRequest.SerializeToString,
+                response_deserializer=t3hex_dot_v1_dot_account__pb2.RecoverAccountResponse.FromString,
+                _registered_method=True)
+        self.Rename = channel.unary_unary(
+                '/t3hex.v1.AccountService/Rename',
+                request_serializer=t3hex_dot_v1_dot_account__pb2.RenameRequest.SerializeToString,
+                response_deserializer=t3hex_dot_v1_dot_account__pb2.RenameResponse.FromString,
+                _registered_method=True)
+        self.GetAccount = channel.unary_unary(
+                '/t3hex.v1.AccountService/GetAccount',
+                request_serializer=t3hex_dot_v1_dot_account__pb2.GetAccountRequest.SerializeToString,
+                response_deserializer=t3hex_dot_v1_dot_account__pb2.GetAccountResponse.FromString,
+                _registered_method=True)
+        self.DeleteAccount = channel.unary_unary(
+                '/t3hex.v1.AccountService/DeleteAccount',
+                request_serializer=t3hex_dot_v1_dot_account__pb2.DeleteAccountRequest.SerializeToString,
+                response_deserializer=t3hex_dot_v1_dot_account__pb2.DeleteAccountResponse.FromString,
                 _registered_method=True)
         self.RefreshTokens = channel.unary_unary(
                 '/t3hex.v1.AccountService/RefreshTokens',
@@ -92,6 +117,13 @@ class AccountServiceServicer:
     128 characters. It may be left empty, and the call is then not safe to retry.
     """
 
+    def GetSignInOptions(self, request, context):
+        """The ways to sign in that this server offers.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def SignInAsGuest(self, request, context):
         """Makes a guest account and signs it in.
         """
@@ -101,6 +133,7 @@ class AccountServiceServicer:
 
     def Register(self, request, context):
         """Makes a named account and signs it in. Called with a guest's token, it names that guest, who keeps their games.
+        The guest's own tokens then stop working.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -114,8 +147,8 @@ class AccountServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def SignInWithOpenId(self, request, context):
-        """Signs in with an ID token from the OpenID Connect issuer that this server trusts. The first time, it makes
-        an account, or gives the calling guest that identity.
+        """Signs in with an ID token or a code from the OpenID Connect issuer that this server trusts. The first time,
+        it makes an account, or gives the calling guest that identity.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -123,6 +156,34 @@ class AccountServiceServicer:
 
     def ChangePassword(self, request, context):
         """Changes a password, ends all the account's sign-ins, and begins a new one.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RecoverAccount(self, request, context):
+        """As `ChangePassword`, with the recovery code in place of a forgotten password.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Rename(self, request, context):
+        """Changes the caller's name, which is also the one to sign in by. Guests and a site's players cannot.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetAccount(self, request, context):
+        """What this service stores of the caller.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteAccount(self, request, context):
+        """Erases the caller's account for good. Their games stay, under the player's id. A site erases its own players.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -159,6 +220,11 @@ class AccountServiceServicer:
 
 def add_AccountServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
+            'GetSignInOptions': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetSignInOptions,
+                    request_deserializer=t3hex_dot_v1_dot_account__pb2.GetSignInOptionsRequest.FromString,
+                    response_serializer=t3hex_dot_v1_dot_account__pb2.GetSignInOptionsResponse.SerializeToString,
+            ),
             'SignInAsGuest': grpc.unary_unary_rpc_method_handler(
                     servicer.SignInAsGuest,
                     request_deserializer=t3hex_dot_v1_dot_account__pb2.SignInAsGuestRequest.FromString,
@@ -183,6 +249,26 @@ def add_AccountServiceServicer_to_server(servicer, server):
                     servicer.ChangePassword,
                     request_deserializer=t3hex_dot_v1_dot_account__pb2.ChangePasswordRequest.FromString,
                     response_serializer=t3hex_dot_v1_dot_account__pb2.ChangePasswordResponse.SerializeToString,
+            ),
+            'RecoverAccount': grpc.unary_unary_rpc_method_handler(
+                    servicer.RecoverAccount,
+                    request_deserializer=t3hex_dot_v1_dot_account__pb2.RecoverAccountRequest.FromString,
+                    response_serializer=t3hex_dot_v1_dot_account__pb2.RecoverAccountResponse.SerializeToString,
+            ),
+            'Rename': grpc.unary_unary_rpc_method_handler(
+                    servicer.Rename,
+                    request_deserializer=t3hex_dot_v1_dot_account__pb2.RenameRequest.FromString,
+                    response_serializer=t3hex_dot_v1_dot_account__pb2.RenameResponse.SerializeToString,
+            ),
+            'GetAccount': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetAccount,
+                    request_deserializer=t3hex_dot_v1_dot_account__pb2.GetAccountRequest.FromString,
+                    response_serializer=t3hex_dot_v1_dot_account__pb2.GetAccountResponse.SerializeToString,
+            ),
+            'DeleteAccount': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteAccount,
+                    request_deserializer=t3hex_dot_v1_dot_account__pb2.DeleteAccountRequest.FromString,
+                    response_serializer=t3hex_dot_v1_dot_account__pb2.DeleteAccountResponse.SerializeToString,
             ),
             'RefreshTokens': grpc.unary_unary_rpc_method_handler(
                     servicer.RefreshTokens,
@@ -218,6 +304,33 @@ class AccountService:
     A request id here can fetch tokens, so it must be secret and random: a fresh UUID, or other text of 32 to
     128 characters. It may be left empty, and the call is then not safe to retry.
     """
+
+    @staticmethod
+    def GetSignInOptions(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/t3hex.v1.AccountService/GetSignInOptions',
+            t3hex_dot_v1_dot_account__pb2.GetSignInOptionsRequest.SerializeToString,
+            t3hex_dot_v1_dot_account__pb2.GetSignInOptionsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
 
     @staticmethod
     def SignInAsGuest(request,
@@ -344,6 +457,114 @@ class AccountService:
             '/t3hex.v1.AccountService/ChangePassword',
             t3hex_dot_v1_dot_account__pb2.ChangePasswordRequest.SerializeToString,
             t3hex_dot_v1_dot_account__pb2.ChangePasswordResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RecoverAccount(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/t3hex.v1.AccountService/RecoverAccount',
+            t3hex_dot_v1_dot_account__pb2.RecoverAccountRequest.SerializeToString,
+            t3hex_dot_v1_dot_account__pb2.RecoverAccountResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Rename(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/t3hex.v1.AccountService/Rename',
+            t3hex_dot_v1_dot_account__pb2.RenameRequest.SerializeToString,
+            t3hex_dot_v1_dot_account__pb2.RenameResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetAccount(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/t3hex.v1.AccountService/GetAccount',
+            t3hex_dot_v1_dot_account__pb2.GetAccountRequest.SerializeToString,
+            t3hex_dot_v1_dot_account__pb2.GetAccountResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteAccount(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/t3hex.v1.AccountService/DeleteAccount',
+            t3hex_dot_v1_dot_account__pb2.DeleteAccountRequest.SerializeToString,
+            t3hex_dot_v1_dot_account__pb2.DeleteAccountResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -20,18 +20,30 @@ class AccountServiceStub:
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
+    GetSignInOptions: _aio.UnaryUnaryMultiCallable[_account_pb2.GetSignInOptionsRequest, _account_pb2.GetSignInOptionsResponse]
+    """The ways to sign in that this server offers."""
     SignInAsGuest: _aio.UnaryUnaryMultiCallable[_account_pb2.SignInAsGuestRequest, _account_pb2.SignInAsGuestResponse]
     """Makes a guest account and signs it in."""
     Register: _aio.UnaryUnaryMultiCallable[_account_pb2.RegisterRequest, _account_pb2.RegisterResponse]
-    """Makes a named account and signs it in. Called with a guest's token, it names that guest, who keeps their games."""
+    """Makes a named account and signs it in. Called with a guest's token, it names that guest, who keeps their games.
+    The guest's own tokens then stop working.
+    """
     SignIn: _aio.UnaryUnaryMultiCallable[_account_pb2.SignInRequest, _account_pb2.SignInResponse]
     """Signs in with a name and password."""
     SignInWithOpenId: _aio.UnaryUnaryMultiCallable[_account_pb2.SignInWithOpenIdRequest, _account_pb2.SignInWithOpenIdResponse]
-    """Signs in with an ID token from the OpenID Connect issuer that this server trusts. The first time, it makes
-    an account, or gives the calling guest that identity.
+    """Signs in with an ID token or a code from the OpenID Connect issuer that this server trusts. The first time,
+    it makes an account, or gives the calling guest that identity.
     """
     ChangePassword: _aio.UnaryUnaryMultiCallable[_account_pb2.ChangePasswordRequest, _account_pb2.ChangePasswordResponse]
     """Changes a password, ends all the account's sign-ins, and begins a new one."""
+    RecoverAccount: _aio.UnaryUnaryMultiCallable[_account_pb2.RecoverAccountRequest, _account_pb2.RecoverAccountResponse]
+    """As `ChangePassword`, with the recovery code in place of a forgotten password."""
+    Rename: _aio.UnaryUnaryMultiCallable[_account_pb2.RenameRequest, _account_pb2.RenameResponse]
+    """Changes the caller's name, which is also the one to sign in by. Guests and a site's players cannot."""
+    GetAccount: _aio.UnaryUnaryMultiCallable[_account_pb2.GetAccountRequest, _account_pb2.GetAccountResponse]
+    """What this service stores of the caller."""
+    DeleteAccount: _aio.UnaryUnaryMultiCallable[_account_pb2.DeleteAccountRequest, _account_pb2.DeleteAccountResponse]
+    """Erases the caller's account for good. Their games stay, under the player's id. A site erases its own players."""
     RefreshTokens: _aio.UnaryUnaryMultiCallable[_account_pb2.RefreshTokensRequest, _account_pb2.RefreshTokensResponse]
     """Exchanges a refresh token, which works once, for new tokens. Using one again ends its sign-in."""
     SignOut: _aio.UnaryUnaryMultiCallable[_account_pb2.SignOutRequest, _account_pb2.SignOutResponse]
@@ -49,6 +61,14 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
     """
 
     @_abc_1.abstractmethod
+    def GetSignInOptions(
+        self,
+        request: _account_pb2.GetSignInOptionsRequest,
+        context: _aio.ServicerContext[_account_pb2.GetSignInOptionsRequest, _abc.Awaitable[_account_pb2.GetSignInOptionsResponse]],
+    ) -> _abc.Awaitable[_account_pb2.GetSignInOptionsResponse]:
+        """The ways to sign in that this server offers."""
+
+    @_abc_1.abstractmethod
     def SignInAsGuest(
         self,
         request: _account_pb2.SignInAsGuestRequest,
@@ -62,7 +82,9 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _account_pb2.RegisterRequest,
         context: _aio.ServicerContext[_account_pb2.RegisterRequest, _abc.Awaitable[_account_pb2.RegisterResponse]],
     ) -> _abc.Awaitable[_account_pb2.RegisterResponse]:
-        """Makes a named account and signs it in. Called with a guest's token, it names that guest, who keeps their games."""
+        """Makes a named account and signs it in. Called with a guest's token, it names that guest, who keeps their games.
+        The guest's own tokens then stop working.
+        """
 
     @_abc_1.abstractmethod
     def SignIn(
@@ -78,8 +100,8 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _account_pb2.SignInWithOpenIdRequest,
         context: _aio.ServicerContext[_account_pb2.SignInWithOpenIdRequest, _abc.Awaitable[_account_pb2.SignInWithOpenIdResponse]],
     ) -> _abc.Awaitable[_account_pb2.SignInWithOpenIdResponse]:
-        """Signs in with an ID token from the OpenID Connect issuer that this server trusts. The first time, it makes
-        an account, or gives the calling guest that identity.
+        """Signs in with an ID token or a code from the OpenID Connect issuer that this server trusts. The first time,
+        it makes an account, or gives the calling guest that identity.
         """
 
     @_abc_1.abstractmethod
@@ -89,6 +111,38 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_account_pb2.ChangePasswordRequest, _abc.Awaitable[_account_pb2.ChangePasswordResponse]],
     ) -> _abc.Awaitable[_account_pb2.ChangePasswordResponse]:
         """Changes a password, ends all the account's sign-ins, and begins a new one."""
+
+    @_abc_1.abstractmethod
+    def RecoverAccount(
+        self,
+        request: _account_pb2.RecoverAccountRequest,
+        context: _aio.ServicerContext[_account_pb2.RecoverAccountRequest, _abc.Awaitable[_account_pb2.RecoverAccountResponse]],
+    ) -> _abc.Awaitable[_account_pb2.RecoverAccountResponse]:
+        """As `ChangePassword`, with the recovery code in place of a forgotten password."""
+
+    @_abc_1.abstractmethod
+    def Rename(
+        self,
+        request: _account_pb2.RenameRequest,
+        context: _aio.ServicerContext[_account_pb2.RenameRequest, _abc.Awaitable[_account_pb2.RenameResponse]],
+    ) -> _abc.Awaitable[_account_pb2.RenameResponse]:
+        """Changes the caller's name, which is also the one to sign in by. Guests and a site's players cannot."""
+
+    @_abc_1.abstractmethod
+    def GetAccount(
+        self,
+        request: _account_pb2.GetAccountRequest,
+        context: _aio.ServicerContext[_account_pb2.GetAccountRequest, _abc.Awaitable[_account_pb2.GetAccountResponse]],
+    ) -> _abc.Awaitable[_account_pb2.GetAccountResponse]:
+        """What this service stores of the caller."""
+
+    @_abc_1.abstractmethod
+    def DeleteAccount(
+        self,
+        request: _account_pb2.DeleteAccountRequest,
+        context: _aio.ServicerContext[_account_pb2.DeleteAccountRequest, _abc.Awaitable[_account_pb2.DeleteAccountResponse]],
+    ) -> _abc.Awaitable[_account_pb2.DeleteAccountResponse]:
+        """Erases the caller's account for good. Their games stay, under the player's id. A site erases its own players."""
 
     @_abc_1.abstractmethod
     def RefreshTokens(

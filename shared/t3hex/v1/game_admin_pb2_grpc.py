@@ -80,6 +80,16 @@ class GameAdminServiceStub:
                 request_serializer=t3hex_dot_v1_dot_game__admin__pb2.SignStatementRequest.SerializeToString,
                 response_deserializer=t3hex_dot_v1_dot_game__admin__pb2.SignStatementResponse.FromString,
                 _registered_method=True)
+        self.SetWebhook = channel.unary_unary(
+                '/t3hex.v1.GameAdminService/SetWebhook',
+                request_serializer=t3hex_dot_v1_dot_game__admin__pb2.SetWebhookRequest.SerializeToString,
+                response_deserializer=t3hex_dot_v1_dot_game__admin__pb2.SetWebhookResponse.FromString,
+                _registered_method=True)
+        self.ListWebhooks = channel.unary_unary(
+                '/t3hex.v1.GameAdminService/ListWebhooks',
+                request_serializer=t3hex_dot_v1_dot_game__admin__pb2.ListWebhooksRequest.SerializeToString,
+                response_deserializer=t3hex_dot_v1_dot_game__admin__pb2.ListWebhooksResponse.FromString,
+                _registered_method=True)
 
 
 class GameAdminServiceServicer:
@@ -149,6 +159,20 @@ class GameAdminServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def SetWebhook(self, request, context):
+        """Sets or removes the address to which a site's results are pushed.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListWebhooks(self, request, context):
+        """Every site's webhook, and how it is doing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_GameAdminServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -196,6 +220,16 @@ def add_GameAdminServiceServicer_to_server(servicer, server):
                     servicer.SignStatement,
                     request_deserializer=t3hex_dot_v1_dot_game__admin__pb2.SignStatementRequest.FromString,
                     response_serializer=t3hex_dot_v1_dot_game__admin__pb2.SignStatementResponse.SerializeToString,
+            ),
+            'SetWebhook': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetWebhook,
+                    request_deserializer=t3hex_dot_v1_dot_game__admin__pb2.SetWebhookRequest.FromString,
+                    response_serializer=t3hex_dot_v1_dot_game__admin__pb2.SetWebhookResponse.SerializeToString,
+            ),
+            'ListWebhooks': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListWebhooks,
+                    request_deserializer=t3hex_dot_v1_dot_game__admin__pb2.ListWebhooksRequest.FromString,
+                    response_serializer=t3hex_dot_v1_dot_game__admin__pb2.ListWebhooksResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -442,6 +476,60 @@ class GameAdminService:
             '/t3hex.v1.GameAdminService/SignStatement',
             t3hex_dot_v1_dot_game__admin__pb2.SignStatementRequest.SerializeToString,
             t3hex_dot_v1_dot_game__admin__pb2.SignStatementResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SetWebhook(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/t3hex.v1.GameAdminService/SetWebhook',
+            t3hex_dot_v1_dot_game__admin__pb2.SetWebhookRequest.SerializeToString,
+            t3hex_dot_v1_dot_game__admin__pb2.SetWebhookResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListWebhooks(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/t3hex.v1.GameAdminService/ListWebhooks',
+            t3hex_dot_v1_dot_game__admin__pb2.ListWebhooksRequest.SerializeToString,
+            t3hex_dot_v1_dot_game__admin__pb2.ListWebhooksResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -34,6 +34,10 @@ class GameAdminServiceStub:
     """Drops one page of the game lists and makes it again from the logs. Play can go on meanwhile."""
     SignStatement: _aio.UnaryUnaryMultiCallable[_game_admin_pb2.SignStatementRequest, _game_admin_pb2.SignStatementResponse]
     """Signs a checkpoint or a manifest with the key that seals logs. The signature cannot pass for a log's seal."""
+    SetWebhook: _aio.UnaryUnaryMultiCallable[_game_admin_pb2.SetWebhookRequest, _game_admin_pb2.SetWebhookResponse]
+    """Sets or removes the address to which a site's results are pushed."""
+    ListWebhooks: _aio.UnaryUnaryMultiCallable[_game_admin_pb2.ListWebhooksRequest, _game_admin_pb2.ListWebhooksResponse]
+    """Every site's webhook, and how it is doing."""
 
 class GameAdminServiceServicer(metaclass=_abc_1.ABCMeta):
     """What an operator asks of `game`."""
@@ -109,5 +113,21 @@ class GameAdminServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_game_admin_pb2.SignStatementRequest, _abc.Awaitable[_game_admin_pb2.SignStatementResponse]],
     ) -> _abc.Awaitable[_game_admin_pb2.SignStatementResponse]:
         """Signs a checkpoint or a manifest with the key that seals logs. The signature cannot pass for a log's seal."""
+
+    @_abc_1.abstractmethod
+    def SetWebhook(
+        self,
+        request: _game_admin_pb2.SetWebhookRequest,
+        context: _aio.ServicerContext[_game_admin_pb2.SetWebhookRequest, _abc.Awaitable[_game_admin_pb2.SetWebhookResponse]],
+    ) -> _abc.Awaitable[_game_admin_pb2.SetWebhookResponse]:
+        """Sets or removes the address to which a site's results are pushed."""
+
+    @_abc_1.abstractmethod
+    def ListWebhooks(
+        self,
+        request: _game_admin_pb2.ListWebhooksRequest,
+        context: _aio.ServicerContext[_game_admin_pb2.ListWebhooksRequest, _abc.Awaitable[_game_admin_pb2.ListWebhooksResponse]],
+    ) -> _abc.Awaitable[_game_admin_pb2.ListWebhooksResponse]:
+        """Every site's webhook, and how it is doing."""
 
 def add_GameAdminServiceServicer_to_server(servicer: GameAdminServiceServicer, server: _aio.Server) -> None: ...

@@ -76,7 +76,7 @@ class PublishedEvent(_message.Message):
 Global___PublishedEvent: _TypeAlias = PublishedEvent  # noqa: Y015
 
 @_typing.final
-class CreateGameRequest(_message.Message):
+class StartMatchRequest(_message.Message):
     """Asks for a game between two people."""
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -115,10 +115,10 @@ class CreateGameRequest(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___CreateGameRequest: _TypeAlias = CreateGameRequest  # noqa: Y015
+Global___StartMatchRequest: _TypeAlias = StartMatchRequest  # noqa: Y015
 
 @_typing.final
-class CreateGameResponse(_message.Message):
+class StartMatchResponse(_message.Message):
     """The new game."""
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -139,7 +139,7 @@ class CreateGameResponse(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___CreateGameResponse: _TypeAlias = CreateGameResponse  # noqa: Y015
+Global___StartMatchResponse: _TypeAlias = StartMatchResponse  # noqa: Y015
 
 @_typing.final
 class ReadFinishedGamesRequest(_message.Message):

@@ -35,10 +35,10 @@ class GameInternalServiceStub:
         Args:
             channel: A grpc.Channel.
         """
-        self.CreateGame = channel.unary_unary(
-                '/t3hex.v1.GameInternalService/CreateGame',
-                request_serializer=t3hex_dot_v1_dot_game__internal__pb2.CreateGameRequest.SerializeToString,
-                response_deserializer=t3hex_dot_v1_dot_game__internal__pb2.CreateGameResponse.FromString,
+        self.StartMatch = channel.unary_unary(
+                '/t3hex.v1.GameInternalService/StartMatch',
+                request_serializer=t3hex_dot_v1_dot_game__internal__pb2.StartMatchRequest.SerializeToString,
+                response_deserializer=t3hex_dot_v1_dot_game__internal__pb2.StartMatchResponse.FromString,
                 _registered_method=True)
         self.ReadFinishedGames = channel.unary_unary(
                 '/t3hex.v1.GameInternalService/ReadFinishedGames',
@@ -56,7 +56,7 @@ class GameInternalServiceServicer:
     """What the other services ask of `game`. The gateway routes none of it.
     """
 
-    def CreateGame(self, request, context):
+    def StartMatch(self, request, context):
         """Starts a game between two people, and draws their sides.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
@@ -81,10 +81,10 @@ class GameInternalServiceServicer:
 
 def add_GameInternalServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
-            'CreateGame': grpc.unary_unary_rpc_method_handler(
-                    servicer.CreateGame,
-                    request_deserializer=t3hex_dot_v1_dot_game__internal__pb2.CreateGameRequest.FromString,
-                    response_serializer=t3hex_dot_v1_dot_game__internal__pb2.CreateGameResponse.SerializeToString,
+            'StartMatch': grpc.unary_unary_rpc_method_handler(
+                    servicer.StartMatch,
+                    request_deserializer=t3hex_dot_v1_dot_game__internal__pb2.StartMatchRequest.FromString,
+                    response_serializer=t3hex_dot_v1_dot_game__internal__pb2.StartMatchResponse.SerializeToString,
             ),
             'ReadFinishedGames': grpc.unary_unary_rpc_method_handler(
                     servicer.ReadFinishedGames,
@@ -109,7 +109,7 @@ class GameInternalService:
     """
 
     @staticmethod
-    def CreateGame(request,
+    def StartMatch(request,
             target,
             options=(),
             channel_credentials=None,
@@ -122,9 +122,9 @@ class GameInternalService:
         return grpc.experimental.unary_unary(
             request,
             target,
-            '/t3hex.v1.GameInternalService/CreateGame',
-            t3hex_dot_v1_dot_game__internal__pb2.CreateGameRequest.SerializeToString,
-            t3hex_dot_v1_dot_game__internal__pb2.CreateGameResponse.FromString,
+            '/t3hex.v1.GameInternalService/StartMatch',
+            t3hex_dot_v1_dot_game__internal__pb2.StartMatchRequest.SerializeToString,
+            t3hex_dot_v1_dot_game__internal__pb2.StartMatchResponse.FromString,
             options,
             channel_credentials,
             insecure,

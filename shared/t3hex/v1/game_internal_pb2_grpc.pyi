@@ -16,7 +16,7 @@ class GameInternalServiceStub:
     """What the other services ask of `game`. The gateway routes none of it."""
 
     def __init__(self, channel: _aio.Channel) -> None: ...
-    CreateGame: _aio.UnaryUnaryMultiCallable[_game_internal_pb2.CreateGameRequest, _game_internal_pb2.CreateGameResponse]
+    StartMatch: _aio.UnaryUnaryMultiCallable[_game_internal_pb2.StartMatchRequest, _game_internal_pb2.StartMatchResponse]
     """Starts a game between two people, and draws their sides."""
     ReadFinishedGames: _aio.UnaryUnaryMultiCallable[_game_internal_pb2.ReadFinishedGamesRequest, _game_internal_pb2.ReadFinishedGamesResponse]
     """The rated games that have ended since a cursor. One that fails its audit comes once it is sound, and one that is
@@ -29,11 +29,11 @@ class GameInternalServiceServicer(metaclass=_abc_1.ABCMeta):
     """What the other services ask of `game`. The gateway routes none of it."""
 
     @_abc_1.abstractmethod
-    def CreateGame(
+    def StartMatch(
         self,
-        request: _game_internal_pb2.CreateGameRequest,
-        context: _aio.ServicerContext[_game_internal_pb2.CreateGameRequest, _abc.Awaitable[_game_internal_pb2.CreateGameResponse]],
-    ) -> _abc.Awaitable[_game_internal_pb2.CreateGameResponse]:
+        request: _game_internal_pb2.StartMatchRequest,
+        context: _aio.ServicerContext[_game_internal_pb2.StartMatchRequest, _abc.Awaitable[_game_internal_pb2.StartMatchResponse]],
+    ) -> _abc.Awaitable[_game_internal_pb2.StartMatchResponse]:
         """Starts a game between two people, and draws their sides."""
 
     @_abc_1.abstractmethod

@@ -131,6 +131,7 @@ class Game(_message.Message):
     GUARDED_CELL_FIELD_NUMBER: _builtins.int
     UNRATED_REASON_FIELD_NUMBER: _builtins.int
     VOID_RULING_FIELD_NUMBER: _builtins.int
+    SITE_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """The game's id."""
     variant: _builtins.str
@@ -213,6 +214,10 @@ class Game(_message.Message):
     def void_ruling(self) -> _events_pb2.VoidRuling:
         """Set if an operator has taken the game out of the ratings. `rated` stays as it was."""
 
+    @_builtins.property
+    def site(self) -> Global___SiteGame:
+        """Set on a game that a site made. Watches and the answers to moves leave it out."""
+
     def __init__(
         self,
         *,
@@ -242,16 +247,51 @@ class Game(_message.Message):
         guarded_cell: _builtins.str = ...,
         unrated_reason: _builtins.str | None = ...,
         void_ruling: _events_pb2.VoidRuling | None = ...,
+        site: Global___SiteGame | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_unrated_reason", b"_unrated_reason", "bank", b"bank", "deadline", b"deadline", "end_time", b"end_time", "left_right", b"left_right", "move_limit", b"move_limit", "move_start_time", b"move_start_time", "outcome", b"outcome", "start_time", b"start_time", "top_bottom", b"top_bottom", "unrated_reason", b"unrated_reason", "void_ruling", b"void_ruling"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_unrated_reason", b"_unrated_reason", "bank", b"bank", "deadline", b"deadline", "end_time", b"end_time", "left_right", b"left_right", "move_limit", b"move_limit", "move_start_time", b"move_start_time", "outcome", b"outcome", "site", b"site", "start_time", b"start_time", "top_bottom", b"top_bottom", "unrated_reason", b"unrated_reason", "void_ruling", b"void_ruling"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_unrated_reason", b"_unrated_reason", "bank", b"bank", "deadline", b"deadline", "end_time", b"end_time", "event_number", b"event_number", "game_id", b"game_id", "guarded_cell", b"guarded_cell", "last_cell", b"last_cell", "left_right", b"left_right", "legal_moves", b"legal_moves", "move_limit", b"move_limit", "move_start_time", b"move_start_time", "moves", b"moves", "next_ply", b"next_ply", "other_has_moved", b"other_has_moved", "outcome", b"outcome", "rated", b"rated", "rolls", b"rolls", "size", b"size", "start_time", b"start_time", "status", b"status", "swap_cell", b"swap_cell", "to_move", b"to_move", "top_bottom", b"top_bottom", "unrated_reason", b"unrated_reason", "variant", b"variant", "void_ruling", b"void_ruling"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_unrated_reason", b"_unrated_reason", "bank", b"bank", "deadline", b"deadline", "end_time", b"end_time", "event_number", b"event_number", "game_id", b"game_id", "guarded_cell", b"guarded_cell", "last_cell", b"last_cell", "left_right", b"left_right", "legal_moves", b"legal_moves", "move_limit", b"move_limit", "move_start_time", b"move_start_time", "moves", b"moves", "next_ply", b"next_ply", "other_has_moved", b"other_has_moved", "outcome", b"outcome", "rated", b"rated", "rolls", b"rolls", "site", b"site", "size", b"size", "start_time", b"start_time", "status", b"status", "swap_cell", b"swap_cell", "to_move", b"to_move", "top_bottom", b"top_bottom", "unrated_reason", b"unrated_reason", "variant", b"variant", "void_ruling", b"void_ruling"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__unrated_reason: _TypeAlias = _typing.Literal["unrated_reason"]  # noqa: Y015
     _WhichOneofArgType__unrated_reason: _TypeAlias = _typing.Literal["_unrated_reason", b"_unrated_reason"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType__unrated_reason) -> _WhichOneofReturnType__unrated_reason | None: ...
 
 Global___Game: _TypeAlias = Game  # noqa: Y015
+
+@_typing.final
+class SiteGame(_message.Message):
+    """What a site asked for, beside the terms in the log."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    NO_SHOW_FORFEITS_FIELD_NUMBER: _builtins.int
+    FORFEITED_BY_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """The site's name."""
+    request_id: _builtins.str
+    """The `request_id` that made the game. Empty unless the answer is to that site."""
+    no_show_forfeits: _builtins.bool
+    """As in `CreateGameRequest`."""
+    forfeited_by: _events_pb2.Side.ValueType
+    """The side that has forfeited by that rule, if any. The game is aborted all the same."""
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        request_id: _builtins.str = ...,
+        no_show_forfeits: _builtins.bool = ...,
+        forfeited_by: _events_pb2.Side.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["forfeited_by", b"forfeited_by", "name", b"name", "no_show_forfeits", b"no_show_forfeits", "request_id", b"request_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SiteGame: _TypeAlias = SiteGame  # noqa: Y015
 
 @_typing.final
 class Seat(_message.Message):

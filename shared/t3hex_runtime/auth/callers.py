@@ -1,9 +1,9 @@
-"""Authenticates callers: players by signed token, services and operators by credential."""
+"""Authenticates callers: players by signed token, sites by key, services and operators by credential."""
 
 import hashlib
 import math
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from typing import NamedTuple
 
 import jwt
@@ -16,6 +16,7 @@ from t3hex.v1 import access_pb2
 from t3hex_runtime.errors import Outage
 
 LONGEST_TOKEN_SECONDS = 3600
+SITE_KEY_PREFIX = "t3hex_site_"
 
 SIGNED_OUT = (Reason.SIGNED_OUT, "That sign-in has ended. Sign in again.")
 _STALE_SECONDS = 7
@@ -25,6 +26,8 @@ _ALGORITHM = "EdDSA"
 
 
 class Caller(NamedTuple):
+    """`site` is set for a site and for its players. `signed_out` marks an anonymous caller whose token had ended."""
+
     role: "access_pb2.Role.ValueType"
     player_id: str = ""
     expires: float = math.inf
@@ -32,6 +35,8 @@ class Caller(NamedTuple):
     operator: str = ""
     credential: str = ""
     address: str = ""
+    site: str = ""
+    signed_out: bool = False
 
     def require_unexpired(self) -> None:
         if time.time() >= self.expires:
@@ -45,8 +50,10 @@ class Caller(NamedTuple):
 ANONYMOUS = Caller(access_pb2.ROLE_ANYONE)
 
 
-def issue_token(key: PrivateKey, player_id: str, sign_in_id: str, seconds: float) -> str:
+def issue_token(key: PrivateKey, player_id: str, sign_in_id: str, seconds: float, site: str = "") -> str:
     claims = {"aud": _AUDIENCE, "sub": player_id, "sid": sign_in_id, "exp": math.ceil(time.time() + seconds)}
+    if site:
+        claims["site"] = site
     return jwt.encode(claims, key.ed25519, _ALGORITHM, headers={"kid": key.public.key_id})
 
 
@@ -70,6 +77,7 @@ class Guard:
         self._verified: dict[str, Caller] = {}
         self._ended: TTLCache[str, bool] = TTLCache(1_000_000, LONGEST_TOKEN_SECONDS)
         self.accepts_players = False
+        self.site_of: Callable[[str], Awaitable[str]] | None = None  # By a key's fingerprint.
         self.on_sign_out: list[Callable[[set[str]], None]] = []
         self._last_update = -math.inf
 
@@ -103,6 +111,24 @@ class Guard:
             raise Refusal(Reason.NOT_ALLOWED, "This call is not open to you.")
         return caller
 
+    async def admit_call(self, authorization: str, allowed: frozenset[int]) -> Caller:
+        """`admit`, for a plain call. A site's key is looked up each time, so revoking it takes effect at once."""
+        scheme, _, key = authorization.partition(" ")
+        is_site_key = scheme.lower() == "bearer" and key.startswith(SITE_KEY_PREFIX)
+        if is_site_key and self.site_of and access_pb2.ROLE_SITE in allowed:
+            if not (site := await self.site_of(fingerprint(key))):
+                raise Refusal(
+                    Reason.TOKEN_INVALID, "That site key is not this server's, or has been revoked."
+                )
+            return Caller(access_pb2.ROLE_SITE, address=f"site {site}", site=site)
+        try:
+            return self.admit(authorization, allowed)
+        except Refusal as refusal:
+            # Registering ends the guest's sign-in, and a retry of that call still carries its token.
+            if refusal.reason == Reason.SIGNED_OUT and access_pb2.ROLE_ANYONE in allowed:
+                return ANONYMOUS._replace(signed_out=True)
+            raise
+
     def require_signed_in(self, caller: Caller) -> None:
         if caller.sign_in_id in self._ended:
             raise Refusal(*SIGNED_OUT)
@@ -113,6 +139,8 @@ class Guard:
         scheme, _, token = authorization.partition(" ")
         if scheme.lower() != "bearer":
             raise Refusal(Reason.TOKEN_INVALID, "The authorization header must be 'Bearer TOKEN'.")
+        if token.startswith(SITE_KEY_PREFIX):
+            raise Refusal(Reason.NOT_ALLOWED, "This call is not open to a site's key. Use a player's token.")
         if trusted := self._trusted.get(fingerprint(token)):
             return trusted._replace(credential=token)
         self.require_signed_in(caller := self._verify(token))
@@ -142,4 +170,6 @@ class Guard:
             raise Refusal(
                 Reason.TOKEN_INVALID, "This server did not issue that token. Sign in again."
             ) from None
-        return Caller(access_pb2.ROLE_PLAYER, claims["sub"], claims["exp"], claims["sid"])
+        return Caller(
+            access_pb2.ROLE_PLAYER, claims["sub"], claims["exp"], claims["sid"], site=claims.get("site", "")
+        )

@@ -56,6 +56,12 @@ def leads_to_new_game(method: MethodDescriptor) -> bool:
     return bool(options.Extensions[access_pb2.new_game])
 
 
+def server_of(method: MethodDescriptor, default: str) -> str:
+    """The backend that answers a method. It is `default` unless several share the method's service."""
+    options: Any = method.GetOptions()
+    return str(options.Extensions[access_pb2.served_by] or default)
+
+
 def method_handler(method: MethodDescriptor, rpc_handler: RpcHandler) -> "grpc.RpcMethodHandler[Any, Any]":
     """Wraps an RPC handler for gRPC. Requests stay bytes, since gRPC answers an undecodable one with INTERNAL."""
     if method.client_streaming:
@@ -86,7 +92,7 @@ class Methods:
             return self._admission.address(context.peer(), header(context, FORWARDED_FOR))
 
         try:
-            caller = self._guard.admit(header(context, "authorization"), allowed)
+            caller = await self._guard.admit_call(header(context, "authorization"), allowed)
         except Refusal:
             await self._admission.calls.spend(address())
             raise

@@ -67,7 +67,9 @@ class Server:
         self._names: list[str] = []
 
     def add(self, service: ServiceDescriptor, handlers: Mapping[str, RpcHandler]) -> None:
-        methods = {method.name: method_handler(method, handlers[method.name]) for method in service.methods}
+        methods = {
+            name: method_handler(service.methods_by_name[name], each) for name, each in handlers.items()
+        }
         self._grpc.add_generic_rpc_handlers(
             [grpc.method_handlers_generic_handler(service.full_name, methods)]
         )

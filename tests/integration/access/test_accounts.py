@@ -50,21 +50,7 @@ async def test_names_are_found_by_id_and_players_by_name(stack, guests, name):
 
 async def test_each_fault_in_registering_or_signing_in_has_its_reason(stack, guests, name):
     one, other = await guests(stack)
-    for bad in (
-        "",
-        "ab",
-        "9lives",
-        "a b c",
-        "x" * 21,
-        "Zen_Master",
-        "ZenCa1m2",
-        "Z\u0435nith",
-        "Gue5t",
-        "guest42",
-        "Zoë",
-        "a\0b",
-        "abcdefghijklmnop",
-    ):
+    for bad in ("", "Zen_Master", "Admin", "Z\u0435nith", "a\0b"):
         with refused("BAD_NAME"):
             await one.register(bad, PASSWORD)
     with refused("BAD_PASSWORD"):
@@ -91,6 +77,87 @@ async def test_promise_2_a_sign_in_or_registration_sent_twice_makes_one_account(
             other.tokens.player,
             other.tokens.refresh_token,
         )
+
+
+async def test_registering_ends_the_guests_own_sign_in_and_can_still_be_retried_with_its_token(stack, name):
+    guest = (await account(stack, "SignInAsGuest")).tokens
+    request = {"request_id": str(uuid4()), "name": name, "password": PASSWORD}
+    first = await account(stack, "Register", guest.access_token, **request)
+    with refused("SIGNED_OUT"):
+        await refreshed(stack, guest.refresh_token)
+
+    async def refused_by(address):
+        return await outcome_of(call(address, guest.access_token, "Account.GetAccount")) == "SIGNED_OUT"
+
+    for address in stack.addresses("account"):
+        await eventually(partial(refused_by, address))
+    again = await account(stack, "Register", guest.access_token, **request)
+    assert (again.tokens.player, again.recovery_code) == (first.tokens.player, first.recovery_code)
+    with refused("SIGNED_OUT"):
+        await account(stack, "Register", guest.access_token, name=name + "2", password=PASSWORD)
+
+
+async def test_a_name_of_16_letters_is_allowed_unless_it_is_someones_id(stack, guests):
+    one, other = await guests(stack)
+    await one.register("alexandrajohnson", PASSWORD)
+    assert await other.player("alexandrajohnson") == await one.me()
+    with refused("NAME_TAKEN"):
+        await other.register((await player_id(one)).upper(), PASSWORD)
+
+
+async def test_a_player_can_rename_and_cannot_undo_an_operators_renaming(stack, guests, name):
+    player, elsewhere = await guests(stack)
+    with refused("BAD_REQUEST", "registered"):
+        await player.rename(name)
+    await player.register(name, PASSWORD)
+    await player.rename(rude := f"Zoë {name}")
+    assert (await player.me()).display_name == rude
+    await elsewhere.register(name, PASSWORD)
+    async with stack.operator() as operator:
+        renamed = await operator.rename(await player_id(player), f"Moderator {name}")
+    with refused("NAME_TAKEN"):
+        await player.rename(rude)
+    for sign_in_name in (rude.upper(), renamed.display_name):
+        assert await elsewhere.sign_in(sign_in_name, PASSWORD) == renamed
+
+
+async def test_a_recovery_code_replaces_a_forgotten_password_once(stack, guests, shell, name):
+    [owner] = await guests(stack, 1)
+    me, code = (await owner.register(name, PASSWORD)).player_id, owner.recovery_code
+    elsewhere = shell(stack)
+    recovered = await elsewhere.succeed(
+        "recover", name, typed=f" {code.lower().replace('-', ' ')}\na newer password\n"
+    )
+    for attempt in (
+        owner.sign_in(name, PASSWORD),
+        owner.recover(name, code, PASSWORD),
+        owner.recover(name, "", PASSWORD),
+    ):
+        with refused("WRONG_NAME_OR_PASSWORD"):
+            await attempt
+    await owner.recover(name, recovered.err.split()[-1], PASSWORD)
+    async with stack.operator() as operator:
+        request = {"request_id": str(uuid4()), "recovery_code": await operator.create_recovery_code(me)}
+    for _ in range(2):
+        answer = await account(stack, "RecoverAccount", name=name, new_password=PASSWORD, **request)
+        assert answer.tokens.player.player_id == me
+
+
+async def test_a_player_exports_their_data_and_deletes_their_account(stack, guests, shell, name):
+    terminal, [elsewhere] = shell(stack), await guests(stack, 1)
+    await terminal.succeed("register", name, typed=PASSWORD)
+    me = await elsewhere.sign_in(name, PASSWORD)
+    game = await elsewhere.play_zen("calm")
+    [data] = (await terminal.succeed("export-account")).objects
+    assert (data["account"]["player"]["displayName"], len(data["account"]["signInTimes"])) == (name, 2)
+    assert [each["gameId"] for each in data["games"]] == [game.game_id]
+    assert "password is wrong" in (await terminal.run("delete-account", "--yes", typed="wrong")).err
+    await terminal.succeed("delete-account", "--yes", typed=PASSWORD)
+    assert (await terminal.succeed("whoami", "--json")).objects[0]["guest"]
+    [(row,)] = await stack.sql(
+        "SELECT accounts::text FROM account.accounts WHERE player_id = $1", me.player_id
+    )
+    assert name[4:] not in row and "argon2" not in row
 
 
 async def test_a_request_id_that_could_be_guessed_or_is_old_fetches_no_tokens(stack):

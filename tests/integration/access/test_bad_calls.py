@@ -109,8 +109,8 @@ async def test_promise_8_an_internal_call_needs_its_own_services_credential_and_
     credentials = stack.secrets.credentials
     for token in (await match.first.access_token(), credentials["operator"], credentials["rating"]):
         with refused("NOT_ALLOWED"):
-            await call(stack.addresses("game")[0], token, "GameInternal.CreateGame")
-    for name in ("GameInternal.CreateGame", "Batch.Exchange"):
+            await call(stack.addresses("game")[0], token, "GameInternal.StartMatch")
+    for name in ("GameInternal.StartMatch", "Batch.Exchange"):
         async with opened(stack.address, credentials["matchmaker"], name) as internal:
             assert (await internal.code()).name == "UNIMPLEMENTED"
 

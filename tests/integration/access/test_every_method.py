@@ -13,6 +13,7 @@ from t3hex.log.seals import PrivateKey
 from t3hex.v1 import access_pb2
 from t3hex_runtime.auth.callers import issue_token
 from tests.support.calls import challenged, opened, outcome_of, player_id
+from tests.support.sites import new_site
 
 MODULES = [
     importlib.import_module(f"t3hex.v1.{m.name}")
@@ -30,7 +31,7 @@ METHODS = {
 FOR_ANYONE = {
     "Account.SignInAsGuest", "Account.Register", "Account.SignIn", "Account.SignInWithOpenId", "Account.ChangePassword",
     "Account.RefreshTokens", "Account.SignOut", "Clock.GetServerTime", "Game.ListLogKeys", "Game.ListVariants",
-    "Ledger.ReadLedgerFile", "Rating.ListStandings",
+    "Ledger.ReadLedgerFile", "Rating.ListStandings", "Account.GetSignInOptions", "Account.RecoverAccount",
 }  # fmt: skip
 PLAYERS_SERVICES = {"Account", "Bot", "Clock", "Game", "Ledger", "Matchmaker", "Rating", "Report"}
 
@@ -44,6 +45,7 @@ def roles(name):
 
 def owner(stack, name):
     service = name.partition(".")[0].removesuffix("Admin").removesuffix("Internal").lower()
+    service = METHODS[name].GetOptions().Extensions[access_pb2.served_by] or service
     return stack.addresses(
         {"operations": "gateway", "ledger": "game", "report": "game"}.get(service, service)
     )[0]
@@ -73,7 +75,11 @@ def test_every_method_states_who_may_call_it():
 async def test_promise_8_every_method_refuses_every_caller_that_it_does_not_name(stack, guests):
     [client] = await guests(stack, 1)
     me, key = await player_id(client), bytes.fromhex(stack.replicas["account"][0].env["T3HEX_TOKEN_KEYS"])
-    callers = {"player": await client.access_token(), **stack.secrets.credentials}
+    callers = {
+        "player": await client.access_token(),
+        "site": (await new_site(stack)).key,
+        **stack.secrets.credentials,
+    }
     bad_tokens = {
         "TOKEN_MISSING": "",
         "TOKEN_EXPIRED": issue_token(PrivateKey(key), me, "a" * 16, -5),
@@ -97,7 +103,7 @@ async def test_promise_8_every_method_refuses_every_caller_that_it_does_not_name
 async def test_promise_8_no_method_lets_another_player_change_a_game(stack, guests):
     one, other, stranger = await guests(stack, 3)
     match, token = await challenged(one, other), await stranger.access_token()
-    for name in (name for name in METHODS if "player" in roles(name)):
+    for name in (name for name in METHODS if "player" in roles(name) and name != "Account.DeleteAccount"):
         request = empty_request(name)
         target = request.move if name == "Game.Play" else request
         for field, value in {"game_id": match.game_id, "ply": 1, "move": "a1"}.items():
@@ -139,10 +145,10 @@ def arbitrary(message, rng, words, depth=0):
     return message
 
 
-@pytest.mark.parametrize("name", [name for name in METHODS if roles(name) & {"player", "anyone"}])
+@pytest.mark.parametrize("name", [name for name in METHODS if roles(name) & {"player", "anyone", "site"}])
 async def test_no_field_values_make_a_public_method_fail_with_internal_or_unknown(stack, guests, name):
     match, rng = await challenged(*await guests(stack)), random.Random(name)
-    token = await match.first.access_token()
+    token = (await new_site(stack)).key if name.startswith("Site.") else await match.first.access_token()
     words = {
         "game_id": [match.game_id],
         "player_id": [await player_id(match.second), "zen-calm"],

@@ -1,25 +1,14 @@
 import asyncio
-import os
 import re
-from subprocess import PIPE
 
 from tests.support.games import REPOSITORY
+from tests.support.node import output_of
 
 EXAMPLE = REPOSITORY / "examples" / "node"
 
 
 async def play(address):
-    process = await asyncio.create_subprocess_exec(
-        "node", "play.js", cwd=EXAMPLE, env={**os.environ, "T3HEX_SERVER": address}, stdout=PIPE, stderr=PIPE
-    )
-    try:
-        out, err = await asyncio.wait_for(process.communicate(), 60)
-    finally:
-        if process.returncode is None:
-            process.kill()
-        await process.wait()
-    assert process.returncode == 0, err.decode()
-    return out.decode()
+    return await output_of(EXAMPLE, "node", "play.js", T3HEX_SERVER=address)
 
 
 async def test_two_node_clients_play_a_rated_game_and_miss_nothing_when_they_reconnect(stack, guests):

@@ -245,7 +245,7 @@ async def test_rule_9_sides_are_drawn_whichever_player_the_matchmaker_names_firs
     players = [await player_id(client) for client in await guests(stack)]
     address, credential = stack.addresses("game")[0], stack.secrets.credentials["matchmaker"]
     answers = [
-        await call(address, credential, "GameInternal.CreateGame", player_ids=players) for _ in range(24)
+        await call(address, credential, "GameInternal.StartMatch", player_ids=players) for _ in range(24)
     ]
     assert {answer.game.top_bottom.player_id for answer in answers} == set(players)
 

@@ -24,7 +24,7 @@ async def replica(monkeypatch):
         return datetime(2020, 1, 1, tzinfo=UTC) + timedelta(seconds=next(ticks)), []
 
     sign_ins, keys = SimpleNamespace(ended_since=ended_since), SimpleNamespace(accepted=lambda _: [OLD, NEW])
-    handlers = internal_handlers.InternalHandlers(None, sign_ins, keys, 300)
+    handlers = internal_handlers.InternalHandlers(None, sign_ins, None, keys, 300)
     await handlers._poll()
     return handlers
 

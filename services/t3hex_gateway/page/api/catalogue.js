@@ -1,13 +1,13 @@
 // What the server offers. The page knows no board, bank or side of its own.
 
-import { call, noToken } from "./calls.js";
+import { client } from "./client.js";
 
 /** @type {Api.ListVariantsResponse} */
 export let catalogue = { variants: [], moveLimit: "0s" };
 
 /** @param {AbortSignal} signal */
 export async function loadCatalogue(signal) {
-  if (!catalogue.variants.length) catalogue = await call("GameService/ListVariants", {}, signal, noToken);
+  if (!catalogue.variants.length) catalogue = await client.call("GameService/ListVariants", {}, signal);
 }
 
 /** @param {string} name */

@@ -1,6 +1,6 @@
 // The names behind player ids.
 
-import { call } from "./calls.js";
+import { client } from "./client.js";
 
 /** @typedef {(playerId: string) => string} Names */
 
@@ -9,7 +9,11 @@ export const ZEN_LEVELS = { "zen-calm": "ZEN_LEVEL_CALM", "zen-master": "ZEN_LEV
 
 /** @param {string[]} playerIds @param {AbortSignal} signal @returns {Promise<Names>} */
 export async function namesOf(playerIds, signal) {
-  const { players } = await call("AccountService/BatchGetPlayers", { playerIds: [...new Set(playerIds)] }, signal);
+  const { players } = await client.call(
+    "AccountService/BatchGetPlayers",
+    { playerIds: [...new Set(playerIds)] },
+    signal,
+  );
   return (playerId) => players.find((player) => player.playerId === playerId)?.displayName ?? playerId;
 }
 

@@ -1,11 +1,9 @@
 // This tab's seek, challenge or rematch. It outlives a change of screen, and a reload.
 
-import { call } from "./calls.js";
-import { newRequestId, refusedFor } from "./connect.js";
-import { answersTo } from "./play.js";
-import { me } from "./session.js";
-import { Stored } from "./storage.js";
-import { Value } from "./value.js";
+import { newRequestId, refusedFor } from "../sdk/connect.js";
+import { Stored } from "../sdk/storage.js";
+import { Value } from "../sdk/value.js";
+import { client, me } from "./client.js";
 
 /** @typedef {{kind: "pool" | "challenge" | "rematch", setup: Api.Setup, gameId?: string}} Wish */
 /** @typedef {Wish & {requestId: string, waiting?: Api.SeekWaiting}} Seek */
@@ -38,7 +36,7 @@ export async function cancelSeek() {
   const seekId = seeking.now?.waiting?.seekId;
   drop();
   try {
-    if (seekId) await call("MatchmakerService/CancelSeek", { seekId });
+    if (seekId) await client.call("MatchmakerService/CancelSeek", { seekId });
   } catch (error) {
     if (!refusedFor(error, "ALREADY_MATCHED", "SEEK_NOT_FOUND")) throw error;
     if (error.metadata.game_id) matched.set(error.metadata.game_id);
@@ -53,7 +51,7 @@ function drop() {
 /** @param {Seek} seek @param {AbortSignal} signal */
 async function stand(seek, signal) {
   try {
-    for await (const answers of answersTo(() => commandFor(seek), signal)) {
+    for await (const answers of client.answersTo(() => commandFor(seek), signal)) {
       const { waiting, matched: game } = answers[answers.length - 1];
       seeking.set(game ? null : { ...seek, waiting });
       if (game) return matched.set(game.gameId);
@@ -65,7 +63,7 @@ async function stand(seek, signal) {
   }
 }
 
-/** Sent again, the same request id takes the seek up again. @param {Seek} seek @returns {import("./socket.js").Command} */
+/** Sent again, the same request id takes the seek up again. @param {Seek} seek @returns {import("../sdk/socket.js").Command} */
 function commandFor({ kind, requestId, setup, gameId }) {
   if (kind === "pool") return { seek: { requestId, setups: [setup] } };
   if (kind === "challenge") return { challenge: { requestId, setup } };

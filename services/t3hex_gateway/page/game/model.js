@@ -1,16 +1,15 @@
 // One game as this tab knows it, and what the player is doing with it. Every part of the screen draws from it.
 
-import { refusedFor } from "../api/connect.js";
-import { inPlay } from "../api/follow.js";
-import { ask } from "../api/play.js";
-import { asSide, of } from "../api/sides.js";
-import { Value } from "../api/value.js";
+import { client } from "../api/client.js";
+import { refusedFor } from "../sdk/connect.js";
+import { asSide, inPlay, of } from "../sdk/sides.js";
+import { Value } from "../sdk/value.js";
 import { notify } from "../ui/notifications.js";
 import { preferences } from "../ui/preferences.js";
 import { sideName } from "../ui/words.js";
 
 /** @import { Names } from "../api/players.js" */
-/** @import { Side } from "../api/sides.js" */
+/** @import { Side } from "../sdk/sides.js" */
 
 export class GameModel {
   /** The game after each number of moves. @type {Api.Game[]} */
@@ -113,12 +112,11 @@ export class GameModel {
 
   /** @param {string} move */
   async play(move) {
-    const { gameId, nextPly: ply } = this.game;
+    const ply = this.game.nextPly;
     [this.sending, this.picked] = [move, ""];
     this.#changes.set(null);
     try {
-      const answer = await ask({ move: { gameId, ply, move } }, this.signal);
-      if (answer?.moved) this.update(answer.moved.game);
+      this.update(await client.move(this.game, move, this.signal));
     } catch (error) {
       if (this.game.nextPly === ply) this.sending = "";
       this.#changes.set(null);
@@ -129,7 +127,7 @@ export class GameModel {
   async resign() {
     try {
       // The answer may be a move ahead of this tab, so the end is left for the watch to bring.
-      await ask({ resign: { gameId: this.game.gameId } }, this.signal);
+      await client.resign(this.game.gameId, this.signal);
     } catch (error) {
       if (!refusedFor(error, "GAME_OVER")) throw error;
     }

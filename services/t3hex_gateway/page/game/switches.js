@@ -1,6 +1,6 @@
 // The switches for how the board is shown and played.
 
-import { h } from "../ui/dom.js";
+import { h } from "../sdk/dom.js";
 import { prefer, preferences } from "../ui/preferences.js";
 
 /** @import { GameModel } from "./model.js" */

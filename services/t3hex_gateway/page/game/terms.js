@@ -1,9 +1,9 @@
 // What is played, whether it is rated and why not, and any ruling on it.
 
-import { call } from "../api/calls.js";
 import { offerFor } from "../api/catalogue.js";
+import { client } from "../api/client.js";
 import { ZEN_LEVELS } from "../api/players.js";
-import { fill, h } from "../ui/dom.js";
+import { fill, h } from "../sdk/dom.js";
 import { setupName } from "../ui/words.js";
 
 /** @import { GameModel } from "./model.js" */
@@ -20,7 +20,7 @@ export function terms(model) {
 /** A watch brings only what is in the log, so these are asked for. @param {GameModel} model @param {HTMLElement} into */
 async function showNotes(model, into) {
   if (model.game.rated && !model.game.outcome) return;
-  const { game } = await call("GameService/GetGame", { gameId: model.game.gameId }, model.signal);
+  const { game } = await client.call("GameService/GetGame", { gameId: model.game.gameId }, model.signal);
   const ruling = game.voidRuling && `An operator has taken this game out of the ratings: ${game.voidRuling.reason}`;
   const text = game.rated ? ruling : (game.unratedReason ?? "Challenges and rematches are never rated.");
   fill(into, text);

@@ -1,14 +1,14 @@
 // Shown in place of a screen that the server has refused.
 
-import { h } from "../ui/dom.js";
+import { h } from "../sdk/dom.js";
 import { setTitle } from "../ui/router.js";
 
-/** @param {HTMLElement} root @param {import("../api/connect.js").Refusal} why */
+/** @param {HTMLElement} root @param {import("../sdk/connect.js").Refusal} why */
 export function failure(root, { reason, message }) {
-  const signIn = reason === "GUESTS_DISABLED";
+  const signIn = ["GUESTS_DISABLED", "OPEN_ID_REFUSED"].includes(reason);
   const missing = /NOT_FOUND|BAD_ID|NO_SUCH/.test(reason);
   const title = signIn ? "Sign in to play" : missing ? "Not found" : "That did not work";
-  const way = signIn ? ["/account", "Sign in or register"] : ["/", "Set up a game"];
+  const way = signIn ? ["/account", "Sign in"] : ["/", "Set up a game"];
   setTitle(title);
   root.replaceChildren(
     h(

@@ -1,12 +1,8 @@
 // A game: to play, to watch or to replay.
 
-import { follow } from "../api/follow.js";
-import { pause } from "../api/pauses.js";
+import { client, me } from "../api/client.js";
 import { namesIn } from "../api/players.js";
 import { cancelSeek, seeking } from "../api/seeking.js";
-import { me } from "../api/session.js";
-import { sideOf } from "../api/sides.js";
-import { serverClockRead } from "../api/time.js";
 import { moveList } from "../game/history/moves.js";
 import { replay } from "../game/history/replay.js";
 import { sharing } from "../game/history/sharing.js";
@@ -21,7 +17,9 @@ import { badge } from "../game/proof/badge.js";
 import { reviewPanel } from "../game/review/panel.js";
 import { switches } from "../game/switches.js";
 import { terms } from "../game/terms.js";
-import { classes, h } from "../ui/dom.js";
+import { classes, h } from "../sdk/dom.js";
+import { pause } from "../sdk/pauses.js";
+import { sideOf } from "../sdk/sides.js";
 import { notify } from "../ui/notifications.js";
 import { setTitle } from "../ui/router.js";
 
@@ -33,7 +31,7 @@ export async function game(root, signal, gameId) {
   setTitle("Game");
   /** @type {GameModel | undefined} */
   let model;
-  for await (const updates of follow(gameId, signal)) {
+  for await (const updates of client.updates(gameId, 1, signal)) {
     if (model) {
       for (const update of updates) model.update(update.game);
       if (updates.some(({ events }) => events.some((event) => event.credited)))
@@ -43,7 +41,7 @@ export async function game(root, signal, gameId) {
       // A player who is back in a game must not be pulled out of it into another.
       if (model.playing && seeking.now?.kind === "pool") cancelSeek();
       const named = namesIn([model.game], signal).then((names) => model?.setNames(names));
-      await Promise.race([Promise.all([named, serverClockRead()]), pause(DETAILS_MS, signal)]);
+      await Promise.race([Promise.all([named, client.clock.ready()]), pause(DETAILS_MS, signal)]);
       render(root, model);
     }
   }

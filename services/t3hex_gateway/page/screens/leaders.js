@@ -1,10 +1,9 @@
 // A leaderboard for each rated board.
 
-import { call } from "../api/calls.js";
 import { ratedSizes } from "../api/catalogue.js";
+import { client, me } from "../api/client.js";
 import { namesOf } from "../api/players.js";
-import { me } from "../api/session.js";
-import { classes, fill, h } from "../ui/dom.js";
+import { classes, fill, h } from "../sdk/dom.js";
 import { paged } from "../ui/paging.js";
 import { setTitle } from "../ui/router.js";
 import { boardName } from "../ui/words.js";
@@ -22,7 +21,7 @@ export async function leaders(root, signal) {
 async function leaderboard(size, signal) {
   const [body, foot] = [h("tbody"), h("tfoot")];
   const more = await paged(async (pageToken) => {
-    const { standings, ownStanding, nextPageToken } = await call(
+    const { standings, ownStanding, nextPageToken } = await client.call(
       "RatingService/ListStandings",
       { size, pageToken },
       signal,

@@ -1,8 +1,8 @@
 // The games in play, to watch.
 
-import { subscribe } from "../api/play.js";
+import { client } from "../api/client.js";
 import { namesIn } from "../api/players.js";
-import { fill, h } from "../ui/dom.js";
+import { fill, h } from "../sdk/dom.js";
 import { setTitle } from "../ui/router.js";
 import { nothingYet, tile } from "./tiles.js";
 
@@ -16,7 +16,7 @@ export async function live(root, signal) {
   /** @type {import("../api/players.js").Names} */
   let names = (playerId) => playerId;
   let named = new Set();
-  for await (const { games, nextPageToken } of subscribe("liveGames", { pageSize: MOST_GAMES }, signal)) {
+  for await (const { games, nextPageToken } of client.subscribe("liveGames", { pageSize: MOST_GAMES }, signal)) {
     if (games.some(({ gameId }) => !named.has(gameId))) {
       names = await namesIn(games, signal);
       named = new Set(games.map(({ gameId }) => gameId));

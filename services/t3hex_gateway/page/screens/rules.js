@@ -1,13 +1,13 @@
 // The rules in a page, with diagrams.
 
 import { catalogue } from "../api/catalogue.js";
-import { LEFT_RIGHT } from "../api/sides.js";
-import { milliseconds } from "../api/time.js";
-import { diagram } from "../board/board.js";
-import { h } from "../ui/dom.js";
+import { diagram } from "../sdk/board/board.js";
+import { h } from "../sdk/dom.js";
+import { LEFT_RIGHT } from "../sdk/sides.js";
+import { milliseconds } from "../sdk/time.js";
 import { setTitle } from "../ui/router.js";
 
-/** @import { Scene } from "../board/board.js" */
+/** @import { Scene } from "../sdk/board/board.js" */
 
 const CHAIN = ["d1", "c2", "c3", "c4", "b5"];
 const KEYS = [

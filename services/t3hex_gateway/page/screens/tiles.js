@@ -1,9 +1,9 @@
 // A game in a list: a small board, its players, and how it stands.
 
-import { SIDES, asSide, of, sideOf } from "../api/sides.js";
-import { diagram, sceneOf } from "../board/board.js";
-import { token } from "../board/pieces.js";
-import { classes, h } from "../ui/dom.js";
+import { diagram, sceneOf } from "../sdk/board/board.js";
+import { token } from "../sdk/board/pieces.js";
+import { classes, h } from "../sdk/dom.js";
+import { SIDES, asSide, of, sideOf } from "../sdk/sides.js";
 import { ago, counted, setupName } from "../ui/words.js";
 
 /** @type {Partial<Record<Api.EndReason, string>>} */

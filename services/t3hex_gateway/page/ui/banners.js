@@ -1,8 +1,8 @@
 // The banners for a lost connection and for a seek that is still open.
 
-import { trouble } from "../api/retries.js";
+import { client } from "../api/client.js";
 import { cancelSeek, seeking } from "../api/seeking.js";
-import { fill, h } from "./dom.js";
+import { fill, h } from "../sdk/dom.js";
 import { path } from "./router.js";
 
 export function banners() {
@@ -13,7 +13,7 @@ export function banners() {
   };
   addEventListener("online", drawConnection);
   addEventListener("offline", drawConnection);
-  trouble.watch(drawConnection);
+  client.trouble.watch(drawConnection);
 
   const seek = h("div");
   const drawSeek = () => {
@@ -28,7 +28,7 @@ export function banners() {
 }
 
 function troubleText() {
-  if (!trouble.now) return "";
-  if (["UNREACHABLE", "SILENT"].includes(trouble.now.reason)) return "The connection is lost. Reconnecting…";
-  return `${trouble.now.message.split(". ")[0].replace(/\.$/, "")}. Trying again…`;
+  if (!client.trouble.now) return "";
+  if (["UNREACHABLE", "SILENT"].includes(client.trouble.now.reason)) return "The connection is lost. Reconnecting…";
+  return `${client.trouble.now.message.split(". ")[0].replace(/\.$/, "")}. Trying again…`;
 }

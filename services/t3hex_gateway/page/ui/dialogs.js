@@ -1,7 +1,9 @@
-// The dialogs that confirm an action and copy a link.
+// The dialogs that confirm an action, copy a link and save a file.
 
-import { h } from "./dom.js";
+import { h } from "../sdk/dom.js";
 import { notify } from "./notifications.js";
+
+const DOWNLOAD_MS = 60_000;
 
 /** Resolves to whether the player agreed. @param {{title: string, text: string, yes: string, no: string}} words @param {AbortSignal} signal @returns {Promise<boolean>} */
 export function confirmed({ title, text, yes, no }, signal) {
@@ -37,4 +39,11 @@ export async function copyLink(link) {
   } catch {
     prompt("Copy this link:", link);
   }
+}
+
+/** @param {Api.ExportGameResponse} file */
+export function save({ fileName, mediaType, text }) {
+  const href = URL.createObjectURL(new Blob([text], { type: mediaType }));
+  h("a", { href, download: fileName }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
 }

@@ -1,7 +1,7 @@
 // The bar at the top of every screen.
 
-import { me } from "../api/session.js";
-import { fill, h } from "./dom.js";
+import { me } from "../api/client.js";
+import { fill, h } from "../sdk/dom.js";
 import { icon } from "./icons.js";
 import { path } from "./router.js";
 import { switchTheme } from "./theme.js";

@@ -1,8 +1,8 @@
 // Line icons, each one path on a grid of 24.
 
-import { svg } from "./dom.js";
+import { svg } from "../sdk/dom.js";
 
-export const PATHS = {
+const PATHS = {
   play: "M12 2.5l8.2 4.75v9.5L12 21.5l-8.2-4.75v-9.5zM9 12a3 3 0 1 0 6 0a3 3 0 1 0-6 0",
   watch: "M2 12q10-13 20 0q-10 13-20 0zM9.5 12a2.5 2.5 0 1 0 5 0a2.5 2.5 0 1 0-5 0",
   leaders: "M3 20v-8h6v8M9 20V5h6v15M15 10h6v10H3",
@@ -24,8 +24,6 @@ export const PATHS = {
   back: "M15 6l-6 6l6 6",
   next: "M9 6l6 6l-6 6",
   last: "M18 6v12M7 6l6 6l-6 6",
-  locked: "M6 11h12v9H6zM8.5 11V8a3.5 3.5 0 0 1 7 0v3",
-  unlocked: "M6 11h12v9H6zM8.5 11V6.5a3.5 3.5 0 0 1 7 0",
 };
 
 /** @typedef {keyof typeof PATHS} Icon */

@@ -1,6 +1,6 @@
 // Short messages: shown for a moment, or only spoken by a screen reader.
 
-import { h } from "./dom.js";
+import { h } from "../sdk/dom.js";
 
 const TOAST_MS = 5000;
 const SPOKEN_LINES = 8;

@@ -1,6 +1,6 @@
 // A list that the API gives a page at a time.
 
-import { h, oneAtATime } from "./dom.js";
+import { h, oneAtATime } from "../sdk/dom.js";
 
 /**
  * Shows the first page, and gives the button that shows each next one.

@@ -1,7 +1,7 @@
 // The player's choices about the page, kept in the browser and shared by its tabs.
 
-import { Stored } from "../api/storage.js";
-import { Value } from "../api/value.js";
+import { Stored } from "../sdk/storage.js";
+import { Value } from "../sdk/value.js";
 
 const DEFAULTS = {
   theme: /** @type {"light" | "dark" | ""} */ (""),

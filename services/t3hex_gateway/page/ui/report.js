@@ -1,7 +1,7 @@
 // The button and dialog that report a game or a player to the operator.
 
-import { call } from "../api/calls.js";
-import { h, oneAtATime } from "./dom.js";
+import { client } from "../api/client.js";
+import { h, oneAtATime } from "../sdk/dom.js";
 import { icon } from "./icons.js";
 import { notify } from "./notifications.js";
 
@@ -15,7 +15,7 @@ export function reportButton(subject, signal) {
     const problem = h("p", { role: "alert" });
     const send = oneAtATime(async () => {
       try {
-        await call("ReportService/CreateReport", { ...subject, reason: reason.value }, signal);
+        await client.call("ReportService/CreateReport", { ...subject, reason: reason.value }, signal);
         dialog.close();
         notify("The operator has your report.");
       } catch (error) {

@@ -1,9 +1,9 @@
 // Shows the screen for the address, and changes it without loading the page again.
 
 import { loadCatalogue } from "../api/catalogue.js";
-import { Refusal } from "../api/connect.js";
-import { Value } from "../api/value.js";
-import { h } from "./dom.js";
+import { Refusal } from "../sdk/connect.js";
+import { h } from "../sdk/dom.js";
+import { Value } from "../sdk/value.js";
 
 /**
  * A screen fills `root`, and works until `signal` says that it has been left. `id` is the path's `*`.
@@ -46,6 +46,7 @@ export function route(main, failure, screens) {
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       if (signal.aborted) return;
+      if (error.reason === "LOG_REWOUND") return location.reload();
       showing.abort();
       failure(root, error);
     }

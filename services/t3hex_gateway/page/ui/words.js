@@ -1,10 +1,10 @@
 // How the API's values are put into words.
 
 import { variantNamed } from "../api/catalogue.js";
-import { TOP_BOTTOM, asSide, of } from "../api/sides.js";
-import { milliseconds } from "../api/time.js";
+import { of } from "../sdk/sides.js";
+import { milliseconds } from "../sdk/time.js";
 
-/** @import { Side } from "../api/sides.js" */
+/** @import { Side } from "../sdk/sides.js" */
 
 /** @type {[Intl.RelativeTimeFormatUnit, number][]} */
 const UNITS = [
@@ -31,9 +31,6 @@ export function sideName(variant, side) {
   return name[0].toUpperCase() + name.slice(1);
 }
 
-/** @param {Side} side */
-export const edgesOf = (side) => (side === TOP_BOTTOM ? "top and bottom" : "left and right");
-
 /** @param {number} number */
 export const signed = (number) => (number < 0 ? `−${-number}` : `+${number}`);
 
@@ -42,9 +39,6 @@ export const counted = (count, one, many = `${one}s`) => `${count} ${count === 1
 
 /** @param {number} chance */
 export const percent = (chance) => `${Math.round(chance * 100)}%`;
-
-/** @param {number} seconds */
-export const clockFace = (seconds) => `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 
 /** @param {string} time */
 export const day = (time) => new Date(time).toLocaleDateString("en", { dateStyle: "medium" });
@@ -55,15 +49,4 @@ export function ago(time) {
   const unit = UNITS.find(([, length]) => age >= length);
   if (age > RECENT_MS) return day(time);
   return unit ? new Intl.RelativeTimeFormat("en").format(-Math.floor(age / unit[1]), unit[0]) : "just now";
-}
-
-/** @param {Api.Game} game @param {(side: Side) => string} nameOf */
-export function howItEnded(game, nameOf) {
-  const side = asSide(game.outcome?.endedBy);
-  if (!side) return "An operator stopped the game.";
-  const who = nameOf(side);
-  const won = game.status === "GAME_STATUS_FINISHED";
-  if (game.outcome?.reason === "END_REASON_CHAIN") return `${who} joined ${edgesOf(side)}.`;
-  if (game.outcome?.reason === "END_REASON_TIME") return `${who} ran out of time.`;
-  return won ? `${who} resigned.` : `${who} left before moving.`;
 }

@@ -8,7 +8,7 @@ import click
 
 from t3hex.client import Operator
 from t3hex.times import instant
-from t3hex_cli.commands.operators import fair_play
+from t3hex_cli.commands.operators import fair_play, sites
 from t3hex_cli.operators import with_operator
 from t3hex_cli.options import json_option
 from t3hex_cli.output import EXIT_WRONG, complain, emit, local_time, say, table
@@ -19,10 +19,18 @@ _note_option = click.option("--note", default="", help="Why, for the record.")
 
 @click.group()
 def admin() -> None:
-    """For operators: games, accounts, keys and streams. Each action is recorded."""
+    """For operators: games, accounts, sites, keys and streams. Each action is recorded."""
 
 
-for _command in (fair_play.void, fair_play.suspects, fair_play.reports):
+for _command in (
+    fair_play.void,
+    fair_play.suspects,
+    fair_play.reports,
+    sites.site_key,
+    sites.revoke_site_key,
+    sites.webhook,
+    sites.sites,
+):
     admin.add_command(_command)
 
 
@@ -56,6 +64,25 @@ async def erase(operator: Operator, player: str) -> None:
     found = await operator.player(player)
     await operator.erase(found.player_id)
     say(f"Erased {found.display_name} ({found.player_id}).")
+
+
+@admin.command()
+@click.argument("player")
+@click.argument("name", default="")
+@with_operator
+async def rename(operator: Operator, player: str, name: str) -> None:
+    """Take a player's name away for good, and give them NAME. The old one still signs them in."""
+    found = await operator.player(player)
+    renamed = await operator.rename(found.player_id, name)
+    say(f"{found.display_name} ({found.player_id}) is now {renamed.display_name}.")
+
+
+@admin.command("recovery-code")
+@click.argument("player")
+@with_operator
+async def recovery_code(operator: Operator, player: str) -> None:
+    """Print a new recovery code. Whoever gets it can take the account."""
+    say(await operator.create_recovery_code((await operator.player(player)).player_id))
 
 
 @admin.command("rotate-key")

@@ -1,7 +1,7 @@
 // The list of moves. Each is a button that shows the board after it.
 
-import { token } from "../../board/pieces.js";
-import { classes, fill, focusOn, h } from "../../ui/dom.js";
+import { token } from "../../sdk/board/pieces.js";
+import { classes, fill, focusOn, h } from "../../sdk/dom.js";
 import { sideName } from "../../ui/words.js";
 import { JUDGEMENTS } from "../review/judgements.js";
 

@@ -1,6 +1,6 @@
 // Steps through a game: by buttons, by a slider, or by the arrow keys.
 
-import { h } from "../../ui/dom.js";
+import { h } from "../../sdk/dom.js";
 import { icon } from "../../ui/icons.js";
 
 /** @import { GameModel } from "../model.js" */

@@ -1,21 +1,19 @@
 // A game's link, its downloads, and the way to report it.
 
-import { call } from "../../api/calls.js";
-import { copyLink } from "../../ui/dialogs.js";
-import { h } from "../../ui/dom.js";
+import { client } from "../../api/client.js";
+import { h } from "../../sdk/dom.js";
+import { copyLink, save } from "../../ui/dialogs.js";
 import { icon } from "../../ui/icons.js";
 import { reportButton } from "../../ui/report.js";
 
 /** @import { GameModel } from "../model.js" */
-
-const DOWNLOAD_MS = 60_000;
 
 /** @param {GameModel} model */
 export function sharing(model) {
   const { gameId } = model.game;
   /** @param {string} label @param {Api.ExportFormat} format */
   const download = (label, format) => {
-    const onclick = async () => save(await call("GameService/ExportGame", { gameId, format }, model.signal));
+    const onclick = async () => save(await client.call("GameService/ExportGame", { gameId, format }, model.signal));
     return h("button", { class: "quiet", "aria-label": `Download ${label}`, onclick }, icon("download"), label);
   };
   return h(
@@ -31,11 +29,4 @@ export function sharing(model) {
     download("Log", "EXPORT_FORMAT_LOG"),
     reportButton({ gameId }, model.signal),
   );
-}
-
-/** @param {Api.ExportGameResponse} file */
-function save({ fileName, mediaType, text }) {
-  const href = URL.createObjectURL(new Blob([text], { type: mediaType }));
-  h("a", { href, download: fileName }).click();
-  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
 }

@@ -1,20 +1,18 @@
 // What a player can do besides moving: resign, and afterwards play again.
 
-import { call } from "../../api/calls.js";
-import { newRequestId } from "../../api/connect.js";
-import { changes } from "../../api/play.js";
+import { client } from "../../api/client.js";
 import { ZEN_LEVELS } from "../../api/players.js";
 import { cancelSeek, seek, seeking } from "../../api/seeking.js";
-import { of, otherSide } from "../../api/sides.js";
-import { serverNow } from "../../api/time.js";
-import { Value } from "../../api/value.js";
+import { newRequestId } from "../../sdk/connect.js";
+import { fill, focusOn, h, oneAtATime } from "../../sdk/dom.js";
+import { of, otherSide } from "../../sdk/sides.js";
+import { Value } from "../../sdk/value.js";
 import { confirmed } from "../../ui/dialogs.js";
-import { fill, focusOn, h, oneAtATime } from "../../ui/dom.js";
 import { icon } from "../../ui/icons.js";
 import { announce } from "../../ui/notifications.js";
 import { go } from "../../ui/router.js";
 
-/** @import { Side } from "../../api/sides.js" */
+/** @import { Side } from "../../sdk/sides.js" */
 /** @import { GameModel } from "../model.js" */
 
 const OFFERS_EXPECTED_MS = 15 * 60_000;
@@ -49,7 +47,7 @@ export function afterwards(model, you) {
     if (asked()) return cancelSeek();
     if (!level) return seek({ kind: "rematch", setup, gameId });
     const request = { requestId: newRequestId(), setup, level, side: you };
-    go(`/game/${(await call("GameService/StartZenGame", request, model.signal)).game.gameId}`);
+    go(`/game/${(await client.call("GameService/StartZenGame", request, model.signal)).game.gameId}`);
   });
   const newOpponent = () => {
     seek({ kind: "pool", setup });
@@ -86,12 +84,12 @@ export function afterwards(model, you) {
 async function listenForOffer(model, offered) {
   await model.ended();
   const { gameId, endTime = "" } = model.game;
-  const left = Math.round(Date.parse(endTime) + OFFERS_EXPECTED_MS - serverNow());
+  const left = Math.round(Date.parse(endTime) + OFFERS_EXPECTED_MS - client.clock.now());
   if (left <= 0) return;
   const late = AbortSignal.timeout(left);
   try {
     const signal = AbortSignal.any([model.signal, late]);
-    for await (const { rematchOffer } of changes({ watchRematchOffer: { gameId } }, signal))
+    for await (const { rematchOffer } of client.changes({ watchRematchOffer: { gameId } }, signal))
       offered.set(Boolean(rematchOffer?.playerId));
   } catch (error) {
     if (!late.aborted) throw error;

@@ -1,10 +1,11 @@
 // Draws the game's board, upright on a phone and flat elsewhere.
 
-import { inPlay } from "../../api/follow.js";
-import { sceneOf } from "../../board/board.js";
-import { Grid } from "../../board/grid.js";
-import { colourOf } from "../../board/pieces.js";
-import { classes, h } from "../../ui/dom.js";
+import { sceneOf } from "../../sdk/board/board.js";
+import { Grid } from "../../sdk/board/grid.js";
+import { colourOf } from "../../sdk/board/pieces.js";
+import { classes, h } from "../../sdk/dom.js";
+import { inPlay } from "../../sdk/sides.js";
+import { notify } from "../../ui/notifications.js";
 import { preferences } from "../../ui/preferences.js";
 
 /** @import { GameModel } from "../model.js" */
@@ -17,7 +18,7 @@ export function boardView(model) {
   const openedInPlay = inPlay(model.game);
   // An upright board has cells large enough to tap. A flat one leaves room for a replay and a review.
   const upright = () => PHONE.matches && preferences.now.upright && openedInPlay && !model.review;
-  const build = () => new Grid(model.game, upright(), (cell) => model.choose(cell));
+  const build = () => new Grid(model.game, upright(), (cell) => model.choose(cell), notify);
   let [grid, stoodUpright] = [build(), upright()];
   element.append(grid.element);
 
@@ -36,7 +37,7 @@ export function boardView(model) {
   return { element, focus: () => grid.focus() };
 }
 
-/** @param {GameModel} model @returns {import("../../board/board.js").Scene} */
+/** @param {GameModel} model @returns {import("../../sdk/board/board.js").Scene} */
 function scene(model) {
   const { position, viewedPly, atLatest } = model;
   const { swapCell, lastCell } = position;

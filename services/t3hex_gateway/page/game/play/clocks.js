@@ -1,13 +1,13 @@
 // One side's bank and the move's countdown, by the server's time.
 
-import { of } from "../../api/sides.js";
-import { milliseconds, serverNow } from "../../api/time.js";
-import { fill, h } from "../../ui/dom.js";
+import { client } from "../../api/client.js";
+import { fill, h } from "../../sdk/dom.js";
+import { clockFace, milliseconds, secondsLeft } from "../../sdk/time.js";
 import { announce } from "../../ui/notifications.js";
 import { sound } from "../../ui/sounds.js";
-import { clockFace, counted } from "../../ui/words.js";
+import { counted } from "../../ui/words.js";
 
-/** @import { Side } from "../../api/sides.js" */
+/** @import { Side } from "../../sdk/sides.js" */
 /** @import { GameModel } from "../model.js" */
 
 const TICK_MS = 200;
@@ -24,15 +24,13 @@ export function clocks(model, side) {
   const draw = () => {
     const { game } = model;
     const running = game.toMove === side;
-    const [start, deadline] = [game.moveStartTime, game.deadline].map((time) => Date.parse(time ?? ""));
-    const now = Math.min(Math.max(serverNow(), start), deadline);
-    const { bankLeft = "0s" } = of(game.deadline ? game : model.position, side);
-    const left = running ? seconds(deadline - now) : 0;
+    const shown = game.deadline ? game : { ...model.position, toMove: game.toMove };
+    const { bank: banked, move: left } = secondsLeft(shown, side, client.clock.now());
     const hurry = running && left <= HURRY_SECONDS;
-    fill(bank, clockFace(seconds(milliseconds(bankLeft) - (running ? now - start : 0))));
+    fill(bank, clockFace(banked));
     fill(countdown, running && `${left}s`);
     // By whole seconds, so that most ticks change nothing and the screen can rest.
-    timeBar.style.scale = `${left / seconds(milliseconds(game.moveLimit))} 1`;
+    timeBar.style.scale = `${left / Math.ceil(milliseconds(game.moveLimit) / 1000)} 1`;
     element.classList.toggle("hurry", hurry);
     if (hurry && model.yourTurn && warnedAt !== game.nextPly) {
       warnedAt = game.nextPly;
@@ -44,9 +42,6 @@ export function clocks(model, side) {
   every(TICK_MS, model.signal, () => model.game.toMove === side && draw());
   return element;
 }
-
-/** @param {number} ms */
-const seconds = (ms) => Math.max(0, Math.ceil(ms / 1000));
 
 /** @param {number} ms @param {AbortSignal} signal @param {() => unknown} work */
 function every(ms, signal, work) {

@@ -1,8 +1,8 @@
 // The dice of the turn on show, and the order that they gave.
 
-import { SIDES, of } from "../../api/sides.js";
-import { colourOf } from "../../board/pieces.js";
-import { classes, fill, h, svg } from "../../ui/dom.js";
+import { colourOf } from "../../sdk/board/pieces.js";
+import { classes, fill, h, svg } from "../../sdk/dom.js";
+import { SIDES, of } from "../../sdk/sides.js";
 import { counted, sideName } from "../../ui/words.js";
 
 /** @import { GameModel } from "../model.js" */

@@ -1,11 +1,9 @@
 // The two players: their names, ratings and clocks.
 
-import { call } from "../../api/calls.js";
-import { subscribe } from "../../api/play.js";
-import { me } from "../../api/session.js";
-import { SIDES, of } from "../../api/sides.js";
-import { colourOf, token } from "../../board/pieces.js";
-import { fill, h } from "../../ui/dom.js";
+import { client, me } from "../../api/client.js";
+import { colourOf, token } from "../../sdk/board/pieces.js";
+import { fill, h } from "../../sdk/dom.js";
+import { SIDES, of } from "../../sdk/sides.js";
 import { announce } from "../../ui/notifications.js";
 import { sideName, signed } from "../../ui/words.js";
 import { clocks } from "./clocks.js";
@@ -23,7 +21,7 @@ export function seats(model) {
   );
 }
 
-/** @param {GameModel} model @param {import("../../api/sides.js").Side} side @param {Changes | null} changes */
+/** @param {GameModel} model @param {import("../../sdk/sides.js").Side} side @param {Changes | null} changes */
 function seat(model, side, changes) {
   const { playerId } = of(model.game, side);
   const name = h("a", { href: `/player/${playerId}` });
@@ -50,7 +48,7 @@ async function showRating(model, playerId, into, changes) {
   const { size } = model.game;
   const yours = model.playing && playerId === me.now?.playerId;
   if (model.game.status !== "GAME_STATUS_FINISHED") {
-    const { ratings } = await call("RatingService/GetRatings", { playerId }, model.signal);
+    const { ratings } = await client.call("RatingService/GetRatings", { playerId }, model.signal);
     fill(into, ratings.find((each) => each.size === size)?.rating);
   }
   const own = (await changes).find((each) => each.playerId === playerId);
@@ -64,7 +62,7 @@ async function showRating(model, playerId, into, changes) {
 async function ratingChanges(model) {
   await model.ended();
   if (model.game.status === "GAME_STATUS_FINISHED")
-    for await (const { changes } of subscribe("ratingsGameId", model.game.gameId, model.signal))
+    for await (const { changes } of client.subscribe("ratingsGameId", model.game.gameId, model.signal))
       if (changes.length) return changes;
   return [];
 }

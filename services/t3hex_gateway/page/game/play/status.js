@@ -1,12 +1,13 @@
 // Says what is happening and what to do next, on the screen and in the tab's title.
 
 import { ZEN_LEVELS } from "../../api/players.js";
-import { SIDES, asSide, of } from "../../api/sides.js";
-import { classes, fill, h } from "../../ui/dom.js";
+import { classes, fill, h } from "../../sdk/dom.js";
+import { SIDES, asSide, of } from "../../sdk/sides.js";
+import { edgesOf, howItEnded } from "../../sdk/words.js";
 import { icon } from "../../ui/icons.js";
 import { preferences } from "../../ui/preferences.js";
 import { setTitle } from "../../ui/router.js";
-import { edgesOf, howItEnded, sideName } from "../../ui/words.js";
+import { sideName } from "../../ui/words.js";
 
 /** @import { GameModel } from "../model.js" */
 
@@ -59,7 +60,7 @@ function result(model) {
   return `${model.nameOf(winner)} won`;
 }
 
-/** @param {GameModel} model @param {import("../../api/sides.js").Side} you */
+/** @param {GameModel} model @param {import("../../sdk/sides.js").Side} you */
 function advice(model, you) {
   const { game, picked } = model;
   const tap = TOUCH.matches ? "Tap" : "Click";

@@ -1,8 +1,8 @@
 // Says "Verified" of a finished game, once this browser has itself checked the server's proof.
 
-import { call, noToken } from "../../api/calls.js";
-import { pause } from "../../api/pauses.js";
-import { fill, h } from "../../ui/dom.js";
+import { client } from "../../api/client.js";
+import { fill, h } from "../../sdk/dom.js";
+import { pause } from "../../sdk/pauses.js";
 import { fromBase64 } from "./bytes.js";
 import { fault } from "./checks.js";
 
@@ -21,9 +21,13 @@ export function badge(model) {
 async function check(model, into) {
   await model.ended();
   const { game, signal } = model;
-  const { keys } = await call("GameService/ListLogKeys", {}, signal, noToken);
+  const { keys } = await client.call("GameService/ListLogKeys", {}, signal);
   for (;;) {
-    const { text } = await call("GameService/ExportGame", { gameId: game.gameId, format: "EXPORT_FORMAT_LOG" }, signal);
+    const { text } = await client.call(
+      "GameService/ExportGame",
+      { gameId: game.gameId, format: "EXPORT_FORMAT_LOG" },
+      signal,
+    );
     let found;
     try {
       found = await fault(

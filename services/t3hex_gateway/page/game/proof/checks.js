@@ -1,6 +1,6 @@
 // Checks a finished game's export against what the page shows: its hash chain, its seal, and its place in the ledger.
 
-import { SIDES } from "../../api/sides.js";
+import { SIDES } from "../../sdk/sides.js";
 import { Message, fromBase64, fromText, joined, sha256, signed, toHex } from "./bytes.js";
 
 /** @import { Bytes } from "./bytes.js" */

@@ -1,12 +1,12 @@
 // A review as a graph: the two sides' shares of the chance to win, move by move.
 
-import { SIDES, TOP_BOTTOM } from "../../api/sides.js";
-import { points } from "../../board/geometry.js";
-import { svg } from "../../ui/dom.js";
+import { points } from "../../sdk/board/geometry.js";
+import { svg } from "../../sdk/dom.js";
+import { SIDES, TOP_BOTTOM } from "../../sdk/sides.js";
 import { sideName } from "../../ui/words.js";
 import { JUDGEMENTS } from "./judgements.js";
 
-/** @import { Point } from "../../board/geometry.js" */
+/** @import { Point } from "../../sdk/board/geometry.js" */
 /** @import { GameModel } from "../model.js" */
 
 const [WIDTH, HEIGHT, MARGIN, KEY, CAPTION] = [320, 90, 7, 15, 18];

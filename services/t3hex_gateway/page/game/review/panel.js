@@ -1,10 +1,10 @@
 // Zen's review of a game that is over: asking for it, and what it says of the move on show.
 
-import { stream } from "../../api/calls.js";
-import { Refusal } from "../../api/connect.js";
-import { asSide } from "../../api/sides.js";
-import { token } from "../../board/pieces.js";
-import { fill, h } from "../../ui/dom.js";
+import { client } from "../../api/client.js";
+import { token } from "../../sdk/board/pieces.js";
+import { Refusal } from "../../sdk/connect.js";
+import { fill, h } from "../../sdk/dom.js";
+import { asSide } from "../../sdk/sides.js";
 import { icon } from "../../ui/icons.js";
 import { announce } from "../../ui/notifications.js";
 import { percent, signed } from "../../ui/words.js";
@@ -57,7 +57,7 @@ export function reviewPanel(model) {
 
 /** @param {GameModel} model @param {HTMLProgressElement} bar */
 async function fetchReview(model, bar) {
-  for await (const { progress, review } of stream(
+  for await (const { progress, review } of client.stream(
     "BotService/ReviewGame",
     { gameId: model.game.gameId },
     model.signal,

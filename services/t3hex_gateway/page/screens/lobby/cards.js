@@ -1,9 +1,9 @@
 // The cards on which a game is set up.
 
 import { catalogue, sameSetup } from "../../api/catalogue.js";
-import { SIDES } from "../../api/sides.js";
-import { token } from "../../board/pieces.js";
-import { h } from "../../ui/dom.js";
+import { token } from "../../sdk/board/pieces.js";
+import { h } from "../../sdk/dom.js";
+import { SIDES } from "../../sdk/sides.js";
 import { icon } from "../../ui/icons.js";
 import { boardName, minutes, sideName } from "../../ui/words.js";
 import { PLAYER } from "./choices.js";

@@ -1,11 +1,9 @@
 // A friend's challenge, reached by its link.
 
-import { call } from "../../api/calls.js";
-import { subscribe } from "../../api/play.js";
+import { client, me } from "../../api/client.js";
 import { namesOf } from "../../api/players.js";
-import { me } from "../../api/session.js";
-import { fill, h, oneAtATime } from "../../ui/dom.js";
-import { setTitle, go } from "../../ui/router.js";
+import { fill, h, oneAtATime } from "../../sdk/dom.js";
+import { go, setTitle } from "../../ui/router.js";
 import { setupName } from "../../ui/words.js";
 import { preview } from "./preview.js";
 
@@ -15,11 +13,11 @@ export async function challenge(root, signal, code) {
   const card = h("div", { "aria-live": "polite" });
   root.append(card);
   const accept = oneAtATime(async () => {
-    const { game } = await call("MatchmakerService/AcceptChallenge", { code }, signal);
+    const { game } = await client.call("MatchmakerService/AcceptChallenge", { code }, signal);
     go(`/game/${game.gameId}`, { replace: true });
   });
 
-  for await (const { playerId, setup } of subscribe("challengeCode", code, signal)) {
+  for await (const { playerId, setup } of client.subscribe("challengeCode", code, signal)) {
     if (playerId) {
       const names = await namesOf([playerId], signal);
       const own = playerId === me.now?.playerId;

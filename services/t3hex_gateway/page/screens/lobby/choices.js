@@ -2,7 +2,7 @@
 
 import { catalogue } from "../../api/catalogue.js";
 import { ZEN_LEVELS } from "../../api/players.js";
-import { TOP_BOTTOM } from "../../api/sides.js";
+import { TOP_BOTTOM } from "../../sdk/sides.js";
 
 /**
  * `opponent` is "player" or a Zen's id. A `bank` of "" is none.

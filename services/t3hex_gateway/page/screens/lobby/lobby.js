@@ -1,16 +1,15 @@
 // The first screen: set a game up beside its board, and start it or wait for an opponent.
 
-import { call } from "../../api/calls.js";
 import { catalogue } from "../../api/catalogue.js";
-import { newRequestId } from "../../api/connect.js";
-import { subscribe } from "../../api/play.js";
+import { client } from "../../api/client.js";
 import { ZEN_LEVELS } from "../../api/players.js";
 import { seek, seeking } from "../../api/seeking.js";
-import { Stored } from "../../api/storage.js";
-import { milliseconds } from "../../api/time.js";
-import { fill, h, oneAtATime } from "../../ui/dom.js";
+import { newRequestId } from "../../sdk/connect.js";
+import { fill, h, oneAtATime } from "../../sdk/dom.js";
+import { Stored } from "../../sdk/storage.js";
+import { milliseconds } from "../../sdk/time.js";
 import { icon } from "../../ui/icons.js";
-import { setTitle, go } from "../../ui/router.js";
+import { go, setTitle } from "../../ui/router.js";
 import { cards } from "./cards.js";
 import { FIRST_CHOICES, PLAYER, settle } from "./choices.js";
 import { preview } from "./preview.js";
@@ -45,7 +44,7 @@ export async function lobby(root, signal) {
     } = settle(choices);
     if (opponent === PLAYER) return seek({ kind: "pool", setup });
     const request = { requestId: newRequestId(), setup, level: ZEN_LEVELS[opponent], side };
-    go(`/game/${(await call("GameService/StartZenGame", request, signal)).game.gameId}`);
+    go(`/game/${(await client.call("GameService/StartZenGame", request, signal)).game.gameId}`);
   });
   const challenge = () => seek({ kind: "challenge", setup: settle(choices).offer.setup });
 
@@ -67,7 +66,7 @@ export async function lobby(root, signal) {
   seeking.watch(draw, signal);
 
   const showPools = async () => {
-    for await ({ pools } of subscribe("pools", true, signal)) draw();
+    for await ({ pools } of client.subscribe("pools", true, signal)) draw();
   };
   await Promise.all([showPools(), showUnfinishedGames(unfinished, signal)]);
 }

@@ -1,11 +1,12 @@
 // The empty board of a setup, with what each side is after.
 
 import { offerFor } from "../../api/catalogue.js";
-import { SIDES } from "../../api/sides.js";
-import { diagram } from "../../board/board.js";
-import { token } from "../../board/pieces.js";
-import { h } from "../../ui/dom.js";
-import { boardName, edgesOf, sideName } from "../../ui/words.js";
+import { diagram } from "../../sdk/board/board.js";
+import { token } from "../../sdk/board/pieces.js";
+import { h } from "../../sdk/dom.js";
+import { SIDES } from "../../sdk/sides.js";
+import { edgesOf } from "../../sdk/words.js";
+import { boardName, sideName } from "../../ui/words.js";
 
 /** @param {Api.Setup} setup */
 export function preview(setup) {

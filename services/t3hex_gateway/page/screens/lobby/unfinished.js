@@ -1,10 +1,9 @@
 // The lobby's way back to your games in play. It needs only the game service.
 
-import { subscribe } from "../../api/play.js";
+import { client, me } from "../../api/client.js";
 import { namesIn } from "../../api/players.js";
-import { me } from "../../api/session.js";
-import { of, otherSide, sideOf } from "../../api/sides.js";
-import { fill, h } from "../../ui/dom.js";
+import { fill, h } from "../../sdk/dom.js";
+import { of, otherSide, sideOf } from "../../sdk/sides.js";
 import { setupName } from "../../ui/words.js";
 
 const MOST_GAMES = 3;
@@ -16,7 +15,7 @@ export async function showUnfinishedGames(into, signal) {
   // A newcomer has no id until the lobby's first request has made a guest.
   while (!me.now) await new Promise((resolve) => me.onChange(resolve, signal));
   const { playerId } = me.now;
-  for await (const { games } of subscribe("liveGames", { playerId, pageSize: MOST_GAMES }, signal)) {
+  for await (const { games } of client.subscribe("liveGames", { playerId, pageSize: MOST_GAMES }, signal)) {
     const links = () => games.map((game) => link(game, playerId, opponents.get(game.gameId)));
     fill(into, links());
     if (games.every(({ gameId }) => opponents.has(gameId))) continue;

@@ -2,8 +2,8 @@
 
 import { offerFor, sameSetup, variantNamed } from "../../api/catalogue.js";
 import { cancelSeek, seek } from "../../api/seeking.js";
+import { classes, h } from "../../sdk/dom.js";
 import { copyLink } from "../../ui/dialogs.js";
-import { classes, h } from "../../ui/dom.js";
 import { icon } from "../../ui/icons.js";
 import { boardName, minutes, setupName } from "../../ui/words.js";
 

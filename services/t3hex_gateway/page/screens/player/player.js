@@ -1,9 +1,8 @@
 // A player's ratings and games. With no id, they are your own.
 
-import { call } from "../../api/calls.js";
+import { client, me } from "../../api/client.js";
 import { ZEN_LEVELS, namesIn } from "../../api/players.js";
-import { me } from "../../api/session.js";
-import { h } from "../../ui/dom.js";
+import { h } from "../../sdk/dom.js";
 import { paged } from "../../ui/paging.js";
 import { reportButton } from "../../ui/report.js";
 import { setTitle } from "../../ui/router.js";
@@ -16,7 +15,7 @@ const GAMES_AT_ONCE = 12;
 
 /** @type {import("../../ui/router.js").Screen} */
 export async function player(root, signal, id) {
-  const { player } = await call("AccountService/GetPlayer", id ? { playerId: id } : {}, signal);
+  const { player } = await client.call("AccountService/GetPlayer", id ? { playerId: id } : {}, signal);
   const { playerId, displayName } = player;
   const own = playerId === me.now?.playerId;
   setTitle(own ? "Your games" : displayName);
@@ -40,7 +39,7 @@ export async function player(root, signal, id) {
 
   const showGames = async () => {
     const more = await paged(async (pageToken) => {
-      const { games, nextPageToken } = await call(
+      const { games, nextPageToken } = await client.call(
         "GameService/ListGames",
         { playerId, pageToken, pageSize: GAMES_AT_ONCE },
         signal,
@@ -52,7 +51,7 @@ export async function player(root, signal, id) {
     root.append(list.childElementCount ? more : nothingYet("No games yet."));
   };
   const showRatings = async () => {
-    const found = await call("RatingService/GetRatings", { playerId }, signal);
+    const found = await client.call("RatingService/GetRatings", { playerId }, signal);
     ratings.append(...(await Promise.all(found.ratings.map((rating) => ratingCard(playerId, rating, signal)))));
   };
   await Promise.all([showGames(), ZEN_LEVELS[playerId] || showRatings()]);
@@ -60,7 +59,7 @@ export async function player(root, signal, id) {
 
 /** @param {string} playerId @param {Api.Rating} rating @param {AbortSignal} signal */
 async function ratingCard(playerId, { size, rating, wins, losses }, signal) {
-  const { changes } = await call(
+  const { changes } = await client.call(
     "RatingService/ListRatingChanges",
     { playerId, size, pageSize: CHARTED_GAMES },
     signal,

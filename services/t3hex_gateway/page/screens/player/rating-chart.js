@@ -1,10 +1,10 @@
 // A rating, game by game.
 
-import { points } from "../../board/geometry.js";
-import { svg } from "../../ui/dom.js";
+import { points } from "../../sdk/board/geometry.js";
+import { svg } from "../../sdk/dom.js";
 import { counted, day, signed } from "../../ui/words.js";
 
-/** @import { Point } from "../../board/geometry.js" */
+/** @import { Point } from "../../sdk/board/geometry.js" */
 
 const [WIDTH, HEIGHT] = [400, 140];
 const [LEFT, RIGHT, TOP, BOTTOM] = [40, WIDTH - 8, 10, HEIGHT - 24];

@@ -1,0 +1,116 @@
+// Commands on a client's one socket. The first opens it, and each is sent again until it is answered.
+
+import { onWaking } from "./pauses.js";
+import { Retries, type RetryPolicy } from "./retries.js";
+import type { Session } from "./session.js";
+import { type Command, Socket } from "./socket.js";
+import type { ServerClock } from "./time.js";
+
+export class Play {
+  /** The latest socket, which may be opening or may have ended. */
+  #latest?: Socket;
+  /** Resolves once a socket is open. Null while none is wanted. */
+  #connection: Promise<Socket> | null = null;
+  #reconnections;
+
+  constructor(
+    private server: string,
+    private session: Session,
+    private policy: RetryPolicy,
+    private clock: ServerClock,
+    private closed: AbortSignal,
+  ) {
+    this.#reconnections = new Retries(policy);
+    session.me.onChange((now, before) =>
+      now?.playerId === before?.playerId ? this.#renewToken() : this.#latest?.close(),
+    );
+    onWaking(() => this.#connection && clock.read(), closed);
+    closed.addEventListener("abort", () => this.#latest?.close(closed.reason));
+  }
+
+  /**
+   * Yields the command's answers, those that came together in one list. After a lost socket or a refusal that
+   * will pass, `command` is called again for what to send.
+   */
+  async *answersTo(command: () => Command, signal: AbortSignal) {
+    const retries = new Retries(this.policy);
+    try {
+      for (let refused = false; ;) {
+        signal.throwIfAborted();
+        const socket = await unlessAborted((this.#connection ??= this.#connect()), signal);
+        let token = socket.token;
+        try {
+          if (refused) socket.useToken((token = await this.session.accessToken()));
+          for await (const answers of socket.exchange(command(), signal)) {
+            retries.end();
+            yield answers;
+          }
+          return;
+        } catch (error) {
+          if (error === socket.ended.now && this.policy.willPass(error, token)) continue; // `#connect` does the pausing.
+          await retries.after(error, token, signal);
+          refused = true;
+        }
+      }
+    } finally {
+      retries.end();
+    }
+  }
+
+  /** `failure` is why the last socket ended. */
+  async #connect(failure?: unknown): Promise<Socket> {
+    for (let token = this.#latest?.token ?? ""; ;) {
+      try {
+        if (failure) await this.#reconnections.after(failure, token, this.closed);
+      } catch (error) {
+        this.#stopConnecting();
+        throw error;
+      }
+      try {
+        token = "";
+        token = await this.session.accessToken();
+        this.closed.throwIfAborted();
+        const socket = (this.#latest = new Socket(this.server, token));
+        await socket.opened;
+        this.#keepOpen(socket);
+        return socket;
+      } catch (error) {
+        failure = error;
+      }
+    }
+  }
+
+  #keepOpen(socket: Socket) {
+    this.clock.read();
+    socket.heard.onChange(() => {
+      this.#reconnections.end();
+      this.#renewToken();
+    });
+    // A socket that nothing uses is not replaced, or signing out would make a guest.
+    socket.ended.onChange((why) => {
+      if (!(socket.inUse && this.policy.willPass(why, socket.token))) return this.#stopConnecting();
+      this.#connection = this.#connect(why);
+      this.#connection.catch(() => {}); // Each command that still waits is told.
+    });
+  }
+
+  #stopConnecting() {
+    this.#connection = null;
+    this.#reconnections.end();
+  }
+
+  /** Refreshes the token if it is due, and gives the socket the newest. No command waits for this. */
+  async #renewToken() {
+    const socket = this.#latest;
+    if (!socket || socket.ended.now) return;
+    socket.useToken(await this.session.accessToken().catch(() => socket.token)); // The next heartbeat tries again.
+  }
+}
+
+function unlessAborted<T>(promise: Promise<T>, signal: AbortSignal) {
+  const settled = new AbortController();
+  return new Promise<T>((resolve, reject) => {
+    signal.addEventListener("abort", () => reject(signal.reason), { signal: settled.signal });
+    promise.then(resolve, reject).finally(() => settled.abort());
+  });
+}

@@ -1,0 +1,84 @@
+// Which refusals will pass, how long to pause before the next try, and what to tell the player meanwhile.
+
+import { Refusal, refusedFor } from "./connect.js";
+import { pause } from "./pauses.js";
+import { Value } from "./value.js";
+
+const SHOWN_AT_ONCE = ["OVERLOADED", "SILENT"];
+const PASSING = [
+  ...SHOWN_AT_ONCE,
+  "UNREACHABLE",
+  "UNAVAILABLE",
+  "RATE_LIMITED",
+  "TOO_MANY_STREAMS",
+  "WATCHER_TOO_SLOW",
+];
+const STALE_TOKEN = ["TOKEN_EXPIRED", "TOKEN_INVALID", "SIGNED_OUT"];
+const LONGEST_PAUSE_MS = 2000;
+
+/** What the requests of one client share. */
+export class RetryPolicy {
+  /** Why some request is not getting through, if one is not. */
+  readonly trouble = new Value<Refusal | null>(null);
+  readonly stuck = new Map<Retries, Refusal>();
+
+  /** `distrust` is told of a token that the server has refused. Without it, such a refusal is final. */
+  constructor(
+    readonly patienceMs = 60_000,
+    readonly distrust?: (token: string) => unknown,
+  ) {}
+
+  willPass(error: unknown, token: string): error is Refusal {
+    const curable = Boolean(token && this.distrust) && refusedFor(error, ...STALE_TOKEN);
+    return error instanceof Refusal && (curable || Boolean(error.metadata.retry_ms) || refusedFor(error, ...PASSING));
+  }
+
+  /** Repeats an attempt until it gets through, each time with the token that `tokenSource` gives. */
+  async retried<T>(tokenSource: () => Promise<string>, attempt: (token: string) => Promise<T>, signal?: AbortSignal) {
+    const retries = new Retries(this);
+    try {
+      for (;;) {
+        let token = "";
+        try {
+          return await attempt((token = await tokenSource()));
+        } catch (error) {
+          await retries.after(error, token, signal);
+        }
+      }
+    } finally {
+      retries.end();
+    }
+  }
+}
+
+/** The failures in a row of one request, or of the socket. */
+export class Retries {
+  #count = 0;
+  #since = 0;
+  #policy;
+
+  constructor(policy: RetryPolicy) {
+    this.#policy = policy;
+  }
+
+  /** Pauses before the next try, or throws what no retry can cure. */
+  async after(error: unknown, token: string, signal?: AbortSignal) {
+    const policy = this.#policy;
+    if (!policy.willPass(error, token)) throw error;
+    if (!this.#count++) this.#since = Date.now();
+    const least = Number(error.metadata.retry_ms ?? 0.75 * Math.min(100 * 2 ** this.#count, LONGEST_PAUSE_MS));
+    if (Date.now() + least - this.#since > policy.patienceMs) throw error;
+    if (STALE_TOKEN.includes(error.reason)) policy.distrust?.(token);
+    if (this.#count > 1 || SHOWN_AT_ONCE.includes(error.reason)) {
+      policy.stuck.set(this, error);
+      policy.trouble.set(error);
+    }
+    await pause(least + Math.random() * Math.min(least / 2, LONGEST_PAUSE_MS), signal);
+  }
+
+  end() {
+    const { stuck, trouble } = this.#policy;
+    this.#count = 0;
+    if (stuck.delete(this)) trouble.set([...stuck.values()][0] ?? null);
+  }
+}

@@ -1,0 +1,40 @@
+// JSON kept by the browser, or in memory where the browser keeps nothing.
+
+export class Stored<T> {
+  readonly area;
+  readonly key;
+  #fallback: T | null = null;
+
+  /** With no `area`, it is kept in memory. */
+  constructor(area: "localStorage" | "sessionStorage" | null, name: string) {
+    this.area = area;
+    this.key = `t3hex.${name}`;
+  }
+
+  read(): T | null {
+    try {
+      return this.#fallback ?? JSON.parse(this.#storage().getItem(this.key) ?? "null");
+    } catch {
+      return null;
+    }
+  }
+
+  write(value: T | null) {
+    try {
+      this.#storage().setItem(this.key, JSON.stringify(value));
+      this.#fallback = null;
+    } catch {
+      this.#fallback = value;
+    }
+  }
+
+  onChangeElsewhere(listener: () => unknown) {
+    if (this.area)
+      globalThis.addEventListener?.("storage", ({ key }) => (key === this.key || key === null) && listener());
+  }
+
+  #storage() {
+    if (!this.area) throw new Error("It is kept in memory.");
+    return globalThis[this.area];
+  }
+}

@@ -1,0 +1,5 @@
+# Lets `game` push results to sites.
+apiVersion: kustomize.config.k8s.io/v1alpha1
+kind: Component
+resources:
+  - network.yaml

@@ -1,0 +1,6 @@
+// The page's one client. Every tab shares its sign-in, and with none the first call makes a guest.
+
+import { Client } from "../sdk/client.js";
+
+export const client = new Client({ server: location.origin, storageKey: "sign-in", patienceMs: Infinity });
+export const { me } = client;

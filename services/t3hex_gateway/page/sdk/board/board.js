@@ -1,0 +1,74 @@
+/* Generated from clients/typescript by 'make sdk'. Do not edit. */
+// Draws a board. It shows what it is told, and knows nothing of whose move is legal.
+import { LEFT_RIGHT, SIDES, TOP_BOTTOM, asSide, nameOfSide, of } from "../sides.js";
+import { classes, fill, svg } from "../dom.js";
+import { Geometry, cellAt } from "./geometry.js";
+import { marksAbove, marksBelow } from "./marks.js";
+import { colourOf, piece } from "./pieces.js";
+const LABEL_OFFSET = 0.84;
+export const sceneOf = (game) => ({
+    variant: game.variant,
+    size: game.size,
+    topBottom: game.topBottom.cells,
+    leftRight: game.leftRight.cells,
+    sideNames: { topBottom: nameOfSide(game, TOP_BOTTOM), leftRight: nameOfSide(game, LEFT_RIGHT) },
+    last: game.lastCell,
+    guarded: game.guardedCell,
+    chain: game.outcome?.chain.length ? game.outcome.chain : undefined,
+    mover: asSide(game.toMove),
+    legal: game.legalMoves,
+});
+/** A board that is only looked at. With no label it is decoration. */
+export function diagram(scene, label) {
+    const board = new Board(scene, { lettered: Boolean(label) });
+    board.show(scene);
+    board.element.setAttribute(label ? "role" : "aria-hidden", label ? "img" : "true");
+    if (label)
+        board.element.setAttribute("aria-label", label);
+    return board.element;
+}
+export class Board {
+    /** The cells, row by row. */
+    cells;
+    rows;
+    /** Rings the cell that has the focus. */
+    cursor;
+    element;
+    #below = svg("g");
+    #pieces = svg("g");
+    #above = svg("g");
+    #geometry;
+    constructor({ variant, size }, { upright = false, lettered = true }) {
+        const geometry = (this.#geometry = new Geometry(size, upright));
+        const { paths, viewBox } = geometry.frame();
+        const lines = [...Array(size).keys()];
+        const hexagon = (name, scale) => svg("polygon", { class: name, points: geometry.hexagon(scale) });
+        const drawCell = (cell) => svg("g", { class: "cell", "data-cell": cell, transform: geometry.on(cell) }, hexagon("tile", 1));
+        this.cells = lines.map((row) => lines.map((column) => drawCell(cellAt(column, row))));
+        this.rows = this.cells.map((row) => svg("g", {}, row));
+        this.cursor = hexagon("cursor", 0.98);
+        const edges = paths.map((d, index) => svg("path", { class: `edge ${colourOf(SIDES[index % 2])}`, d }));
+        this.element = svg("svg", { class: classes("board", `variant-${variant}`, upright && "upright"), viewBox }, svg("g", { "aria-hidden": "true" }, edges, lettered && lines.map((line) => this.#labels(line))), this.rows, svg("g", { class: "marks", "aria-hidden": "true" }, this.#below, this.#pieces, this.#above, this.cursor));
+    }
+    show(scene) {
+        const geometry = this.#geometry;
+        const placed = SIDES.flatMap((side) => of(scene, side).map((cell) => ({ side, cell })));
+        // Each cell keeps its place in the list, so that only a piece which has changed is drawn again.
+        const pieces = this.cells.flat().map(({ dataset: { cell = "" } }) => {
+            const side = placed.find((each) => each.cell === cell)?.side;
+            const kind = scene.chain && (scene.chain.includes(cell) ? "winning" : "idle");
+            const drawing = side && piece(side, { kind, label: scene.numbers?.get(cell) });
+            return svg("g", { transform: geometry.on(cell), "data-piece": side && cell }, drawing);
+        });
+        fill(this.#below, marksBelow(geometry, scene));
+        fill(this.#pieces, pieces);
+        fill(this.#above, marksAbove(geometry, scene));
+    }
+    moveCursor(cell) {
+        this.cursor.setAttribute("transform", this.#geometry.on(cell));
+    }
+    /** A column's letter and a row's number, at both ends. */
+    #labels(line) {
+        return [-LABEL_OFFSET, this.#geometry.size - 1 + LABEL_OFFSET].flatMap((beyond) => [this.#geometry.point(line, beyond), this.#geometry.point(beyond, line)].map(([x, y], isRow) => svg("text", { class: "coordinate", x, y }, isRow ? line + 1 : cellAt(line, 0)[0])));
+    }
+}

@@ -1,0 +1,45 @@
+/* Generated from clients/typescript by 'make sdk'. Do not edit. */
+// Makes elements. Text is only ever added as text, so no name can become markup.
+export const h = (tag, attributes = {}, ...children) => furnished(document.createElement(tag), attributes, children);
+export const svg = (tag, attributes = {}, ...children) => furnished(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+export const classes = (...names) => names.filter(Boolean).join(" ");
+/** Replaces the children that differ, so a listener may depend only on what its element shows. The focus stays with the element of the same id. */
+export function fill(parent, ...children) {
+    const [old, fresh] = [[...parent.childNodes], nodes(children)];
+    const focused = parent.contains(document.activeElement) && document.activeElement?.id;
+    fresh.forEach((node, index) => {
+        if (!old[index])
+            parent.append(node);
+        else if (!old[index].isEqualNode(node))
+            old[index].replaceWith(node);
+    });
+    for (const node of old.slice(fresh.length))
+        node.remove();
+    if (focused && document.activeElement?.id !== focused)
+        focusOn(focused);
+}
+export const focusOn = (id) => document.getElementById(id)?.focus({ preventScroll: true });
+/** Wraps a listener so that it ignores events while it is running. */
+export function oneAtATime(work) {
+    let busy = false;
+    return async (event) => {
+        if (busy)
+            return;
+        busy = true;
+        await work(event).finally(() => (busy = false));
+    };
+}
+function furnished(element, attributes, children) {
+    for (const [name, value] of Object.entries(attributes)) {
+        if (typeof value === "function")
+            element.addEventListener(name.slice("on".length), value);
+        else if (value !== false && value != null)
+            element.setAttribute(name, value === true ? "" : String(value));
+    }
+    element.append(...nodes(children));
+    return element;
+}
+const nodes = (children) => children
+    .flat(2)
+    .filter((child) => child !== false && child != null && child !== "")
+    .map((child) => (child instanceof Node ? child : new Text(String(child))));

@@ -1,0 +1,7 @@
+/* Generated from clients/typescript by 'make sdk'. Do not edit. */
+export type * from "./api.js";
+export { Client, type ClientOptions } from "./client.js";
+export { Refusal } from "./connect.js";
+export { inPlay, sideOf } from "./sides.js";
+export { Site, type SiteOptions } from "./site.js";
+export { secondsLeft } from "./time.js";
