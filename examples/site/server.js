@@ -68,7 +68,7 @@ async function answer(request) {
 createServer(async (request, response) => {
   const [status, headers, body] = await answer(request).catch((error) => {
     console.error(error);
-    return [error instanceof WebhookVerificationError ? 401 : 500];
+    return [error instanceof WebhookVerificationError || error.reason === "BANNED" ? 403 : 500];
   });
   response.writeHead(status, headers).end(body);
 }).listen(PORT, "127.0.0.1", () => console.log(`Open http://127.0.0.1:${PORT}`));

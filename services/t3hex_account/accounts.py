@@ -38,9 +38,9 @@ class Accounts:
         self._token_seconds = token_seconds
         self._require_disk = require_disk
 
-    def recovery_code(self, request_id: str) -> str:
+    def recovery_code(self, player_id: str, request_id: str) -> str:
         """The code that goes with the password that a request sets."""
-        return recovery_code(self._refresh_key, request_id)
+        return recovery_code(self._refresh_key, player_id, request_id)
 
     async def signed_in_by(self, request_id: str) -> Account | None:
         """The account that an earlier try of a request signed in."""
@@ -64,7 +64,7 @@ class Accounts:
         return self._tokens(account, token)
 
     async def sign_in(self, request_id: str, name: str, password: str) -> Tokens:
-        account = await self._store.account_named(name)
+        account = await self._store.account_signing_in_as(name)
         if (
             not await self._passwords.matches(account.password_hash if account else None, password)
             or account is None
@@ -73,14 +73,14 @@ class Accounts:
         return await self.begin(account, request_id)
 
     async def change_password(self, request_id: str, name: str, password: str, new_password: str) -> Tokens:
-        account = await self._store.account_named(name)
+        account = await self._store.account_signing_in_as(name)
         proven = await self._passwords.matches(account.password_hash if account else None, password)
         return await self._replace_password(
             request_id, name, account if proven else None, new_password, "password"
         )
 
     async def recover(self, request_id: str, name: str, code: str, new_password: str) -> Tokens:
-        account = await self._store.account_named(name)
+        account = await self._store.account_signing_in_as(name)
         proven = account and hmac.compare_digest(account.recovery_hash or b"", recovery_hash(code))
         return await self._replace_password(
             request_id, name, account if proven else None, new_password, "recovery code"
@@ -146,7 +146,7 @@ class Accounts:
     async def _with_password(self, account: Account, password: str, request_id: str) -> Account:
         return account._replace(
             password_hash=await self._passwords.hash(password),
-            recovery_hash=recovery_hash(self.recovery_code(request_id)),
+            recovery_hash=recovery_hash(self.recovery_code(account.player_id, request_id)),
         )
 
     def _first_token(self, request_id: str) -> RefreshToken:

@@ -35,7 +35,7 @@ class AdminHandlers:
     async def create_recovery_code(
         self, request: pb.CreateRecoveryCodeRequest, caller: Caller
     ) -> pb.CreateRecoveryCodeResponse:
-        code = recovery_code(secrets.token_bytes(32), "")
+        code = recovery_code(secrets.token_bytes(32), request.player_id, "")
         await self._store.set_recovery_hash(checked_id(request.player_id, "player"), recovery_hash(code))
         return pb.CreateRecoveryCodeResponse(recovery_code=code)
 

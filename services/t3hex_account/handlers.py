@@ -68,7 +68,9 @@ class Handlers:
             tokens = await self._accounts.register(
                 request_id, request.name, request.password, caller.player_id
             )
-        return pb.RegisterResponse(tokens=tokens, recovery_code=self._accounts.recovery_code(request_id))
+        return pb.RegisterResponse(
+            tokens=tokens, recovery_code=self._accounts.recovery_code(tokens.player.player_id, request_id)
+        )
 
     async def sign_in(self, request: pb.SignInRequest, caller: Caller) -> pb.SignInResponse:
         await self._policy.attempts.spend(caller.address)
@@ -100,7 +102,7 @@ class Handlers:
             request_id, request.name, request.password, request.new_password
         )
         return pb.ChangePasswordResponse(
-            tokens=tokens, recovery_code=self._accounts.recovery_code(request_id)
+            tokens=tokens, recovery_code=self._accounts.recovery_code(tokens.player.player_id, request_id)
         )
 
     async def recover_account(
@@ -112,7 +114,7 @@ class Handlers:
             request_id, request.name, request.recovery_code, request.new_password
         )
         return pb.RecoverAccountResponse(
-            tokens=tokens, recovery_code=self._accounts.recovery_code(request_id)
+            tokens=tokens, recovery_code=self._accounts.recovery_code(tokens.player.player_id, request_id)
         )
 
     async def rename(self, request: pb.RenameRequest, caller: Caller) -> pb.RenameResponse:
@@ -125,6 +127,7 @@ class Handlers:
         return pb.GetAccountResponse(
             player=player_of(account),
             create_time=stamp(account.create_time),
+            has_name=bool(account.name),
             has_password=bool(account.password_hash),
             site=account.site,
             site_display_name=account.site_name,

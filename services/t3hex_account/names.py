@@ -35,14 +35,18 @@ def look_alike(name: str) -> str:
     return folded("".join(each if each.isascii() else _CHECKER.getSkeleton(0, each) for each in name))
 
 
+def _any_of(*names: str) -> str:
+    return f"({'|'.join(map(folded, names))})"
+
+
+_STAFF = _any_of("admin", "administrator", "moderator")
 _RESERVED = re.compile(
-    "|".join(map(folded, ["zen", "mod", "root", "system", "server", "help", "security"]))
-    + f"|({'|'.join(map(folded, ['zen calm', 'zen master', 'guest', 'erased', 'admin', 'moderator']))}).*"
-    + f"|.*{folded('t3hex')}.*"
+    _any_of("zen", "zen bot", "mod", "mod team", "root", "system", "server", "help", "security")
+    + f"|{_any_of('zen calm', 'zen master')}.*|{_STAFF}.*|.*{_STAFF}|.*{_any_of('t3hex')}.*"
 )
-_STAFF_WORDS = {
-    *map(folded, ["admin", "administrator", "moderator", "operator", "official", "staff", "support"])
-}
+_RESERVED_WORD = re.compile(
+    _STAFF + "|" + _any_of("operator", "official", "staff", "support", "guest", "erased")
+)
 _WORD_BREAK = re.compile(f"[{re.escape(_SEPARATORS)}]|(?<=[a-z])(?=[A-Z])")
 _UNNAMED = re.compile(f"{folded('player')} [a-z2-7]{{6}}")
 
@@ -72,7 +76,7 @@ def checked_name(text: str) -> str:
     }
     if (
         _RESERVED.fullmatch(look_alike(plain))
-        or words & _STAFF_WORDS
+        or any(map(_RESERVED_WORD.fullmatch, words))
         or _UNNAMED.fullmatch(f"{look_alike(first)} {rest}")
     ):
         raise Refusal(
@@ -83,7 +87,7 @@ def checked_name(text: str) -> str:
 
 def names_for(wanted: str, player_id: str) -> Iterator[str]:
     """The names to try for someone who was named elsewhere, and cannot be asked to choose again."""
-    kept = "".join(each if _ALLOWED.contains(each) else " " for each in _normalised(wanted))
+    kept = "".join(filter(_ALLOWED.contains, _normalised(wanted).lstrip("@").partition("@")[0]))
     with suppress(Refusal):
         yield (name := checked_name(_normalised(kept).lstrip(_SEPARATORS)[:_LONGEST]))
         yield f"{name} #{player_id[:4]}"  # Nobody can choose a name with a "#".

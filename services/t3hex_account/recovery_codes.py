@@ -10,9 +10,9 @@ import textwrap
 _MISREAD = str.maketrans("018", "OIB")
 
 
-def recovery_code(key: bytes, request_id: str) -> str:
+def recovery_code(key: bytes, player_id: str, request_id: str) -> str:
     """It is derived from the request's id, so that a retry gets the same one."""
-    digest = hmac.digest(key, f"recovery code\0{request_id}".encode(), "sha256")
+    digest = hmac.digest(key, f"recovery code\0{player_id}\0{request_id}".encode(), "sha256")
     return "-".join(textwrap.wrap(base64.b32encode(digest).decode()[:20], 5))
 
 

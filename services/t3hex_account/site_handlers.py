@@ -25,10 +25,18 @@ class SiteHandlers:
         request_id = f"{identity.open_id * 2} {request_id_or_new(request.request_id)}"
         return pb.SignInPlayerResponse(tokens=await self._accounts.sign_in_as(request_id, identity))
 
+    async def sign_out_player(
+        self, request: pb.SignOutPlayerRequest, caller: Caller
+    ) -> pb.SignOutPlayerResponse:
+        if account := await self._named_in(request, caller.site):
+            await self._store.sign_out_everywhere(account.player_id)
+        return pb.SignOutPlayerResponse()
+
     async def ban_player(self, request: pb.BanPlayerRequest, caller: Caller) -> pb.BanPlayerResponse:
-        if (account := await self._named_in(request, caller.site)) is None:
+        if account := await self._named_in(request, caller.site):
+            await self._store.set_ban(account.player_id, banned=not request.lift, by_site=True)
+        elif not request.lift:
             raise Refusal(Reason.PLAYER_NOT_FOUND, "This site has signed in no user with that external id.")
-        await self._store.set_ban(account.player_id, banned=not request.lift, by_site=True)
         return pb.BanPlayerResponse()
 
     async def erase_player(self, request: pb.ErasePlayerRequest, caller: Caller) -> pb.ErasePlayerResponse:
@@ -37,7 +45,7 @@ class SiteHandlers:
         return pb.ErasePlayerResponse()
 
     async def _named_in(
-        self, request: pb.BanPlayerRequest | pb.ErasePlayerRequest, site: str
+        self, request: pb.SignOutPlayerRequest | pb.BanPlayerRequest | pb.ErasePlayerRequest, site: str
     ) -> Account | None:
         if request.HasField("player_id"):
             return await site_account(self._store, site, request.player_id)

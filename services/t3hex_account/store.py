@@ -25,15 +25,21 @@ WHERE player_id = $1
 """
 _SET_NAME = """
 UPDATE account.accounts SET name = $2, folded_name = $3, look_alike = $4 WHERE player_id = $1
-AND NOT EXISTS (SELECT FROM account.accounts WHERE removed_name IN ($3, $4) OR player_id = lower($2)) RETURNING true
+AND NOT EXISTS (SELECT FROM account.accounts WHERE player_id = lower($2))
+AND NOT EXISTS (SELECT FROM account.removed_names WHERE folded_name IN ($3, $4)) RETURNING true
 """
+# `$2` is the name that the operator gives instead, which may be one that they took away before.
 _REMOVE_NAME = """
-UPDATE account.accounts SET name = NULL, folded_name = NULL, look_alike = NULL,
-    removed_name = coalesce(nullif(folded_name, $2), nullif(removed_name, $2))
-WHERE player_id = $1
+WITH given_back AS (DELETE FROM account.removed_names WHERE player_id = $1 AND folded_name = $2), removed AS (
+    INSERT INTO account.removed_names SELECT folded_name, $1 FROM account.accounts
+    WHERE player_id = $1 AND folded_name <> $2
+)
+UPDATE account.accounts SET name = NULL, folded_name = NULL, look_alike = NULL WHERE player_id = $1
 """
+_ONCE_NAMED = "player_id = (SELECT player_id FROM account.removed_names WHERE folded_name = $1)"
 _ERASE = """
-UPDATE account.accounts SET name = NULL, folded_name = NULL, look_alike = NULL, removed_name = NULL, site_name = '',
+WITH forgotten AS (DELETE FROM account.removed_names WHERE player_id = $1)
+UPDATE account.accounts SET name = NULL, folded_name = NULL, look_alike = NULL, site_name = '',
     password_hash = NULL, recovery_hash = NULL, erased = true, shut_out_time = now()
 WHERE player_id = $1 RETURNING true
 """
@@ -87,18 +93,19 @@ class Store:
         raise _not_found(player_id)
 
     async def account_named(self, name: str) -> Account | None:
-        row = await self._database.row(_ACCOUNTS + "$1 IN (folded_name, removed_name)", folded(name))
-        return None if row is None else Account(*row)
+        return await self._account_where("folded_name = $1", folded(name))
+
+    async def account_signing_in_as(self, name: str) -> Account | None:
+        return await self.account_named(name) or await self._account_where(_ONCE_NAMED, folded(name))
 
     async def account_known_as(self, open_id: str) -> Account | None:
-        row = await self._database.row(_ACCOUNTS + "open_id = $1", open_id)
-        return None if row is None else Account(*row)
+        return await self._account_where("open_id = $1", open_id)
 
     async def sign_in(self, account: Account, sign_in: SignIn, *, changed: Account | None = None) -> None:
         """Makes the account if it is a new guest's. A `changed` password ends every other sign-in."""
         async with self._database.transaction() as connection:
             held = await _locked_account(connection, account.player_id)
-            if held.password_hash != account.password_hash:
+            if (held.password_hash, held.open_id) != (account.password_hash, account.open_id):
                 raise Refusal(Reason.WRONG_NAME_OR_PASSWORD, "The name or the password is wrong.")
             if changed:
                 await connection.execute(
@@ -159,6 +166,14 @@ class Store:
 
     async def shut_out_since(self, time: datetime | None) -> dict[str, bool]:
         return {row[0]: row[1] for row in await self._database.rows(_SHUT_OUT, time)}
+
+    async def sign_out_everywhere(self, player_id: str) -> None:
+        async with self._database.transaction() as connection:
+            await sign_ins.end_all(connection, player_id)
+
+    async def _account_where(self, condition: str, value: str) -> Account | None:
+        row = await self._database.row(_ACCOUNTS + condition, value)
+        return None if row is None else Account(*row)
 
     async def _shut_out(self, player_id: str, query: str, *arguments: object, end_sign_ins: bool) -> None:
         async with self._database.transaction() as connection:

@@ -88,7 +88,7 @@ async def wire(settings: Settings, host: Host) -> None:
     lists, exporter = Lists(Store(bulk), cache, notes), Exporter(cache, notes, ledger, account)
     voider = Voider(cache, notes, seals, heartbeat.now)
     site_results = SiteResults(bulk, seals)
-    sites = SiteHandlers(starter, referee, store, notes, site_results, account)
+    sites = SiteHandlers(starter, referee, Store(bulk), notes, site_results, account)
     webhooks = Webhooks(database, site_results, seal_keys)
     report_limits = (
         host.rate_limit("reports", _REPORTS_PER_HOUR, 3600),

@@ -77,7 +77,8 @@ export class Client {
       until,
     );
     if ("tokens" in response) this.#session.keep(response.tokens as Api.Tokens);
-    if (method === "AccountService/Rename") this.#session.rename((response as Api.RenameResponse).player);
+    if (method === "AccountService/Rename" || method === "AccountService/GetAccount")
+      this.#session.rename((response as Api.RenameResponse).player);
     return response;
   }
 

@@ -55,7 +55,7 @@ export async function callOnce<M extends keyof Api.Calls>(
     );
     return await response.json();
   } catch (error) {
-    throw explained(error, signal);
+    throw explained(error, server, signal);
   } finally {
     clearTimeout(timer);
   }
@@ -82,13 +82,16 @@ export async function* streamOnce<M extends keyof Api.Streams>(
     }
     throw unreachable();
   } catch (error) {
-    throw explained(error, signal);
+    throw explained(error, server, signal);
   }
 }
 
 async function post(url: string, type: string, body: BodyInit, token?: string, signal?: AbortSignal) {
   const headers = { "content-type": type, ...(token && { authorization: `Bearer ${token}` }) };
   const response = await fetch(url, { method: "POST", headers, body, signal });
+  const fromTheApi = response.headers.get("content-type")?.includes("json");
+  if (!fromTheApi && response.status < 500 && ![408, 429].includes(response.status))
+    throw new Refusal("BAD_REQUEST", `${url} is not a t3hex server's API (status ${response.status}).`);
   if (!response.ok) throw refusalIn(await response.json());
   return response;
 }
@@ -139,8 +142,15 @@ function refusalIn({
 
 export const unreachable = () => new Refusal("UNREACHABLE", "The server cannot be reached.");
 
-const explained = (error: unknown, signal?: AbortSignal) =>
-  signal?.aborted ? signal.reason : error instanceof Refusal ? error : unreachable();
+function explained(error: unknown, server: string, signal?: AbortSignal) {
+  if (signal?.aborted) return signal.reason;
+  if (error instanceof Refusal) return error;
+  // A browser does not say when it has blocked an answer from another origin. Node gives a cause.
+  const foreign = globalThis.location && !server.startsWith(location.origin);
+  const code = (error as { cause?: { code?: string } }).cause?.code;
+  const why = foreign ? `, or does not allow pages from ${location.origin}` : code ? ` (${code})` : "";
+  return new Refusal("UNREACHABLE", `The server at ${server} cannot be reached${why}.`);
+}
 
 /** Checks a server's web address, and drops a slash at its end. */
 export function serverAddress(server: string) {

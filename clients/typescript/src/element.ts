@@ -76,7 +76,7 @@ export class GameElement extends Base {
   }
 
   async #show(gameId: string, signal: AbortSignal) {
-    const client = this.#client ?? sharedClient(this.getAttribute("server"), this.getAttribute("tokens-url"));
+    const client = this.#client ?? sharedClient(this.getAttribute("server"), this.getAttribute("tokens-url"), signal);
     let view: GameView | undefined;
     client.trouble.watch(
       (trouble) => view || this.#say(trouble ? `${trouble.message} Trying again…` : "Loading…"),

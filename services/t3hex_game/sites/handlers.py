@@ -1,5 +1,7 @@
 """The methods of SiteService that are about a site's games."""
 
+from contextlib import AsyncExitStack
+
 from t3hex.ids import checked_id, derive_id
 from t3hex.log.commands import Abort
 from t3hex.log.views import game_view
@@ -42,7 +44,9 @@ class SiteHandlers:
         request = IdentifySiteRequest(fingerprint=fingerprint)
         return (await self._account.call(self._accounts.IdentifySite, request)).site
 
-    async def create_game(self, request: pb.CreateGameRequest, caller: Caller) -> pb.CreateGameResponse:
+    async def create_game(
+        self, request: pb.SiteServiceCreateGameRequest, caller: Caller
+    ) -> pb.SiteServiceCreateGameResponse:
         setup, request_id = (
             Setup.offered(request.setup, against_zen=False),
             request_id_or_new(request.request_id),
@@ -51,14 +55,25 @@ class SiteHandlers:
         game_id = derive_id("site game", caller.site, request_id)
         if request.rated and not setup.rated:
             raise Refusal(Reason.BOARD_NOT_OFFERED, "That board has no rating, so the game cannot be rated.")
-        if not await self._store.is_listed(game_id):  # A retry gets its game, whatever has happened since.
-            await self._require_may_play(game_id, caller.site, players, rated=request.rated)
-            await self._notes.add_site(game_id, caller.site, request_id, request.no_show_forfeits)
-        game = await self._starter.start(game_id, setup, players, Side.TOP_BOTTOM, rated=request.rated)
+        async with AsyncExitStack() as seats:
+            if not await self._store.is_listed(
+                game_id
+            ):  # A retry gets its game, whatever has happened since.
+                check = CheckSitePlayersRequest(site=caller.site, player_ids=players)
+                await self._account.call(self._accounts.CheckSitePlayers, check)
+                if request.rated and (
+                    other := await seats.enter_async_context(self._store.seating(players, game_id))
+                ):
+                    message = (
+                        f"One of the players is in the rated game {other}, and may have only one at a time."
+                    )
+                    raise Refusal(Reason.IN_RATED_GAME, message, {"game_id": other})
+                await self._notes.add_site(game_id, caller.site, request_id, request.no_show_forfeits)
+            game = await self._starter.start(game_id, setup, players, Side.TOP_BOTTOM, rated=request.rated)
         await self._notes.attached_to([game], caller.site)
         if (game.top_bottom.player_id, game.site.no_show_forfeits) != (players[0], request.no_show_forfeits):
             raise Refusal(Reason.REQUEST_ID_REUSED, "That request id has already started a different game.")
-        return pb.CreateGameResponse(game=game)
+        return pb.SiteServiceCreateGameResponse(game=game)
 
     async def abort_game(
         self, request: pb.SiteServiceAbortGameRequest, caller: Caller
@@ -74,12 +89,3 @@ class SiteHandlers:
         results = await self._results.after(caller.site, position, page_size(request.page_size))
         cursor = results[-1].cursor if results else request.cursor
         return pb.ListResultsResponse(games=[result.game for result in results], cursor=cursor)
-
-    async def _require_may_play(
-        self, game_id: str, site: str, players: tuple[str, str], *, rated: bool
-    ) -> None:
-        request = CheckSitePlayersRequest(site=site, player_ids=players)
-        await self._account.call(self._accounts.CheckSitePlayers, request)
-        if rated and (other := await self._store.live_rated_game_of(players, other_than=game_id)):
-            message = f"One of the players is in the rated game {other}, and may have only one at a time."
-            raise Refusal(Reason.IN_RATED_GAME, message, {"game_id": other})

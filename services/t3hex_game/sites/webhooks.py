@@ -13,6 +13,7 @@ from google.protobuf.json_format import MessageToDict
 
 from t3hex.client.rpc.http import http_client
 from t3hex.refusals import Reason, Refusal
+from t3hex.times import instant
 from t3hex.v1.game_admin_pb2 import Webhook
 from t3hex_game.sites.results import Result, SiteResults
 from t3hex_runtime.auth.keyring import Keyring
@@ -105,11 +106,12 @@ class Webhooks:
     async def _post(self, hook: Record, result: Result) -> str:
         """Returns why it failed, or nothing if the site accepted it."""
         game, kind, now = result.game, "voided" if result.voided else "ended", datetime.now(UTC)
-        message_id = f"{kind}_{game.game_id}"
+        time = game.void_ruling.time if result.voided else game.end_time
+        message_id = f"{kind}_{game.game_id}_{instant(time)}"  # After a restore, a game can end again.
         body = json.dumps(
             {
                 "type": f"game.{kind}",
-                "timestamp": (game.void_ruling.time if result.voided else game.end_time).ToJsonString(),
+                "timestamp": time.ToJsonString() if time.seconds else now.isoformat(),
                 "data": {
                     "game": MessageToDict(game, always_print_fields_with_no_presence=True),
                     "cursor": result.cursor,

@@ -2,7 +2,8 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
+from contextlib import asynccontextmanager
 from typing import NamedTuple
 
 from t3hex.log.entries import Entry
@@ -131,9 +132,13 @@ class Store:
     async def is_listed(self, game_id: str) -> bool:
         return bool(await self._database.rows("SELECT FROM game.games WHERE game_id = $1", game_id))
 
-    async def live_rated_game_of(self, player_ids: Sequence[str], *, other_than: str) -> str | None:
-        game_id: str | None = await self._database.value(_LIVE_RATED_GAME, player_ids, other_than)
-        return game_id
+    @asynccontextmanager
+    async def seating(self, player_ids: Sequence[str], game_id: str) -> AsyncIterator[str | None]:
+        """Gives any other rated game that the players are in. No other caller seats them until the block ends."""
+        async with self._database.transaction() as connection:
+            for player_id in sorted(player_ids):
+                await connection.execute("SELECT pg_advisory_xact_lock(hashtext($1))", player_id)
+            yield await connection.fetchval(_LIVE_RATED_GAME, player_ids, game_id)
 
     async def zen_games_of(self, player_id: str, *, other_than: str) -> int:
         return int(await self._database.value(_ZEN_GAMES, player_id, other_than))

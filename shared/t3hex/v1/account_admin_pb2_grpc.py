@@ -97,7 +97,8 @@ class AccountAdminServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def RenamePlayer(self, request, context):
-        """Gives a player another name. They can still sign in by the one that it replaces, which nobody can take again.
+        """Gives a player another name. They can still sign in by the one that it replaces, which nobody can take
+        while their account lasts.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

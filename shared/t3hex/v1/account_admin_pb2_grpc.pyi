@@ -23,7 +23,9 @@ class AccountAdminServiceStub:
     While it is banned, the hash of its outside identity stays.
     """
     RenamePlayer: _aio.UnaryUnaryMultiCallable[_account_admin_pb2.RenamePlayerRequest, _account_admin_pb2.RenamePlayerResponse]
-    """Gives a player another name. They can still sign in by the one that it replaces, which nobody can take again."""
+    """Gives a player another name. They can still sign in by the one that it replaces, which nobody can take
+    while their account lasts.
+    """
     CreateRecoveryCode: _aio.UnaryUnaryMultiCallable[_account_admin_pb2.CreateRecoveryCodeRequest, _account_admin_pb2.CreateRecoveryCodeResponse]
     """Replaces a player's recovery code, for one who has lost both that and their password."""
     CreateSiteKey: _aio.UnaryUnaryMultiCallable[_account_admin_pb2.CreateSiteKeyRequest, _account_admin_pb2.CreateSiteKeyResponse]
@@ -62,7 +64,9 @@ class AccountAdminServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _account_admin_pb2.RenamePlayerRequest,
         context: _aio.ServicerContext[_account_admin_pb2.RenamePlayerRequest, _abc.Awaitable[_account_admin_pb2.RenamePlayerResponse]],
     ) -> _abc.Awaitable[_account_admin_pb2.RenamePlayerResponse]:
-        """Gives a player another name. They can still sign in by the one that it replaces, which nobody can take again."""
+        """Gives a player another name. They can still sign in by the one that it replaces, which nobody can take
+        while their account lasts.
+        """
 
     @_abc_1.abstractmethod
     def CreateRecoveryCode(

@@ -775,12 +775,15 @@ class GetAccountResponse(_message.Message):
     SITE_FIELD_NUMBER: _builtins.int
     SITE_DISPLAY_NAME_FIELD_NUMBER: _builtins.int
     SIGN_IN_TIMES_FIELD_NUMBER: _builtins.int
+    HAS_NAME_FIELD_NUMBER: _builtins.int
     has_password: _builtins.bool
     """Whether it has a password."""
     site: _builtins.str
     """The site that it belongs to. Empty if there is none."""
     site_display_name: _builtins.str
     """The name that a site last gave it. Empty if there is none."""
+    has_name: _builtins.bool
+    """Whether `display_name` is a name of its own, and not one like "Player s3mxmx"."""
     @_builtins.property
     def player(self) -> Global___Player:
         """The caller."""
@@ -802,10 +805,11 @@ class GetAccountResponse(_message.Message):
         site: _builtins.str = ...,
         site_display_name: _builtins.str = ...,
         sign_in_times: _abc.Iterable[_timestamp_pb2.Timestamp] | None = ...,
+        has_name: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "player", b"player"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "has_password", b"has_password", "player", b"player", "sign_in_times", b"sign_in_times", "site", b"site", "site_display_name", b"site_display_name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "has_name", b"has_name", "has_password", b"has_password", "player", b"player", "sign_in_times", b"sign_in_times", "site", b"site", "site_display_name", b"site_display_name"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

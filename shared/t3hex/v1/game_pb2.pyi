@@ -274,7 +274,7 @@ class SiteGame(_message.Message):
     request_id: _builtins.str
     """The `request_id` that made the game. Empty unless the answer is to that site."""
     no_show_forfeits: _builtins.bool
-    """As in `CreateGameRequest`."""
+    """As in `SiteServiceCreateGameRequest`."""
     forfeited_by: _events_pb2.Side.ValueType
     """The side that has forfeited by that rule, if any. The game is aborted all the same."""
     def __init__(

@@ -75,6 +75,51 @@ class SignInPlayerResponse(_message.Message):
 Global___SignInPlayerResponse: _TypeAlias = SignInPlayerResponse  # noqa: Y015
 
 @_typing.final
+class SignOutPlayerRequest(_message.Message):
+    """Names one of the site's users to sign out."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    EXTERNAL_ID_FIELD_NUMBER: _builtins.int
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    external_id: _builtins.str
+    """As in `SignInPlayerRequest`."""
+    player_id: _builtins.str
+    """The player's id."""
+    def __init__(
+        self,
+        *,
+        external_id: _builtins.str = ...,
+        player_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["external_id", b"external_id", "player_id", b"player_id", "user", b"user"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["external_id", b"external_id", "player_id", b"player_id", "user", b"user"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_user: _TypeAlias = _typing.Literal["external_id", "player_id"]  # noqa: Y015
+    _WhichOneofArgType_user: _TypeAlias = _typing.Literal["user", b"user"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_user) -> _WhichOneofReturnType_user | None: ...
+
+Global___SignOutPlayerRequest: _TypeAlias = SignOutPlayerRequest  # noqa: Y015
+
+@_typing.final
+class SignOutPlayerResponse(_message.Message):
+    """Within a few seconds their tokens are refused."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SignOutPlayerResponse: _TypeAlias = SignOutPlayerResponse  # noqa: Y015
+
+@_typing.final
 class BanPlayerRequest(_message.Message):
     """Names one of the site's users to ban."""
 
@@ -169,7 +214,7 @@ class ErasePlayerResponse(_message.Message):
 Global___ErasePlayerResponse: _TypeAlias = ErasePlayerResponse  # noqa: Y015
 
 @_typing.final
-class CreateGameRequest(_message.Message):
+class SiteServiceCreateGameRequest(_message.Message):
     """Asks for a game between two of the site's players."""
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -210,10 +255,10 @@ class CreateGameRequest(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___CreateGameRequest: _TypeAlias = CreateGameRequest  # noqa: Y015
+Global___SiteServiceCreateGameRequest: _TypeAlias = SiteServiceCreateGameRequest  # noqa: Y015
 
 @_typing.final
-class CreateGameResponse(_message.Message):
+class SiteServiceCreateGameResponse(_message.Message):
     """The new game."""
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -234,7 +279,7 @@ class CreateGameResponse(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___CreateGameResponse: _TypeAlias = CreateGameResponse  # noqa: Y015
+Global___SiteServiceCreateGameResponse: _TypeAlias = SiteServiceCreateGameResponse  # noqa: Y015
 
 @_typing.final
 class SiteServiceAbortGameRequest(_message.Message):

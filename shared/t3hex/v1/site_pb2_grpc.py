@@ -40,6 +40,11 @@ class SiteServiceStub:
                 request_serializer=t3hex_dot_v1_dot_site__pb2.SignInPlayerRequest.SerializeToString,
                 response_deserializer=t3hex_dot_v1_dot_site__pb2.SignInPlayerResponse.FromString,
                 _registered_method=True)
+        self.SignOutPlayer = channel.unary_unary(
+                '/t3hex.v1.SiteService/SignOutPlayer',
+                request_serializer=t3hex_dot_v1_dot_site__pb2.SignOutPlayerRequest.SerializeToString,
+                response_deserializer=t3hex_dot_v1_dot_site__pb2.SignOutPlayerResponse.FromString,
+                _registered_method=True)
         self.BanPlayer = channel.unary_unary(
                 '/t3hex.v1.SiteService/BanPlayer',
                 request_serializer=t3hex_dot_v1_dot_site__pb2.BanPlayerRequest.SerializeToString,
@@ -52,8 +57,8 @@ class SiteServiceStub:
                 _registered_method=True)
         self.CreateGame = channel.unary_unary(
                 '/t3hex.v1.SiteService/CreateGame',
-                request_serializer=t3hex_dot_v1_dot_site__pb2.CreateGameRequest.SerializeToString,
-                response_deserializer=t3hex_dot_v1_dot_site__pb2.CreateGameResponse.FromString,
+                request_serializer=t3hex_dot_v1_dot_site__pb2.SiteServiceCreateGameRequest.SerializeToString,
+                response_deserializer=t3hex_dot_v1_dot_site__pb2.SiteServiceCreateGameResponse.FromString,
                 _registered_method=True)
         self.AbortGame = channel.unary_unary(
                 '/t3hex.v1.SiteService/AbortGame',
@@ -73,6 +78,13 @@ class SiteServiceServicer:
 
     def SignInPlayer(self, request, context):
         """Signs in one of the site's users. The first call for a user makes their player.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SignOutPlayer(self, request, context):
+        """Ends every sign-in of one of the site's users.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -121,6 +133,11 @@ def add_SiteServiceServicer_to_server(servicer, server):
                     request_deserializer=t3hex_dot_v1_dot_site__pb2.SignInPlayerRequest.FromString,
                     response_serializer=t3hex_dot_v1_dot_site__pb2.SignInPlayerResponse.SerializeToString,
             ),
+            'SignOutPlayer': grpc.unary_unary_rpc_method_handler(
+                    servicer.SignOutPlayer,
+                    request_deserializer=t3hex_dot_v1_dot_site__pb2.SignOutPlayerRequest.FromString,
+                    response_serializer=t3hex_dot_v1_dot_site__pb2.SignOutPlayerResponse.SerializeToString,
+            ),
             'BanPlayer': grpc.unary_unary_rpc_method_handler(
                     servicer.BanPlayer,
                     request_deserializer=t3hex_dot_v1_dot_site__pb2.BanPlayerRequest.FromString,
@@ -133,8 +150,8 @@ def add_SiteServiceServicer_to_server(servicer, server):
             ),
             'CreateGame': grpc.unary_unary_rpc_method_handler(
                     servicer.CreateGame,
-                    request_deserializer=t3hex_dot_v1_dot_site__pb2.CreateGameRequest.FromString,
-                    response_serializer=t3hex_dot_v1_dot_site__pb2.CreateGameResponse.SerializeToString,
+                    request_deserializer=t3hex_dot_v1_dot_site__pb2.SiteServiceCreateGameRequest.FromString,
+                    response_serializer=t3hex_dot_v1_dot_site__pb2.SiteServiceCreateGameResponse.SerializeToString,
             ),
             'AbortGame': grpc.unary_unary_rpc_method_handler(
                     servicer.AbortGame,
@@ -175,6 +192,33 @@ class SiteService:
             '/t3hex.v1.SiteService/SignInPlayer',
             t3hex_dot_v1_dot_site__pb2.SignInPlayerRequest.SerializeToString,
             t3hex_dot_v1_dot_site__pb2.SignInPlayerResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SignOutPlayer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/t3hex.v1.SiteService/SignOutPlayer',
+            t3hex_dot_v1_dot_site__pb2.SignOutPlayerRequest.SerializeToString,
+            t3hex_dot_v1_dot_site__pb2.SignOutPlayerResponse.FromString,
             options,
             channel_credentials,
             insecure,
@@ -254,8 +298,8 @@ class SiteService:
             request,
             target,
             '/t3hex.v1.SiteService/CreateGame',
-            t3hex_dot_v1_dot_site__pb2.CreateGameRequest.SerializeToString,
-            t3hex_dot_v1_dot_site__pb2.CreateGameResponse.FromString,
+            t3hex_dot_v1_dot_site__pb2.SiteServiceCreateGameRequest.SerializeToString,
+            t3hex_dot_v1_dot_site__pb2.SiteServiceCreateGameResponse.FromString,
             options,
             channel_credentials,
             insecure,

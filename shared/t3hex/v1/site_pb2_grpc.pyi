@@ -18,11 +18,13 @@ class SiteServiceStub:
     def __init__(self, channel: _aio.Channel) -> None: ...
     SignInPlayer: _aio.UnaryUnaryMultiCallable[_site_pb2.SignInPlayerRequest, _site_pb2.SignInPlayerResponse]
     """Signs in one of the site's users. The first call for a user makes their player."""
+    SignOutPlayer: _aio.UnaryUnaryMultiCallable[_site_pb2.SignOutPlayerRequest, _site_pb2.SignOutPlayerResponse]
+    """Ends every sign-in of one of the site's users."""
     BanPlayer: _aio.UnaryUnaryMultiCallable[_site_pb2.BanPlayerRequest, _site_pb2.BanPlayerResponse]
     """Ends the sign-ins of one of the site's users and refuses new ones, or lifts the site's own ban."""
     ErasePlayer: _aio.UnaryUnaryMultiCallable[_site_pb2.ErasePlayerRequest, _site_pb2.ErasePlayerResponse]
     """Forgets one of the site's users for good. Their games stay, under the player's id."""
-    CreateGame: _aio.UnaryUnaryMultiCallable[_site_pb2.CreateGameRequest, _site_pb2.CreateGameResponse]
+    CreateGame: _aio.UnaryUnaryMultiCallable[_site_pb2.SiteServiceCreateGameRequest, _site_pb2.SiteServiceCreateGameResponse]
     """Starts a game between two of the site's players. The first mover's clock runs from now."""
     AbortGame: _aio.UnaryUnaryMultiCallable[_site_pb2.SiteServiceAbortGameRequest, _site_pb2.SiteServiceAbortGameResponse]
     """Ends one of the site's games with no winner."""
@@ -39,6 +41,14 @@ class SiteServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_site_pb2.SignInPlayerRequest, _abc.Awaitable[_site_pb2.SignInPlayerResponse]],
     ) -> _abc.Awaitable[_site_pb2.SignInPlayerResponse]:
         """Signs in one of the site's users. The first call for a user makes their player."""
+
+    @_abc_1.abstractmethod
+    def SignOutPlayer(
+        self,
+        request: _site_pb2.SignOutPlayerRequest,
+        context: _aio.ServicerContext[_site_pb2.SignOutPlayerRequest, _abc.Awaitable[_site_pb2.SignOutPlayerResponse]],
+    ) -> _abc.Awaitable[_site_pb2.SignOutPlayerResponse]:
+        """Ends every sign-in of one of the site's users."""
 
     @_abc_1.abstractmethod
     def BanPlayer(
@@ -59,9 +69,9 @@ class SiteServiceServicer(metaclass=_abc_1.ABCMeta):
     @_abc_1.abstractmethod
     def CreateGame(
         self,
-        request: _site_pb2.CreateGameRequest,
-        context: _aio.ServicerContext[_site_pb2.CreateGameRequest, _abc.Awaitable[_site_pb2.CreateGameResponse]],
-    ) -> _abc.Awaitable[_site_pb2.CreateGameResponse]:
+        request: _site_pb2.SiteServiceCreateGameRequest,
+        context: _aio.ServicerContext[_site_pb2.SiteServiceCreateGameRequest, _abc.Awaitable[_site_pb2.SiteServiceCreateGameResponse]],
+    ) -> _abc.Awaitable[_site_pb2.SiteServiceCreateGameResponse]:
         """Starts a game between two of the site's players. The first mover's clock runs from now."""
 
     @_abc_1.abstractmethod

@@ -114,9 +114,12 @@ async def test_a_player_can_rename_and_cannot_undo_an_operators_renaming(stack, 
     assert (await player.me()).display_name == rude
     await elsewhere.register(name, PASSWORD)
     async with stack.operator() as operator:
+        await operator.rename(await player_id(player))
         renamed = await operator.rename(await player_id(player), f"Moderator {name}")
     with refused("NAME_TAKEN"):
         await player.rename(rude)
+    with refused("PLAYER_NOT_FOUND"):
+        await elsewhere.player(rude)
     for sign_in_name in (rude.upper(), renamed.display_name):
         assert await elsewhere.sign_in(sign_in_name, PASSWORD) == renamed
 

@@ -111,6 +111,14 @@ async def test_an_issuer_may_leave_its_scheme_out_of_a_token_but_must_know_its_o
     assert "calls itself" in str(caught.value.cause)
 
 
+async def test_the_request_id_that_made_a_guest_does_not_open_the_account_that_they_became(site, issuer):
+    guest = (await call(site.address, "", "Account.SignInAsGuest", request_id="r" * 32)).tokens
+    await call(site.address, guest.access_token, "Account.SignInWithOpenId", id_token=issuer.token("5"))
+    await site.sql("DELETE FROM account.sign_ins WHERE expire_time <= now()")  # As happens a day later.
+    with refused("WRONG_NAME_OR_PASSWORD"):
+        await call(site.address, "", "Account.SignInAsGuest", request_id="r" * 32)
+
+
 async def test_erasing_a_banned_player_keeps_the_ban_on_their_identity(site, issuer):
     banned = (await signed_in(site, issuer.token("4"))).player_id
     async with site.operator() as operator:

@@ -125,6 +125,20 @@ async def test_a_game_has_the_sides_board_clock_and_rating_that_the_site_asks_fo
         await site.create(both[0], both[0])
 
 
+async def test_rated_games_that_are_asked_for_at_once_seat_a_player_in_only_one(site):
+    both = await site.pair()
+    answers = await asyncio.gather(*(outcome_of(site.create(*both, rated=True)) for _ in range(4)))
+    assert answers.count("IN_RATED_GAME") == 3
+
+
+async def test_a_site_signs_its_user_out_everywhere(stack, site):
+    tokens = await site.sign_in("1")
+    await site.call("SignOutPlayer", externalId="1")
+    with refused("SIGNED_OUT"):
+        await post(stack, "", "Account.RefreshTokens", {"refreshToken": tokens["refreshToken"]})
+    assert id_of(await site.sign_in("1")) == id_of(tokens)
+
+
 async def test_promise_8_a_site_acts_only_for_its_own_users_and_games(stack, site, guests):
     other, [guest] = await new_site(stack), await guests(stack, 1)
     theirs, own = await other.pair(), await site.sign_in("own")
@@ -132,7 +146,7 @@ async def test_promise_8_a_site_acts_only_for_its_own_users_and_games(stack, sit
     for stranger in (id_of(theirs[0]), await player_id(guest)):
         with refused("PLAYER_NOT_FOUND"):
             await site.call("CreateGame", topBottomPlayerId=id_of(own), leftRightPlayerId=stranger)
-        for method in ("BanPlayer", "ErasePlayer"):
+        for method in ("SignOutPlayer", "BanPlayer", "ErasePlayer"):
             with refused("PLAYER_NOT_FOUND"):
                 await site.call(method, playerId=stranger)
     with refused("GAME_NOT_FOUND"):

@@ -18,6 +18,7 @@ ORDINARY = [
 ]
 LIKE_RESERVED_ONES = [
     "Badminton",
+    "Guestavo",
     "Zenith",
     "Stafford",
     "Modesty",
@@ -70,7 +71,17 @@ def test_a_refusal_says_why(name, why):
             "support2",
             "staff",
         ),
-        *("Zen Master", "ZenCa1m2", "Gue5t", "Player s3mxmx", "Erased abcdef", "my.T3HEX"),
+        *(
+            "Zen Master",
+            "ZenCa1m2",
+            "Gue5t",
+            "Player s3mxmx",
+            "Erased abcdef",
+            "my.T3HEX",
+            "siteadmin",
+            "Mod Team",
+            "guest42",
+        ),
     ],
 )
 def test_a_name_that_could_pass_for_the_staff_zen_or_a_guest_is_reserved(name):
@@ -98,4 +109,5 @@ def test_a_name_that_release_1_stored_folds_as_it_did():
 def test_a_name_from_elsewhere_is_fitted_to_the_rules():
     assert list(names_for("🎲 Zoë!", "abcdefgh")) == ["Zoë", "Zoë #abcd"]
     assert next(names_for("Wolfeschlegelsteinhausenbergerdorff", "a")) == "Wolfeschlegelsteinhausenberger"
+    assert next(names_for("jo@example.org", "a")) == "jo"
     assert list(names_for("Admin", "a")) == list(names_for("🎲", "a")) == []

@@ -175,7 +175,7 @@ export class GameView {
     if (winner) return `${who(winner)} won. ${howItEnded(game, who)}`;
     if (quitter && this.#forfeits) return `${who(quitter)} forfeited the game, by not making a first move.`;
     if (!mover) return `The game was aborted. ${quitter ? howItEnded(game, who) : ""}`;
-    if (this.client.trouble.now) return "The connection is lost. Reconnecting…";
+    if (this.client.trouble.now) return `${this.client.trouble.now.message} Trying again…`;
     if (mover !== this.#you) return `${this.#nameOf(mover)} to move.`;
     if (this.#sending) return "Sending your move…";
     return this.#picked ? `Tap ${this.#picked} again to place it.` : `Your turn. Join ${edgesOf(mover)}.`;

@@ -207,6 +207,8 @@ export interface GetAccountResponse {
     siteDisplayName: string;
     /** When each of its current sign-ins began. */
     signInTimes: string[];
+    /** Whether `display_name` is a name of its own, and not one like "Player s3mxmx". */
+    hasName: boolean;
 }
 /** Asks to erase the caller's account. */
 export interface DeleteAccountRequest {
@@ -397,7 +399,7 @@ export interface SiteGame {
     name: string;
     /** The `request_id` that made the game. Empty unless the answer is to that site. */
     requestId: string;
-    /** As in `CreateGameRequest`. */
+    /** As in `SiteServiceCreateGameRequest`. */
     noShowForfeits: boolean;
     /** The side that has forfeited by that rule, if any. The game is aborted all the same. */
     forfeitedBy: Side;
@@ -1123,6 +1125,16 @@ export interface SignInPlayerResponse {
     /** For the user's browser or app. `player.player_id` is what `CreateGame` takes. */
     tokens: Tokens;
 }
+/** Names one of the site's users to sign out. */
+export interface SignOutPlayerRequest {
+    /** As in `SignInPlayerRequest`. */
+    externalId?: string;
+    /** The player's id. */
+    playerId?: string;
+}
+/** Within a few seconds their tokens are refused. */
+export interface SignOutPlayerResponse {
+}
 /** Names one of the site's users to ban. */
 export interface BanPlayerRequest {
     /** As in `SignInPlayerRequest`. */
@@ -1146,7 +1158,7 @@ export interface ErasePlayerRequest {
 export interface ErasePlayerResponse {
 }
 /** Asks for a game between two of the site's players. */
-export interface CreateGameRequest {
+export interface SiteServiceCreateGameRequest {
     /** Up to 128 characters, such as the site's own id for the match. A retry with the same one gets the same game. */
     requestId: string;
     /** Who joins top and bottom, and in T-3 Hex moves first. */
@@ -1161,7 +1173,7 @@ export interface CreateGameRequest {
     noShowForfeits: boolean;
 }
 /** The new game. */
-export interface CreateGameResponse {
+export interface SiteServiceCreateGameResponse {
     /** The game as it began. */
     game: Game;
 }
@@ -1346,6 +1358,10 @@ export interface Calls {
         request: Request<SignInPlayerRequest>;
         response: SignInPlayerResponse;
     };
+    "SiteService/SignOutPlayer": {
+        request: Request<SignOutPlayerRequest>;
+        response: SignOutPlayerResponse;
+    };
     "SiteService/BanPlayer": {
         request: Request<BanPlayerRequest>;
         response: BanPlayerResponse;
@@ -1355,8 +1371,8 @@ export interface Calls {
         response: ErasePlayerResponse;
     };
     "SiteService/CreateGame": {
-        request: Request<CreateGameRequest>;
-        response: CreateGameResponse;
+        request: Request<SiteServiceCreateGameRequest>;
+        response: SiteServiceCreateGameResponse;
     };
     "SiteService/AbortGame": {
         request: Request<SiteServiceAbortGameRequest>;

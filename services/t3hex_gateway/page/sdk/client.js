@@ -48,7 +48,7 @@ export class Client {
         }), until);
         if ("tokens" in response)
             this.#session.keep(response.tokens);
-        if (method === "AccountService/Rename")
+        if (method === "AccountService/Rename" || method === "AccountService/GetAccount")
             this.#session.rename(response.player);
         return response;
     }

@@ -70,7 +70,7 @@ export class GameElement extends Base {
         }
     }
     async #show(gameId, signal) {
-        const client = this.#client ?? sharedClient(this.getAttribute("server"), this.getAttribute("tokens-url"));
+        const client = this.#client ?? sharedClient(this.getAttribute("server"), this.getAttribute("tokens-url"), signal);
         let view;
         client.trouble.watch((trouble) => view || this.#say(trouble ? `${trouble.message} Trying again…` : "Loading…"), signal);
         for await (const game of client.follow(gameId, signal)) {

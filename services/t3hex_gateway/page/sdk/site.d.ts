@@ -14,9 +14,9 @@ export declare class Site {
     constructor({ server, key, patienceMs }: SiteOptions);
     /** Returns the tokens to hand to the user's browser. */
     signInPlayer(request: Api.Request<Api.SignInPlayerRequest>): Promise<Api.Tokens>;
-    createGame(request: Api.Request<Api.CreateGameRequest>): Promise<Api.Game>;
+    createGame(request: Api.Request<Api.SiteServiceCreateGameRequest>): Promise<Api.Game>;
     /** The next results. Store the new cursor in the same transaction as they. */
-    listResults(cursor?: string): Promise<Api.ListResultsResponse>;
+    listResults(cursor?: string, pageSize?: number): Promise<Api.ListResultsResponse>;
     /** Any call that is open to a site. A `requestId` is filled in. */
     call<M extends keyof Api.Calls>(method: M, request: Api.Calls[M]["request"], signal?: AbortSignal): Promise<Api.Calls[M]["response"]>;
 }

@@ -22,8 +22,8 @@ export class Site {
         return (await this.call("SiteService/CreateGame", request)).game;
     }
     /** The next results. Store the new cursor in the same transaction as they. */
-    listResults(cursor = "") {
-        return this.call("SiteService/ListResults", { cursor });
+    listResults(cursor = "", pageSize = 0) {
+        return this.call("SiteService/ListResults", { cursor, pageSize });
     }
     /** Any call that is open to a site. A `requestId` is filled in. */
     call(method, request, signal) {

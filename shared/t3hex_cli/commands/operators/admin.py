@@ -71,7 +71,7 @@ async def erase(operator: Operator, player: str) -> None:
 @click.argument("name", default="")
 @with_operator
 async def rename(operator: Operator, player: str, name: str) -> None:
-    """Take a player's name away for good, and give them NAME. The old one still signs them in."""
+    """Take a player's name away, and give them NAME. The old one still signs them in."""
     found = await operator.player(player)
     renamed = await operator.rename(found.player_id, name)
     say(f"{found.display_name} ({found.player_id}) is now {renamed.display_name}.")

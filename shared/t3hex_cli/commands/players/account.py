@@ -114,7 +114,7 @@ async def export_account(client: Client) -> None:
 def delete_account() -> None:
     """Erase your account for good. Your games stay, under your id.
 
-    The password is asked for, or read from standard input. Leave it empty if you have none.
+    The password is asked for, or with --yes read from standard input. Leave it empty if you have none.
     """
     _delete(_secret("Password", optional=True))
 

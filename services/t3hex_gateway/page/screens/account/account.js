@@ -14,11 +14,9 @@ const CODE = { name: "recoveryCode", label: "Recovery code", autocomplete: "off"
 export async function account(root, signal) {
   const returned = await finishOpenId(signal);
   if (returned) return welcome(returned);
-  const player = me.now;
-  const named = player && !player.guest;
-  const title = named ? player.displayName : "Your account";
+  const cards = await (me.now && !me.now.guest ? ownAccount(signal) : waysIn(signal));
+  const title = me.now && !me.now.guest ? me.now.displayName : "Your account";
   setTitle(title);
-  const cards = await (named ? ownAccount(signal) : waysIn(signal));
   root.append(h("h1", {}, title), h("div", { class: "columns" }, cards));
 }
 
@@ -52,7 +50,7 @@ async function waysIn(signal) {
 
 /** @param {AbortSignal} signal */
 async function ownAccount(signal) {
-  const { player, hasPassword, site } = await client.call("AccountService/GetAccount", {}, signal);
+  const { player, hasName, hasPassword, site } = await client.call("AccountService/GetAccount", {}, signal);
   return [
     form(
       "Sign out",
@@ -76,7 +74,7 @@ async function ownAccount(signal) {
       form(
         "Change password",
         "This signs you out on every other device, and gives you a new recovery code.",
-        [PASSWORD, NEW_PASSWORD, AGAIN],
+        [...(hasName ? [] : [NAME]), PASSWORD, NEW_PASSWORD, AGAIN],
         async (values) =>
           welcome(await client.call("AccountService/ChangePassword", { name: player.displayName, ...values }, signal)),
       ),

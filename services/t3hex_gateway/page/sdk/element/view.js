@@ -153,7 +153,7 @@ export class GameView {
         if (!mover)
             return `The game was aborted. ${quitter ? howItEnded(game, who) : ""}`;
         if (this.client.trouble.now)
-            return "The connection is lost. Reconnecting…";
+            return `${this.client.trouble.now.message} Trying again…`;
         if (mover !== this.#you)
             return `${this.#nameOf(mover)} to move.`;
         if (this.#sending)
