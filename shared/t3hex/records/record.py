@@ -21,7 +21,7 @@ class Record(NamedTuple):
     def positions(self) -> list[Position]:
         """The position at each ply from 0, each with the roll that follows it."""
         rolls = iter(self.position.rolls)
-        positions = [self.position.variant.start(self.position.size).replay((), rolls)]
+        positions = [self.position.initial.replay((), rolls)]
         for move in self.position.moves:
             positions.append(positions[-1].replay((move,), rolls))
         return positions

@@ -1,7 +1,7 @@
 """The empty rhombus: its cells, their names and neighbours, and chains across it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from string import ascii_lowercase
 
@@ -51,6 +51,13 @@ class Board:
         if _CELL.fullmatch(move):
             raise UnreadableMove(f"{move} is off the board, which runs from a1 to {self.cells[-1]}.")
         raise UnreadableMove(f"{quoted(text)} is not a move. Give a column letter and a row number, like b2.")
+
+    def read_cells(self, texts: Iterable[str]) -> int:
+        """The set of these typed cells."""
+        cells = {self.read_move(text) for text in texts}
+        if SWAP in cells:
+            raise UnreadableMove("A stone goes on a cell, like b2, and swap is not a cell.")
+        return sum(self.bits[cell] for cell in cells)
 
     def mirrored(self, cell: str) -> str:
         """The cell with column and row exchanged."""

@@ -42,6 +42,16 @@ class Variant(ABC):
     def start(self, size: int | None = None) -> "Position":
         return Position(self, Board.of(self.default_size if size is None else size))
 
+    def set_up(self, size: int, stones: BySide[Iterable[str]], to_move: Side) -> "Position":
+        """A position that starts from each side's stones, with that side on turn. Nobody may swap in it."""
+        if self.has_dice:
+            raise Refusal(Reason.BAD_REQUEST, f"{self.display_name} starts only from an empty board.")
+        board = Board.of(size)
+        pieces = board.read_cells(stones[0]), board.read_cells(stones[1])
+        if shared := next(board.named(pieces[0] & pieces[1]), None):
+            raise IllegalMove(Reason.CELL_OCCUPIED, f"Both sides have a stone on {shared}.")
+        return Start(pieces, to_move).position(self, board)
+
     def offer(self, size: int | None = None) -> Offer:
         size = self.default_size if size is None else size
         for offer in self.offers:
@@ -62,6 +72,17 @@ class Variant(ABC):
         )
 
 
+class Start(NamedTuple):
+    """The stones that a position was set up with, and the side that moves first from there."""
+
+    pieces: BySide[int]
+    to_move: Side
+
+    def position(self, variant: Variant, board: Board) -> "Position":
+        winner = next((side for side in SIDES if board.joins(self.pieces[side], side)), None)
+        return Position(variant, board, self.pieces, winner=winner, start=self)
+
+
 class Position(NamedTuple):
     """A game of Hex without players or clocks. Every step returns a new position.
 
@@ -80,6 +101,19 @@ class Position(NamedTuple):
     movers: tuple[Side, ...] = ()
     rolls: tuple[Roll, ...] = ()
     winner: Side | None = None
+    start: Start | None = None
+    """None in an ordinary game. `moves` are those played since the start."""
+
+    @property
+    def initial(self) -> "Position":
+        """The position before the first of `moves`."""
+        variant, board = self.variant, self.board
+        return self.start.position(variant, board) if self.start else Position(variant, board)
+
+    @property
+    def stones(self) -> BySide[tuple[str, ...]]:
+        """Each side's cells, in reading order."""
+        return tuple(self.board.named(self.pieces[0])), tuple(self.board.named(self.pieces[1]))
 
     @property
     def size(self) -> int:
@@ -173,7 +207,7 @@ class Position(NamedTuple):
 
     def after(self, side: Side, move: str) -> "Position":
         """Applies a move without checking it. The caller must know that it is legal."""
-        variant, board, pieces, moves, movers, rolls, _ = self
+        variant, board, pieces, moves, movers, rolls, _, start = self
         if move == SWAP:
             pieces = replaced((0, 0), side, board.bits[board.mirrored(moves[-1])])
         elif side:
@@ -181,7 +215,7 @@ class Position(NamedTuple):
         else:
             pieces = pieces[0] | board.bits[move], pieces[1]
         winner = side if board.joins(pieces[side], side) else None
-        return Position(variant, board, pieces, moves + (move,), movers + (side,), rolls, winner)  # noqa: RUF005
+        return Position(variant, board, pieces, moves + (move,), movers + (side,), rolls, winner, start)  # noqa: RUF005
 
     def after_roll(self, roll: Roll) -> "Position":
         """Applies a roll without checking it. The caller must know that one is due."""
@@ -197,6 +231,5 @@ class Position(NamedTuple):
         return "\n".join(lines)
 
     def __repr__(self) -> str:
-        return (
-            f"<{self.variant.display_name} {self.size} × {self.size}: {' '.join(self.moves) or 'no moves'}>"
-        )
+        board = f"{self.size} × {self.size}{', set up' if self.start else ''}"
+        return f"<{self.variant.display_name} {board}: {' '.join(self.moves) or 'no moves'}>"

@@ -19,10 +19,15 @@ class T3Hex(Variant):
     )
 
     def next_side(self, position: Position) -> Side:
-        return SIDES[len(position.moves) % 2]
+        start = position.start
+        return SIDES[(len(position.moves) + (start.to_move if start else 0)) % 2]
 
     def objection(self, position: Position, side: Side, move: str) -> IllegalMove | None:
-        if move == SWAP and len(position.moves) != 1:
+        if move != SWAP:
+            return None
+        if position.start:
+            return IllegalMove(Reason.SWAP_NOT_ALLOWED, "There is no swap in a position that was set up.")
+        if len(position.moves) != 1:
             message = "Only the T3rminators may swap, and only as their first move."
             return IllegalMove(Reason.SWAP_NOT_ALLOWED, message)
         return None
