@@ -16,7 +16,7 @@ _FRACTIONS = [b".%03d" % ms if ms else b"" for ms in range(1000)]
 def json_view(step: Step) -> bytes:
     """Returns nothing for the rarer views: with dice, with no bank, before the swap is settled, or at the end."""
     state = step.state
-    _, board, (top_bottom, left_right), moves, _, rolls, _ = position = state.position
+    _, board, (top_bottom, left_right), moves, _, rolls, _, _ = position = state.position
     if (
         (mover := state.to_move) is None
         or rolls
