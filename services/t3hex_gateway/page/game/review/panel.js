@@ -29,16 +29,23 @@ export function reviewPanel(model) {
     );
   async function ask() {
     const progress = h("progress", { "aria-label": "Moves judged" });
-    element.replaceChildren(h("p", {}, "Zen is reviewing the game…"), progress);
+    const cancelled = new AbortController();
+    const cancel = h("button", { onclick: () => cancelled.abort() }, "Cancel the review");
+    element.replaceChildren(h("p", {}, "Zen is reviewing the game…"), progress, cancel);
     element.focus({ preventScroll: true });
     try {
-      await fetchReview(model, progress);
+      await fetchReview(model, progress, AbortSignal.any([model.signal, cancelled.signal]));
     } catch (error) {
+      if (cancelled.signal.aborted) {
+        history.replaceState(history.state, "", location.pathname + location.search);
+        offer();
+        return element.focus({ preventScroll: true });
+      }
       if (!(error instanceof Refusal)) throw error;
       return offer(error.message);
     }
     if (!model.review) return offer();
-    history.replaceState(null, "", REVIEWED);
+    history.replaceState(history.state, "", REVIEWED);
     element.replaceChildren(
       graph(model, model.review),
       remark(model, model.review),
@@ -55,12 +62,12 @@ export function reviewPanel(model) {
   return element;
 }
 
-/** @param {GameModel} model @param {HTMLProgressElement} bar */
-async function fetchReview(model, bar) {
+/** @param {GameModel} model @param {HTMLProgressElement} bar @param {AbortSignal} signal */
+async function fetchReview(model, bar, signal) {
   for await (const { progress, review } of client.stream(
     "BotService/ReviewGame",
     { gameId: model.game.gameId },
-    model.signal,
+    signal,
   )) {
     if (progress?.moveCount) bar.value = progress.judgedMoveCount / progress.moveCount;
     if (review) model.setReview(review);
