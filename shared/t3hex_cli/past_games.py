@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
 from itertools import chain
+from os.path import exists
 from typing import NamedTuple
 
 from t3hex.audit import Verdict, audit_log
@@ -11,6 +12,8 @@ from t3hex.exports.logs import looks_like_log
 from t3hex.log.entries import Entry
 from t3hex.log.game_log import GameLog
 from t3hex.records import Record, read_records
+from t3hex.records.decoding import decode_text
+from t3hex.records.links import LINK
 from t3hex.refusals import Reason, Refusal
 from t3hex.rules import Position
 from t3hex_cli.options import open_client
@@ -65,7 +68,7 @@ async def games_in(argument: str, size: int | None) -> AsyncIterator[PastGame | 
         if is_game_id(argument):
             async with open_client() as client:
                 yield await fetch_game(client, argument)
-        elif argument.startswith(("http://", "https://", "#")):
+        elif argument.startswith(("http://", "https://", "#")) or _is_bare_link(argument):
             for game in _from_records(argument, size):
                 yield game
         else:
@@ -85,10 +88,16 @@ async def fetch_game(client: Client, game_id: str) -> PastGame:
     return game._replace(record=game.record._replace(names=(names[first], names[second])))
 
 
+def _is_bare_link(argument: str) -> bool:
+    """Whether the argument is a link with no scheme, or only its fragment. A file of that name takes precedence."""
+    return bool(LINK.search(argument)) and not exists(argument)  # noqa: PTH110 - Path raises for a long name.
+
+
 def _from_file(argument: str, size: int | None) -> Iterator[PastGame | Refusal]:
     chunks = chunks_of(argument)
     head = next(chunks, b"")
-    if looks_like_log(head):
+    # A game in JSON may have a `game_id`, as a log does, but no log has a list of moves.
+    if looks_like_log(head) and '"moves"' not in decode_text(head[:8192]):
         return (_from_log(log.entries, verdict) for log, verdict in FileAudit(chain([head], chunks), None))
     return _from_records(head + whole(chunks), size)
 

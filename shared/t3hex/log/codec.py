@@ -84,7 +84,7 @@ def decode_roll(roll: pb.Roll) -> Roll:
 def encode_outcome(outcome: Outcome) -> pb.Outcome:
     return pb.Outcome(
         winner=SIDE_CODES[outcome.winner],
-        reason=_REASON_CODES[outcome.reason],
+        reason=_REASON_CODES[outcome.reason] if outcome.reason else pb.END_REASON_UNSPECIFIED,
         ended_by=SIDE_CODES[outcome.ended_by],
         chain=outcome.chain,
     )

@@ -1,7 +1,7 @@
-"""Game records as Hex players have them: SGF, HexWorld links, move lists and diagrams."""
+"""Game records as Hex players have them: SGF, links, move lists and diagrams."""
 
-from t3hex.records.hexworld import write_hexworld
-from t3hex.records.move_lists import write_moves
+from t3hex.records.links import write_hexworld
+from t3hex.records.lists.move_lists import write_moves
 from t3hex.records.reading import read_records
 from t3hex.records.record import Record
 from t3hex.records.sgf import write_sgf

@@ -3,9 +3,12 @@
 from collections.abc import Iterator
 
 from t3hex.records.decoding import decode_text, tidy_text
-from t3hex.records.hexworld import LINK, read_link
 from t3hex.records.limits import bad_record
-from t3hex.records.move_lists import read_lists
+from t3hex.records.links import LINK
+from t3hex.records.lists.json_games import OBJECT, read_json
+from t3hex.records.lists.move_lists import read_lists
+from t3hex.records.lists.pgn import TAG, pgn_lines
+from t3hex.records.lists.typed_lines import read_lines
 from t3hex.records.record import Record
 from t3hex.records.sgf import read_sgf
 from t3hex.records.sgf_syntax import GAME_START
@@ -17,23 +20,14 @@ def read_records(data: bytes | str, *, size: int | None = None) -> list[Record |
     text = decode_text(data) if isinstance(data, bytes) else tidy_text(data)
     if not text.strip():
         return [bad_record("The file is empty.")]
-    games = read_sgf(text, size) if GAME_START.search(text) else _links_and_lists(text, size)
-    nothing = "The file holds no game: no SGF, no HexWorld link and no moves like c3."
-    return list(games) or [bad_record(nothing)]
+    nothing = "The file holds no game: no SGF, no HexWorld or Trmph link and no moves like c3."
+    return list(_games(text, size)) or [bad_record(nothing)]
 
 
-def _links_and_lists(text: str, size: int | None) -> Iterator[Record | Refusal]:
-    line, offset = 1, 0
-    for link in LINK.finditer(text):
-        # Text on the same line as a link is a caption, and is ignored.
-        before = text[offset : link.start()]
-        above = before.rpartition("\n")[0]
-        yield from _lists_below(above, size, line, after_link=offset > 0)
-        line += before.count("\n")
-        yield read_link(link[1], line)
-        line, offset = line + link[0].count("\n"), link.end()
-    yield from _lists_below(text[offset:], size, line, after_link=offset > 0)
-
-
-def _lists_below(text: str, size: int | None, line: int, *, after_link: bool) -> Iterator[Record | Refusal]:
-    return read_lists(text.partition("\n")[2], size, line + 1) if after_link else read_lists(text, size, line)
+def _games(text: str, size: int | None) -> Iterator[Record | Refusal]:
+    if GAME_START.search(text):
+        return read_sgf(text, size)
+    # An object with no moves may be the wrapping of a link.
+    if OBJECT.search(text) and ('"moves"' in text.lower() or not LINK.search(text)):
+        return read_json(text, size)
+    return read_lists(pgn_lines(text) if TAG.search(text) else read_lines(text), size)

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from t3hex.log.events import Outcome
+from t3hex.records.limits import bad_record
 from t3hex.rules import BySide, Position
 
 # Controls, line separators, overrides of the writing direction, and what XML or UTF-8 cannot carry.
@@ -11,7 +12,7 @@ _NOT_TEXT = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\ud
 
 
 class Record(NamedTuple):
-    """`position` is the final one. `outcome` is None while the game is unfinished."""
+    """`position` is the final one, and `position.initial` the first. `outcome` is None while the game is unfinished."""
 
     position: Position
     names: BySide[str] = ("", "")
@@ -25,6 +26,13 @@ class Record(NamedTuple):
         for move in self.position.moves:
             positions.append(positions[-1].replay((move,), rolls))
         return positions
+
+
+def require_ordinary_start(record: Record, form: str) -> None:
+    """Refuses a set-up position, for a form of record that holds only moves."""
+    if start := record.position.start:
+        what = "set-up stones" if any(start.pieces) else "a set-up position, or White moving first"
+        raise bad_record(f"{form} cannot hold {what}. Write the game as SGF.")
 
 
 def plain(name: str) -> str:

@@ -24,6 +24,7 @@ _GOLEM_NAME = re.compile(r"(.{0,200}?)(\])(?=\s*+(?:[A-Z]{2}\[|;\s*+[BW]\[))", r
 class Property(NamedTuple):
     name: str
     value: str
+    node: int
 
 
 def main_lines(text: str) -> Iterator[list[Property] | Refusal]:
@@ -51,7 +52,7 @@ class _Scanner:
         text, self.offset = self.text, start
         golem = _GOLEM_ROOT.match(text, start + 1) is not None
         properties: list[Property] = []
-        depth, name, on_main_line, begun = 0, "", True, False
+        depth, name, on_main_line, nodes = 0, "", True, 0
         while token := _TOKEN.match(text, self.offset):
             self.offset, mark = token.end(), token["mark"]
             check_length(self.offset - start)
@@ -61,11 +62,11 @@ class _Scanner:
             elif mark == "[" and name:
                 value = self._value(start, escaped=not golem or name not in ("PB", "PW"))
                 if on_main_line:
-                    properties.append(Property(name, value))
+                    properties.append(Property(name, value, nodes))
             elif mark == ";":
-                name, begun = "", True
+                name, nodes = "", nodes + 1
             elif mark == "(":
-                if begun and _ROOT.match(text, self.offset - 1):
+                if nodes and _ROOT.match(text, self.offset - 1):
                     self.offset -= 1
                     break
                 if (depth := depth + 1) > MAX_DEPTH:

@@ -62,7 +62,7 @@ def _caption(record: Record, position: Position) -> list[str]:
     names, ply, total = position.variant.side_names, len(position.moves), len(record.position.moves)
     outcome = record.outcome
     if position.winner is not None:
-        state = f"{names[position.winner].capitalize()} won with a chain on move {ply}."
+        state = f"{names[position.winner].capitalize()} won with a chain{f' on move {ply}' if ply else ''}."
     elif ply == total and outcome and outcome.reason is not EndReason.CHAIN:
         state = outcome.describe(position.variant)
     else:
@@ -70,6 +70,8 @@ def _caption(record: Record, position: Position) -> list[str]:
             "A roll is due" if position.to_move is None else f"{names[position.to_move].capitalize()} to move"
         )
         state = f"After move {ply} of {total}. {turn}." if ply else f"{turn}."
+    if any(position.initial.pieces):
+        return [state, "The stones with no number were set up."]
     if SWAP not in position.moves:
         return [state]
     opening, mirrored = position.moves[0], position.board.mirrored(position.moves[0])
@@ -136,6 +138,9 @@ def _pieces(position: Position) -> Iterator[str]:
     colours = [_COLOURS[name] for name in position.variant.side_names]
     if chain := position.chain:
         yield _line(map(_centre, chain), f'class="chain" stroke="{_GOLD}" stroke-width="12"')
+    for side, cells in zip(SIDES, position.initial.stones, strict=True):
+        for cell in cells:
+            yield from _piece(cell, colours[side], cell in chain)
     for number, (side, move) in enumerate(zip(position.movers, moves, strict=True), 1):
         cell = position.board.mirrored(moves[0]) if move == SWAP else move
         x, y = point = _centre(cell)
@@ -146,16 +151,20 @@ def _pieces(position: Position) -> Iterator[str]:
                 )
                 yield _text(point, "1", 14, colours[side])
             continue
-        ring = f' stroke="{_GOLD}" stroke-width="3"' if cell in chain else ""
-        yield f'<g class="piece" data-cell="{cell}">'
-        yield _circle(point, _PIECE, f'fill="{colours[side]}"{ring}')
+        marks = []
         if number == len(moves):
-            yield _circle(point, _PIECE - 3.5, 'fill="none" stroke="#fff" stroke-width="1.2"')
+            marks.append(_circle(point, _PIECE - 3.5, 'fill="none" stroke="#fff" stroke-width="1.2"'))
         if move == SWAP:
-            yield _text((x, y - 5), "2", 13, "#fff") + _text((x, y + 5), SWAP, 8.5, "#fff")
+            marks.append(_text((x, y - 5), "2", 13, "#fff") + _text((x, y + 5), SWAP, 8.5, "#fff"))
         else:
-            yield _text(point, str(number), 15 if number < 100 else 12, "#fff")
-        yield "</g>"
+            marks.append(_text(point, str(number), 15 if number < 100 else 12, "#fff"))
+        yield from _piece(cell, colours[side], cell in chain, *marks)
+
+
+def _piece(cell: str, colour: str, in_chain: bool, *marks: str) -> list[str]:
+    ring = f' stroke="{_GOLD}" stroke-width="3"' if in_chain else ""
+    disc = _circle(_centre(cell), _PIECE, f'fill="{colour}"{ring}')
+    return [f'<g class="piece" data-cell="{cell}">', disc, *marks, "</g>"]
 
 
 def _centre(cell: str) -> Point:

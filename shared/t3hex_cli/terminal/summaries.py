@@ -21,6 +21,9 @@ def summary(game_id: str, position: Position, outcome: Outcome | None) -> dict[s
         "winner": outcome and name(outcome.winner),
         "reason": outcome and outcome.reason,
     }
+    if position.start:
+        stones = dict(zip(names, position.initial.stones, strict=True))
+        fields["start"] = {**stones, "to_move": name(position.start.to_move)}
     if position.variant.has_dice:
         fields["rolls"] = [
             [dict(zip(names, throw, strict=True)) for throw in roll] for roll in position.rolls

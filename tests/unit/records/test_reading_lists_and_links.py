@@ -1,4 +1,4 @@
-"""Move lists as people type them, and HexWorld links."""
+"""Move lists as people type them, and links."""
 
 import pytest
 
@@ -46,6 +46,14 @@ def games(text, size=None):
         (SITE + "6c1,b3:sd1b6").upper(),
         f"Our game\n\nA1 final: [here]({SITE}6,b3:sd1b6), see move d1.",
         "#6c1,b3:sd1b6",
+        "6r9c1,b3:sd1b6",
+        "Last night\n  6,b3:sd1b6 \n",
+        "hexworld.org/board/6c1,b3:sd1b6",
+        "black,white\nb3,swap\nd1,b6",
+        "turn,black,white\n1,b3,swap\n2,d1,b6",
+        "1,b3\n2,swap\n3,d1b6",
+        "1. (Add Marker1 to B3)\n2. (Swap P1 P2)\n3. (Add Marker2 to A4)\n4. (Add Marker1 to F2)",
+        "BoardSize: 6x6\nFirst: V\nSwap: 1\nMoves:\n  1. B3 (0 ms) Swap (20 ms)\n  2. D1 (7 ms) B6 (1 ms)",
     ],
 )
 def test_every_way_of_typing_a_game_gives_the_same_moves(text):
@@ -62,6 +70,8 @@ def test_every_way_of_typing_a_game_gives_the_same_moves(text):
         "# size=4\na1",
         "a1\n4x4",
         SITE + "4,a1",
+        "http://www.trmph.com/hex/board#4,a1",
+        "4c1,a1",
     ],
 )
 def test_a_stated_size_wins_over_the_one_given(text):
@@ -100,6 +110,7 @@ def test_the_ending_names_the_loser(text, outcome):
         ("a1 b1 a2 b2 a3\nc1 b1", ["a1 b1 a2 b2 a3", "c1 b1"]),
         ("a1 b1\na2 b2\na3\n\nc1 b1", ["a1 b1 a2 b2 a3", "c1 b1"]),
         ("1. a1 b1\n1. a1 c1", ["a1 b1", "a1 c1"]),
+        ("4c1,a1b1\n5c1,e5\n6,a1b1c1", ["a1 b1", "e5", "a1 b1 c1"]),
         ("Game 1: a1 b1\nGame 2: a1 c1", ["a1 b1", "a1 c1"]),
         ("# Game 1\na1\n# Game 2\nb1", ["a1", "b1"]),
         ("Ann v Bob\na1\n\nBob v Ann\nb1", ["a1", "b1"]),
@@ -137,7 +148,10 @@ def test_throws_make_a_list_a_game_of_dice_hex_whatever_size_is_given():
         ("3x3\na1\nswpa\nb1", "BAD_RECORD", "Line 3: 'swpa' is not a move"),
         ("3x3\na1\nswpa", "BAD_RECORD", "Line 3: 'swpa' is not a move"),
         ("3x3\n1. a1 b1\n4. a2 b2", "BAD_RECORD", "a move may be missing"),
-        ("3x3\nwhite a1", "BAD_RECORD", "White moves first"),
+        ("3x3\n1. (Add Disc1 to A1)\n2. (Add Disc1 to B1)", "NOT_YOUR_TURN", "Line 3, move 2"),
+        ("3x3\n1. (Add Disc1 to A1)\n2. (Remove A1)", "BAD_MOVE", "'remove a1'"),
+        ("3x3\n1. (Add Disc1 to A1)\n2. (Pass)", "BAD_RECORD", "Nobody passes"),
+        ("https://trmph.com/hex/board#5,a1b1 2", "BAD_RECORD", "'2, after the link' names no winner"),
         ("3x3\na1 pass", "BAD_RECORD", "Nobody passes"),
         ("2x2\na1\nb1\na2\nb2", "GAME_OVER", "Line 5, move 4"),
         ("Dice Hex\na1", "NOT_YOUR_TURN", "dice must be rolled"),

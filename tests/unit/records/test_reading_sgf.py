@@ -2,7 +2,7 @@
 
 import pytest
 
-from t3hex import Refusal, Side
+from t3hex import T3, Refusal, Side
 from t3hex.log.events import EndReason, Outcome
 from t3hex.records import Record, read_records
 
@@ -55,12 +55,59 @@ def test_every_dialect_and_spelling_of_the_swap_gives_the_same_game(text):
         (HEAD + "RE[B+R];B[a1];W[resign])", Outcome(FIRST, EndReason.RESIGN, SECOND)),
         (HEAD + ";B[a2];W[swap-sides];W[c3];W[resign])", Outcome(SECOND, EndReason.RESIGN, FIRST)),
         (HEAD + "RE[B+];B[a2];W[swap-sides];W[c3])", Outcome(SECOND, EndReason.RESIGN, FIRST)),
-        (GOLEM.format("a", "b", "B", ""), Outcome(FIRST, EndReason.RESIGN, SECOND)),
+        (GOLEM.format("a", "b", "B", ""), Outcome(FIRST, None, None)),
+        (GOLEM.format("a", "b", "W+", ""), Outcome(SECOND, None, None)),
+        (GOLEM.format("a", "b", "B", ";B[resign]"), Outcome(FIRST, EndReason.RESIGN, SECOND)),
+        (HEAD + "RE[White resigns];B[a1];W[b1])", Outcome(FIRST, EndReason.RESIGN, SECOND)),
+        (HEAD + "RE[Black lost on time];B[a1];W[b1])", Outcome(SECOND, EndReason.TIME, FIRST)),
+        (HEAD + "RE[0-1];B[a1];W[b1])", Outcome(SECOND, EndReason.RESIGN, FIRST)),
+        (HEAD + "AB[c3];W[resign])", Outcome(FIRST, EndReason.RESIGN, SECOND)),
+        (HEAD + "RE[Void]AB[c3])", None),
         (GOLEM.format("a", "b", "", ";B[resign]"), Outcome(FIRST, EndReason.RESIGN, SECOND)),
     ],
 )
 def test_the_outcome_follows_from_a_resignation_a_forfeit_or_the_result(text, outcome):
     assert read(text).outcome == outcome
+
+
+@pytest.mark.parametrize(
+    ("rest", "black", "white", "first", "moves"),
+    [
+        (";AB[a1][b2]AW[e5]PL[W]", "a1 b2", "e5", SECOND, ""),
+        ("AB[a1]AW[e5]", "a1", "e5", FIRST, ""),
+        ("AB[a1];W[b1];B[c1]", "a1", "", SECOND, "b1 c1"),
+        ("AW[ab:ba]AB[e4:e5]PL[2]", "e4 e5", "a1 b1 a2 b2", SECOND, ""),
+        ("AB[a1][b1];AE[a1]AW[b1]", "", "b1", FIRST, ""),
+        ("PL[W]", "", "", SECOND, ""),
+        (";W[a1];B[b1]", "", "", SECOND, "a1 b1"),
+        (";B[a1];W[b1];PL[W];W[c1]", "a1", "b1", SECOND, "c1"),
+        (";B[a1]PL[B]", "a1", "", FIRST, ""),
+        (";B[a1];AW[e5]", "a1", "e5", SECOND, ""),
+        (";B[a2];W[swap-pieces];PL[W];W[c4]", "", "b1", SECOND, "c4"),
+        (";B[a2];W[swap-sides];AW[c4]PL[B]", "d3", "b1", SECOND, ""),
+        ("AB[a1](;W[b1])(;AB[c3]PL[B])", "a1", "", SECOND, "b1"),
+    ],
+)
+def test_a_record_starts_at_its_last_change_of_the_stones_or_the_turn(rest, black, white, first, moves):
+    expected = T3.set_up(5, (black.split(), white.split()), first).play(*moves.split())
+    assert read(f"{HEAD}{rest})").position == expected
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "PL[B]AB[];B[b3];W[swap-pieces];B[d1]",
+        "PL[B];B[b3];W[swap-pieces];W[a4]",
+        ";B[b3];PL[B];PL[W];W[swap-pieces];B[d1];PL[W]",
+        "AB[a1];AE[a1];B[b3];W[swap-pieces];B[d1];AB[d1]",
+    ],
+)
+def test_an_edit_that_changes_nothing_keeps_the_moves_and_the_swap(rest):
+    assert read(f"{HEAD}{rest})").position == T3.start(5).play("b3", "swap", "d1")
+
+
+def test_a_turn_given_after_the_end_keeps_the_moves():
+    assert read("(;GM[11]SZ[2];B[a1];W[b1];B[a2];PL[B])").position.moves == ("a1", "b1", "a2")
 
 
 def test_a_chain_overrides_the_result_and_a_resignation_after_it():
@@ -85,10 +132,21 @@ def test_a_stated_size_wins_over_the_one_given():
 @pytest.mark.parametrize(
     ("text", "reason", "cause"),
     [
-        (HEAD + "AB[a1][a2])", "BAD_RECORD", "set-up stones"),
-        (HEAD + ";B[a1];AE[a1])", "BAD_RECORD", "set-up stones"),
-        (HEAD + ";W[a1])", "BAD_RECORD", "White moves first"),
-        (HEAD + "PL[W])", "BAD_RECORD", "White moves first"),
+        (HEAD + "AB[a1]AW[a1])", "BAD_RECORD", "a1 is in both AB and AW"),
+        (HEAD + ";B[a1];AW[f1])", "BAD_MOVE", "The set-up before move 2: f1 is off the board"),
+        (HEAD + "AB[a1];W[a1])", "CELL_OCCUPIED", "Move 1: a1"),
+        (HEAD + "PL[X])", "BAD_RECORD", "PL names the side to move"),
+        (HEAD + "PL[W];B[a1])", "NOT_YOUR_TURN", "Move 1"),
+        (HEAD + ";W[a1];B[swap-pieces])", "SWAP_NOT_ALLOWED", "Black opens on an empty board"),
+        (HEAD + ";B[a1];W[b1];B[resign];AB[c1])", "GAME_OVER", "has given up"),
+        (HEAD + "RE[0];B[a1];W[b1])", "BAD_RECORD", "No game of Hex is drawn"),
+        (HEAD + "RE[Ann];B[a1];W[b1])", "BAD_RECORD", "'ann' names no winner"),
+        (HEAD + "RE[B+R];B[a1];W[b1]RE[W+R])", "BAD_RECORD", "two results"),
+        (HEAD + ";B[a1];SZ[6])", "BAD_RECORD", "two board sizes"),
+        (HEAD + "RU[Misère];B[a1])", "BAD_RECORD", "Misère"),
+        (GOLEM.format("a", "b", "", ";PL[W]"), "BAD_RECORD", "colours in PL"),
+        ("(;GM[11]SZ[7]RU[Dice Hex]AB[a1])", "BAD_RECORD", "Dice Hex has no set-up stones"),
+        ("(;SZ[9]HA[2]AB[cc][gg];W[ee])", "BAD_RECORD", "another game"),
         ("(;GM[1]SZ[9];B[cc])", "BAD_RECORD", "another game"),
         ("(;SZ[9];B[cc])", "BAD_RECORD", "another game"),
         (GOLEM.format("a", "b", "", "").replace("hex.", "havannah."), "BAD_RECORD", "another game"),
@@ -124,7 +182,7 @@ def test_a_game_that_we_cannot_represent_is_refused_with_its_cause(text, reason,
 
 @pytest.mark.parametrize(
     "rest",
-    [";W[a1])", ";B[a1]", ";B[a", ";B[a1]]!(;W[a2]))", "(;" * 1001 + ")" * 1002, f"C[{'x' * 2**20}])"],
+    [";B[z1])", ";B[a1]", ";B[a", ";B[a1]]!(;W[a2]))", "(;" * 1001 + ")" * 1002, f"C[{'x' * 2**20}])"],
     ids=lambda value: value[:12],
 )
 def test_a_bad_game_does_not_hide_its_neighbours(rest):

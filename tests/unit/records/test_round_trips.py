@@ -100,8 +100,15 @@ def test_mangled_input_gives_records_and_refusals_and_never_a_traceback(t3_recor
     small = [record for record in t3_records if record.position.size < 6]
     texts = [write(record) for record in small + dice_records[:9] for write in (write_sgf, write_moves)]
     texts += [*map(write_hexworld, small), "Game 1\n5x5\n1. a1, SWAP\n2. b2 resign\n\nMoves: c3 d4\n1-0"]
+    texts += [
+        "(;GM[11]SZ[5]RE[B+T];AB[a1:b2]AW[c3]PL[W];W[d4];AE[a1];PL[W])",
+        '[BLUE "Ann"]\n[RED "Bob"]\n[Size "5"]\n[Result "0-1"]\n\n1. a2 swap {so} (1... b2)\n2. c1 0-1',
+        '{"size": 5, "moves": ["a1"], "start": {"soldiers": ["b2"], "to_move": "white"}, "winner": "black"}',
+        "5x5\nAnn v Bob\nBlack stones: a1\nWhite to move\n1. (Add Ball2 to B1)\nAnn won on time",
+        "Result: 1-0\n5c1,a1:sb2\nhttps://trmph.com/hex/board#5,a1b1 White wins",
+    ] * 20
     scraps = [
-        *"()[];\\:,#\n\0 -9é²",
+        *'(){}"[];\\:,#\n\0 -9é²',
         "\n\n",
         "swap",
         "resign",

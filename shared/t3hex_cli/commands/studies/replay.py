@@ -29,7 +29,8 @@ async def replay(
 ) -> None:
     """Rebuild each game and show it.
 
-    Reads exported logs, SGF, Little Golem files, HexWorld links and typed move lists. - is standard input.
+    Reads exported logs, SGF, PGN, JSON, Little Golem files, HexWorld and Trmph links, and move lists.
+    - is standard input.
     """
     if step + bool(svg) + as_json > 1:
         raise click.UsageError("Choose one of --step, --svg and --json.")
