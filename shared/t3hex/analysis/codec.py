@@ -52,6 +52,8 @@ def decode_record(record: pb.GameRecord, stated: events_pb2.Outcome | None) -> R
     position = decode_position(record)
     if (winner := position.winner) is not None:
         return Record(position, outcome=Outcome(winner, EndReason.CHAIN, winner, position.chain))
+    if stated is not None and not stated.reason and stated.winner in SIDES_BY_CODE:
+        return Record(position, outcome=Outcome(SIDES_BY_CODE[stated.winner], None, None))
     try:
         outcome = None if stated is None else decode_outcome(stated)
     except KeyError:

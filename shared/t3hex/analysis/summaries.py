@@ -22,6 +22,7 @@ def summarise(
     hedge = "" if loss.proven else "By Zen's estimate, "
     if loss.cause is LossCause.ENDED_AHEAD:
         ending = "ran out of time" if outcome and outcome.reason is EndReason.TIME else "resigned"
+        ending = "lost" if outcome and outcome.reason is None else ending
         return f"{hedge}{loser} {ending} {'with a forced win' if loss.proven else 'while ahead'}."
     if loss.ply is None:
         return f"{hedge}{loser} never had {'a forced win' if loss.proven else 'the lead'}."

@@ -5,6 +5,10 @@ import json
 import pytest
 
 from t3hex import T3, Refusal, Side
+from t3hex.analysis import Loss, LossCause
+from t3hex.analysis.codec import decode_record, encode_position
+from t3hex.analysis.summaries import summarise
+from t3hex.log.codec import encode_outcome
 from t3hex.log.events import EndReason, Outcome
 from t3hex.records import Record, draw_svg, read_records, write_sgf
 
@@ -37,6 +41,7 @@ def game(**fields):
         '[\n  {\n    "moves": ["b3", "swap", "d1"],\n    "to_move": "white"\n  }\n]',
         '{"url": "https://hexworld.org/board/#5,b3:sd1"}',
         'b3 {"value": 0.4} swap d1',
+        "First: Ann\nSetup: standard\nResult: pending\nb3 swap d1",
         "Black to move\nb3 swap d1\nWhite to move",
     ],
 )
@@ -98,10 +103,13 @@ def test_a_stated_result_is_read_wherever_it_stands(text, outcome):
     assert read(text).outcome == outcome
 
 
-def test_a_win_with_no_cause_is_not_given_one_when_it_is_written_or_drawn():
+def test_a_win_with_no_cause_is_not_given_one_when_it_is_written_drawn_or_reviewed():
     record = Record(T3.start(5).play("a1"), outcome=NO_CAUSE)
     assert read(write_sgf(record)) == record
     assert "T3rminators won. The record does not say how." in draw_svg(record)
+    assert decode_record(encode_position(record.position), encode_outcome(NO_CAUSE)) == record
+    loss = Loss(LossCause.ENDED_AHEAD, proven=True)
+    assert summarise(T3, NO_CAUSE, [], SECOND, loss) == "Soldiers lost with a forced win."
 
 
 @pytest.mark.parametrize(
