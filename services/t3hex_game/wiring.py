@@ -5,6 +5,7 @@ from pydantic import Field
 from t3hex.v1 import batch_pb2, game_admin_pb2, game_internal_pb2, game_pb2, ledger_pb2, report_pb2, site_pb2
 from t3hex_game.api.admin_handlers import AdminHandlers
 from t3hex_game.api.batches import Batches
+from t3hex_game.api.catalogue import listing
 from t3hex_game.api.exporter import Exporter
 from t3hex_game.api.handlers import Handlers
 from t3hex_game.api.internal_handlers import InternalHandlers
@@ -32,6 +33,7 @@ from t3hex_game.storage.notes import Notes
 from t3hex_game.storage.reports import Reports
 from t3hex_game.storage.results import Results
 from t3hex_game.storage.store import Store
+from t3hex_runtime.catalogue_settings import CatalogueSettings
 from t3hex_runtime.host import Host
 from t3hex_runtime.process import Service
 from t3hex_runtime.rpc.peers import Peer
@@ -47,7 +49,7 @@ from t3hex_runtime.settings import (
 _REPORTS_PER_HOUR = 10
 
 
-class Settings(PlayerFacingSettings, KeyringSettings, RedisSettings):
+class Settings(PlayerFacingSettings, KeyringSettings, RedisSettings, CatalogueSettings):
     seal_keys: OwnKeys
     seal_public_keys: Keys = Field(default_factory=list)
     dice_keys: OwnKeys
@@ -74,7 +76,8 @@ async def wire(settings: Settings, host: Host) -> None:
     publisher = Publisher(store, bus, links)
     subscriptions = Subscriptions(cache, bus, links)
     referee = Referee(cache, Store(writer), publisher, heartbeat, seals, dice)
-    starter = Starter(referee, dice, round(settings.move_seconds * 1000))
+    move_limit = round(settings.move_seconds * 1000)
+    starter = Starter(referee, dice, move_limit)
     batches = Batches(referee, cache, subscriptions, heartbeat, paths, host.guard, host.admission)
     archive = Archive(bulk, Store(bulk), heartbeat, seals, dice)
     account = Peer("account", host.channel(settings.account_address), settings.credential)
@@ -88,7 +91,7 @@ async def wire(settings: Settings, host: Host) -> None:
     lists, exporter = Lists(Store(bulk), cache, notes), Exporter(cache, notes, ledger, account)
     voider = Voider(cache, notes, seals, heartbeat.now)
     site_results = SiteResults(bulk, seals)
-    sites = SiteHandlers(starter, referee, Store(bulk), notes, site_results, account)
+    sites = SiteHandlers(starter, referee, Store(bulk), notes, site_results, account, settings.catalogue)
     webhooks = Webhooks(database, site_results, seal_keys)
     report_limits = (
         host.rate_limit("reports", _REPORTS_PER_HOUR, 3600),
@@ -107,7 +110,10 @@ async def wire(settings: Settings, host: Host) -> None:
     host.admit_players(settings)
     host.admission.queue_seconds = referee.queue_seconds
     streams, most_zen_games = host.server.streams, settings.zen_games_per_player
-    handlers = Handlers(starter, lists, Store(bulk), seals, exporter, host.admission, most_zen_games)
+    variants = listing(settings.catalogue, move_limit)
+    handlers = Handlers(
+        starter, lists, Store(bulk), seals, exporter, host.admission, most_zen_games, variants
+    )
     host.offer(game_pb2, handlers, batches.direct_handlers(streams))
     host.offer(batch_pb2, None, batches.exchange_handlers(streams))
     host.offer(game_internal_pb2, InternalHandlers(starter, results, lists, notes))

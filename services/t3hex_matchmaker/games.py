@@ -1,5 +1,6 @@
 """What the matchmaker asks of `game`."""
 
+from t3hex.setups import Setup
 from t3hex.v1.game_internal_pb2 import StartMatchRequest
 from t3hex.v1.game_internal_pb2_grpc import GameInternalServiceStub
 from t3hex.v1.game_pb2 import Game
@@ -14,10 +15,16 @@ class Games:
 
     async def start(self, match: Match) -> Game:
         """Returns the game as it began. The match id is the request id, so every caller gets the same game."""
+        if match.rematch_of:
+            earlier = await self.current(match.rematch_of)
+            setup, players = Setup.of(earlier), [earlier.left_right.player_id, earlier.top_bottom.player_id]
+        else:
+            setup, players = setup_of(match.pool), [match.player_id, match.opponent_id]
         request = StartMatchRequest(
             request_id=match.match_id,
-            setup=setup_of(match.pool).message(),
-            player_ids=[match.player_id, match.opponent_id],
+            setup=setup.message(),
+            player_ids=players,
+            seated=bool(match.rematch_of),
             rated=match.rated,
             unrated_reason=match.unrated_reason,
         )

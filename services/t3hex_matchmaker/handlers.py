@@ -3,6 +3,7 @@
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 
+from t3hex.catalogue import Catalogue
 from t3hex.ids import checked_id, derive_id
 from t3hex.refusals import Reason, Refusal
 from t3hex.setups import Setup
@@ -15,16 +16,17 @@ from t3hex_runtime.rpc.request_ids import request_id_or_new
 
 
 class Handlers:
-    def __init__(self, matchmaker: Matchmaker, store: Store) -> None:
+    def __init__(self, matchmaker: Matchmaker, store: Store, catalogue: Catalogue) -> None:
         self._matchmaker = matchmaker
         self._store = store
+        self._catalogue = catalogue
 
     async def seek(self, request: pb.SeekRequest, caller: Caller) -> AsyncGenerator[pb.SeekResponse]:
-        setups = [Setup.offered(setup, against_zen=False) for setup in request.setups]
-        if not setups:
+        pools = [self._name_of(self._catalogue.pool(setup)) for setup in request.setups]
+        if not pools:
             raise Refusal(Reason.BAD_REQUEST, "A seek needs at least one setup to stand in.")
         seek = await self._matchmaker.pool_seek(
-            _seek_id(request.request_id, caller), caller.player_id, setups, of_a_site=bool(caller.site)
+            _seek_id(request.request_id, caller), caller.player_id, pools, of_a_site=bool(caller.site)
         )
         async with aclosing(self._matchmaker.wait_for_match(seek, caller.address)) as statuses:
             async for status in statuses:
@@ -73,10 +75,17 @@ class Handlers:
         sizes = await self._store.pool_sizes()
         return pb.ListPoolsResponse(
             pools=[
-                pb.Pool(setup=setup.message(), seek_count=sizes.get(pool_of(setup), 0), rated=setup.rated)
-                for setup in Setup.between_people()
+                pb.Pool(
+                    setup=pool.message(),
+                    seek_count=sizes.get(self._name_of(pool), 0),
+                    rated=self._catalogue.is_rated(pool),
+                )
+                for pool in self._catalogue.pools
             ]
         )
+
+    def _name_of(self, pool: Setup) -> str:
+        return pool_of(pool, rated=self._catalogue.is_rated(pool))
 
 
 def _seek_id(request_id: str, caller: Caller) -> str:

@@ -11,10 +11,9 @@ from prometheus_client import Histogram
 
 from t3hex.ids import derive_id
 from t3hex.refusals import Reason, Refusal, quoted
-from t3hex.rules import Zen, variant_named
+from t3hex.rules import Zen
 from t3hex.rules.rating import START
 from t3hex.setups import Setup
-from t3hex.times import millis
 from t3hex.v1.game_pb2 import GAME_STATUS_PLAYING, Game
 from t3hex.v1.matchmaker_pb2 import SeekStatus, Waiting
 from t3hex.v1.rating_pb2 import GetRatingsRequest
@@ -22,7 +21,7 @@ from t3hex.v1.rating_pb2_grpc import RatingServiceStub
 from t3hex_matchmaker.fair_play.conduct import Conduct, require_none_rated
 from t3hex_matchmaker.games import Games
 from t3hex_matchmaker.lobby import Lobby
-from t3hex_matchmaker.seeks import Seek, pool_of
+from t3hex_matchmaker.seeks import Seek, is_rated, pool_of, setup_of
 from t3hex_matchmaker.store import Store
 from t3hex_runtime.errors import Outage
 from t3hex_runtime.limits.counters import StreamLimit
@@ -59,13 +58,11 @@ class Matchmaker:
         self._waiting = waiting
         self._get_ratings = RatingServiceStub(rating.channel).GetRatings
 
-    async def pool_seek(
-        self, seek_id: str, player_id: str, setups: Sequence[Setup], *, of_a_site: bool
-    ) -> Seek:
-        if of_a_site and any(setup.rated for setup in setups):
+    async def pool_seek(self, seek_id: str, player_id: str, names: Sequence[str], *, of_a_site: bool) -> Seek:
+        if of_a_site and any(map(is_rated, names)):
             require_none_rated(await self._games.live_at_a_site(player_id))
         ratings = await self._ratings_of(player_id)
-        pools = {pool_of(setup): ratings.get(setup.size, START) if setup.rated else START for setup in setups}
+        pools = {name: ratings.get(setup_of(name).size, START) if is_rated(name) else START for name in names}
         return Seek(seek_id, player_id, list(pools), list(pools.values()))
 
     def challenge_seek(self, seek_id: str, player_id: str, setup: Setup) -> Seek:
@@ -80,7 +77,9 @@ class Matchmaker:
             raise Refusal(Reason.REMATCH_NOT_ALLOWED, "Zen needs no asking: start a new game against it.")
         if game.status == GAME_STATUS_PLAYING:
             raise Refusal(Reason.REMATCH_NOT_ALLOWED, "That game is still being played.")
-        setup = Setup(variant_named(game.variant), game.size, millis(game.bank))
+        setup = Setup.of(game)._replace(
+            move_limit=None
+        )  # `Games.start` takes the terms from the game itself.
         return Seek(seek_id, player_id, [pool_of(setup)], [START], rematch_of=game_id)
 
     async def wait_for_match(self, seek: Seek, address: str) -> AsyncGenerator[SeekStatus]:

@@ -2,8 +2,11 @@
 
 from typing import Literal, NamedTuple
 
+from t3hex.catalogue import PUBLISHED
 from t3hex.rules import variant_named
 from t3hex.setups import Setup
+
+_RATED = "/rated"
 
 
 class Match(NamedTuple):
@@ -13,6 +16,7 @@ class Match(NamedTuple):
     opponent_id: str
     rated: bool
     unrated_reason: str
+    rematch_of: str | None = None
 
 
 class Seek(NamedTuple):
@@ -44,20 +48,28 @@ class Seek(NamedTuple):
     @property
     def match(self) -> Match:
         """Only for a seek that is matched."""
-        rated = self.open_to_pools and not self.unrated_reason
-        return Match(
-            self.match_id, self.match_pool, self.player_id, self.opponent_id, rated, self.unrated_reason
-        )
+        rated = self.open_to_pools and is_rated(self.match_pool) and not self.unrated_reason
+        players = self.player_id, self.opponent_id
+        return Match(self.match_id, self.match_pool, *players, rated, self.unrated_reason, self.rematch_of)
 
     def asks_the_same(self, other: "Seek") -> bool:
         same_kind = (self.rematch_of, self.open_to_pools) == (other.rematch_of, other.open_to_pools)
         return same_kind and self.pools == other.pools
 
 
-def pool_of(setup: Setup) -> str:
-    return f"{setup.variant.name}/{setup.size}/{setup.bank}"
+def pool_of(setup: Setup, *, rated: bool = False) -> str:
+    """Names a pool `variant/size/bank`, then any move limit, then `rated` if it is the operator who rates the board.
+
+    So a seek's terms are settled when it is made, whatever the settings of the replica that pairs it.
+    """
+    name = "/".join(str(part) for part in (setup.variant.name, *setup[1:]) if part is not None)
+    return name + _RATED if rated and not PUBLISHED.is_rated(setup) else name
 
 
 def setup_of(pool: str) -> Setup:
-    variant, size, bank = pool.split("/")
-    return Setup(variant_named(variant), int(size), int(bank))
+    variant, *numbers = pool.removesuffix(_RATED).split("/")
+    return Setup(variant_named(variant), *map(int, numbers))
+
+
+def is_rated(pool: str) -> bool:
+    return pool.endswith(_RATED) or PUBLISHED.is_rated(setup_of(pool))

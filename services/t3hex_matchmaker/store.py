@@ -7,7 +7,7 @@ from t3hex.refusals import Reason, Refusal
 from t3hex_matchmaker.fair_play.farming import UNRATED, Record, may_be_rated, may_win
 from t3hex_matchmaker.fair_play.seats import NEWCOMER
 from t3hex_matchmaker.pairing import Pair, on_trial
-from t3hex_matchmaker.seeks import Seek, setup_of
+from t3hex_matchmaker.seeks import Seek, is_rated
 from t3hex_runtime.postgres.database import Database, columns
 from t3hex_runtime.telemetry.metrics import Measure
 
@@ -108,7 +108,7 @@ class Store:
         """Marks the pairs as matched, and settles whether each is rated. Both seeks of a pair change, or neither."""
         halves = []
         for number, pair in enumerate(pairs):
-            in_rated_pool = pair.first.open_to_pools and setup_of(pair.pool).rated
+            in_rated_pool = pair.first.open_to_pools and is_rated(pair.pool)
             rated = in_rated_pool and may_be_rated(
                 records[pair.first.player_id], records[pair.second.player_id]
             )

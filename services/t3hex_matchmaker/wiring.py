@@ -12,6 +12,7 @@ from t3hex_matchmaker.handlers import Handlers
 from t3hex_matchmaker.lobby import Lobby
 from t3hex_matchmaker.matchmaker import Matchmaker
 from t3hex_matchmaker.store import Store
+from t3hex_runtime.catalogue_settings import CatalogueSettings
 from t3hex_runtime.host import Host
 from t3hex_runtime.limits.counters import AddressStreamLimit
 from t3hex_runtime.loops import forever
@@ -20,7 +21,7 @@ from t3hex_runtime.rpc.peers import Peer
 from t3hex_runtime.settings import Address, GameCallerSettings, PlayerFacingSettings, PostgresSettings
 
 
-class Settings(PlayerFacingSettings, PostgresSettings, GameCallerSettings):
+class Settings(PlayerFacingSettings, PostgresSettings, GameCallerSettings, CatalogueSettings):
     rating_address: Address
     seeks_per_address: PositiveInt = 500
     no_show_seconds: float = Field(60, ge=0, le=3600)
@@ -40,9 +41,8 @@ async def wire(settings: Settings, host: Host) -> None:
     host.admit_players(settings)
     host.admission.queue_seconds = database.queue_seconds
     host.gauges.add(store.measure)
-    host.offer(
-        matchmaker_pb2, Handlers(Matchmaker(store, lobby, conduct, games, router, rating, waiting), store)
-    )
+    matchmaker = Matchmaker(store, lobby, conduct, games, router, rating, waiting)
+    host.offer(matchmaker_pb2, Handlers(matchmaker, store, settings.catalogue))
     host.run(lobby.run, conduct.run)
     host.run(*(partial(forever, forget, pause=60) for forget in (store.forget_old_seeks, seats.forget_old)))
 

@@ -113,6 +113,9 @@ class Store:
         rows = await self._database.rows("SELECT * FROM rating.ratings WHERE player_id = $1", player_id)
         return {row["size"]: rating_in(row) for row in rows}
 
+    async def has_ratings(self, size: int) -> bool:
+        return bool(await self._database.rows("SELECT FROM rating.ratings WHERE size = $1 LIMIT 1", size))
+
     async def history(self, player_id: str, size: int, page: Page) -> tuple[list[pb.RatingChange], str]:
         rows = await self._database.rows(_HISTORY, player_id, size, page.number, page.id, page.limit)
         rows, token = page.cut(rows, lambda row: (row["end_ms"], row["game_id"]))

@@ -8,6 +8,7 @@ from t3hex_rating.handlers import Handlers
 from t3hex_rating.leaderboard import Leaderboard
 from t3hex_rating.scorer import Scorer
 from t3hex_rating.store import Store
+from t3hex_runtime.catalogue_settings import CatalogueSettings
 from t3hex_runtime.host import Host
 from t3hex_runtime.loops import forever
 from t3hex_runtime.messaging import event_streams
@@ -18,7 +19,7 @@ from t3hex_runtime.settings import GameCallerSettings, PlayerFacingSettings, Pos
 _POLL_SECONDS = 5  # No event tells of a void ruling, or of a log that has been mended.
 
 
-class Settings(PlayerFacingSettings, PostgresSettings, RedisSettings, GameCallerSettings):
+class Settings(PlayerFacingSettings, PostgresSettings, RedisSettings, GameCallerSettings, CatalogueSettings):
     pass
 
 
@@ -28,7 +29,7 @@ async def wire(settings: Settings, host: Host) -> None:
     scorer = Scorer(store, Peer("game", host.channel(settings.game_address), settings.credential))
     consumer = host.consume(await host.bus(settings, vital=False), event_streams.RESULTS, scorer)
     host.admit_players(settings, on_shut_out=leaderboard.set_shut_out)
-    host.offer(rating_pb2, Handlers(store, leaderboard))
+    host.offer(rating_pb2, Handlers(store, leaderboard, settings.catalogue.rated_sizes))
     host.offer(rating_admin_pb2, AdminHandlers(store, scorer, consumer.catch_up_soon))
     host.run(
         partial(forever, scorer.catch_up, pause=_POLL_SECONDS),

@@ -6,7 +6,6 @@ from t3hex.refusals import Reason, Refusal
 from t3hex.rules import Zen
 from t3hex.setups import Setup
 from t3hex.v1 import game_pb2 as pb
-from t3hex_game.api.catalogue import catalogue
 from t3hex_game.api.exporter import Exporter
 from t3hex_game.api.lists import Lists
 from t3hex_game.commands.starter import Starter
@@ -30,6 +29,7 @@ class Handlers:
         exporter: Exporter,
         admission: Admission,
         most_zen_games: int,
+        variants: pb.ListVariantsResponse,
     ) -> None:
         self._starter = starter
         self._store = store
@@ -38,9 +38,10 @@ class Handlers:
         self._exporter = exporter
         self._admission = admission
         self._most_zen_games = most_zen_games
+        self._variants = variants
 
     async def list_variants(self, request: pb.ListVariantsRequest, caller: Caller) -> pb.ListVariantsResponse:
-        return catalogue(self._starter.move_limit)
+        return self._variants
 
     async def start_zen_game(
         self, request: pb.StartZenGameRequest, caller: Caller

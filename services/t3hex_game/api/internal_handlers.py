@@ -2,7 +2,7 @@
 
 from t3hex.ids import checked_id, derive_id
 from t3hex.refusals import Reason, Refusal
-from t3hex.rules.sides import SIDES
+from t3hex.rules.sides import SIDES, Side
 from t3hex.setups import Setup
 from t3hex.v1 import game_internal_pb2 as pb
 from t3hex_game.api.lists import Lists
@@ -23,14 +23,15 @@ class InternalHandlers:
         self._notes = notes
 
     async def start_match(self, request: pb.StartMatchRequest, caller: Caller) -> pb.StartMatchResponse:
-        setup = Setup.offered(request.setup, against_zen=False)
+        setup = Setup.of(request.setup)
         if len(request.player_ids) != 2:
             raise Refusal(Reason.BAD_REQUEST, "A game needs two players.")
         first, second = (checked_id(player_id, "player") for player_id in request.player_ids)
         game_id = derive_id("match", request_id_or_new(request.request_id))
         if request.unrated_reason:
             await self._notes.add_unrated_reason(game_id, checked_reason(request.unrated_reason))
-        game = await self._starter.start(game_id, setup, (first, second), rated=request.rated and setup.rated)
+        side, rated = Side.TOP_BOTTOM if request.seated else None, request.rated and setup.can_be_rated
+        game = await self._starter.start(game_id, setup, (first, second), side, rated=rated)
         if request.unrated_reason:
             game.unrated_reason = request.unrated_reason
         return pb.StartMatchResponse(game=game)

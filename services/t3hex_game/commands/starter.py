@@ -5,6 +5,7 @@ import secrets
 from t3hex.log.commands import Start
 from t3hex.log.events import Terms
 from t3hex.log.views import game_view
+from t3hex.refusals import Reason, Refusal
 from t3hex.rules import BySide, Side
 from t3hex.setups import Setup
 from t3hex.v1.game_pb2 import Game
@@ -14,7 +15,7 @@ from t3hex_game.keys.dice_secrets import DiceSecrets
 
 class Starter:
     def __init__(self, referee: Referee, dice: DiceSecrets, move_limit: int) -> None:
-        self.move_limit = move_limit
+        self._move_limit = move_limit
         self._referee = referee
         self._dice = dice
 
@@ -33,5 +34,10 @@ class Starter:
         side = secrets.choice(list(Side)) if side is None else side
         seated = (first, second) if side is Side.TOP_BOTTOM else (second, first)
         commitment = self._dice.commitment(game_id) if setup.variant.has_dice else b""
-        terms = Terms(setup.variant, setup.size, seated, setup.bank, self.move_limit, rated, commitment)
-        return game_view(await self._referee.carry_out(game_id, Start(terms), address))
+        move_limit = setup.move_limit or self._move_limit
+        terms = Terms(setup.variant, setup.size, seated, setup.bank, move_limit, rated, commitment)
+        step = await self._referee.carry_out(game_id, Start(terms), address)
+        # The referee lets a retry's move limit differ, because the server's may have changed.
+        if setup.move_limit not in (None, step.state.terms.move_limit):
+            raise Refusal(Reason.REQUEST_ID_REUSED, "That request id has already started a different game.")
+        return game_view(step)

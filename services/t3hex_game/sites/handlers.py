@@ -2,6 +2,7 @@
 
 from contextlib import AsyncExitStack
 
+from t3hex.catalogue import Catalogue
 from t3hex.ids import checked_id, derive_id
 from t3hex.log.commands import Abort
 from t3hex.log.views import game_view
@@ -31,7 +32,9 @@ class SiteHandlers:
         notes: Notes,
         results: SiteResults,
         account: Peer,
+        catalogue: Catalogue,
     ) -> None:
+        self._catalogue = catalogue
         self._starter = starter
         self._referee = referee
         self._store = store
@@ -53,12 +56,12 @@ class SiteHandlers:
         )
         players = request.top_bottom_player_id, request.left_right_player_id
         game_id = derive_id("site game", caller.site, request_id)
-        if request.rated and not setup.rated:
-            raise Refusal(Reason.BOARD_NOT_OFFERED, "That board has no rating, so the game cannot be rated.")
         async with AsyncExitStack() as seats:
             if not await self._store.is_listed(
                 game_id
             ):  # A retry gets its game, whatever has happened since.
+                if request.rated:
+                    self._catalogue.require_rated(setup)
                 check = CheckSitePlayersRequest(site=caller.site, player_ids=players)
                 await self._account.call(self._accounts.CheckSitePlayers, check)
                 if request.rated and (

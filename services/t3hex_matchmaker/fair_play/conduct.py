@@ -12,7 +12,7 @@ from t3hex.v1.game_pb2 import Game, Seat
 from t3hex_matchmaker.fair_play.no_shows import GAMES_JUDGED, Attendance, attendance, wait_seconds
 from t3hex_matchmaker.fair_play.seats import Seats, Unsettled
 from t3hex_matchmaker.games import Games
-from t3hex_matchmaker.seeks import Seek, setup_of
+from t3hex_matchmaker.seeks import Seek, is_rated, setup_of
 from t3hex_runtime.loops import forever, wait_and_clear
 
 _LOOKS_AT_ONCE = 16
@@ -43,7 +43,7 @@ class Conduct:
             await self._look_at(each) for each in await self._seats.unsettled(seek.player_id, seek.seek_id)
         ]
         live = [game for game in games if not game.HasField("outcome")]
-        if any(setup_of(pool).rated for pool in seek.pools):
+        if any(map(is_rated, seek.pools)):
             require_none_rated(live)
         if not self.minds_no_shows:
             return

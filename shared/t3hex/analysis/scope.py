@@ -10,6 +10,10 @@ REVIEW_SECONDS = 0.25
 """The thinking time for each move of a review."""
 
 
+def analysed_sizes(variant: Variant) -> range:
+    return range(DICE_SIZE, DICE_SIZE + 1) if variant.has_dice else T3_SIZES
+
+
 def require_in_scope(variant: Variant, size: int) -> None:
     if variant.has_dice and size != DICE_SIZE:
         message = f"Zen knows {variant.display_name} on {DICE_SIZE} × {DICE_SIZE}, not {size} × {size}."

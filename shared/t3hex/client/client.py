@@ -76,11 +76,15 @@ class Client(AccountCalls, AnalysisCalls, RatingCalls):
         *,
         variant: Variant | str = "t3",
         size: int | None = None,
-        minutes: int | None = None,
+        minutes: float | None = None,
+        move_seconds: float | None = None,
     ) -> Game:
-        """Creates a challenge and waits until it is accepted. `on_waiting` gets the `code` to give a friend."""
+        """Creates a challenge and waits until it is accepted. `on_waiting` gets the `code` to give a friend.
+
+        T-3 Hex takes any `size` from 5 to 19, any bank and any limit for a move, each up to two hours.
+        """
         request = matchmaker_pb2.ChallengeRequest(
-            request_id=str(uuid4()), setup=asked_setup(variant, size, minutes)
+            request_id=str(uuid4()), setup=asked_setup(variant, size, minutes, move_seconds)
         )
         return await self._matched(self._matchmaker.Challenge, request, on_waiting)
 
@@ -89,7 +93,7 @@ class Client(AccountCalls, AnalysisCalls, RatingCalls):
         return self._as_game((await self._calls.unary(self._matchmaker.AcceptChallenge, request)).game)
 
     async def rematch(self, game: Game | str, *, on_waiting: OnWaiting | None = None) -> Game:
-        """Asks for a rematch, and waits for the opponent to ask too."""
+        """Asks for a rematch with the sides exchanged, and waits for the opponent to ask too."""
         request = matchmaker_pb2.RematchRequest(request_id=str(uuid4()), game_id=game_id_of(game))
         return await self._matched(self._matchmaker.Rematch, request, on_waiting)
 

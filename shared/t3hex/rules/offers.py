@@ -1,12 +1,18 @@
 """What can be played: Zen's levels, and the boards and banks on offer."""
 
+from collections.abc import Iterable
 from enum import Enum
 from typing import NamedTuple
 
 from t3hex.refusals import Reason, Refusal
 
-MINUTE = 60_000
+SECOND = 1000
+MINUTE = 60 * SECOND
+HOUR = 60 * MINUTE
 USUAL_BANKS = (10 * MINUTE, 15 * MINUTE, 30 * MINUTE, 60 * MINUTE)
+# What a game's maker may choose. Both banks must end well within the six hours that `t3hex verify` allows a game.
+CHOSEN_BANKS = range(10 * SECOND, 2 * HOUR + 1, SECOND)
+CHOSEN_MOVE_LIMITS = range(SECOND, 2 * HOUR + 1, SECOND)
 
 
 class Zen(Enum):
@@ -52,6 +58,19 @@ class Offer(NamedTuple):
         choices = [f"{either(minutes)} minutes each"] if minutes else []
         choices += ["no time bank"] if None in banks else []
         raise Refusal(Reason.BANK_NOT_OFFERED, f"{board} is played with {', or '.join(choices)}.")
+
+
+def in_words(span: int) -> str:
+    """Milliseconds as `2 hours`, `1 minute` or `90 seconds`."""
+    if not span or span % SECOND:
+        return f"{span / SECOND:g} seconds"
+    units = {"hour": HOUR, "minute": MINUTE, "second": SECOND}
+    name = next(name for name, unit in units.items() if span % unit == 0)
+    return f"1 {name}" if span == units[name] else f"{span // units[name]} {name}s"
+
+
+def boards_in_words(sizes: Iterable[int]) -> str:
+    return either([f"{size} × {size}" for size in sizes])
 
 
 def either(words: list[str]) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from t3hex.refusals import IllegalMove, Reason, Refusal, UnreadableMove, quoted
 from t3hex.rules.board import SWAP, Board
 from t3hex.rules.dice import Roll, leader
-from t3hex.rules.offers import Offer, either
+from t3hex.rules.offers import Offer, boards_in_words
 from t3hex.rules.sides import SIDES, BySide, Side, replaced
 
 
@@ -18,6 +18,8 @@ class Variant(ABC):
     display_name: str
     side_names: BySide[str]
     offers: tuple[Offer, ...]
+    chosen_sizes = range(0)
+    """The boards on which people may also play with the clocks that the game's maker chooses."""
     default_size: int
     has_dice = False
 
@@ -57,7 +59,7 @@ class Variant(ABC):
         for offer in self.offers:
             if offer.size == size:
                 return offer
-        boards = either([f"{offer.size} × {offer.size}" for offer in self.offers])
+        boards = boards_in_words(offer.size for offer in self.offers)
         raise Refusal(
             Reason.BOARD_NOT_OFFERED, f"{self.display_name} is played on {boards}, not {size} × {size}."
         )

@@ -86,19 +86,22 @@ class StartMatchRequest(_message.Message):
     PLAYER_IDS_FIELD_NUMBER: _builtins.int
     RATED_FIELD_NUMBER: _builtins.int
     UNRATED_REASON_FIELD_NUMBER: _builtins.int
+    SEATED_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """A retry with the same id gets the same game."""
     rated: _builtins.bool
-    """Whether the result is to move ratings, on a board that is rated."""
+    """Whether the result is to move ratings. The caller has checked that the board is rated."""
     unrated_reason: _builtins.str
     """For `Game.unrated_reason`."""
+    seated: _builtins.bool
+    """Whether the first of `player_ids` is to join top and bottom."""
     @_builtins.property
     def setup(self) -> _game_pb2.Setup:
-        """What to play."""
+        """What to play. The caller has checked it."""
 
     @_builtins.property
     def player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """The two players, in any order."""
+        """The two players. Their sides are drawn, unless `seated` is set."""
 
     def __init__(
         self,
@@ -108,10 +111,11 @@ class StartMatchRequest(_message.Message):
         player_ids: _abc.Iterable[_builtins.str] | None = ...,
         rated: _builtins.bool = ...,
         unrated_reason: _builtins.str = ...,
+        seated: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_ids", b"player_ids", "rated", b"rated", "request_id", b"request_id", "setup", b"setup", "unrated_reason", b"unrated_reason"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_ids", b"player_ids", "rated", b"rated", "request_id", b"request_id", "seated", b"seated", "setup", b"setup", "unrated_reason", b"unrated_reason"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -57,7 +57,7 @@ class GameInternalServiceServicer:
     """
 
     def StartMatch(self, request, context):
-        """Starts a game between two people, and draws their sides.
+        """Starts a game between two people.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -17,7 +17,7 @@ class GameInternalServiceStub:
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     StartMatch: _aio.UnaryUnaryMultiCallable[_game_internal_pb2.StartMatchRequest, _game_internal_pb2.StartMatchResponse]
-    """Starts a game between two people, and draws their sides."""
+    """Starts a game between two people."""
     ReadFinishedGames: _aio.UnaryUnaryMultiCallable[_game_internal_pb2.ReadFinishedGamesRequest, _game_internal_pb2.ReadFinishedGamesResponse]
     """The rated games that have ended since a cursor. One that fails its audit comes once it is sound, and one that is
     voided comes again.
@@ -34,7 +34,7 @@ class GameInternalServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _game_internal_pb2.StartMatchRequest,
         context: _aio.ServicerContext[_game_internal_pb2.StartMatchRequest, _abc.Awaitable[_game_internal_pb2.StartMatchResponse]],
     ) -> _abc.Awaitable[_game_internal_pb2.StartMatchResponse]:
-        """Starts a game between two people, and draws their sides."""
+        """Starts a game between two people."""
 
     @_abc_1.abstractmethod
     def ReadFinishedGames(

@@ -333,13 +333,14 @@ Global___Seat: _TypeAlias = Seat  # noqa: Y015
 
 @_typing.final
 class Setup(_message.Message):
-    """A board and a time bank."""
+    """A board and its clocks. A challenge, a site or a tournament may ask for any within `Variant.choices`."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     VARIANT_FIELD_NUMBER: _builtins.int
     SIZE_FIELD_NUMBER: _builtins.int
     BANK_FIELD_NUMBER: _builtins.int
+    MOVE_LIMIT_FIELD_NUMBER: _builtins.int
     variant: _builtins.str
     """"t3" or "dice". Empty means "t3"."""
     size: _builtins.int
@@ -348,16 +349,21 @@ class Setup(_message.Message):
     def bank(self) -> _duration_pb2.Duration:
         """Each player's time. Unset means no bank where that is offered, and 10 minutes elsewhere."""
 
+    @_builtins.property
+    def move_limit(self) -> _duration_pb2.Duration:
+        """The time allowed for one move. Unset means the pool's, or else `ListVariantsResponse.move_limit`."""
+
     def __init__(
         self,
         *,
         variant: _builtins.str = ...,
         size: _builtins.int = ...,
         bank: _duration_pb2.Duration | None = ...,
+        move_limit: _duration_pb2.Duration | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["bank", b"bank"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bank", b"bank", "move_limit", b"move_limit"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bank", b"bank", "size", b"size", "variant", b"variant"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bank", b"bank", "move_limit", b"move_limit", "size", b"size", "variant", b"variant"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -375,6 +381,9 @@ class Variant(_message.Message):
     LEFT_RIGHT_SIDE_NAME_FIELD_NUMBER: _builtins.int
     DEFAULT_SIZE_FIELD_NUMBER: _builtins.int
     OFFERS_FIELD_NUMBER: _builtins.int
+    CHOICES_FIELD_NUMBER: _builtins.int
+    RATED_SIZES_FIELD_NUMBER: _builtins.int
+    ANALYSED_SIZES_FIELD_NUMBER: _builtins.int
     variant: _builtins.str
     """As in `Setup`: "t3" or "dice"."""
     display_name: _builtins.str
@@ -389,6 +398,18 @@ class Variant(_message.Message):
     def offers(self) -> _containers.RepeatedCompositeFieldContainer[Global___Offer]:
         """Smallest board first. Within a board, the shortest bank comes first, and no bank before that."""
 
+    @_builtins.property
+    def choices(self) -> Global___Choices:
+        """What the maker of a game between people may choose, beside `offers`. Unset if there is nothing more."""
+
+    @_builtins.property
+    def rated_sizes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The widths of the boards that have a rating, smallest first."""
+
+    @_builtins.property
+    def analysed_sizes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The widths of the boards that Zen can analyse and review, smallest first."""
+
     def __init__(
         self,
         *,
@@ -398,14 +419,67 @@ class Variant(_message.Message):
         left_right_side_name: _builtins.str = ...,
         default_size: _builtins.int = ...,
         offers: _abc.Iterable[Global___Offer] | None = ...,
+        choices: Global___Choices | None = ...,
+        rated_sizes: _abc.Iterable[_builtins.int] | None = ...,
+        analysed_sizes: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["choices", b"choices"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["default_size", b"default_size", "display_name", b"display_name", "left_right_side_name", b"left_right_side_name", "offers", b"offers", "top_bottom_side_name", b"top_bottom_side_name", "variant", b"variant"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["analysed_sizes", b"analysed_sizes", "choices", b"choices", "default_size", b"default_size", "display_name", b"display_name", "left_right_side_name", b"left_right_side_name", "offers", b"offers", "rated_sizes", b"rated_sizes", "top_bottom_side_name", b"top_bottom_side_name", "variant", b"variant"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Variant: _TypeAlias = Variant  # noqa: Y015
+
+@_typing.final
+class Choices(_message.Message):
+    """The boards and clocks of a challenge, a site's game or a tournament. Times are whole seconds."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MIN_SIZE_FIELD_NUMBER: _builtins.int
+    MAX_SIZE_FIELD_NUMBER: _builtins.int
+    MIN_BANK_FIELD_NUMBER: _builtins.int
+    MAX_BANK_FIELD_NUMBER: _builtins.int
+    MIN_MOVE_LIMIT_FIELD_NUMBER: _builtins.int
+    MAX_MOVE_LIMIT_FIELD_NUMBER: _builtins.int
+    min_size: _builtins.int
+    """The narrowest board."""
+    max_size: _builtins.int
+    """The widest board."""
+    @_builtins.property
+    def min_bank(self) -> _duration_pb2.Duration:
+        """The shortest bank."""
+
+    @_builtins.property
+    def max_bank(self) -> _duration_pb2.Duration:
+        """The longest bank."""
+
+    @_builtins.property
+    def min_move_limit(self) -> _duration_pb2.Duration:
+        """The shortest move limit."""
+
+    @_builtins.property
+    def max_move_limit(self) -> _duration_pb2.Duration:
+        """The longest move limit. One that is as long as the bank never comes into play."""
+
+    def __init__(
+        self,
+        *,
+        min_size: _builtins.int = ...,
+        max_size: _builtins.int = ...,
+        min_bank: _duration_pb2.Duration | None = ...,
+        max_bank: _duration_pb2.Duration | None = ...,
+        min_move_limit: _duration_pb2.Duration | None = ...,
+        max_move_limit: _duration_pb2.Duration | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["max_bank", b"max_bank", "max_move_limit", b"max_move_limit", "min_bank", b"min_bank", "min_move_limit", b"min_move_limit"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["max_bank", b"max_bank", "max_move_limit", b"max_move_limit", "max_size", b"max_size", "min_bank", b"min_bank", "min_move_limit", b"min_move_limit", "min_size", b"min_size"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Choices: _TypeAlias = Choices  # noqa: Y015
 
 @_typing.final
 class Offer(_message.Message):
@@ -538,7 +612,7 @@ class ListVariantsResponse(_message.Message):
 
     @_builtins.property
     def move_limit(self) -> _duration_pb2.Duration:
-        """The time allowed for one move in a new game."""
+        """The time allowed for one move in a new game, unless its `Setup` says otherwise."""
 
     def __init__(
         self,

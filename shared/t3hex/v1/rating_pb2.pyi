@@ -164,7 +164,7 @@ class GetRatingsResponse(_message.Message):
     RATINGS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def ratings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Rating]:
-        """One for each rated board, played or not."""
+        """One for each rated board, played or not, and for each that was rated when the player played on it."""
 
     def __init__(
         self,
@@ -192,7 +192,7 @@ class ListRatingChangesRequest(_message.Message):
     player_id: _builtins.str
     """Empty means the caller."""
     size: _builtins.int
-    """The board's width: 6 or 8."""
+    """The width of a board that is rated, or once was."""
     page_size: _builtins.int
     """At most this many: 20 if zero, and never more than 200."""
     page_token: _builtins.str
@@ -300,7 +300,7 @@ class ListStandingsRequest(_message.Message):
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     UNLISTED_FIELD_NUMBER: _builtins.int
     size: _builtins.int
-    """The board's width: 6 or 8."""
+    """The width of a board that is rated, or once was."""
     page_size: _builtins.int
     """At most this many: 20 if zero, and never more than 200."""
     page_token: _builtins.str

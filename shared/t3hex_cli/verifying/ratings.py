@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from t3hex.audit.ledger_copy import LedgerCopy
 from t3hex.audit.tally import WrongRating, wrong_ratings
-from t3hex.setups import Setup
+from t3hex.rules import T3
 from t3hex_cli.verifying.evidence import Fault
 from t3hex_cli.verifying.sources import Server
 
@@ -32,7 +32,7 @@ class Leaderboards:
     async def differences(self, database: sqlite3.Connection) -> set[WrongRating]:
         database.executescript(_SERVED)
         self.listed, self.unlisted, self.misranked = 0, 0, []
-        sizes = {setup.size for setup in Setup.between_people() if setup.rated}
+        sizes = set(T3.chosen_sizes)  # An operator may rate any of them, now or in the past.
         sizes.update(
             row[0] for row in database.execute("SELECT DISTINCT size FROM results WHERE winner IS NOT NULL")
         )

@@ -17,6 +17,7 @@ from t3hex.v1.rating_pb2 import ListStandingsRequest, ListStandingsResponse, Sta
 _URL = re.compile(r"(https?://[^\s?#]+?)(/ledger(/checkpoint)?)?/*", re.IGNORECASE)
 _PATIENCE_SECONDS = 10
 _CALL_SECONDS = 60
+_NO_RATINGS = f'"{Reason.BOARD_NOT_OFFERED}"'.encode()
 
 
 class Server:
@@ -34,6 +35,7 @@ class Server:
         return await self._request(f"/ledger/{path}")
 
     async def standings(self, size: int, *, unlisted: bool) -> AsyncIterator[Standing]:
+        """A board that the server does not rate has none."""
         request = ListStandingsRequest(size=size, page_size=200, unlisted=unlisted)
         while True:
             answer = await self._request("/t3hex.v1.RatingService/ListStandings", request.SerializeToString())
@@ -64,6 +66,8 @@ class Server:
         if response.status == HTTPStatus.OK:
             return response.content
         if response.status == HTTPStatus.NOT_FOUND and body is None:
+            return b""
+        if response.status == HTTPStatus.BAD_REQUEST and _NO_RATINGS in response.content:
             return b""
         message = f"{url} answers with HTTP {response.status}: {quoted(response.content.decode(errors='replace'), 120)}"
         if response.status == HTTPStatus.TOO_MANY_REQUESTS:

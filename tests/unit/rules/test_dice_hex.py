@@ -83,7 +83,7 @@ def test_rule_23_when_only_the_centre_is_left_the_roll_decides_the_game(throw, w
 
 def test_rule_24_it_has_the_banks_of_6x6_and_no_rating():
     assert DICE.offer()._replace(size=6, rated=True) == LocalGame().terms.variant.offer(6)
-    assert not Setup.offered(asked_setup("dice", None, 15), against_zen=False).rated
+    assert not Setup.offered(asked_setup("dice", None, 15), against_zen=False).can_be_rated
 
 
 def test_rule_24_a_player_who_moves_twice_running_has_a_fresh_60_seconds_for_each():

@@ -3,6 +3,7 @@ import doctest
 import pytest
 
 from t3hex import T3
+from t3hex.catalogue import PUBLISHED
 from t3hex.log.events import Moved
 from t3hex.rules import position as position_module
 from t3hex.setups import Setup, asked_setup
@@ -44,7 +45,8 @@ def test_rule_7_the_log_records_the_swap_as_a_move():
 
 
 def bank_for(size, minutes, *, zen):
-    return Setup.offered(asked_setup("t3", size, minutes), against_zen=zen).bank
+    asked = asked_setup("t3", size, minutes)
+    return (Setup.offered(asked, against_zen=True) if zen else PUBLISHED.pool(asked)).bank
 
 
 @pytest.mark.parametrize("size", [6, 8])
@@ -73,7 +75,7 @@ def test_rule_8_against_zen_the_bank_may_be_left_out():
         (8, 10**20, True, "BANK_NOT_OFFERED"),
     ],
 )
-def test_rule_8_nothing_else_is_offered(size, minutes, zen, reason):
+def test_rule_8_the_pools_and_zen_offer_nothing_else(size, minutes, zen, reason):
     with refused(reason):
         bank_for(size, minutes, zen=zen)
 

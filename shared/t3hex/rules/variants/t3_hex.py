@@ -17,6 +17,7 @@ class T3Hex(Variant):
         Offer(6, person_banks=USUAL_BANKS, zen_banks=(None, *USUAL_BANKS), rated=True),
         Offer(8, person_banks=USUAL_BANKS, zen_banks=USUAL_BANKS, rated=True),
     )
+    chosen_sizes = range(5, 20)
 
     def next_side(self, position: Position) -> Side:
         start = position.start

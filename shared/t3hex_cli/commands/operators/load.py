@@ -16,6 +16,7 @@ from t3hex.client.rpc.connection import Connection
 from t3hex.client.rpc.transport import chosen_server
 from t3hex.refusals import Reason, Refusal
 from t3hex.rules import T3
+from t3hex.setups import Setup, asked_setup
 from t3hex_cli.load.pairs import GrpcPair, Pair
 from t3hex_cli.load.tabs import Tab
 from t3hex_cli.load.tally import STALL_SECONDS, Summary, Tally
@@ -58,7 +59,7 @@ async def load(
 
     A large run needs the server's limits by address raised, first of all T3HEX_NEW_GAMES_PER_HOUR.
     """
-    T3.offer(size).bank(None, against_zen=False)
+    Setup.offered(asked_setup(T3, size, None), against_zen=False)
     allow_connections(2 * games)
     end, tally, server = time.monotonic() + seconds, Tally(), chosen_server(named_server())
     players: list[Client | Tab] = []
