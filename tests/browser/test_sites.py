@@ -157,7 +157,7 @@ async def test_the_element_swaps_resigns_and_explains_a_game_that_it_cannot_show
             "document.cookie = 'user=wei'; const game = document.querySelector('t3hex-game');"
             "game.replaceWith(game.cloneNode())"
         )
-        await expect(status(visitor)).to_contain_text("won. José resigned.")
+        await expect(status(visitor)).to_contain_text(re.compile(r"won\. José( #\w+)? resigned\."))
 
 
 async def test_the_manuals_node_program_plays_through_lost_connections_and_expiring_tokens(

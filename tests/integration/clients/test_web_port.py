@@ -49,7 +49,7 @@ async def test_every_public_method_is_served_with_its_token_check_and_no_other_m
         if "anyone" in roles(name):
             found = await outcome_of(first_answer(stack, "", name))
             assert found not in ("TOKEN_MISSING", "SERVER_FAULT", "UNAVAILABLE"), name
-        elif "player" in roles(name):
+        elif {"player", "site"} & set(roles(name)):
             assert await outcome_of(first_answer(stack, "", name)) == "TOKEN_MISSING", name
         else:
             operator = {"authorization": f"Bearer {stack.secrets.credentials['operator']}"}
