@@ -51,6 +51,7 @@ def good_games():
         "t3 chain among equals",
         LocalGame(size=3).play("b1", "a1", "c1", "a2", "a3", "c3", "b3", "c2", "b2"),
     )
+    yield "t3 swap on the largest board", ending(LocalGame(size=19).play("s10", "swap", "s10"), Resign(FIRST))
     yield "t3 with no bank", LocalGame(size=2, bank=None).play_out(random.Random(1))
     yield "dice chain through the centre", won_in_the_centre()
     for variant in (T3, DICE):

@@ -1,5 +1,6 @@
 import ast
 import json
+import random
 from pathlib import Path
 
 import pytest
@@ -14,7 +15,7 @@ from t3hex.log.seals import PrivateKey
 from t3hex.v1.game_pb2 import Receipt
 from tests.auditor.specimens import ending, forgeries, good_games, opened, sealed
 from tests.auditor.verifier import SEALED, UNSEALED, UNSOUND, verify
-from tests.support.games import GAME_ID, KEY, LocalGame, random_game
+from tests.support.games import GAME_ID, KEY, LocalGame, longest_game, random_game
 
 KEYS = write_keys([KEY.public])
 GAMES = dict(good_games())
@@ -68,6 +69,13 @@ def test_both_accept_random_games_in_one_file():
     ]
     assert any(len(roll) > 1 for game in games for roll in game.state.position.rolls)
     assert agreed("".join(write_log(game.log.entries) for game in games)) == SEALED
+
+
+def test_both_accept_a_game_on_every_board_that_people_play_and_the_longest_of_all():
+    clocks = {"bank": 7_200_000, "move_limit": 7000}
+    games = [LocalGame(size=size, **clocks).play_out(random.Random(size)) for size in range(5, 20)]
+    for game in (*games, LocalGame(size=19, **clocks).play(*longest_game(19))):
+        assert agreed(write_log(game.log.entries)) == SEALED
 
 
 @pytest.mark.parametrize("name", GAMES)

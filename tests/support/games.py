@@ -13,7 +13,7 @@ from t3hex.log.entries import NO_HASH
 from t3hex.log.events import Terms
 from t3hex.log.game_log import GameLog, Step
 from t3hex.log.seals import PrivateKey
-from t3hex.rules import dice
+from t3hex.rules import Board, dice
 from t3hex_game.storage.store import Append
 
 REPOSITORY = Path(__file__).parents[2]
@@ -74,6 +74,17 @@ class LocalGame:
         while self.state.outcome is None:
             self.move(rng.choice(self.state.position.legal_moves), after=rng.randrange(5000))
         return self
+
+
+def longest_game(size):
+    """Moves that fill an odd board. Each side holds off until the Soldiers win with its last cell, the centre."""
+    board, middle = Board.of(size), size // 2
+    centre, own = board.cells[len(board.cells) // 2], ([], [])
+    for index, cell in enumerate(board.cells):
+        row, column = divmod(index, size)
+        if cell != centre:
+            own[column != middle and (row == middle or (row < middle) == (column < middle))].append(cell)
+    return [*(cell for pair in zip(*own, strict=True) for cell in pair), centre]
 
 
 def random_game(seed, **options):

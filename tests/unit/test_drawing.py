@@ -1,7 +1,13 @@
 import click
+import pytest
 
 from t3hex import DICE, T3
 from t3hex_cli.terminal.drawing import board_lines, dice_line
+
+
+@pytest.fixture(autouse=True)
+def usual_terminal(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
 
 
 def plain(position):
@@ -17,6 +23,23 @@ def test_the_board_reads_without_colour_with_its_edges_last_move_and_chain():
         "     3 \\  .  [S]  T  \\ 3",
         "         =============",
         "            a   b   c",
+    ]
+
+
+def test_every_board_fits_80_columns():
+    assert max(len(line) for size in range(2, 20) for line in plain(T3.start(size)).splitlines()) <= 80
+
+
+def test_a_board_that_is_too_wide_for_the_terminal_is_drawn_narrow_with_the_same_marks(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "20")
+    assert plain(T3.start(3).play("c1", "a1", "b2", "c2", "a2", "b3", "a3")).splitlines() == [
+        "    a b c",
+        "   =======",
+        " 1 \\ T .[S]\\ 1",
+        "  2 \\ S[S]T \\ 2",
+        "   3 \\(S)T . \\ 3",
+        "      =======",
+        "        a b c",
     ]
 
 

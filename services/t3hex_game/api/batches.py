@@ -37,7 +37,8 @@ from t3hex_runtime.telemetry.metrics import CALLS
 [EXCHANGE] = service_of(batch_pb2).methods
 
 _HEARTBEAT_SECONDS = 1
-_EVENTS_PER_CALL = 3  # Sending this many past events costs as much as a call.
+_EVENTS_PER_CALL = 3  # Sending this many past events costs as much as a call, on a board of this many cells.
+_USUAL_CELLS = 64
 _ROLES = {method.name: roles_of(method) for method in service_of(game_pb2).methods}
 _ROLES["ClaimTimeout"] = frozenset([access_pb2.ROLE_CLOCK])
 _ROLES["Heartbeat"] = frozenset([access_pb2.ROLE_GATEWAY])
@@ -274,7 +275,8 @@ class _BatchStream:
         if not 0 <= first <= last + 1:
             message = f"A watch cannot start at event {first}: the game has {last} so far."
             return self._refuse(number, "WatchGame", Refusal(Reason.EVENT_NOT_FOUND, message))
-        if who and first and (replayed := (last - first) // _EVENTS_PER_CALL) > 0:
+        weight = max(1, len(game.log.last_step.state.position.board.cells) // _USUAL_CELLS)
+        if who and first and (replayed := weight * (last - first) // _EVENTS_PER_CALL) > 0:
             with suppress(Refusal):  # This one is answered, and the caller's next calls pay for it.
                 self._shared.admission.calls.take(who, replayed)
         updates = game.updates_from(first or game.log.last_step.first_number)

@@ -77,11 +77,15 @@ def joined_cells(encode: Callable[[bytes], bytes], board: Board, cells: int) -> 
 
 @cache
 def _octets(encode: Callable[[bytes], bytes], board: Board) -> list[list[bytes]]:
-    """Builds a lookup table: for each byte of a cell mask, the encoded repeated field of each of its 256 values."""
-    return [
-        [b"".join(encode(cell.encode()) for cell in board.named(bits << start)) for bits in range(256)]
-        for start in range(0, len(board.cells), 8)
-    ]
+    """Builds a lookup table: for each byte of a cell mask, the encoded repeated field of each of its values."""
+    octets = []
+    for start in range(0, len(board.cells), 8):
+        values = [b""]
+        for cell in board.cells[start : start + 8]:
+            encoded = encode(cell.encode())
+            values += [lower + encoded for lower in values]
+        octets.append(values)
+    return octets
 
 
 @lru_cache(4096)

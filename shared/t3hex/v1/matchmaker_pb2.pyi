@@ -183,7 +183,7 @@ Global___ChallengeResponse: _TypeAlias = ChallengeResponse  # noqa: Y015
 
 @_typing.final
 class RematchRequest(_message.Message):
-    """Asks to play the same person again, with the same board and bank."""
+    """Asks to play the same person again, with the same board and clocks, and the sides exchanged."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

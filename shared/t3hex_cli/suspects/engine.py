@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import repeat
 
+from t3hex.analysis.scope import T3_SIZES
 from t3hex.records import Record
 from t3hex.rules import T3, Position
 from t3hex_cli.suspects.games import RatedGame, Suspect
@@ -21,7 +22,9 @@ _ENGINE_SHARE = 0.9
 
 
 def suspects(games: Sequence[RatedGame], player_ids: Sequence[str]) -> list[Suspect]:
+    """Only the games on boards that Zen knows are compared."""
     found, progress = [], Progress("Comparing with Zen")
+    games = [game for game in games if game.size in T3_SIZES]
     for done, player_id in enumerate(player_ids, 1):
         own = [game for game in games if player_id in (game.winner_id, game.loser_id)][:_GAMES]
         by_game = {game.game_id: list(matches(game, player_id)) for game in own}

@@ -1,5 +1,9 @@
 """A position as text. Colour only repeats what the letters and brackets already say."""
 
+import shutil
+from collections.abc import Sequence
+from itertools import pairwise
+
 import click
 
 from t3hex.rules import Position, Side, Variant
@@ -26,19 +30,22 @@ def side_label(variant: Variant, side: Side, *, short: bool = False) -> str:
 
 
 def board_lines(position: Position) -> list[str]:
-    """The last move is in (round) brackets, and the winning chain in [square] ones."""
+    """The last move is in (round) brackets, and the winning chain in [square] ones.
+
+    A board that would not fit the terminal is drawn at half the width.
+    """
     size, variant, chain = position.size, position.variant, position.chain
-    letters = "   ".join(cell[0] for cell in position.board.cells[:size])
-    rail = painted("=" * (4 * size + 1), variant, Side.TOP_BOTTOM)
+    wide = 6 * size + 7 <= shutil.get_terminal_size().columns
+    step, draw_row = (4, _wide_row) if wide else (2, _narrow_row)
+    letters = (" " * (step - 1)).join(cell[0] for cell in position.board.cells[:size])
+    rail = painted("=" * (step * size + 1), variant, Side.TOP_BOTTOM)
     wall = painted("\\", variant, Side.LEFT_RIGHT)
     lines = [f"    {letters}", f"   {rail}"]
     for row in range(size):
-        cells = " ".join(
-            _cell(position, cell, chain) for cell in position.board.cells[row * size : (row + 1) * size]
-        )
-        lines.append(f"{'  ' * row}{row + 1:>2} {wall} {cells} {wall} {row + 1}")
-    indent = "  " * size
-    return [*lines, f"{indent}   {rail}", f"{indent}      {letters}"]
+        cells = draw_row(position, position.board.cells[row * size : (row + 1) * size], chain)
+        lines.append(f"{' ' * (step // 2 * row)}{row + 1:>2} {wall}{cells}{wall} {row + 1}")
+    indent = " " * (step // 2 * size)
+    return [*lines, f"{indent}   {rail}", f"{indent}    {' ' * (step // 2)}{letters}"]
 
 
 def dice_line(position: Position) -> str | None:
@@ -59,12 +66,30 @@ def dice_line(position: Position) -> str | None:
     )
 
 
-def _cell(position: Position, cell: str, chain: tuple[str, ...]) -> str:
-    side = position.owner(cell)
+def _wide_row(position: Position, cells: Sequence[str], chain: Sequence[str]) -> str:
+    def shape(cell: str) -> str:
+        return "({})" if cell == position.last_cell else "[{}]" if cell in chain else " {} "
+
+    return f" {' '.join(_cell(position, cell, chain, shape(cell)) for cell in cells)} "
+
+
+def _narrow_row(position: Position, cells: Sequence[str], chain: Sequence[str]) -> str:
+    """Neighbours share the gap between them, so one pair of brackets holds each run of the chain."""
+
+    def gap(left: str, right: str) -> str:
+        if position.last_cell in (left, right):
+            return "(" if right == position.last_cell else ")"
+        return " " if (left in chain) == (right in chain) else "[" if right in chain else "]"
+
+    return "".join(
+        gap(left, right) + (right and _cell(position, right, chain, "{}"))
+        for left, right in pairwise(["", *cells, ""])
+    )
+
+
+def _cell(position: Position, cell: str, chain: Sequence[str], shape: str) -> str:
+    variant, side = position.variant, position.owner(cell)
     if side is None:
-        return (
-            " * " if cell == position.variant.guarded_cell(position.board) else click.style(" . ", dim=True)
-        )
-    letter = position.variant.side_names[side][0].upper()
-    text = f"({letter})" if cell == position.last_cell else f"[{letter}]" if cell in chain else f" {letter} "
-    return painted(text, position.variant, side, reverse=cell in chain)
+        guarded = cell == variant.guarded_cell(position.board)
+        return shape.format("*") if guarded else click.style(shape.format("."), dim=True)
+    return painted(shape.format(variant.side_names[side][0].upper()), variant, side, reverse=cell in chain)

@@ -162,14 +162,16 @@ async def test_a_hidden_ruling_is_caught_whether_it_is_withdrawn_or_never_entere
     assert found.keys() == {withdrawn, *(row[0] for row in await site.sql(query, [withdrawn, secret]))}
 
 
-async def test_a_wrong_rating_is_caught(site, verify):
+async def test_a_wrong_rating_is_caught_even_on_a_board_where_nobody_has_played(site, verify):
     [(friend,)] = await site.sql(
         "UPDATE rating.ratings SET rating = rating + 6, wins = wins + 1 "
         "WHERE player_id = (SELECT min(player_id) FROM rating.ratings) RETURNING player_id"
     )
+    await site.sql("INSERT INTO rating.ratings VALUES ($1, 13, 1006, 1, 0)", invented := "f" * 16)
     found, _ = await verify()
-    assert list(found) == [friend]
+    assert found.keys() == {friend, invented}
     assert "On 8x8 the ledger's games give" in found[friend]
+    assert "On 13x13 the ledger's games give" in found[invented]
 
 
 async def test_a_game_that_began_long_ago_and_never_ended_is_named(site, verify, guests):

@@ -12,7 +12,17 @@ from t3hex_matchmaker.seeks import Seek
 from t3hex_matchmaker.store import Store
 from t3hex_runtime.postgres.database import Database
 from t3hex_runtime.postgres.migrations import migrate
-from tests.support.calls import call, challenged, once_leased, opened, outcome_of, paired, player_id, refused
+from tests.support.calls import (
+    Match,
+    call,
+    challenged,
+    once_leased,
+    opened,
+    outcome_of,
+    paired,
+    player_id,
+    refused,
+)
 from tests.support.stacks import eventually, new_database
 
 SIX = [asked_setup("t3", 6, 10)]
@@ -255,6 +265,17 @@ async def test_both_players_asking_for_a_rematch_at_once_get_one_game_and_rule_1
     await match.first.resign(game.game_id)
     with refused("REMATCH_NOT_ALLOWED", game.game_id):
         await match.first.rematch(match.game)
+
+
+async def test_rule_9_ten_rematches_in_a_row_exchange_the_sides_and_keep_the_board_and_clocks(stack, guests):
+    match = await challenged(*await guests(stack), size=11, minutes=25, move_seconds=900)
+    for _ in range(10):
+        await match.first.resign(match.game)
+        before, players = match, (match.first, match.second)
+        match = Match(players, await asyncio.gather(*(each.rematch(before.game) for each in players)))
+        assert (match.first, match.second) == (before.second, before.first)
+        game = match.game.message
+        assert (game.size, game.bank.seconds, game.move_limit.seconds) == (11, 1500, 900)
 
 
 async def test_accepting_a_challenge_withdraws_ones_own_seek(stack, guests):

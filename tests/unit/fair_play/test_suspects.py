@@ -24,4 +24,5 @@ def test_thrown_wins_are_found_though_they_are_played_out_and_no_honest_player_i
 def test_a_player_who_copies_zen_is_found_and_a_club_player_is_not():
     rng, kinds = random.Random(1), ["engine for every move", "honest club player"]
     games = [played(kind, KINDS[kind], 8, rng) for kind in kinds for _ in range(6)]
+    games.insert(0, games[0]._replace(game_id="beyond Zen", size=11))
     assert [suspect.player_id for suspect in engine.suspects(games, kinds)] == kinds[:1]

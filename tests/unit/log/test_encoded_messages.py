@@ -25,9 +25,10 @@ def test_a_field_is_encoded_as_protobuf_would(length):
     assert field(LogEntry, "hash")(bytes(length)) == LogEntry(hash=bytes(length)).SerializeToString()
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", [*range(8), 11, 19])
 def test_a_view_shows_the_pieces_and_just_the_moves_that_the_variant_allows(seed):
-    for step in random_game(seed).log.steps:
+    game = random_game(seed) if seed < 8 else LocalGame(size=seed).play_out(random.Random(seed))
+    for step in game.log.steps:
         game, position, mover = game_view(step), step.state.position, step.state.to_move
         cells = {
             owner: [cell for cell in position.board.cells if position.owner(cell) == owner]

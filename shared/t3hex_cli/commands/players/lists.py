@@ -61,14 +61,15 @@ async def games(client: Client, player: str | None, live: bool, limit: int, as_j
 @with_client
 async def pools(client: Client, as_json: bool) -> None:
     """Show how many are waiting for each board and bank."""
-    rows = [
-        (pool.setup.variant, pool.setup.size, millis(pool.setup.bank) // MINUTE, pool.seek_count)
-        for pool in await client.pools()
-    ]
-    if as_json:
-        for row in rows:
-            emit(dict(zip(("variant", "size", "minutes", "waiting"), row, strict=True)))
-    else:
-        table(
-            ("Board", "Minutes", "Waiting"), ((_board(variant, size), *rest) for variant, size, *rest in rows)
-        )
+    rows = []
+    for pool in await client.pools():
+        variant, size, minutes = pool.setup.variant, pool.setup.size, millis(pool.setup.bank) // MINUTE
+        move_seconds = pool.setup.move_limit.seconds
+        if as_json:
+            fields = {"variant": variant, "size": size, "minutes": minutes, "waiting": pool.seek_count}
+            emit(fields | {"rated": pool.rated} | ({"move_seconds": move_seconds} if move_seconds else {}))
+        else:
+            notes = ["rated" if pool.rated else "", f"{move_seconds} s a move" if move_seconds else ""]
+            rows.append((_board(variant, size), minutes, pool.seek_count, ", ".join(filter(None, notes))))
+    if rows:
+        table(("Board", "Minutes", "Waiting", ""), rows)

@@ -1,7 +1,6 @@
 """The commands that play or watch a game."""
 
 import asyncio
-from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -10,6 +9,8 @@ import click
 from t3hex.client import Client, Game
 from t3hex.refusals import Reason, Refusal
 from t3hex.rules import VARIANTS, Zen, variant_named
+from t3hex.rules.offers import in_words
+from t3hex.setups import Setup
 from t3hex.v1.matchmaker_pb2 import Waiting
 from t3hex_cli.links import unlinked
 from t3hex_cli.options import given, json_option, with_client
@@ -19,27 +20,25 @@ from t3hex_cli.terminal.session import INSTRUCTIONS, GameSession
 
 _PATIENCE_SECONDS = 3600  # A game survives an outage, so the client keeps retrying.
 
-
-def _setup_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    for option in (
-        click.option("--minutes", type=int, help="Each player's bank: 10, 15, 30 or 60."),
-        click.option(
-            "--variant",
-            type=click.Choice(list(VARIANTS), case_sensitive=False),
-            default="t3",
-            help="T-3 Hex, the default, or Dice Hex.",
-        ),
-        click.option("--size", type=int, help="The board: 4 (against Zen), 6 or 8. Default: 6."),
-    ):
-        command = option(command)
-    return command
+_variant_option = click.option(
+    "--variant",
+    type=click.Choice(list(VARIANTS), case_sensitive=False),
+    default="t3",
+    help="T-3 Hex, the default, or Dice Hex.",
+)
 
 
 @click.command()
 @click.option(
     "--vs", type=click.Choice(["calm", "master", "player"], case_sensitive=False), help="The opponent."
 )
-@_setup_options
+@click.option(
+    "--size", type=int, help="The board: 4 (against Zen), 6, 8, or another that 'pools' lists. Default: 6."
+)
+@_variant_option
+@click.option(
+    "--minutes", type=int, help="Each player's bank: 10, 15, 30, 60, or another that 'pools' lists."
+)
 @click.option("--side", help="Against Zen: soldiers or t3rminators, or red or blue. Default: at random.")
 @click.option("--resume", type=unlinked, metavar="GAME_ID", help="Rejoin a game.")
 @json_option
@@ -71,7 +70,10 @@ async def play(
 
 
 @click.command()
-@_setup_options
+@click.option("--size", type=int, help="The board, from 5 to 19. Default: 6.")
+@_variant_option
+@click.option("--minutes", type=float, help="Each player's bank, up to 120. Default: 10.")
+@click.option("--move-seconds", type=int, help="The limit for one move, up to 7200. Default: the server's.")
 @json_option
 @with_client
 async def challenge(client: Client, /, as_json: bool, **setup: Any) -> None:
@@ -100,7 +102,7 @@ async def accept(client: Client, code: str, as_json: bool) -> None:
 @json_option
 @with_client
 async def rematch(client: Client, game_id: str, as_json: bool) -> None:
-    """Play the same person again, unrated, once they ask too."""
+    """Play the same person again, unrated and with the sides exchanged, once they ask too."""
     game = await client.rematch(game_id, on_waiting=lambda _: note("Waiting for your opponent to ask too."))
     await _run_session(client, game, as_json)
 
@@ -124,6 +126,7 @@ async def _run_session(client: Client, game: Game, as_json: bool, *, playing: bo
     say(
         f"Game {game.game_id}: {variant_named(message.variant).display_name}, {message.size}x{message.size}, {kind}."
     )
+    say(_clocks_in_words(Setup.of(message)))
     if message.unrated_reason:
         say(printable(message.unrated_reason))
     if message.HasField("void_ruling"):
@@ -139,6 +142,11 @@ async def _run_session(client: Client, game: Game, as_json: bool, *, playing: bo
             note(f"\nThe clocks are still running. To rejoin: t3hex play --resume {game.game_id}")
     if playing and message.rated and session.game.winner:
         await _show_rating_change(client, session.game)
+
+
+def _clocks_in_words(setup: Setup) -> str:
+    bank = "No time bank" if setup.bank is None else f"{in_words(setup.bank)} each"
+    return f"{bank}, and at most {in_words(setup.move_limit or 0)} for one move."
 
 
 async def _show_rating_change(client: Client, game: Game) -> None:
