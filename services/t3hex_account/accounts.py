@@ -14,7 +14,7 @@ from t3hex_account.players import player_of
 from t3hex_account.recovery_codes import recovery_code, recovery_hash
 from t3hex_account.refresh_tokens import RefreshToken
 from t3hex_account.sign_ins import SignIns
-from t3hex_account.store import Account, Store, require_active
+from t3hex_account.store import Account, Store, already_registered, require_active
 from t3hex_runtime.auth.callers import SIGNED_OUT, issue_token
 from t3hex_runtime.auth.keyring import Keyring
 
@@ -51,9 +51,15 @@ class Accounts:
         self._require_disk()
         return await self.begin(Account(self._new_player_id(request_id)), request_id)
 
-    async def register(self, request_id: str, name: str, password: str, guest_id: str) -> Tokens:
+    async def register(
+        self, request_id: str, name: str, password: str, guest_id: str, *, bot: bool
+    ) -> Tokens:
+        """A bot is a new account and never the guest's, so that it can have no rated game."""
         self._require_disk()
-        new = Account(guest_id or self._new_player_id(request_id), checked_name(name))
+        if bot and guest_id and not (await self._store.account(guest_id)).guest:
+            raise already_registered()
+        player_id = guest_id if guest_id and not bot else self._new_player_id(request_id)
+        new = Account(player_id, checked_name(name), bot=bot)
         account, token = await self._with_password(new, password, request_id), self._first_token(request_id)
         try:
             await self._store.register(account, token.stored)
@@ -92,7 +98,9 @@ class Accounts:
         if (account := await self._store.account_known_as(identity.open_id)) is None:
             self._require_disk()
             player_id = guest_id or self._new_player_id(request_id)
-            new = Account(player_id, open_id=identity.open_id, site=identity.site, site_name=site_name)
+            new = Account(
+                player_id, open_id=identity.open_id, site=identity.site, site_name=site_name, bot=identity.bot
+            )
             names = names_for(identity.wanted_name, player_id)
             try:
                 await self._store.register(new, self._first_token(request_id).stored, names)
@@ -100,6 +108,10 @@ class Accounts:
                 if (account := await self._store.account_known_as(identity.open_id)) is None:
                     raise
             account = account or await self._store.account(player_id)
+        elif identity.bot and not account.bot:
+            raise Refusal(
+                Reason.BAD_REQUEST, "That user is a person. Give the bot an external id of its own."
+            )
         elif site_name not in ("", account.site_name):
             await self._store.follow_site(
                 account.player_id, site_name, names_for(site_name, account.player_id)
@@ -159,7 +171,9 @@ class Accounts:
         key, seconds = self._keys.current.private, self._token_seconds
         return Tokens(
             player=player_of(account),
-            access_token=issue_token(key, account.player_id, token.sign_in_id, seconds, account.site),
+            access_token=issue_token(
+                key, account.player_id, token.sign_in_id, seconds, account.site, bot=account.bot
+            ),
             access_token_lifetime=duration(round(seconds * 1000)),
             refresh_token=str(token),
         )

@@ -66,7 +66,7 @@ class Handlers:
             tokens = await self._accounts.sign_in(request_id, request.name, request.password)
         else:
             tokens = await self._accounts.register(
-                request_id, request.name, request.password, caller.player_id
+                request_id, request.name, request.password, caller.player_id, bot=request.bot
             )
         return pb.RegisterResponse(
             tokens=tokens, recovery_code=self._accounts.recovery_code(tokens.player.player_id, request_id)

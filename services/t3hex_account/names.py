@@ -9,6 +9,9 @@ import icu
 
 from t3hex.refusals import Reason, Refusal, quoted
 
+BOT_MARK = "[BOT] "
+"""It is part of the name that is shown, so no client can leave it out, and it comes first, so none cuts it off."""
+
 _SHORTEST, _LONGEST = 2, 30
 _SEPARATORS = " ._-'"
 _CHECKER = icu.SpoofChecker()
@@ -26,7 +29,7 @@ def _normalised(text: str) -> str:
 
 def folded(text: str) -> str:
     """What a name is looked up by. It does not depend on ICU's tables, which change between versions."""
-    lower = _normalised(text).casefold().replace("\0", "?")
+    lower = _normalised(text).casefold().removeprefix(BOT_MARK.casefold()).replace("\0", "?")
     return lower.translate(_ASCII_LOOK_ALIKES).replace("rn", "m").replace("vv", "w")
 
 

@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from t3hex.refusals import Reason, Refusal, quoted
 from t3hex.rules import Zen
 from t3hex.v1.account_pb2 import Player
+from t3hex_account.names import BOT_MARK
 from t3hex_account.store import Account, Store
 
 
 def player_of(account: Account) -> Player:
     kind = "Erased" if account.erased else "Guest" if account.guest else "Player"
     name = account.name or f"{kind} {account.player_id[:6]}"
-    return Player(player_id=account.player_id, display_name=name, guest=account.guest)
+    shown = BOT_MARK + name if account.bot else name
+    return Player(player_id=account.player_id, display_name=shown, guest=account.guest, bot=account.bot)
 
 
 class Players:

@@ -20,7 +20,9 @@ class SiteHandlers:
     async def sign_in_player(
         self, request: pb.SignInPlayerRequest, caller: Caller
     ) -> pb.SignInPlayerResponse:
-        identity = Identity.at_site(caller.site, _checked(request.external_id), request.display_name)
+        identity = Identity.at_site(
+            caller.site, _checked(request.external_id), request.display_name, bot=request.bot
+        )
         # It is longer than any that a player may send, so nobody else can fetch these tokens with it.
         request_id = f"{identity.open_id * 2} {request_id_or_new(request.request_id)}"
         return pb.SignInPlayerResponse(tokens=await self._accounts.sign_in_as(request_id, identity))

@@ -14,13 +14,13 @@ from t3hex_account.sign_ins import SignIn
 from t3hex_runtime.postgres.database import Connection, Database
 
 _ACCOUNTS = """
-SELECT player_id, name, password_hash, recovery_hash, open_id, site, site_name, banned OR site_banned, erased,
-    create_time
+SELECT player_id, name, password_hash, recovery_hash, open_id, site, site_name, bot, banned OR site_banned,
+    erased, create_time
 FROM account.accounts WHERE
 """
 _CREATE = "INSERT INTO account.accounts VALUES ($1) ON CONFLICT DO NOTHING"
 _CLAIM = """
-UPDATE account.accounts SET password_hash = $2, recovery_hash = $3, open_id = $4, site = $5, site_name = $6
+UPDATE account.accounts SET password_hash = $2, recovery_hash = $3, open_id = $4, site = $5, site_name = $6, bot = $7
 WHERE player_id = $1
 """
 _SET_NAME = """
@@ -69,6 +69,7 @@ class Account(NamedTuple):
     open_id: str | None = None
     site: str = ""
     site_name: str = ""
+    bot: bool = False
     banned: bool = False
     erased: bool = False
     create_time: datetime | None = None
@@ -121,14 +122,14 @@ class Store:
 
         It must get `account.name`. Without that, it gets the first of `names` that is free, if any is.
         """
-        player_id, name, *credentials = account[:7]
+        player_id, name, *credentials = account[:8]
         async with self._database.transaction() as connection:
             if not (await _locked_account(connection, player_id)).guest:
-                raise _already_registered()
+                raise already_registered()
             try:
                 await connection.execute(_CLAIM, player_id, *credentials)
             except asyncpg.UniqueViolationError:
-                raise _already_registered() from None
+                raise already_registered() from None
             await (
                 _set_name(connection, player_id, name) if name else _try_names(connection, player_id, names)
             )
@@ -214,7 +215,7 @@ async def _try_names(connection: Connection, player_id: str, names: Iterable[str
             return
 
 
-def _already_registered() -> Refusal:
+def already_registered() -> Refusal:
     return Refusal(Reason.ALREADY_REGISTERED, "This account is registered. Sign out to make another.")
 
 

@@ -77,10 +77,10 @@ async def wire(settings: Settings, host: Host) -> None:
     subscriptions = Subscriptions(cache, bus, links)
     referee = Referee(cache, Store(writer), publisher, heartbeat, seals, dice)
     move_limit = round(settings.move_seconds * 1000)
-    starter = Starter(referee, dice, move_limit)
+    account = Peer("account", host.channel(settings.account_address), settings.credential)
+    starter = Starter(referee, dice, move_limit, Notes(database), account)
     batches = Batches(referee, cache, subscriptions, heartbeat, paths, host.guard, host.admission)
     archive = Archive(bulk, Store(bulk), heartbeat, seals, dice)
-    account = Peer("account", host.channel(settings.account_address), settings.credential)
     sequencer = Sequencer(
         database,
         lambda: {"seal": seals.public, "dice": [key.private.public for key in dice_keys.accepted()]},

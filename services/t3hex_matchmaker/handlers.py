@@ -22,6 +22,8 @@ class Handlers:
         self._catalogue = catalogue
 
     async def seek(self, request: pb.SeekRequest, caller: Caller) -> AsyncGenerator[pb.SeekResponse]:
+        if caller.bot_account:
+            raise Refusal(Reason.NOT_ALLOWED, "The pools are for people. A bot account plays by challenge.")
         pools = [self._name_of(self._catalogue.pool(setup)) for setup in request.setups]
         if not pools:
             raise Refusal(Reason.BAD_REQUEST, "A seek needs at least one setup to stand in.")

@@ -5,6 +5,7 @@ from t3hex.refusals import Reason, Refusal
 from t3hex.rules.sides import SIDES, Side
 from t3hex.setups import Setup
 from t3hex.v1 import game_internal_pb2 as pb
+from t3hex.v1.access_pb2 import ROLE_MATCHMAKER
 from t3hex_game.api.lists import Lists
 from t3hex_game.api.reasons import checked_reason
 from t3hex_game.commands.starter import Starter
@@ -31,7 +32,11 @@ class InternalHandlers:
         if request.unrated_reason:
             await self._notes.add_unrated_reason(game_id, checked_reason(request.unrated_reason))
         side, rated = Side.TOP_BOTTOM if request.seated else None, request.rated and setup.can_be_rated
-        game = await self._starter.start(game_id, setup, (first, second), side, rated=rated)
+        # The matchmaker keeps bots out of its pools by their tokens, so the pools do not wait for `account`.
+        people = caller.role == ROLE_MATCHMAKER
+        game = await self._starter.start(
+            game_id, setup, (first, second), side, rated=rated, known_people=people
+        )
         if request.unrated_reason:
             game.unrated_reason = request.unrated_reason
         return pb.StartMatchResponse(game=game)

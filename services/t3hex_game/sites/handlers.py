@@ -64,7 +64,8 @@ class SiteHandlers:
                     self._catalogue.require_rated(setup)
                 check = CheckSitePlayersRequest(site=caller.site, player_ids=players)
                 await self._account.call(self._accounts.CheckSitePlayers, check)
-                if request.rated and (
+                rated = request.rated and not await self._starter.has_bot(players)
+                if rated and (
                     other := await seats.enter_async_context(self._store.seating(players, game_id))
                 ):
                     message = (

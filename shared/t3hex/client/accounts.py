@@ -12,9 +12,9 @@ class AccountCalls(Session):
         """Returns a valid access token, for calling the API without this client."""
         return (await self._identity.tokens()).access_token
 
-    async def register(self, name: str, password: str) -> account_pb2.Player:
-        """Registers a name and password. A guest who registers keeps their games and ratings."""
-        request = account_pb2.RegisterRequest(name=name, password=password)
+    async def register(self, name: str, password: str, *, bot: bool = False) -> account_pb2.Player:
+        """Registers a name and password. A guest keeps their games and ratings, but a `bot` is a new account."""
+        request = account_pb2.RegisterRequest(name=name, password=password, bot=bot)
         return await self._identity.sign_in(self._accounts.Register, request)
 
     async def sign_in(self, name: str, password: str) -> account_pb2.Player:

@@ -29,22 +29,26 @@ class Player(_message.Message):
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     DISPLAY_NAME_FIELD_NUMBER: _builtins.int
     GUEST_FIELD_NUMBER: _builtins.int
+    BOT_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     """The id that logs and ratings use. It never changes."""
     display_name: _builtins.str
-    """The name to show."""
+    """The name to show. A bot account's begins with "[BOT] ", which nobody can choose. Calls that take a name ignore it."""
     guest: _builtins.bool
     """Whether its refresh token is the only way into the account."""
+    bot: _builtins.bool
+    """Whether it is a bot account, for which a program plays. This never changes, and its games are unrated. Zen is not one."""
     def __init__(
         self,
         *,
         player_id: _builtins.str = ...,
         display_name: _builtins.str = ...,
         guest: _builtins.bool = ...,
+        bot: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["display_name", b"display_name", "guest", b"guest", "player_id", b"player_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "display_name", b"display_name", "guest", b"guest", "player_id", b"player_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -143,22 +147,26 @@ class RegisterRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
     PASSWORD_FIELD_NUMBER: _builtins.int
+    BOT_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """A retry with the same id within five minutes gets the same sign-in."""
     name: _builtins.str
     """2 to 30 letters of one script, digits, spaces and . _ - '. It must not look like another."""
     password: _builtins.str
     """8 to 256 characters."""
+    bot: _builtins.bool
+    """Makes a bot account. That is always a new account, so a calling guest stays as they are."""
     def __init__(
         self,
         *,
         request_id: _builtins.str = ...,
         name: _builtins.str = ...,
         password: _builtins.str = ...,
+        bot: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "password", b"password", "request_id", b"request_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "name", b"name", "password", b"password", "request_id", b"request_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -27,7 +27,7 @@ from t3hex.v1 import account_pb2 as t3hex_dot_v1_dot_account__pb2
 from t3hex.v1 import game_pb2 as t3hex_dot_v1_dot_game__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x13t3hex/v1/site.proto\x12\x08t3hex.v1\x1a\x15t3hex/v1/access.proto\x1a\x16t3hex/v1/account.proto\x1a\x13t3hex/v1/game.proto\"T\n\x13SignInPlayerRequest\x12\x13\n\x0b\x65xternal_id\x18\x01 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x02 \x01(\t\x12\x12\n\nrequest_id\x18\x03 \x01(\t\"8\n\x14SignInPlayerResponse\x12 \n\x06tokens\x18\x01 \x01(\x0b\x32\x10.t3hex.v1.Tokens\"J\n\x14SignOutPlayerRequest\x12\x15\n\x0b\x65xternal_id\x18\x01 \x01(\tH\x00\x12\x13\n\tplayer_id\x18\x02 \x01(\tH\x00\x42\x06\n\x04user\"\x17\n\x15SignOutPlayerResponse\"T\n\x10\x42\x61nPlayerRequest\x12\x15\n\x0b\x65xternal_id\x18\x01 \x01(\tH\x00\x12\x13\n\tplayer_id\x18\x02 \x01(\tH\x00\x12\x0c\n\x04lift\x18\x03 \x01(\x08\x42\x06\n\x04user\"\x13\n\x11\x42\x61nPlayerResponse\"H\n\x12\x45rasePlayerRequest\x12\x15\n\x0b\x65xternal_id\x18\x01 \x01(\tH\x00\x12\x13\n\tplayer_id\x18\x02 \x01(\tH\x00\x42\x06\n\x04user\"\x15\n\x13\x45rasePlayerResponse\"\xb7\x01\n\x1cSiteServiceCreateGameRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x1c\n\x14top_bottom_player_id\x18\x02 \x01(\t\x12\x1c\n\x14left_right_player_id\x18\x03 \x01(\t\x12\x1e\n\x05setup\x18\x04 \x01(\x0b\x32\x0f.t3hex.v1.Setup\x12\r\n\x05rated\x18\x05 \x01(\x08\x12\x18\n\x10no_show_forfeits\x18\x06 \x01(\x08\"=\n\x1dSiteServiceCreateGameResponse\x12\x1c\n\x04game\x18\x01 \x01(\x0b\x32\x0e.t3hex.v1.Game\".\n\x1bSiteServiceAbortGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\"<\n\x1cSiteServiceAbortGameResponse\x12\x1c\n\x04game\x18\x01 \x01(\x0b\x32\x0e.t3hex.v1.Game\"7\n\x12ListResultsRequest\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\"D\n\x13ListResultsResponse\x12\x1d\n\x05games\x18\x01 \x03(\x0b\x32\x0e.t3hex.v1.Game\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t2\xc0\x05\n\x0bSiteService\x12_\n\x0cSignInPlayer\x12\x1d.t3hex.v1.SignInPlayerRequest\x1a\x1e.t3hex.v1.SignInPlayerResponse\"\x10\xca\xf0\x19\x01\n\xea\xf0\x19\x07\x61\x63\x63ount\x12\x62\n\rSignOutPlayer\x12\x1e.t3hex.v1.SignOutPlayerRequest\x1a\x1f.t3hex.v1.SignOutPlayerResponse\"\x10\xca\xf0\x19\x01\n\xea\xf0\x19\x07\x61\x63\x63ount\x12V\n\tBanPlayer\x12\x1a.t3hex.v1.BanPlayerRequest\x1a\x1b.t3hex.v1.BanPlayerResponse\"\x10\xca\xf0\x19\x01\n\xea\xf0\x19\x07\x61\x63\x63ount\x12\\\n\x0b\x45rasePlayer\x12\x1c.t3hex.v1.ErasePlayerRequest\x1a\x1d.t3hex.v1.ErasePlayerResponse\"\x10\xca\xf0\x19\x01\n\xea\xf0\x19\x07\x61\x63\x63ount\x12p\n\nCreateGame\x12&.t3hex.v1.SiteServiceCreateGameRequest\x1a\'.t3hex.v1.SiteServiceCreateGameResponse\"\x11\xca\xf0\x19\x01\n\xe0\xf0\x19\x01\xea\xf0\x19\x04game\x12i\n\tAbortGame\x12%.t3hex.v1.SiteServiceAbortGameRequest\x1a&.t3hex.v1.SiteServiceAbortGameResponse\"\r\xca\xf0\x19\x01\n\xea\xf0\x19\x04game\x12Y\n\x0bListResults\x12\x1c.t3hex.v1.ListResultsRequest\x1a\x1d.t3hex.v1.ListResultsResponse\"\r\xca\xf0\x19\x01\n\xea\xf0\x19\x04gameb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x13t3hex/v1/site.proto\x12\x08t3hex.v1\x1a\x15t3hex/v1/access.proto\x1a\x16t3hex/v1/account.proto\x1a\x13t3hex/v1/game.proto\"a\n\x13SignInPlayerRequest\x12\x13\n\x0b\x65xternal_id\x18\x01 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x02 \x01(\t\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\x0b\n\x03\x62ot\x18\x04 \x01(\x08\"8\n\x14SignInPlayerResponse\x12 \n\x06tokens\x18\x01 \x01(\x0b\x32\x10.t3hex.v1.Tokens\"J\n\x14SignOutPlayerRequest\x12\x15\n\x0b\x65xternal_id\x18\x01 \x01(\tH\x00\x12\x13\n\tplayer_id\x18\x02 \x01(\tH\x00\x42\x06\n\x04user\"\x17\n\x15SignOutPlayerResponse\"T\n\x10\x42\x61nPlayerRequest\x12\x15\n\x0b\x65xternal_id\x18\x01 \x01(\tH\x00\x12\x13\n\tplayer_id\x18\x02 \x01(\tH\x00\x12\x0c\n\x04lift\x18\x03 \x01(\x08\x42\x06\n\x04user\"\x13\n\x11\x42\x61nPlayerResponse\"H\n\x12\x45rasePlayerRequest\x12\x15\n\x0b\x65xternal_id\x18\x01 \x01(\tH\x00\x12\x13\n\tplayer_id\x18\x02 \x01(\tH\x00\x42\x06\n\x04user\"\x15\n\x13\x45rasePlayerResponse\"\xb7\x01\n\x1cSiteServiceCreateGameRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x1c\n\x14top_bottom_player_id\x18\x02 \x01(\t\x12\x1c\n\x14left_right_player_id\x18\x03 \x01(\t\x12\x1e\n\x05setup\x18\x04 \x01(\x0b\x32\x0f.t3hex.v1.Setup\x12\r\n\x05rated\x18\x05 \x01(\x08\x12\x18\n\x10no_show_forfeits\x18\x06 \x01(\x08\"=\n\x1dSiteServiceCreateGameResponse\x12\x1c\n\x04game\x18\x01 \x01(\x0b\x32\x0e.t3hex.v1.Game\".\n\x1bSiteServiceAbortGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\"<\n\x1cSiteServiceAbortGameResponse\x12\x1c\n\x04game\x18\x01 \x01(\x0b\x32\x0e.t3hex.v1.Game\"7\n\x12ListResultsRequest\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\"D\n\x13ListResultsResponse\x12\x1d\n\x05games\x18\x01 \x03(\x0b\x32\x0e.t3hex.v1.Game\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t2\xc0\x05\n\x0bSiteService\x12_\n\x0cSignInPlayer\x12\x1d.t3hex.v1.SignInPlayerRequest\x1a\x1e.t3hex.v1.SignInPlayerResponse\"\x10\xca\xf0\x19\x01\n\xea\xf0\x19\x07\x61\x63\x63ount\x12\x62\n\rSignOutPlayer\x12\x1e.t3hex.v1.SignOutPlayerRequest\x1a\x1f.t3hex.v1.SignOutPlayerResponse\"\x10\xca\xf0\x19\x01\n\xea\xf0\x19\x07\x61\x63\x63ount\x12V\n\tBanPlayer\x12\x1a.t3hex.v1.BanPlayerRequest\x1a\x1b.t3hex.v1.BanPlayerResponse\"\x10\xca\xf0\x19\x01\n\xea\xf0\x19\x07\x61\x63\x63ount\x12\\\n\x0b\x45rasePlayer\x12\x1c.t3hex.v1.ErasePlayerRequest\x1a\x1d.t3hex.v1.ErasePlayerResponse\"\x10\xca\xf0\x19\x01\n\xea\xf0\x19\x07\x61\x63\x63ount\x12p\n\nCreateGame\x12&.t3hex.v1.SiteServiceCreateGameRequest\x1a\'.t3hex.v1.SiteServiceCreateGameResponse\"\x11\xca\xf0\x19\x01\n\xe0\xf0\x19\x01\xea\xf0\x19\x04game\x12i\n\tAbortGame\x12%.t3hex.v1.SiteServiceAbortGameRequest\x1a&.t3hex.v1.SiteServiceAbortGameResponse\"\r\xca\xf0\x19\x01\n\xea\xf0\x19\x04game\x12Y\n\x0bListResults\x12\x1c.t3hex.v1.ListResultsRequest\x1a\x1d.t3hex.v1.ListResultsResponse\"\r\xca\xf0\x19\x01\n\xea\xf0\x19\x04gameb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -49,33 +49,33 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SITESERVICE'].methods_by_name['ListResults']._loaded_options = None
   _globals['_SITESERVICE'].methods_by_name['ListResults']._serialized_options = b'\312\360\031\001\n\352\360\031\004game'
   _globals['_SIGNINPLAYERREQUEST']._serialized_start=101
-  _globals['_SIGNINPLAYERREQUEST']._serialized_end=185
-  _globals['_SIGNINPLAYERRESPONSE']._serialized_start=187
-  _globals['_SIGNINPLAYERRESPONSE']._serialized_end=243
-  _globals['_SIGNOUTPLAYERREQUEST']._serialized_start=245
-  _globals['_SIGNOUTPLAYERREQUEST']._serialized_end=319
-  _globals['_SIGNOUTPLAYERRESPONSE']._serialized_start=321
-  _globals['_SIGNOUTPLAYERRESPONSE']._serialized_end=344
-  _globals['_BANPLAYERREQUEST']._serialized_start=346
-  _globals['_BANPLAYERREQUEST']._serialized_end=430
-  _globals['_BANPLAYERRESPONSE']._serialized_start=432
-  _globals['_BANPLAYERRESPONSE']._serialized_end=451
-  _globals['_ERASEPLAYERREQUEST']._serialized_start=453
-  _globals['_ERASEPLAYERREQUEST']._serialized_end=525
-  _globals['_ERASEPLAYERRESPONSE']._serialized_start=527
-  _globals['_ERASEPLAYERRESPONSE']._serialized_end=548
-  _globals['_SITESERVICECREATEGAMEREQUEST']._serialized_start=551
-  _globals['_SITESERVICECREATEGAMEREQUEST']._serialized_end=734
-  _globals['_SITESERVICECREATEGAMERESPONSE']._serialized_start=736
-  _globals['_SITESERVICECREATEGAMERESPONSE']._serialized_end=797
-  _globals['_SITESERVICEABORTGAMEREQUEST']._serialized_start=799
-  _globals['_SITESERVICEABORTGAMEREQUEST']._serialized_end=845
-  _globals['_SITESERVICEABORTGAMERESPONSE']._serialized_start=847
-  _globals['_SITESERVICEABORTGAMERESPONSE']._serialized_end=907
-  _globals['_LISTRESULTSREQUEST']._serialized_start=909
-  _globals['_LISTRESULTSREQUEST']._serialized_end=964
-  _globals['_LISTRESULTSRESPONSE']._serialized_start=966
-  _globals['_LISTRESULTSRESPONSE']._serialized_end=1034
-  _globals['_SITESERVICE']._serialized_start=1037
-  _globals['_SITESERVICE']._serialized_end=1741
+  _globals['_SIGNINPLAYERREQUEST']._serialized_end=198
+  _globals['_SIGNINPLAYERRESPONSE']._serialized_start=200
+  _globals['_SIGNINPLAYERRESPONSE']._serialized_end=256
+  _globals['_SIGNOUTPLAYERREQUEST']._serialized_start=258
+  _globals['_SIGNOUTPLAYERREQUEST']._serialized_end=332
+  _globals['_SIGNOUTPLAYERRESPONSE']._serialized_start=334
+  _globals['_SIGNOUTPLAYERRESPONSE']._serialized_end=357
+  _globals['_BANPLAYERREQUEST']._serialized_start=359
+  _globals['_BANPLAYERREQUEST']._serialized_end=443
+  _globals['_BANPLAYERRESPONSE']._serialized_start=445
+  _globals['_BANPLAYERRESPONSE']._serialized_end=464
+  _globals['_ERASEPLAYERREQUEST']._serialized_start=466
+  _globals['_ERASEPLAYERREQUEST']._serialized_end=538
+  _globals['_ERASEPLAYERRESPONSE']._serialized_start=540
+  _globals['_ERASEPLAYERRESPONSE']._serialized_end=561
+  _globals['_SITESERVICECREATEGAMEREQUEST']._serialized_start=564
+  _globals['_SITESERVICECREATEGAMEREQUEST']._serialized_end=747
+  _globals['_SITESERVICECREATEGAMERESPONSE']._serialized_start=749
+  _globals['_SITESERVICECREATEGAMERESPONSE']._serialized_end=810
+  _globals['_SITESERVICEABORTGAMEREQUEST']._serialized_start=812
+  _globals['_SITESERVICEABORTGAMEREQUEST']._serialized_end=858
+  _globals['_SITESERVICEABORTGAMERESPONSE']._serialized_start=860
+  _globals['_SITESERVICEABORTGAMERESPONSE']._serialized_end=920
+  _globals['_LISTRESULTSREQUEST']._serialized_start=922
+  _globals['_LISTRESULTSREQUEST']._serialized_end=977
+  _globals['_LISTRESULTSRESPONSE']._serialized_start=979
+  _globals['_LISTRESULTSRESPONSE']._serialized_end=1047
+  _globals['_SITESERVICE']._serialized_start=1050
+  _globals['_SITESERVICE']._serialized_end=1754
 # @@protoc_insertion_point(module_scope)

@@ -29,22 +29,26 @@ class SignInPlayerRequest(_message.Message):
     EXTERNAL_ID_FIELD_NUMBER: _builtins.int
     DISPLAY_NAME_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
+    BOT_FIELD_NUMBER: _builtins.int
     external_id: _builtins.str
     """The site's own id for the user, of 1 to 256 characters. Only a hash of it is stored."""
     display_name: _builtins.str
     """The name to show, which is fitted to the rules for names. Empty leaves the player's name as it is."""
     request_id: _builtins.str
     """Optional. A retry with the same id within five minutes gets the same sign-in."""
+    bot: _builtins.bool
+    """Makes the player a bot account. Only the user's first sign-in can do that, and later ones may leave it out."""
     def __init__(
         self,
         *,
         external_id: _builtins.str = ...,
         display_name: _builtins.str = ...,
         request_id: _builtins.str = ...,
+        bot: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["display_name", b"display_name", "external_id", b"external_id", "request_id", b"request_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "display_name", b"display_name", "external_id", b"external_id", "request_id", b"request_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

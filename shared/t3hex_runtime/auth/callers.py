@@ -37,6 +37,7 @@ class Caller(NamedTuple):
     address: str = ""
     site: str = ""
     signed_out: bool = False
+    bot_account: bool = False
 
     def require_unexpired(self) -> None:
         if time.time() >= self.expires:
@@ -50,10 +51,14 @@ class Caller(NamedTuple):
 ANONYMOUS = Caller(access_pb2.ROLE_ANYONE)
 
 
-def issue_token(key: PrivateKey, player_id: str, sign_in_id: str, seconds: float, site: str = "") -> str:
+def issue_token(
+    key: PrivateKey, player_id: str, sign_in_id: str, seconds: float, site: str = "", *, bot: bool = False
+) -> str:
     claims = {"aud": _AUDIENCE, "sub": player_id, "sid": sign_in_id, "exp": math.ceil(time.time() + seconds)}
     if site:
         claims["site"] = site
+    if bot:
+        claims["bot"] = True
     return jwt.encode(claims, key.ed25519, _ALGORITHM, headers={"kid": key.public.key_id})
 
 
@@ -171,5 +176,10 @@ class Guard:
                 Reason.TOKEN_INVALID, "This server did not issue that token. Sign in again."
             ) from None
         return Caller(
-            access_pb2.ROLE_PLAYER, claims["sub"], claims["exp"], claims["sid"], site=claims.get("site", "")
+            access_pb2.ROLE_PLAYER,
+            claims["sub"],
+            claims["exp"],
+            claims["sid"],
+            site=claims.get("site", ""),
+            bot_account=claims.get("bot", False),
         )

@@ -37,14 +37,15 @@ async def _sign_in_by(call: Callable[[Client], Awaitable[Player]], news: str) ->
 
 @click.command()
 @click.argument("name")
+@click.option("--bot", is_flag=True, help="Make a bot account, for 't3hex connect'. It stays one for good.")
 @server_option
-def register(name: str) -> None:
+def register(name: str, bot: bool) -> None:
     """Take a name and a password. A guest keeps their games.
 
     The password is asked for, or read from standard input.
     """
     password = _secret("Password", confirm=True)
-    _sign_in_by(lambda client: client.register(name, password), "Registered and signed in")
+    _sign_in_by(lambda client: client.register(name, password, bot=bot), "Registered and signed in")
 
 
 @click.command("sign-in")
