@@ -49,6 +49,16 @@ stated_size_option = click.option(
 )
 
 
+def _gtp_commands(context: click.Context, _: click.Parameter, commands: tuple[str, ...]) -> tuple[str, ...]:
+    if not all(command.partition("#")[0].strip() and command.isprintable() for command in commands):
+        raise click.BadParameter("Give one GTP command, on one line. Repeat the option for more.")
+    return commands
+
+
+def gtp_option(flag: str, meaning: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    return click.option(flag, multiple=True, callback=_gtp_commands, metavar="GTP", help=meaning)
+
+
 def given(*parameters: str) -> bool:
     """Whether any of these parameters was given on the command line."""
     source_of = click.get_current_context().get_parameter_source

@@ -12,7 +12,8 @@ from random import Random
 
 from t3hex import T3, Position, Side, Zen
 from t3hex.records import read_records, write_sgf
-from t3hex_cli.gtp.match import Conditions, Engine, Played, play_match
+from t3hex_cli.gtp.match import Conditions, Played, play_match
+from t3hex_cli.gtp.process import Engine
 from t3hex_cli.gtp.remote import Remote
 from t3hex_cli.gtp.schedule import every_opening, random_openings, schedule
 from t3hex_cli.gtp.score import score

@@ -6,20 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from t3hex.log.events import EndReason, Outcome
-from t3hex.records.record import Record, plain
-from t3hex.refusals import Reason, Refusal, quoted
-from t3hex.rules import SWAP, T3, BySide, Position, Side
-from t3hex_cli.gtp.remote import EngineFault, Remote
+from t3hex.records.record import Record
+from t3hex.rules import T3, BySide, Side
+from t3hex_cli.gtp.process import Engine, EngineProcess
+from t3hex_cli.gtp.remote import EngineFault
 from t3hex_cli.gtp.schedule import Fixture
-from t3hex_cli.gtp.words import COLOURS, RESIGN, read_move
-
-_START_SECONDS = 300  # An engine may compile itself, or load a network, before its first answer.
-
-
-class Engine(NamedTuple):
-    command_line: str
-    setup: Sequence[str] = ()
-    """GTP commands, sent each time it starts."""
 
 
 class Conditions(NamedTuple):
@@ -53,6 +44,7 @@ async def play_match(
     on_game: Callable[[Played], None] = lambda game: None,
 ) -> list[Played]:
     """Plays the fixtures, and returns the games in order of ending. Refuses an engine that fails to start."""
+    size, swap, timeout = conditions
     waiting = iter(fixtures)
     games: list[Played] = []
 
@@ -63,74 +55,36 @@ async def play_match(
     try:
         async with asyncio.TaskGroup() as workers:
             for _ in fixtures[:jobs]:
-                engines = _EngineProcess(first, conditions), _EngineProcess(second, conditions)
-                workers.create_task(_worker(*engines, waiting, ended))
+                one, other = (EngineProcess(engine, swap=swap, timeout=timeout) for engine in (first, second))
+                workers.create_task(_worker(one, other, size, waiting, ended))
     except ExceptionGroup as errors:
         raise errors.exceptions[0] from None
     return games
 
 
-class _EngineProcess:
-    """One engine's process in one worker. It is restarted after a fault."""
-
-    def __init__(self, engine: Engine, conditions: Conditions) -> None:
-        self.conditions = conditions
-        self.name = ""
-        self._engine = engine
-        self._remote: Remote | None = None
-
-    async def start(self) -> None:
-        if self._remote:
-            return
-        size, swap, timeout = self.conditions
-        try:
-            remote = self._remote = await Remote.start(self._engine.command_line)
-            name = await remote.ask("name", max(timeout, _START_SECONDS))
-            self.name = plain(name)[:60] or self._engine.command_line
-            await self.ask(f"boardsize {size} {size}")
-            if swap and await self.ask("known_command param_game") == "true":
-                await self.ask("param_game allow_swap 1")
-            for command in self._engine.setup:
-                await self.ask(command)
-        except EngineFault as fault:
-            message = f"The engine {quoted(self._engine.command_line, 200)} {fault}."
-            raise Refusal(Reason.BAD_REQUEST, message) from None
-
-    async def stop(self, *, politely: bool = False) -> None:
-        remote, self._remote = self._remote, None
-        if remote:
-            await remote.close(politely=politely)
-
-    async def ask(self, command: str) -> str:
-        assert self._remote
-        return await self._remote.ask(command, self.conditions.timeout)
-
-    async def set_up(self, position: Position) -> None:
-        """Sends a position as plain stones, since engines disagree on what a swap does to the board."""
-        await self.ask("clear_board")
-        stones = list(zip(position.movers, position.moves, strict=True))
-        if SWAP in position.moves:
-            stones[:2] = [(Side.LEFT_RIGHT, position.board.mirrored(position.moves[0]))]
-        for side, cell in stones:
-            await self.ask(f"play {COLOURS[side]} {cell}")
-
-
 async def _worker(
-    first: _EngineProcess, second: _EngineProcess, waiting: Iterator[Fixture], ended: Callable[[Played], None]
+    first: EngineProcess,
+    second: EngineProcess,
+    size: int,
+    waiting: Iterator[Fixture],
+    ended: Callable[[Played], None],
 ) -> None:
     finished = False
     try:
         for fixture in waiting:
-            await first.start()
-            await second.start()
-            ended(await _play(fixture, (second, first) if fixture.first_side else (first, second)))
+            for process in (first, second):
+                try:
+                    await process.new_game(size)
+                except EngineFault as fault:
+                    raise process.engine.refusal(fault) from None
+            ended(await _play(fixture, size, (second, first) if fixture.first_side else (first, second)))
         finished = True
     finally:
         await asyncio.gather(first.stop(politely=finished), second.stop(politely=finished))
 
 
-async def _play(fixture: Fixture, engines: BySide[_EngineProcess]) -> Played:
-    position = T3.start(engines[0].conditions.size).play(*fixture.opening)
+async def _play(fixture: Fixture, size: int, engines: BySide[EngineProcess]) -> Played:
+    position = T3.start(size).play(*fixture.opening)
     seconds: BySide[list[float]] = ([], [])
 
     def result(winner: Side, reason: EndReason, fault: str = "") -> Played:
@@ -140,34 +94,16 @@ async def _play(fixture: Fixture, engines: BySide[_EngineProcess]) -> Played:
             fixture, Record(position, (engines[0].name, engines[1].name), outcome), winner, seconds, fault
         )
 
-    asked = Side.TOP_BOTTOM
-    try:
-        for asked in Side:
-            await engines[asked].set_up(position)
-        while (mover := position.to_move) is not None:
-            asked, start = mover, time.perf_counter()
-            answer = await engines[mover].ask(f"genmove {COLOURS[mover]}")
-            seconds[mover].append(time.perf_counter() - start)
-            if answer.lower() == RESIGN:
-                return result(mover.other, EndReason.RESIGN)
-            position = _after(position, answer, engines[mover].conditions)
-            if position.moves[-1] == SWAP:
-                for asked in Side:
-                    await engines[asked].set_up(position)
-            elif position.winner is None:
-                asked = mover.other
-                await engines[asked].ask(f"play {COLOURS[mover]} {position.moves[-1]}")
-    except EngineFault as fault:
-        await engines[asked].stop()
-        return result(asked.other, EndReason.TIME, str(fault))
+    while (mover := position.to_move) is not None:
+        try:
+            await engines[mover].set_up(position)
+            start = time.perf_counter()
+            move = await engines[mover].choose(position)
+        except EngineFault as fault:
+            await engines[mover].stop()
+            return result(mover.other, EndReason.TIME, str(fault))
+        seconds[mover].append(time.perf_counter() - start)
+        if move is None:
+            return result(mover.other, EndReason.RESIGN)
+        position = position.play(move)
     return result(position.movers[-1], EndReason.CHAIN)
-
-
-def _after(position: Position, answer: str, conditions: Conditions) -> Position:
-    try:
-        move = read_move(position.board, answer)
-        if move == SWAP and not conditions.swap:
-            raise EngineFault("swapped, and this match has no swap")
-        return position.play(move)
-    except Refusal as refusal:
-        raise EngineFault(f"made an illegal move: {refusal.message.removesuffix('.')}") from None

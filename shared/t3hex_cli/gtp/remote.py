@@ -19,6 +19,10 @@ class EngineFault(Exception):
     """An engine failed. The message continues a sentence that begins with the engine's name."""
 
 
+class CommandRefused(EngineFault):
+    """An engine answered with an error, and is still running."""
+
+
 class Remote:
     def __init__(self, process: asyncio.subprocess.Process, errors: IO[bytes]) -> None:
         assert process.stdin and process.stdout
@@ -59,8 +63,13 @@ class Remote:
         except ValueError:
             raise EngineFault(f"answered {command!r} with over 1 MiB") from None
         if response.startswith("?"):
-            raise EngineFault(f"refused {command!r}: {quoted(response[1:].strip(), 200)}")
+            raise CommandRefused(f"refused {command!r}: {quoted(response[1:].strip(), 200)}")
         return response[1:].strip()
+
+    def forget_errors(self) -> None:
+        """Empties the file that takes its standard error, which would otherwise grow for as long as it runs."""
+        os.ftruncate(self._errors.fileno(), 0)
+        os.lseek(self._errors.fileno(), 0, os.SEEK_SET)
 
     async def close(self, *, politely: bool = False) -> None:
         try:

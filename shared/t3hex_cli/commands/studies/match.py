@@ -9,21 +9,16 @@ from t3hex.records import write_sgf
 from t3hex.rules import T3, Side
 from t3hex.rules.board import SIZES
 from t3hex_cli.gtp.folders import folder_for_games
-from t3hex_cli.gtp.match import Conditions, Engine, Played, play_match
+from t3hex_cli.gtp.match import Conditions, Played, play_match
+from t3hex_cli.gtp.process import Engine
 from t3hex_cli.gtp.reports import report_game, report_score
 from t3hex_cli.gtp.schedule import every_opening, random_openings, schedule
 from t3hex_cli.launcher.signals import unless_stopped
-from t3hex_cli.options import SECONDS, asynchronous, json_option
+from t3hex_cli.options import SECONDS, asynchronous, gtp_option, json_option
 from t3hex_cli.output import EXIT_INTERRUPTED, note
 
 _GAMES = 20
 _OPENING_MOVES = 2
-
-
-def _commands(context: click.Context, _: click.Parameter, commands: tuple[str, ...]) -> tuple[str, ...]:
-    if not all(command.partition("#")[0].strip() and command.isprintable() for command in commands):
-        raise click.BadParameter("Give one GTP command, on one line. Repeat the option for more.")
-    return commands
 
 
 @click.command()
@@ -46,10 +41,8 @@ def _commands(context: click.Context, _: click.Parameter, commands: tuple[str, .
     help="FIRST's side. Default: both, in each opening.",
 )
 @click.option("--swap", is_flag=True, help="Play with the swap rule.")
-@click.option("--first-setup", multiple=True, callback=_commands, metavar="GTP", help="A command for FIRST.")
-@click.option(
-    "--second-setup", multiple=True, callback=_commands, metavar="GTP", help="A command for SECOND."
-)
+@gtp_option("--first-setup", "A command for FIRST.")
+@gtp_option("--second-setup", "A command for SECOND.")
 @click.option(
     "--timeout", type=SECONDS, default=60, show_default=True, help="An engine silent this long forfeits."
 )
