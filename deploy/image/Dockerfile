@@ -20,12 +20,13 @@ RUN NUMBA_CACHE_DIR="$COMPILED_ZEN/generic" t3hex compile \
     && if grep -qw avx2 /proc/cpuinfo; then \
         NUMBA_CACHE_DIR="$COMPILED_ZEN/x86-64-v3" NUMBA_CPU_NAME=x86-64-v3 NUMBA_CPU_FEATURES=+avx2 t3hex compile; \
     fi
+# The checkout may have been made with a strict umask, or with CRLF line ends.
+RUN tr -d '\r' < deploy/image/entrypoint.sh > /opt/t3hex/entrypoint.sh && chmod -R a+rX /opt/t3hex
 
 FROM base
 # The base image has no bytecode for the standard library, and a read-only root could not keep any.
 RUN python -m compileall -q -x "/(site-packages|test|tests)/" /usr/local/lib/python3.11
 COPY --from=build /opt/t3hex /opt/t3hex
-COPY deploy/image/entrypoint.sh /opt/t3hex/entrypoint.sh
 USER 10001:10001
 EXPOSE 7733 7734 8733 9464
 ENTRYPOINT ["/bin/sh", "/opt/t3hex/entrypoint.sh"]
