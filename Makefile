@@ -10,7 +10,7 @@ SDK := clients/typescript
 BY_HAND := $(PAGE) '!$(PAGE)/sdk/**' $(SDK)/src $(SDK)/*.js $(EXAMPLE)/*.js examples/site/*.js
 PRETTIER := $(NODE_MODULES)/.bin/prettier --print-width 120 --log-level warn
 
-.PHONY: help run up test tools programs zen test-cluster chaos bench lint format proto check-proto sdk check-page public release constraints clean
+.PHONY: help run up test tools programs zen test-cluster test-pooler chaos bench lint format proto check-proto sdk check-page public release constraints clean
 
 help: ## List the tasks
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /|/' | awk -F'|' '{printf "  %-12s %s\n", $$1, $$2}'
@@ -28,13 +28,16 @@ test: programs zen ## Set everything up and run the tests (ARGS go to pytest; WO
 tools: $(VENV)/installed-dev programs ## Install what the checks need
 
 programs: ## Install the missing programs that some tests need (as root on Debian)
-	-@tests/install.sh chromium-headless-shell,chromium curl jq ps:procps
+	-@tests/install.sh chromium-headless-shell,chromium curl jq ps:procps pgbouncer
 
 zen: $(VENV)/installed-dev ## Compile Zen
 	$(BIN)/t3hex compile
 
 test-cluster: $(VENV)/installed-dev $(EXAMPLE)/generated ## Run the integration tests on a three-node Redis Cluster
 	REDIS_CLUSTER=1 $(BIN)/pytest $(or $(ARGS),tests/integration)
+
+test-pooler: programs zen ## Run the tests of play through PgBouncer, in transaction mode
+	PGBOUNCER=1 $(BIN)/pytest $(or $(ARGS),$(addprefix tests/integration/,play fair_play sites ledger))
 
 chaos: $(VENV)/installed-dev ## Play 200 games through a schedule of faults (SEED=N; ARGS="--plant lost_move")
 	$(BIN)/python -m tests.faults.chaos $(or $(SEED),1) $(ARGS)

@@ -31,6 +31,13 @@ def test_the_roles_script_holds_no_password(own_secrets):
     assert password not in (own_secrets / "roles.sql").read_text()
 
 
+def test_neon_gets_the_passwords_themselves_in_a_private_file(tmp_path):
+    folder = write_secrets(tmp_path, "--postgres=postgresql://ep-one.eu-central-1.aws.neon.tech/hex")
+    password = urlsplit(variables(folder, "game")["T3HEX_POSTGRES_URL"]).password
+    assert f"PASSWORD '{password}'" in (folder / "roles.sql").read_text()
+    assert (folder / "roles.sql").stat().st_mode & 0o077 == 0
+
+
 def test_given_urls_keep_their_options_but_not_the_administrators_password(tmp_path):
     postgres = "--postgres=postgresql://admin:hidden@db.example:6432/hex?sslmode=verify-full"
     game = variables(write_secrets(tmp_path, postgres, "--redis=rediss://:a$b@cache.example:6380"), "game")

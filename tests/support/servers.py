@@ -5,7 +5,7 @@ import os
 import tempfile
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import docker
@@ -16,6 +16,7 @@ from testcontainers.core.docker_client import get_docker_host
 from t3hex_cli.launcher.embedded.postgres import Postgres
 from t3hex_cli.launcher.embedded.redis_server import Redis
 from tests.support.cluster import redis_cluster
+from tests.support.pooler import pooler
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Servers:
 
 @asynccontextmanager
 async def servers() -> AsyncIterator[Servers]:
-    """With REDIS_CLUSTER set in the environment, Redis is a cluster of three nodes."""
+    """In the environment, REDIS_CLUSTER makes Redis a cluster of three nodes, and PGBOUNCER adds a pooler."""
     start = _in_containers if await asyncio.to_thread(_docker_answers) else _embedded
     async with AsyncExitStack() as held:
         running = await start(held)
@@ -36,6 +37,10 @@ async def servers() -> AsyncIterator[Servers]:
             folder = Path(held.enter_context(tempfile.TemporaryDirectory(prefix="t3hex-cluster-")))
             running = Servers(
                 running.postgres_url, await held.enter_async_context(redis_cluster(folder)), True
+            )
+        if os.environ.get("PGBOUNCER"):
+            running = replace(
+                running, postgres_url=await held.enter_async_context(pooler(running.postgres_url))
             )
         yield running
 

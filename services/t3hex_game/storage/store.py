@@ -81,7 +81,9 @@ class Store:
         self._database = database
 
     async def require_durable_commits(self) -> None:
-        for setting in ("fsync", "synchronous_commit"):
+        # Neon turns fsync off, because its commits wait for its own storage servers instead.
+        on_neon = await self._database.value("SELECT current_setting('neon.tenant_id', true)")
+        for setting in ("synchronous_commit",) if on_neon else ("fsync", "synchronous_commit"):
             if await self._database.value("SELECT current_setting($1)", setting) == "off":
                 raise StartError(f"PostgreSQL has {setting} off, so a crash could lose moves. Turn it on.")
 

@@ -84,4 +84,5 @@ def _write_env(file: Path, variables: env.Variables) -> None:
 
 def _write_roles(file: Path, script: str) -> None:
     write_private(file, script)
-    file.chmod(0o644)  # Compose mounts it for PostgreSQL's own account to read. It holds no password.
+    if "PASSWORD 'SCRAM" in script:
+        file.chmod(0o644)  # It holds only hashes, and Compose mounts it for PostgreSQL's own account to read.

@@ -4,9 +4,11 @@ import base64
 import hashlib
 import hmac
 from secrets import token_bytes
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, urlsplit
 
 from t3hex_cli.provisioning.variables import POSTGRES_URL, Variables
+from t3hex_runtime.postgres.database import SESSION_SETTINGS
+from t3hex_runtime.settings import servers_in
 
 _SCRAM_ROUNDS = 4096
 
@@ -18,13 +20,22 @@ def roles_script(files: dict[str, Variables]) -> str:
         "REVOKE CREATE ON SCHEMA public FROM PUBLIC;",
     ]
     for service, variables in files.items():
-        if password := urlsplit(variables.get(POSTGRES_URL, "")).password:
+        url = urlsplit(variables.get(POSTGRES_URL, ""))
+        if url.password:
+            password = url.password if _needs_plain_password(url) else _scram_verifier(url.password)
             lines += [
-                f"CREATE ROLE t3hex_{service} LOGIN PASSWORD '{_scram_verifier(password)}';",
+                f"CREATE ROLE t3hex_{service} LOGIN PASSWORD '{password}';",
                 f"GRANT t3hex_{service} TO CURRENT_USER;",
                 f"CREATE SCHEMA {service} AUTHORIZATION t3hex_{service};",
+                # A pooler may lose what a service sets for its own session.
+                *(f"ALTER ROLE t3hex_{service} SET {setting};" for setting in SESSION_SETTINGS),
             ]
     return "\n".join([*lines, "COMMIT;\n"])
+
+
+def _needs_plain_password(url: SplitResult) -> bool:
+    """Neon refuses a password that is already hashed."""
+    return any((server.hostname or "").endswith(".neon.tech") for server in servers_in(url))
 
 
 def _scram_verifier(password: str) -> str:

@@ -33,8 +33,9 @@ _OUTAGES = (
 _NO_CONNECTION = (*_OUTAGES, asyncpg.PostgresError)
 # Read committed lets a statement that follows a lock see what the lock's last holder wrote.
 # These are not start-up parameters, because PgBouncer refuses a connection that has them.
-_SESSION = (
-    "SET default_transaction_isolation = 'read committed'; SET idle_in_transaction_session_timeout = '10s'"
+SESSION_SETTINGS = (
+    "default_transaction_isolation = 'read committed'",
+    "idle_in_transaction_session_timeout = '10s'",
 )
 
 
@@ -58,6 +59,7 @@ class _Hosts:
         netloc = urlsplit(url).netloc
         user, at, hosts = netloc.rpartition("@")
         self._urls = [url.replace(netloc, user + at + host, 1) for host in hosts.split(",")]
+        self._for_pooler: dict[str, Any] = {}
 
     async def connect(self, *_: object, **options: Any) -> Any:
         *first, last = self._urls
@@ -72,7 +74,11 @@ class _Hosts:
             "timeout": _WAIT_SECONDS / len(self._urls),
             "target_session_attrs": "read-write",
         }
-        connection = await asyncpg.connect(url, **options)
+        connection = await asyncpg.connect(url, **options, **self._for_pooler)
+        if not self._for_pooler and await _is_pooled(connection):
+            connection.terminate()  # A pooler may send each transaction to another server connection.
+            self._for_pooler = {"statement_cache_size": 0}
+            return await self._connect_to(url, options)
         self._urls.sort(key=lambda each: each != url)
         return connection
 
@@ -187,12 +193,22 @@ class _Held(Database):
             raise await self._outage(error) from error
 
 
+async def _is_pooled(connection: Any) -> bool:
+    """A pooler gives a process id of its own. With no arguments, the query leaves no prepared statement behind."""
+    try:
+        status = await connection.execute(f"SELECT WHERE pg_backend_pid() = {connection.get_server_pid()}")
+    except BaseException:
+        connection.terminate()
+        raise
+    return bool(status != "SELECT 1")
+
+
 async def _set_up(connection: Any) -> None:
     if (encoding := connection.get_settings().server_encoding) != "UTF8":
         raise StartError(
             f"The database's encoding is {encoding}, and must be UTF8. Create it again with that."
         )
-    await connection.execute(_SESSION)
+    await connection.execute("; ".join(f"SET {setting}" for setting in SESSION_SETTINGS))
 
 
 async def _leave_as_is(_: object) -> None:

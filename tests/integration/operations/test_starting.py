@@ -6,12 +6,14 @@ import re
 import signal
 import socket
 import subprocess
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
 
 import asyncpg
 import pytest
 
 from t3hex.client import Client
+from t3hex_cli.launcher.embedded import postgres as embedded_postgres
+from t3hex_cli.launcher.embedded.postgres import Postgres
 from t3hex_cli.launcher.ports import free_port
 from t3hex_game.storage.store import Store
 from t3hex_runtime.errors import StartError
@@ -160,12 +162,21 @@ async def test_a_migration_gives_way_to_the_release_that_is_still_using_a_table(
         database.close()
 
 
-async def test_promise_1_game_will_not_start_on_a_database_with_fsync_off():
-    class Unsynced:
-        """Only a whole server can have fsync off, and the tests' server is shared."""
+async def test_promise_1_game_will_not_start_with_fsync_off_unless_neon_stores_the_commits(tmp_path):
+    async def check(*options):
+        database = await Database.open("&".join([postgres.url, *options]), 1, "test")
+        with closing(database):
+            await Store(database).require_durable_commits()
 
-        async def value(self, _query, setting):
-            return "off" if setting == "fsync" else "on"
-
-    with pytest.raises(StartError, match="fsync off"):
-        await Store(Unsynced()).require_durable_commits()
+    postgres = Postgres(tmp_path, say=print)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(embedded_postgres._SETTINGS, "fsync", "off")
+        await postgres.start()
+    try:
+        with pytest.raises(StartError, match="fsync off"):
+            await check()
+        await check("neon.tenant_id=1")
+        with pytest.raises(StartError, match="synchronous_commit off"):
+            await check("neon.tenant_id=1", "synchronous_commit=off")
+    finally:
+        await postgres.stop()
