@@ -47,11 +47,11 @@ export class Connection {
     return this.#tokens.player;
   }
 
-  /** Runs `call` until it is answered. It must send the same request each time. */
+  /** Runs `call` until it is answered. It must send the same request each time. A stream that works may say so. */
   async retry(call) {
     for (let attempt = 1; ; attempt++) {
       try {
-        return await call();
+        return await call(() => (attempt = 1));
       } catch (error) {
         if (!(error instanceof ConnectError) || attempt === ATTEMPTS) throw error;
         const reason = reasonOf(error);

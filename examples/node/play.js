@@ -16,10 +16,11 @@ const games = connection.client(GameService);
 
 function seek(setup) {
   const request = { requestId: randomUUID(), setups: [setup] };
-  return connection.retry(async () => {
+  return connection.retry(async (working) => {
     for await (const { status } of connection.client(MatchmakerService).seek(request)) {
       if (status.state.case === "matched") return status.state.value;
       console.log("waiting for an opponent");
+      working();
     }
   });
 }

@@ -1,5 +1,6 @@
 """Passes a call to the service that owns it, as bytes. That service checks the token."""
 
+import asyncio
 from collections.abc import AsyncGenerator
 from contextlib import ExitStack
 from typing import Any
@@ -10,7 +11,7 @@ from google.protobuf.descriptor import MethodDescriptor
 from t3hex.client.rpc.transport import refusal_from
 from t3hex.refusals import Refusal
 from t3hex_gateway.new_games import NewGames
-from t3hex_runtime.errors import Outage
+from t3hex_runtime.errors import CallAgain, Outage
 from t3hex_runtime.rpc.methods import (
     FORWARDED_FOR,
     RpcHandler,
@@ -24,15 +25,25 @@ from t3hex_runtime.rpc.streams import OpenStreams
 from t3hex_runtime.telemetry import tracing
 
 _CALL_SECONDS = 30
+# A proxy answers pings itself, so behind one a seeker shows that it is still there only by calling again.
+_SEEK_SECONDS = 10
+_SEEKS = {"t3hex.v1.MatchmakerService.Seek", "t3hex.v1.MatchmakerService.Rematch"}
 
 
 def forwarding(
-    method: MethodDescriptor, name: str, channel: grpc.aio.Channel, streams: OpenStreams, new_games: NewGames
+    method: MethodDescriptor,
+    name: str,
+    channel: grpc.aio.Channel,
+    streams: OpenStreams,
+    new_games: NewGames,
+    *,
+    proxied: bool,
 ) -> RpcHandler:
     upstream: Any = (channel.unary_stream if method.server_streaming else channel.unary_unary)(
         path_of(method)
     )
     new_game = leads_to_new_game(method)
+    lifetime = _SEEK_SECONDS if proxied and method.full_name in _SEEKS else None
 
     async def forward(request: Any, context: Context) -> Any:
         metadata = (
@@ -46,14 +57,16 @@ def forwarding(
                 if new_game:
                     unanswered.enter_context(new_games.until_answered(addresses))
                 if method.server_streaming:
-                    return await streams.send(
-                        context, responses_of(upstream(request, metadata=metadata), unanswered)
-                    )
+                    async with asyncio.timeout(lifetime):
+                        call = upstream(request, metadata=metadata)
+                        return await streams.send(context, responses_of(call, unanswered))
                 return await upstream(
                     request, metadata=metadata, timeout=context.time_remaining() or _CALL_SECONDS
                 )
         except grpc.aio.AioRpcError as error:
             raise refusal_of(error, name) from None
+        except TimeoutError:
+            raise CallAgain from None
 
     return forward
 

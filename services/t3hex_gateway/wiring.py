@@ -42,7 +42,8 @@ async def wire(settings: _OwnSettings, host: Host) -> None:
     owners, rpc_handlers = {}, {}
 
     def forwarded(method: MethodDescriptor, name: str) -> RpcHandler:
-        return forwarding(method, name, channels[name], streams, new_games[name])
+        proxied = bool(settings.proxies_before_gateway or settings.web_proxy_hops)
+        return forwarding(method, name, channels[name], streams, new_games[name], proxied=proxied)
 
     for name in channels:
         for service in (

@@ -19,3 +19,10 @@ class Outage(Refusal):
     def trouble(self) -> str:
         """The sentence that `t3hex status` shows."""
         return f"It cannot reach {self.dependency}: {self.cause}"
+
+
+class CallAgain(Refusal):
+    """Ends a stream so that its caller shows that it is still there. It is not counted as a failure."""
+
+    def __init__(self) -> None:
+        super().__init__(Reason.UNAVAILABLE, "To go on waiting, send the same request again.")

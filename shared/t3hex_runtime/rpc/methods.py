@@ -15,6 +15,7 @@ from t3hex.refusals import Reason, Refusal
 from t3hex.v1 import access_pb2
 from t3hex_runtime.auth.audit_log import AuditLog
 from t3hex_runtime.auth.callers import Caller, Guard
+from t3hex_runtime.errors import CallAgain
 from t3hex_runtime.limits.admission import Admission, peer_host
 from t3hex_runtime.rpc.statuses import Context, as_refusal, refuse, require_small
 from t3hex_runtime.rpc.streams import OpenStreams
@@ -150,7 +151,7 @@ def observed(method: MethodDescriptor, serve: RpcHandler) -> RpcHandler:
 
 def counted(method: str, error: Exception) -> Refusal:
     refusal = as_refusal(error)
-    CALLS.labels(method, refusal.reason).inc()
+    CALLS.labels(method, "OK" if isinstance(refusal, CallAgain) else refusal.reason).inc()
     log.debug("refused", method=method, reason=refusal.reason)
     return refusal
 
