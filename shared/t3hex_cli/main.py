@@ -48,6 +48,8 @@ _MODULES = {
     "demo": "players.demo",
     "load": "operators.load",
     "up": "operators.up",
+    "backup": "operators.backup",
+    "restore-backup": "operators.backup",
     "serve": "operators.serve",
     "compile": "operators.compile",
     "status": "operators.status",

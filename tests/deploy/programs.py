@@ -17,6 +17,7 @@ VENV_PROGRAMS = Path(sys.executable).parent
 
 _PACKAGES = {
     "docker-compose": "docker-compose >=2.30",
+    "traefik": "traefik >=3.5",
     "go": "go-nocgo >=1.22",
     "etcd": "etcd >=3.4",
     "kube-apiserver": "kubernetes-server 1.34.*",

@@ -194,7 +194,9 @@ async def new_database(servers):
 
 
 @asynccontextmanager
-async def platform(servers, *, replicas=2, folder=None, env=None, expect_faults=False, **settings):
+async def platform(
+    servers, *, replicas=2, folder=None, env=None, expect_faults=False, public=None, **settings
+):
     """Settings are given without their prefix. No service may log a traceback while it runs.
 
     A setting of None is left unset, so that the stack starts a server of its own.
@@ -218,7 +220,8 @@ async def platform(servers, *, replicas=2, folder=None, env=None, expect_faults=
         f"T3HEX_{name.upper()}": "" if value is None else str(value) for name, value in settings.items()
     }
     with tempfile.TemporaryDirectory(prefix="t3hex-stack-") as scratch:
-        async with Platform(folder or Path(scratch), replicas=replicas, settings=env, say=print) as stack:
+        folder = folder or Path(scratch)
+        async with Platform(folder, public=public, replicas=replicas, settings=env, say=print) as stack:
             stack.postgres_url = settings["postgres_url"] or stack.postgres.url
             layout = {name: settings[f"redis_{name}"] for name in ("cluster", "prefix", "partitions")}
             async with aclosing(Bus(settings["redis_url"] or stack.redis.url, **layout)) as stack.bus:

@@ -1,15 +1,35 @@
-"""Loopback ports for the launcher's children."""
+"""Ports for the launcher's children."""
 
 import errno
 import random
 import socket
 from pathlib import Path
+from typing import NamedTuple
 
 from t3hex_runtime.errors import StartError
 
-HOST = "127.0.0.1"
+HOST, EVERY_HOST = "127.0.0.1", "0.0.0.0"
 
 _handed_out: set[int] = set()
+
+
+class Endpoint(NamedTuple):
+    """Where to listen. An IPv6 host is in brackets."""
+
+    host: str
+    port: int
+
+    def __str__(self) -> str:
+        return f"{self.host}:{self.port}"
+
+    @property
+    def from_here(self) -> "Endpoint":
+        """The address that this machine dials."""
+        return Endpoint(HOST, self.port) if self.host in (EVERY_HOST, "[::]") else self
+
+
+def free_endpoint() -> Endpoint:
+    return Endpoint(HOST, free_port())
 
 
 def free_port() -> int:
@@ -28,23 +48,23 @@ def free_port() -> int:
     raise StartError(f"No free port was found on {HOST}. Check that this program may listen there.")
 
 
-def require_free(port: int, option: str = "--port") -> None:
-    if reason := why_unusable(port):
-        raise StartError(f"Port {port} {reason}. Choose another with {option}.")
-    _handed_out.add(port)
+def require_free(endpoint: Endpoint, option: str) -> None:
+    if reason := why_unusable(endpoint.port, endpoint.host):
+        raise StartError(f"Port {endpoint.port} {reason}. Choose another with {option}.")
+    _handed_out.add(endpoint.port)
 
 
-def why_unusable(port: int) -> str | None:
+def why_unusable(port: int, host: str = HOST) -> str | None:
     if not 0 < port < 65_536:
         return "is not between 1 and 65535"
-    with socket.socket() as probe:
+    with socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET) as probe:
         # As servers do, so that the closed connections of an earlier run don't count.
         probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         try:
-            probe.bind((HOST, port))
+            probe.bind((host.strip("[]"), port))
         except OSError as error:
             in_use = error.errno == errno.EADDRINUSE
-            return "is already in use" if in_use else f"can't be opened ({error.strerror})"
+            return "is already in use" if in_use else f"can't be opened on {host} ({error.strerror})"
     return None
 
 

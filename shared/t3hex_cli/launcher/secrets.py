@@ -11,6 +11,8 @@ from t3hex_runtime.auth.callers import fingerprint
 from t3hex_runtime.errors import StartError
 from t3hex_runtime.services import KEY_OWNERS, WITH_CREDENTIAL
 
+SECRETS_FILE = "secrets.json"
+
 # The file lists the kinds of key that it has been given, which tells a lost key from one that is yet to be made.
 _KINDS_IF_UNLISTED = ("token", "seal", "dice")
 
@@ -19,7 +21,7 @@ class Secrets:
     """Each kind of key is a list: the first is in use, and the rest are still accepted."""
 
     def __init__(self, folder: Path) -> None:
-        file, roles = folder / "secrets.json", ("operator", *WITH_CREDENTIAL)
+        file, roles = folder / SECRETS_FILE, ("operator", *WITH_CREDENTIAL)
         with explaining_errors(folder):
             stored = _read(file) if file.exists() else {"keys": {}, "credentials": {}}
             keys = {kind: [token_hex(32)] for kind in KEY_OWNERS} | stored["keys"]

@@ -2,8 +2,16 @@
 
 from collections.abc import Awaitable, Callable, Mapping
 from typing import NamedTuple
+from wsgiref.simple_server import WSGIServer
 
-from prometheus_client import Counter, Gauge, disable_created_metrics, start_http_server
+from prometheus_client import (
+    REGISTRY,
+    CollectorRegistry,
+    Counter,
+    Gauge,
+    disable_created_metrics,
+    start_http_server,
+)
 
 from t3hex.client.rpc.transport import split_address
 from t3hex_runtime.errors import StartError
@@ -49,10 +57,10 @@ class Gauges:
             self._exported[measure].set(value)
 
 
-def serve_metrics(address: str) -> None:
+def serve_metrics(address: str, registry: CollectorRegistry = REGISTRY) -> WSGIServer:
     host, port = split_address(address)
     try:
-        start_http_server(port, host.strip("[]"))
+        return start_http_server(port, host.strip("[]"), registry)[0]
     except OSError as error:
         raise StartError(
             f"Cannot listen on {address}: {error.strerror}. Change T3HEX_METRICS_LISTEN."

@@ -12,7 +12,7 @@ import pytest
 
 from t3hex_cli.launcher import log_file
 from t3hex_cli.launcher.child import Child
-from t3hex_cli.launcher.ports import free_port, require_free
+from t3hex_cli.launcher.ports import HOST, Endpoint, free_port, require_free
 from t3hex_runtime.errors import StartError
 
 SERVE = "echo up; exec sleep 600"
@@ -187,11 +187,11 @@ def test_no_port_is_handed_out_twice_or_from_the_range_of_outgoing_connections()
 def test_a_port_in_use_is_refused_with_advice():
     port = free_port()
     with socket.create_server(("127.0.0.1", port)), pytest.raises(StartError, match=r"in use.*--port"):
-        require_free(port)
-    require_free(port)
+        require_free(Endpoint(HOST, port), "--port")
+    require_free(Endpoint(HOST, port), "--port")
 
 
 @pytest.mark.parametrize("port", [-1, 0, 65_536])
 def test_a_number_that_is_no_port_is_refused(port):
     with pytest.raises(StartError, match=r"between 1 and 65535.*--web-port"):
-        require_free(port, "--web-port")
+        require_free(Endpoint(HOST, port), "--web-port")

@@ -1,1 +1,1 @@
-"""The embedded PostgreSQL and Redis."""
+"""The embedded PostgreSQL, Redis and Caddy."""

@@ -17,6 +17,8 @@ from t3hex_cli.launcher.ports import HOST
 from t3hex_cli.launcher.process import LaunchOptions
 from t3hex_runtime.errors import StartError
 
+DATA, PASSWORD_FILE = "pgdata", "postgres.password"
+
 # Given on the command line, where no edit to postgresql.conf can weaken them.
 _SETTINGS = {
     "listen_addresses": HOST,
@@ -33,13 +35,21 @@ class Postgres(EmbeddedServer):
 
     def __init__(self, folder: Path, *, say: Callable[[str], None]) -> None:
         super().__init__(folder, say=say)
-        self.data = self.folder / "pgdata"
-        self._password_file = self.folder / "postgres.password"
+        self.data = self.folder / DATA
+        self._password_file = self.folder / PASSWORD_FILE
         self._password = self._saved_password() or secrets.token_hex(24)
 
     @property
     def url(self) -> str:
         return f"postgresql://{SUPERUSER}:{self._password}@{HOST}:{self.port}/postgres?sslmode=disable"
+
+    async def running_url(self) -> str | None:
+        """The URL of the server that another launcher is running on this folder, if there is one."""
+        try:
+            self.port = int((self.data / "postmaster.pid").read_text().splitlines()[3])
+        except (OSError, LookupError, ValueError):
+            return None
+        return self.url if await self._ready() else None
 
     async def _set_up(self, held: AsyncExitStack) -> Child:
         major, owner = major_version(self.data), await owner_for(self.data)

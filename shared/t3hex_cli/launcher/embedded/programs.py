@@ -15,6 +15,7 @@ from t3hex_runtime.errors import StartError
 
 OLDEST_POSTGRES, FETCHED_POSTGRES = 14, 18
 OLDEST_REDIS = 7
+OLDEST_CADDY = (2, 9)
 
 # Packagers keep PostgreSQL's server off the PATH so that several versions can be installed at once.
 _POSTGRES_FOLDERS = (
@@ -58,6 +59,15 @@ async def find_redis(say: Callable[[str], None]) -> Path:
     )
 
 
+async def find_caddy(say: Callable[[str], None]) -> Path:
+    if _policy() != "always":
+        for program in _on_path("caddy"):
+            if await _version(program, PLAIN) >= OLDEST_CADDY:
+                return program
+    oldest, program = ".".join(map(str, OLDEST_CADDY)), cache_folder() / "caddy/bin/caddy"
+    return await _fetched(f"Caddy {oldest} or later", f"caddy >={oldest}", program, PLAIN, say)
+
+
 def _policy() -> str:
     policy = os.environ.get("T3HEX_FETCH_SERVERS") or "auto"
     if policy not in ("auto", "always", "never"):
@@ -80,10 +90,14 @@ def _installed_postgres() -> Iterator[Path]:
 
 
 async def _major(program: Path, launch: LaunchOptions) -> int:
-    """Returns a program's major version, or 0 if it doesn't run."""
+    return (await _version(program, launch))[0]
+
+
+async def _version(program: Path, launch: LaunchOptions) -> tuple[int, int]:
+    """Returns a program's major and minor version, or zeros if it doesn't run."""
     result = await run([str(program), "--version"], env=server_environment(), launch=launch)
-    version = re.search(r"(?:\(PostgreSQL\) | v=)(\d+)", result.output)
-    return int(version[1]) if result.ok and version else 0
+    version = re.search(r"(?:\(PostgreSQL\) | v=|^v?)(\d+)\.?(\d*)", result.output, re.MULTILINE)
+    return (int(version[1]), int(version[2] or 0)) if result.ok and version else (0, 0)
 
 
 async def _cache_within_reach(launch: LaunchOptions, say: Callable[[str], None]) -> Path:
