@@ -123,12 +123,6 @@ def bearer(token: str) -> Metadata:
     return (("authorization", f"Bearer {token}"),)
 
 
-def refusal_in(encoded_status: bytes) -> Refusal | None:
-    with suppress(DecodeError):
-        return _refusal_of(Status.FromString(encoded_status))
-    return None
-
-
 def _refusal_of(status: Status | None) -> Refusal | None:
     info = ErrorInfo()
     if status is None or not any(detail.Unpack(info) for detail in status.details):
