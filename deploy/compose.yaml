@@ -32,6 +32,7 @@ x-service: &service
     T3HEX_GAME_ADDRESS: game:7733
     T3HEX_MATCHMAKER_ADDRESS: matchmaker:7733
     T3HEX_RATING_ADDRESS: rating:7733
+    T3HEX_TOURNAMENT_ADDRESS: tournament:7733
   depends_on:
     postgres: {condition: service_healthy}
     redis: {condition: service_healthy}
@@ -103,6 +104,13 @@ services:
     env_file:
       - ${T3HEX_SECRETS:?}/trusted.env
       - ${T3HEX_SECRETS:?}/rating.env
+
+  tournament:
+    <<: *service
+    command: [t3hex, serve, tournament]
+    env_file:
+      - ${T3HEX_SECRETS:?}/trusted.env
+      - ${T3HEX_SECRETS:?}/tournament.env
 
   postgres:
     <<: *confined

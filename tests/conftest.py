@@ -48,7 +48,7 @@ async def servers():
 async def stack(servers):
     """Two replicas of each service, with time limits that no test reaches."""
     async with steady_platform(
-        servers, key_notice_seconds=3, stall_seconds=3600, analysis_seconds=60
+        servers, full=True, key_notice_seconds=3, stall_seconds=3600, analysis_seconds=60
     ) as running:
         yield running
 

@@ -12,6 +12,7 @@ groups:
           or absent(t3hex_ready{service="gateway"})
           or absent(t3hex_ready{service="matchmaker"})
           or absent(t3hex_ready{service="rating"})
+          or absent(t3hex_ready{service="tournament"})
         for: 1m
         labels: {severity: critical}
         annotations:
@@ -91,6 +92,14 @@ groups:
         annotations:
           summary: Finished rated games fail their audit, so the ratings leave them out.
           action: Run `t3hex audit --all` to name them, and mend their logs. Each is then counted automatically.
+
+      - alert: T3hexTournamentStalled
+        expr: max(t3hex_tournament_overdue_seconds) > 60
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: A tournament is waiting to be started, paired or scored.
+          action: Run `t3hex status`, which gives the cause. The tournament goes on by itself once that is mended.
 
       - alert: T3hexWebhookFailing
         expr: max(t3hex_webhook_failing_seconds) > 600

@@ -12,6 +12,7 @@ from t3hex_game.api.internal_handlers import InternalHandlers
 from t3hex_game.api.ledger_handlers import LedgerHandlers
 from t3hex_game.api.lists import Lists
 from t3hex_game.api.report_handlers import ReportHandlers
+from t3hex_game.api.tournament_games import TournamentGames
 from t3hex_game.commands.heartbeat import Heartbeat
 from t3hex_game.commands.paths import Paths
 from t3hex_game.commands.referee import Referee
@@ -116,7 +117,8 @@ async def wire(settings: Settings, host: Host) -> None:
     )
     host.offer(game_pb2, handlers, batches.direct_handlers(streams))
     host.offer(batch_pb2, None, batches.exchange_handlers(streams))
-    host.offer(game_internal_pb2, InternalHandlers(starter, results, lists, notes))
+    tournament_games = TournamentGames(starter, store, notes)
+    host.offer(game_internal_pb2, InternalHandlers(starter, results, lists, notes, tournament_games))
     host.offer(
         game_admin_pb2,
         AdminHandlers(referee, archive, voider, sequencer, webhooks, seal_keys, dice_keys, heartbeat.now),

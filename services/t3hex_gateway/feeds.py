@@ -17,6 +17,8 @@ from t3hex.v1.game_pb2_grpc import GameServiceStub
 from t3hex.v1.matchmaker_pb2_grpc import MatchmakerServiceStub
 from t3hex.v1.rating_pb2 import GetGameRatingsRequest
 from t3hex.v1.rating_pb2_grpc import RatingServiceStub
+from t3hex.v1.tournament_pb2 import TOURNAMENT_FILTER_ENTERED, GetTournamentRequest, ListTournamentsRequest
+from t3hex.v1.tournament_pb2_grpc import TournamentServiceStub
 from t3hex_gateway.new_games import THIS_GATEWAY, NewGames
 from t3hex_gateway.proxy import refusal_of, responses_of
 from t3hex_runtime.limits.admission import Admission
@@ -40,6 +42,7 @@ class Feeds:
         self._games = GameServiceStub(channels["game"])
         self._matchmaker = MatchmakerServiceStub(channels["matchmaker"])
         self._ratings = RatingServiceStub(channels["rating"])
+        self._tournaments = TournamentServiceStub(channels["tournament"])
         self._shared: TTLCache[tuple[str, bytes], Any] = TTLCache(1_000, _SHARED_SECONDS)
 
     def open(self, request: pb.PlayRequest, session: Session) -> Feed:
@@ -89,9 +92,15 @@ class Feeds:
             case "ratings_game_id":
                 request = GetGameRatingsRequest(game_id=topic.ratings_game_id)
                 service, method = "rating", self._ratings.GetGameRatings
+            case "tournament_id":
+                request = GetTournamentRequest(tournament_id=topic.tournament_id)
+                service, method = "tournament", self._tournaments.GetTournament
+            case "entered_tournaments":
+                request = ListTournamentsRequest(filter=TOURNAMENT_FILTER_ENTERED)
+                service, method = "tournament", self._tournaments.ListTournaments
             case _:
                 raise Refusal(Reason.BAD_REQUEST, "The subscription names no topic that this server knows.")
-        shared = not topic.HasField("challenge_code")
+        shared = topic.WhichOneof("topic") not in ("challenge_code", "entered_tournaments")
         async with aclosing(
             self._changes(service, method, request, session, _current, shared=shared)
         ) as answers:

@@ -1,8 +1,8 @@
-"""Reads the game id or challenge code out of a link to the page."""
+"""Reads the id or the challenge code out of a link to the page."""
 
 import re
 
-_LINK = re.compile(r"https?://[^/]+/(?:game|challenge)/(\w+)/?(?:[?#].*)?")
+_LINK = re.compile(r"https?://[^/]+/(?:game|challenge|tournament)/(\w+)/?(?:[?#].*)?")
 
 
 def unlinked(argument: str) -> str:

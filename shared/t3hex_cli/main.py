@@ -25,6 +25,7 @@ _MODULES = {
     "pools": "players.lists",
     "rating": "players.ratings",
     "leaderboard": "players.ratings",
+    "tournament": "tournaments.group",
     "report": "players.report",
     "register": "players.account",
     "sign-in": "players.account",

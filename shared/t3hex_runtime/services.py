@@ -1,6 +1,10 @@
 """The one list of services. tests/deploy/test_service_list.py names every file that disagrees with it."""
 
-from typing import NamedTuple
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from t3hex_runtime.process import Service
 
 
 class ServiceSpec(NamedTuple):
@@ -20,6 +24,7 @@ BACKENDS = {
     "rating": ServiceSpec(
         ("rating", "rating_admin"), calls=("account", "game"), has_schema=True, uses_redis=True, consumes=True
     ),
+    "tournament": ServiceSpec(("tournament",), calls=("account", "game", "rating"), has_schema=True),
     "account": ServiceSpec(("account", "account_admin"), has_schema=True, keys=("token",), stops_last=True),
     "game": ServiceSpec(
         ("game", "game_admin", "ledger", "report", "site"),
@@ -35,3 +40,9 @@ SERVICES = {"gateway": ServiceSpec(protos=(), calls=tuple(sorted(BACKENDS))), **
 WITH_CREDENTIAL = sorted(name for name, spec in SERVICES.items() if spec.calls)
 CONSUMERS = sorted(name for name, spec in BACKENDS.items() if spec.consumes)
 KEY_OWNERS = {kind: name for name, spec in BACKENDS.items() for kind in spec.keys}
+
+
+def service_named(name: str) -> "Service[Any]":
+    """Loads a service by its name, so that nothing in shared/ depends on one."""
+    service: Service[Any] = import_module(f"t3hex_{name}.wiring").SERVICE
+    return service

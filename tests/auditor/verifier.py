@@ -103,10 +103,7 @@ def check_void(void, log, keys):
     names = {"void", "game_id", "last_hash", "time_ms", "reason", "key_id", "signature"}
     require(void.keys() == names and void["void"] == 1, "the ruling's format is 1")
     require(log and void["last_hash"] == log[-1]["hash"], "the ruling is about this log")
-    require(
-        log[0]["started"].get("rated") and "winner" in log[-1]["ended"]["outcome"],
-        "a voided game moved ratings",
-    )
+    require("ended" in log[-1], "a voided game is over")
     require(void["time_ms"] >= line_time(log[-1]), "the ruling follows the end")
 
 

@@ -38,6 +38,7 @@ _BY_ADDRESS = (
     "guests_per_hour",
     "new_games_per_hour",
     "seeks_per_address",
+    "entries_per_address",
     "connections_per_address",
     "calls_per_address",
 )
@@ -92,16 +93,17 @@ class Rig(Stack):
         env = {f"T3HEX_{name.upper()}": str(value) for name, value in (_SETTINGS | settings).items()}
         env |= {"PYTHONPATH": python_path} if python_path else {}
         super().__init__(folder, replicas=game_replicas, settings=env, say=lambda _: None)
-        self._addresses = {
-            name: every[: None if name == "game" else 1] for name, every in self._addresses.items()
-        }
-        self.games = self._addresses["game"]
+        self._grpc = {name: every[: None if name == "game" else 1] for name, every in self._grpc.items()}
+        self.games = list(map(self._address_of, self._grpc["game"]))
         self.held = AsyncExitStack()
         self._old_release = bool(python_path)
 
     def _replicas_of(self, service):
         if self._old_release:
-            self.secrets.credentials.pop("gateway", None)  # It knows no such role.
+            for role in ("gateway", "tournament"):  # It knows no such roles.
+                self.secrets.credentials.pop(role, None)
+            if service == "tournament":
+                return []
         return super()._replicas_of(service)
 
     @property

@@ -12,6 +12,7 @@ tests:
       - {series: 't3hex_ready{service="gateway", instance="e"}', values: 1x20}
       - {series: 't3hex_ready{service="matchmaker", instance="f"}', values: 1x20}
       - {series: 't3hex_ready{service="rating", instance="g"}', values: 1x20}
+      - {series: 't3hex_ready{service="tournament", instance="j"}', values: 1x20}
       - {series: 'up{job="t3hex", service="bot", instance="h"}', values: 0x20}
       - {series: 'up{job="other", instance="i"}', values: 0x20}
     promql_expr_test:
@@ -162,4 +163,15 @@ tests:
         eval_time: 9m
       - expr: count(ALERTS{alertname="T3hexWebhookFailing", alertstate="firing"})
         eval_time: 12m
+        exp_samples: [{value: 1}]
+
+  - name: A tournament alerts once it has been kept waiting for two minutes
+    interval: 1m
+    input_series:
+      - {series: 't3hex_tournament_overdue_seconds{service="tournament"}', values: 0 1 0 1 0 0+60x5}
+    promql_expr_test:
+      - expr: ALERTS{alertname="T3hexTournamentStalled"}
+        eval_time: 6m
+      - expr: count(ALERTS{alertname="T3hexTournamentStalled", alertstate="firing"})
+        eval_time: 9m
         exp_samples: [{value: 1}]

@@ -2,17 +2,17 @@
 
 import json
 import re
-from importlib.metadata import entry_points, version
+from importlib.metadata import version
 
 import pytest
 
-from t3hex_runtime.services import SERVICES
+from t3hex_runtime.services import SERVICES, service_named
 from tests.deploy.manifests import OPTIONAL_COMPONENTS, overlay, render
 from tests.deploy.programs import DEPLOY, from_conda, run
 from tests.deploy.secret_folders import variables
 from tests.support.games import REPOSITORY
 
-SETTINGS = {entry.name: entry.load().settings.model_fields for entry in entry_points(group="t3hex.services")}
+SETTINGS = {name: service_named(name).settings.model_fields for name in SERVICES}
 SERVER_PORTS = {"postgres": 5432, "redis": 6379}
 
 SERVICE_CALLS = {(a, b, 7733) for a in SERVICES for b in SERVICES if f"{b}_address" in SETTINGS[a]}

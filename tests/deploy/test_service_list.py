@@ -7,7 +7,6 @@ import re
 import subprocess
 import sys
 import tomllib
-from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -15,7 +14,7 @@ import yaml
 
 from t3hex.v1 import access_pb2, account_internal_pb2
 from t3hex_runtime.rpc.methods import roles_of, service_of
-from t3hex_runtime.services import SERVICES, ServiceSpec
+from t3hex_runtime.services import SERVICES, ServiceSpec, service_named
 
 ROOT = Path(__file__).parents[2]
 KUBERNETES = "deploy/kubernetes"
@@ -62,13 +61,6 @@ def pyproject_faults(services):
     linter = project["tool"]["importlinter"]
     [layers] = [each["layers"] for each in linter["contracts"] if each["type"] == "layers"]
     packages = [f"t3hex_{name}" for name in services]
-    entry_points = project["project"]["entry-points"]["t3hex.services"].items()
-    yield from differences(
-        file,
-        "the entry points' table",
-        [f"{name} = {target}" for name, target in entry_points],
-        [f"{name} = t3hex_{name}.wiring:SERVICE" for name in services],
-    )
     shared = {path.parent.name for path in ROOT.glob("shared/*/__init__.py")}
     yield from differences(
         file, "import-linter's root_packages", {*linter["root_packages"]} - shared, packages
@@ -81,7 +73,7 @@ def source_faults(services):
     yield from differences("services/", "the set of t3hex_NAME/wiring.py", folders, services)
     for name in sorted({*services} & {*folders}):
         spec, file = services[name], f"services/t3hex_{name}/wiring.py"
-        fields = import_module(f"t3hex_{name}.wiring").SERVICE.settings.model_fields
+        fields = service_named(name).settings.model_fields
         needs = {
             "postgres_url": spec.has_schema,
             "redis_url": spec.uses_redis,

@@ -21,7 +21,7 @@ from tests.support.commands import Shell
 from tests.support.sql import execute
 from tests.support.stacks import eventually
 
-SCHEMAS = ("account", "game", "matchmaker", "rating")
+SCHEMAS = ("account", "game", "matchmaker", "rating", "tournament")
 FROM_THE_CLUSTER = {
     "up",
     "kube_cronjob_status_last_schedule_time",

@@ -5,7 +5,6 @@ import inspect
 import re
 from dataclasses import fields, is_dataclass
 from enum import Enum
-from importlib.metadata import entry_points
 from pathlib import Path
 from pkgutil import iter_modules
 
@@ -15,6 +14,7 @@ import t3hex.v1
 from t3hex import Reason
 from t3hex.v1 import access_pb2
 from t3hex_cli.main import t3hex as command_line
+from t3hex_runtime.services import SERVICES, service_named
 from tests.support.games import REPOSITORY
 
 RECORD = Path(__file__).with_name("public.txt")
@@ -26,6 +26,7 @@ PUBLIC_MODULES = (
     "t3hex.log",
     "t3hex.records",
     "t3hex.rules",
+    "t3hex.tournaments",
     "t3hex_zen",
 )
 _PUBLIC_ROLES = {
@@ -74,8 +75,8 @@ def commands(command, path):
 
 
 def settings():
-    for service in entry_points(group="t3hex.services"):
-        yield from (f"setting T3HEX_{name.upper()}" for name in service.load().settings.model_fields)
+    for service in map(service_named, SERVICES):
+        yield from (f"setting T3HEX_{name.upper()}" for name in service.settings.model_fields)
     for file in (REPOSITORY / "shared").rglob("*.py"):
         yield from (f"setting {name}" for name in re.findall(r'"(T3HEX_[A-Z_]*[A-Z])"', file.read_text()))
 

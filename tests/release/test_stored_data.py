@@ -14,6 +14,7 @@ from tests.release.record import PASSWORD
 from tests.support.calls import play_out, player_id, refused
 from tests.support.sql import execute
 from tests.support.stacks import new_database, platform
+from tests.support.tournaments import event
 
 RELEASES = sorted(file.parent for file in Path(__file__).parent.glob("*/expected.json"))
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
@@ -104,6 +105,10 @@ async def test_its_database_opens_whole_and_its_games_in_play_are_finished(relea
         rated = await ada.game(expected["games"]["rated, in play"]["game_id"])
         change = await ada.rating_change(rated)
         assert change.rating - change.change == expected["ratings"]["6"]
+
+        knockout = await event(ada, [ada, guest], "knockout")
+        listed |= {game.game_id: game for game in await knockout.play_round(1)}
+        assert [row.points for row in (await knockout.end()).standings] == [1, 0]
 
         operator = operator_of(stack, shell)
         audit = ("audit", "--all", "--keys", release / "keys.jsonl", "--since", release / "checkpoint.json")

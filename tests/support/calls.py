@@ -22,7 +22,7 @@ def method_named(name):
 
 
 @asynccontextmanager
-async def opened(address, token, name, request=None, /, **fields):
+async def opened(address, token, name, request=None, /, *, metadata=(), **fields):
     """Starts a raw gRPC call, such as `Game.WatchGame`."""
     method = method_named(name)
     request_type, response_type = GetMessageClass(method.input_type), GetMessageClass(method.output_type)
@@ -37,7 +37,9 @@ async def opened(address, token, name, request=None, /, **fields):
         )
         if request is None and not method.client_streaming:
             request = request_type(**fields)
-        call = rpc(request, metadata=bearer(token) if token else (), wait_for_ready=True, timeout=60)
+        call = rpc(
+            request, metadata=(*(bearer(token) if token else ()), *metadata), wait_for_ready=True, timeout=60
+        )
         try:
             yield call
         except grpc.aio.AioRpcError as error:

@@ -41,9 +41,16 @@ class Platform(Stack):
 
     postgres_url: str
     bus: Bus
+    full = False
 
     async def _compile_zen(self):
         """The test run has done it once, for every stack."""
+
+    def _replicas_of(self, service):
+        """A process takes a second to start, and only a few tests need a second `tournament`."""
+        if not self.full:
+            del self._grpc["tournament"][1:]
+        return super()._replicas_of(service)
 
     async def sql(self, query, *arguments):
         connection = await asyncpg.connect(self.postgres_url)
@@ -195,11 +202,12 @@ async def new_database(servers):
 
 @asynccontextmanager
 async def platform(
-    servers, *, replicas=2, folder=None, env=None, expect_faults=False, public=None, **settings
+    servers, *, replicas=2, full=False, folder=None, env=None, expect_faults=False, public=None, **settings
 ):
     """Settings are given without their prefix. No service may log a traceback while it runs.
 
-    A setting of None is left unset, so that the stack starts a server of its own.
+    A setting of None is left unset, so that the stack starts a server of its own. Unless it is `full`, the stack
+    has only one `tournament`.
     """
     settings = {
         "postgres_url": await new_database(servers),
@@ -213,6 +221,8 @@ async def platform(
         "guests_per_minute": 100_000,
         "guests_per_hour": 1_000_000,
         "new_games_per_hour": 1_000_000,
+        "tournaments_per_address": 1_000_000,
+        "entries_per_address": 1_000_000,
         "no_show_seconds": 0,
         **settings,
     }
@@ -221,7 +231,9 @@ async def platform(
     }
     with tempfile.TemporaryDirectory(prefix="t3hex-stack-") as scratch:
         folder = folder or Path(scratch)
-        async with Platform(folder, public=public, replicas=replicas, settings=env, say=print) as stack:
+        stack = Platform(folder, public=public, replicas=replicas, settings=env, say=print)
+        stack.full = full
+        async with stack:
             stack.postgres_url = settings["postgres_url"] or stack.postgres.url
             layout = {name: settings[f"redis_{name}"] for name in ("cluster", "prefix", "partitions")}
             async with aclosing(Bus(settings["redis_url"] or stack.redis.url, **layout)) as stack.bus:

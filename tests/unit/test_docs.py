@@ -1,8 +1,8 @@
 import doctest
 import re
-from importlib.metadata import entry_points
 
 from t3hex import Reason
+from t3hex_runtime.services import SERVICES, service_named
 from tests.support.games import REPOSITORY
 
 API = REPOSITORY / "docs" / "api.md"
@@ -20,9 +20,7 @@ def test_the_api_pages_example_runs():
 def test_the_operations_page_lists_every_setting():
     page = (REPOSITORY / "docs" / "operations.md").read_text()
     names = {
-        name.upper()
-        for service in entry_points(group="t3hex.services")
-        for name in service.load().settings.model_fields
+        name.upper() for service in map(service_named, SERVICES) for name in service.settings.model_fields
     }
     assert len(names) > 40
     assert {name for name in names if f"`{name}`" not in page} == set()

@@ -10,6 +10,7 @@ resources:
   - gateway.yaml
   - matchmaker.yaml
   - rating.yaml
+  - tournament.yaml
   - audit.yaml
   - network.yaml
 patches:
@@ -29,4 +30,5 @@ configMapGenerator:
       - T3HEX_GAME_ADDRESS=game:7733
       - T3HEX_MATCHMAKER_ADDRESS=matchmaker:7733
       - T3HEX_RATING_ADDRESS=rating:7733
+      - T3HEX_TOURNAMENT_ADDRESS=tournament:7733
       - T3HEX_SERVER=gateway:7733

@@ -46,7 +46,7 @@ spec:
             matchExpressions:
               - key: app.kubernetes.io/name
                 operator: In
-                values: [bot, clock, game, gateway, matchmaker, rating]
+                values: [bot, clock, game, gateway, matchmaker, rating, tournament]
       ports: [{port: 7733}]
 ---
 apiVersion: networking.k8s.io/v1
@@ -58,7 +58,7 @@ spec:
     matchExpressions:
       - key: app.kubernetes.io/name
         operator: In
-        values: [bot, clock, game, gateway, matchmaker, rating]
+        values: [bot, clock, game, gateway, matchmaker, rating, tournament]
   policyTypes: [Egress]
   egress:
     - to:
@@ -136,7 +136,7 @@ spec:
             matchExpressions:
               - key: app.kubernetes.io/name
                 operator: In
-                values: [bot, clock, gateway, matchmaker, rating]
+                values: [bot, clock, gateway, matchmaker, rating, tournament]
       ports: [{port: 7733}]
 ---
 apiVersion: networking.k8s.io/v1
@@ -148,7 +148,7 @@ spec:
     matchExpressions:
       - key: app.kubernetes.io/name
         operator: In
-        values: [bot, clock, gateway, matchmaker, rating]
+        values: [bot, clock, gateway, matchmaker, rating, tournament]
   policyTypes: [Egress]
   egress:
     - to:
@@ -226,7 +226,7 @@ spec:
             matchExpressions:
               - key: app.kubernetes.io/name
                 operator: In
-                values: [gateway, matchmaker]
+                values: [gateway, matchmaker, tournament]
       ports: [{port: 7733}]
 ---
 apiVersion: networking.k8s.io/v1
@@ -238,10 +238,38 @@ spec:
     matchExpressions:
       - key: app.kubernetes.io/name
         operator: In
-        values: [gateway, matchmaker]
+        values: [gateway, matchmaker, tournament]
   policyTypes: [Egress]
   egress:
     - to:
         - podSelector:
             matchLabels: {app.kubernetes.io/name: rating}
+      ports: [{port: 7733}]
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: into-tournament
+spec:
+  podSelector:
+    matchLabels: {app.kubernetes.io/name: tournament}
+  policyTypes: [Ingress]
+  ingress:
+    - from:
+        - podSelector:
+            matchLabels: {app.kubernetes.io/name: gateway}
+      ports: [{port: 7733}]
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: out-to-tournament
+spec:
+  podSelector:
+    matchLabels: {app.kubernetes.io/name: gateway}
+  policyTypes: [Egress]
+  egress:
+    - to:
+        - podSelector:
+            matchLabels: {app.kubernetes.io/name: tournament}
       ports: [{port: 7733}]

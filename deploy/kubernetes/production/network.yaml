@@ -9,7 +9,7 @@ spec:
     matchExpressions:
       - key: app.kubernetes.io/name
         operator: In
-        values: [account, game, matchmaker, rating]
+        values: [account, game, matchmaker, rating, tournament]
   policyTypes: [Egress]
   egress:
     - ports: [{port: 5432}]

@@ -12,7 +12,7 @@ spec:
             matchExpressions:
               - key: app.kubernetes.io/name
                 operator: In
-                values: [account, game, matchmaker, rating]
+                values: [account, game, matchmaker, rating, tournament]
       ports: [{port: 5432}]
 ---
 apiVersion: networking.k8s.io/v1
@@ -24,7 +24,7 @@ spec:
     matchExpressions:
       - key: app.kubernetes.io/name
         operator: In
-        values: [account, game, matchmaker, rating]
+        values: [account, game, matchmaker, rating, tournament]
   policyTypes: [Egress]
   egress:
     - to:

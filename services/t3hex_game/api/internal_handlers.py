@@ -8,6 +8,7 @@ from t3hex.v1 import game_internal_pb2 as pb
 from t3hex.v1.access_pb2 import ROLE_MATCHMAKER
 from t3hex_game.api.lists import Lists
 from t3hex_game.api.reasons import checked_reason
+from t3hex_game.api.tournament_games import TournamentGames
 from t3hex_game.commands.starter import Starter
 from t3hex_game.storage.notes import Notes
 from t3hex_game.storage.results import Results
@@ -17,11 +18,19 @@ from t3hex_runtime.rpc.request_ids import request_id_or_new
 
 
 class InternalHandlers:
-    def __init__(self, starter: Starter, results: Results, lists: Lists, notes: Notes) -> None:
+    def __init__(
+        self,
+        starter: Starter,
+        results: Results,
+        lists: Lists,
+        notes: Notes,
+        tournament_games: TournamentGames,
+    ) -> None:
         self._starter = starter
         self._results = results
         self._lists = lists
         self._notes = notes
+        self._tournament_games = tournament_games
 
     async def start_match(self, request: pb.StartMatchRequest, caller: Caller) -> pb.StartMatchResponse:
         setup = Setup.of(request.setup)
@@ -55,3 +64,16 @@ class InternalHandlers:
         pieces = [each.pieces for each in await self._lists.rated_positions() if each.size == request.size]
         top_bottom, left_right = ([both[side] for both in pieces] for side in SIDES)
         return pb.ListRatedPositionsResponse(top_bottom=top_bottom, left_right=left_right)
+
+    async def play_tournament_round(
+        self, request: pb.PlayTournamentRoundRequest, caller: Caller
+    ) -> pb.PlayTournamentRoundResponse:
+        return pb.PlayTournamentRoundResponse(outcomes=await self._tournament_games.play(request))
+
+    async def list_voided_tournament_games(
+        self, request: pb.ListVoidedTournamentGamesRequest, caller: Caller
+    ) -> pb.ListVoidedTournamentGamesResponse:
+        game_ids = await self._notes.voided_in_tournaments()
+        return pb.ListVoidedTournamentGamesResponse(
+            game_ids=[] if len(game_ids) == request.known_count else game_ids
+        )

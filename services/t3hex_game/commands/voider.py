@@ -27,9 +27,11 @@ class Voider:
             raise Refusal(Reason.BAD_RECORD, f"The log of game {game_id} is {verdict} Mend it first.")
         if state.outcome is None:
             raise Refusal(Reason.GAME_NOT_OVER, f"Game {game_id} is still being played. Abort it instead.")
-        if not state.moves_ratings:
+        if not (state.moves_ratings or await self._notes.is_in_tournament(game_id)):
             why = "was aborted" if state.terms.rated else "is unrated"
-            raise Refusal(Reason.GAME_NOT_RATED, f"Game {game_id} {why}, so it has moved no rating.")
+            raise Refusal(
+                Reason.GAME_NOT_RATED, f"Game {game_id} {why}, so it has moved no rating or standing."
+            )
         time, key = timestamp(max(self._now(), state.time)), self._seals.current
         ruling = VoidRuling(game_id=game_id, last_hash=entries[-1].hash, time=time, reason=reason)
         ruling.seal.key_id, ruling.seal.signature = key.public.key_id, key.sign(signed_bytes(ruling))

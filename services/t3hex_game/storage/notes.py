@@ -1,4 +1,4 @@
-"""What is known of a game beside its log: why its pairing is unrated, which site made it, and any void ruling."""
+"""What is known beside a game's log: why it is unrated, which site or tournament made it, and any void ruling."""
 
 from collections.abc import Sequence
 
@@ -9,10 +9,11 @@ from t3hex.v1.game_pb2 import GAME_STATUS_ABORTED, Game
 from t3hex_runtime.postgres.database import Database
 
 _NOTES = """
-SELECT game_id, reason, ruling, site, request_id, no_show_forfeits FROM unnest($1::text[]) AS asked (game_id)
+SELECT game_id, reason, ruling, site, request_id, no_show_forfeits, tournament_id, round
+FROM unnest($1::text[]) AS asked (game_id)
 LEFT JOIN game.unrated_pairings USING (game_id) LEFT JOIN game.voids USING (game_id)
-LEFT JOIN game.site_games USING (game_id)
-WHERE num_nonnulls(reason, ruling, site) > 0
+LEFT JOIN game.site_games USING (game_id) LEFT JOIN game.tournament_games USING (game_id)
+WHERE num_nonnulls(reason, ruling, site, tournament_id) > 0
 """
 # Without its place in the order of finishing, a game is given to `rating` again.
 _ADD_VOID = """
@@ -25,6 +26,8 @@ _ADD_SITE = """
 INSERT INTO game.site_games VALUES ($1, $2, $3, $4) ON CONFLICT (game_id) DO UPDATE SET no_show_forfeits = $4
 WHERE NOT EXISTS (SELECT FROM game.games WHERE game_id = $1)
 """
+_ADD_TOURNAMENT = "INSERT INTO game.tournament_games SELECT unnest($1::text[]), $2, $3 ON CONFLICT DO NOTHING"
+_VOIDED_IN_TOURNAMENTS = "SELECT game_id FROM game.voids JOIN game.tournament_games USING (game_id)"
 _ADD_REASON = "INSERT INTO game.unrated_pairings VALUES ($1, $2) ON CONFLICT DO NOTHING"
 
 
@@ -38,11 +41,13 @@ class Notes:
             row[0]: row[1:] for row in await self._database.rows(_NOTES, [game.game_id for game in games])
         }
         for game in (game for game in games if game.game_id in notes):
-            reason, ruling, site, request_id, forfeits = notes[game.game_id]
+            reason, ruling, site, request_id, forfeits, tournament_id, round = notes[game.game_id]
             if reason is not None:
                 game.unrated_reason = reason
             if ruling is not None:
                 game.void_ruling.CopyFrom(read_ruling(ruling))
+            if tournament_id is not None:
+                game.tournament.tournament_id, game.tournament.round = tournament_id, round
             if site is not None:
                 game.site.name, game.site.no_show_forfeits = site, forfeits
                 game.site.request_id = request_id.decode() if site == asking_site else ""
@@ -66,6 +71,17 @@ class Notes:
 
     async def add_site(self, game_id: str, site: str, request_id: str, forfeits: bool) -> None:
         await self._database.rows(_ADD_SITE, game_id, site, request_id.encode(), forfeits)
+
+    async def add_tournament(self, game_ids: Sequence[str], tournament_id: str, round: int) -> None:
+        await self._database.rows(_ADD_TOURNAMENT, game_ids, tournament_id, round)
+
+    async def is_in_tournament(self, game_id: str) -> bool:
+        return bool(
+            await self._database.rows("SELECT FROM game.tournament_games WHERE game_id = $1", game_id)
+        )
+
+    async def voided_in_tournaments(self) -> list[str]:
+        return [row[0] for row in await self._database.rows(_VOIDED_IN_TOURNAMENTS)]
 
     async def site_of(self, game_id: str) -> str | None:
         site: str | None = await self._database.value(

@@ -42,6 +42,11 @@ _LIVE_RATED_GAME = """
 SELECT game_id FROM game.games
 WHERE end_ms IS NULL AND rated AND (top_bottom_id = ANY($1) OR left_right_id = ANY($1)) AND game_id <> $2 LIMIT 1
 """
+_ENDINGS = """
+SELECT game_id, CASE WHEN end_ms IS NOT NULL THEN coalesce(
+    (SELECT event FROM game.events WHERE game_id = games.game_id ORDER BY number DESC LIMIT 1), ''
+) END FROM game.games WHERE game_id = ANY($1)
+"""
 _OVERDUE = """
 SELECT game_id, number, game_ids, numbers FROM (
     SELECT *, sum(cardinality(numbers)) OVER (ORDER BY commit_time ROWS UNBOUNDED PRECEDING)
@@ -133,6 +138,10 @@ class Store:
 
     async def is_listed(self, game_id: str) -> bool:
         return bool(await self._database.rows("SELECT FROM game.games WHERE game_id = $1", game_id))
+
+    async def endings(self, game_ids: Sequence[str]) -> dict[str, bytes | None]:
+        """Each of the games that exists, with its last event if it is over."""
+        return {row[0]: row[1] for row in await self._database.rows(_ENDINGS, game_ids)}
 
     @asynccontextmanager
     async def seating(self, player_ids: Sequence[str], game_id: str) -> AsyncIterator[str | None]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any
 
 from t3hex.audit.verdicts import Finding, Verdict, audit_log, with_proof
+from t3hex.exports import tournaments
 from t3hex.exports.logs import FiledLog, read_logs
 from t3hex.exports.manifests import PROMISE, Manifest
 from t3hex.log.seals import PublicKey
@@ -26,6 +27,8 @@ class FileAudit:
         self.manifest_fault: str | None = None
         self.manifest_verified = False
         """Whether a sound manifest covers every log in the file."""
+        self.tournaments: list[dict[str, Any]] = []
+        """The tournaments' lines so far, which only `TournamentAudit` checks."""
 
     def __iter__(self) -> Iterator[tuple[FiledLog, Verdict]]:
         manifest, found, promised, closed = Manifest(), False, False, False
@@ -34,6 +37,9 @@ class FileAudit:
                 manifest.add(item.entries, item.void)
                 if found := found or bool(item.entries):
                     yield item, self._verdict(item)
+            elif tournaments.KIND in item:
+                self.tournaments.append(item)
+                found = True
             elif not (promised := item == PROMISE):
                 self._check(manifest, item)
                 manifest, found, closed = Manifest(), True, True

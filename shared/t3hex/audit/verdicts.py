@@ -153,8 +153,8 @@ def _check_void(
 ) -> None:
     if (void.game_id, void.last_hash) != (game_id, head):
         raise bad_record("The void ruling that follows the log is about another log.")
-    if state is None or not state.moves_ratings or instant(void.time) < state.time:
-        raise bad_record("The void ruling that follows the log does not come after a rated result.")
+    if state is None or state.outcome is None or instant(void.time) < state.time:
+        raise bad_record("The void ruling that follows the log does not come after the game's end.")
     try:
         if keys is not None:
             require_signed(signed_bytes(void), void.seal.key_id, void.seal.signature, keys)

@@ -11,6 +11,7 @@ from t3hex.client.analysis import AnalysisCalls
 from t3hex.client.games import Game, game_id_of
 from t3hex.client.ratings import RatingCalls
 from t3hex.client.session import PAGE_SIZE
+from t3hex.client.tournaments import EntrantCalls
 from t3hex.log.codec import SIDE_CODES
 from t3hex.refusals import Reason, Refusal, quoted
 from t3hex.rules import Side, Variant, Zen, variant_named
@@ -22,7 +23,7 @@ from t3hex.v1.events_pb2 import Event
 OnWaiting = Callable[[matchmaker_pb2.Waiting], object]
 
 
-class Client(AccountCalls, AnalysisCalls, RatingCalls):
+class Client(AccountCalls, AnalysisCalls, RatingCalls, EntrantCalls):
     """One player's connection. Use it with `async with`. A refused call raises `t3hex.Refusal`.
 
     `server` is HOST:PORT, by default `T3HEX_SERVER`. Given a `home` folder, the sign-in and the receipts are

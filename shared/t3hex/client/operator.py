@@ -4,11 +4,11 @@ from collections.abc import AsyncGenerator, Sequence
 from typing import Any, Literal, Self
 
 from t3hex.client.games import Game
-from t3hex.client.lookups import Lookups
 from t3hex.client.rpc.calls import Calls
 from t3hex.client.rpc.connection import Connection
 from t3hex.client.rpc.transport import Metadata, bearer, chosen_server
 from t3hex.client.session import PAGE_SIZE
+from t3hex.client.tournaments import TournamentCalls
 from t3hex.exports.statements import signed_line, statement_of
 from t3hex.refusals import Reason, Refusal, quoted
 from t3hex.times import instant, timestamp
@@ -43,7 +43,7 @@ class _Credential:
         """A credential does not expire."""
 
 
-class Operator(Lookups):
+class Operator(TournamentCalls):
     """A connection with an operator's credential. Use it with `async with`."""
 
     def __init__(self, credential: str, server: str | None = None, *, patience: float = 30) -> None:
@@ -90,7 +90,7 @@ class Operator(Lookups):
         return (await self._calls.unary(self._game_admin.AbortGame, request)).game
 
     async def void(self, game_id: str, reason: str) -> events_pb2.VoidRuling:
-        """Takes a finished game out of the ratings. If it is void already, returns the first ruling."""
+        """Takes a finished game out of the ratings and its tournament. A second call gets the first ruling."""
         request = game_admin_pb2.VoidGameRequest(game_id=game_id, reason=reason)
         return (await self._calls.unary(self._game_admin.VoidGame, request)).ruling
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from google.protobuf import json_format
 from google.protobuf.message import DecodeError
 
-from t3hex.exports import manifests, voids
+from t3hex.exports import manifests, tournaments, voids
 from t3hex.exports.lines import MAX_BYTES, Line, json_lines
 from t3hex.ledger import proofs
 from t3hex.ledger.proofs import Proof
@@ -21,7 +21,7 @@ from t3hex.records.decoding import decode_text
 from t3hex.refusals import Reason, Refusal, quoted
 from t3hex.v1.events_pb2 import Event, VoidRuling
 
-_LOG_FIELD = re.compile(r'"(bytes|hash|manifest|game_id)"\s*:')
+_LOG_FIELD = re.compile(r'"(bytes|hash|manifest|game_id|tournament_id)"\s*:')
 
 
 class Flaw(NamedTuple):
@@ -60,19 +60,19 @@ def looks_like_log(head: bytes) -> bool:
 
 
 def read_logs(chunks: Iterable[bytes]) -> Iterator[FiledLog | dict[str, Any]]:
-    """Yields each log in a file, and the fields of each manifest line, in order."""
+    """Yields each log in a file, and the fields of each line that is a manifest or a tournament, in order."""
     log = FiledLog()
     for line in json_lines(chunks):
         if line.fields and line.fields.keys() & {voids.KIND, proofs.KIND}:
             _attach(log, line.number, line.fields)
             continue
-        is_manifest = line.fields is not None and manifests.KIND in line.fields
+        stands_alone = bool(line.fields and line.fields.keys() & {manifests.KIND, tournaments.KIND})
         entry = _entry_in(line)
         true_fields = _fields(entry) if entry else {}
-        if log.length and (is_manifest or _begins_another(log, true_fields)):
+        if log.length and (stands_alone or _begins_another(log, true_fields)):
             yield log
             log = FiledLog()
-        if line.fields and is_manifest:
+        if line.fields and stands_alone:
             yield line.fields
         else:
             _add(log, line, entry, true_fields)

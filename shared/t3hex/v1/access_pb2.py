@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import descriptor_pb2 as google_dot_protobuf_dot_descriptor__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15t3hex/v1/access.proto\x12\x08t3hex.v1\x1a google/protobuf/descriptor.proto*\xc5\x01\n\x04Role\x12\x14\n\x10ROLE_UNSPECIFIED\x10\x00\x12\x0f\n\x0bROLE_ANYONE\x10\x01\x12\x0f\n\x0bROLE_PLAYER\x10\x02\x12\x11\n\rROLE_OPERATOR\x10\x03\x12\x0c\n\x08ROLE_BOT\x10\x04\x12\x0e\n\nROLE_CLOCK\x10\x05\x12\x13\n\x0fROLE_MATCHMAKER\x10\x06\x12\x0f\n\x0bROLE_RATING\x10\x07\x12\r\n\tROLE_GAME\x10\x08\x12\x10\n\x0cROLE_GATEWAY\x10\t\x12\r\n\tROLE_SITE\x10\n:?\n\x05\x61llow\x12\x1e.google.protobuf.MethodOptions\x18\x89\x9e\x03 \x03(\x0e\x32\x0e.t3hex.v1.Role:2\n\x08recorded\x12\x1e.google.protobuf.MethodOptions\x18\x8a\x9e\x03 \x01(\x08:0\n\x06urgent\x12\x1e.google.protobuf.MethodOptions\x18\x8b\x9e\x03 \x01(\x08:2\n\x08new_game\x12\x1e.google.protobuf.MethodOptions\x18\x8c\x9e\x03 \x01(\x08:3\n\tserved_by\x12\x1e.google.protobuf.MethodOptions\x18\x8d\x9e\x03 \x01(\tb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15t3hex/v1/access.proto\x12\x08t3hex.v1\x1a google/protobuf/descriptor.proto*\xda\x01\n\x04Role\x12\x14\n\x10ROLE_UNSPECIFIED\x10\x00\x12\x0f\n\x0bROLE_ANYONE\x10\x01\x12\x0f\n\x0bROLE_PLAYER\x10\x02\x12\x11\n\rROLE_OPERATOR\x10\x03\x12\x0c\n\x08ROLE_BOT\x10\x04\x12\x0e\n\nROLE_CLOCK\x10\x05\x12\x13\n\x0fROLE_MATCHMAKER\x10\x06\x12\x0f\n\x0bROLE_RATING\x10\x07\x12\r\n\tROLE_GAME\x10\x08\x12\x10\n\x0cROLE_GATEWAY\x10\t\x12\r\n\tROLE_SITE\x10\n\x12\x13\n\x0fROLE_TOURNAMENT\x10\x0b:?\n\x05\x61llow\x12\x1e.google.protobuf.MethodOptions\x18\x89\x9e\x03 \x03(\x0e\x32\x0e.t3hex.v1.Role:2\n\x08recorded\x12\x1e.google.protobuf.MethodOptions\x18\x8a\x9e\x03 \x01(\x08:0\n\x06urgent\x12\x1e.google.protobuf.MethodOptions\x18\x8b\x9e\x03 \x01(\x08:2\n\x08new_game\x12\x1e.google.protobuf.MethodOptions\x18\x8c\x9e\x03 \x01(\x08:3\n\tserved_by\x12\x1e.google.protobuf.MethodOptions\x18\x8d\x9e\x03 \x01(\tb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,5 +33,5 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 't3hex.v1.access_pb2', _glob
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_ROLE']._serialized_start=70
-  _globals['_ROLE']._serialized_end=267
+  _globals['_ROLE']._serialized_end=288
 # @@protoc_insertion_point(module_scope)

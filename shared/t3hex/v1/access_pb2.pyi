@@ -47,6 +47,8 @@ class _RoleEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Role.ValueType],
     """The gateway."""
     ROLE_SITE: _Role.ValueType  # 10
     """A site's backend, with a key from `t3hex admin site-key`."""
+    ROLE_TOURNAMENT: _Role.ValueType  # 11
+    """The tournament service."""
 
 class Role(_Role, metaclass=_RoleEnumTypeWrapper):
     """Who may make a call. Callers send `authorization: Bearer TOKEN`."""
@@ -73,6 +75,8 @@ ROLE_GATEWAY: Role.ValueType  # 9
 """The gateway."""
 ROLE_SITE: Role.ValueType  # 10
 """A site's backend, with a key from `t3hex admin site-key`."""
+ROLE_TOURNAMENT: Role.ValueType  # 11
+"""The tournament service."""
 Global___Role: _TypeAlias = Role  # noqa: Y015
 
 ALLOW_FIELD_NUMBER: _builtins.int
@@ -83,7 +87,7 @@ SERVED_BY_FIELD_NUMBER: _builtins.int
 allow: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.MethodOptions, _containers.RepeatedScalarFieldContainer[Global___Role.ValueType]]
 """The roles that may call this method. The servers enforce it, and will not serve a method that has none."""
 recorded: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.MethodOptions, _builtins.bool]
-"""Whether each call goes into the audit log of operators' actions, before it is carried out."""
+"""Whether an operator's call goes into the audit log of their actions, before it is carried out."""
 urgent: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.MethodOptions, _builtins.bool]
 """Whether games in play depend on this method, so that it is served even under overload."""
 new_game: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.MethodOptions, _builtins.bool]

@@ -26,7 +26,7 @@ from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__
 from t3hex.v1 import access_pb2 as t3hex_dot_v1_dot_access__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ft3hex/v1/account_internal.proto\x12\x08t3hex.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15t3hex/v1/access.proto\"[\n\x15GetAccessRulesRequest\x12.\n\nsince_time\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x12\n\ntoken_keys\x18\x02 \x03(\x0c\"\xe7\x01\n\x16GetAccessRulesResponse\x12\x12\n\ntoken_keys\x18\x01 \x03(\x0c\x12\x19\n\x11\x65nded_sign_in_ids\x18\x02 \x03(\t\x12-\n\tread_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12?\n\x08shut_out\x18\x04 \x03(\x0b\x32-.t3hex.v1.GetAccessRulesResponse.ShutOutEntry\x1a.\n\x0cShutOutEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x08:\x02\x38\x01\"*\n\x13IdentifySiteRequest\x12\x13\n\x0b\x66ingerprint\x18\x01 \x01(\t\"$\n\x14IdentifySiteResponse\x12\x0c\n\x04site\x18\x01 \x01(\t\";\n\x17\x43heckSitePlayersRequest\x12\x0c\n\x04site\x18\x01 \x01(\t\x12\x12\n\nplayer_ids\x18\x02 \x03(\t\"\x1a\n\x18\x43heckSitePlayersResponse2\xb0\x02\n\x16\x41\x63\x63ountInternalService\x12^\n\x0eGetAccessRules\x12\x1f.t3hex.v1.GetAccessRulesRequest\x1a .t3hex.v1.GetAccessRulesResponse\"\t\xca\xf0\x19\x05\x04\x05\x08\x06\x07\x12T\n\x0cIdentifySite\x12\x1d.t3hex.v1.IdentifySiteRequest\x1a\x1e.t3hex.v1.IdentifySiteResponse\"\x05\xca\xf0\x19\x01\x08\x12`\n\x10\x43heckSitePlayers\x12!.t3hex.v1.CheckSitePlayersRequest\x1a\".t3hex.v1.CheckSitePlayersResponse\"\x05\xca\xf0\x19\x01\x08\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ft3hex/v1/account_internal.proto\x12\x08t3hex.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x15t3hex/v1/access.proto\"[\n\x15GetAccessRulesRequest\x12.\n\nsince_time\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x12\n\ntoken_keys\x18\x02 \x03(\x0c\"\xe7\x01\n\x16GetAccessRulesResponse\x12\x12\n\ntoken_keys\x18\x01 \x03(\x0c\x12\x19\n\x11\x65nded_sign_in_ids\x18\x02 \x03(\t\x12-\n\tread_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12?\n\x08shut_out\x18\x04 \x03(\x0b\x32-.t3hex.v1.GetAccessRulesResponse.ShutOutEntry\x1a.\n\x0cShutOutEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x08:\x02\x38\x01\"*\n\x13IdentifySiteRequest\x12\x13\n\x0b\x66ingerprint\x18\x01 \x01(\t\"$\n\x14IdentifySiteResponse\x12\x0c\n\x04site\x18\x01 \x01(\t\";\n\x17\x43heckSitePlayersRequest\x12\x0c\n\x04site\x18\x01 \x01(\t\x12\x12\n\nplayer_ids\x18\x02 \x03(\t\"\x1a\n\x18\x43heckSitePlayersResponse2\xb1\x02\n\x16\x41\x63\x63ountInternalService\x12_\n\x0eGetAccessRules\x12\x1f.t3hex.v1.GetAccessRulesRequest\x1a .t3hex.v1.GetAccessRulesResponse\"\n\xca\xf0\x19\x06\x04\x05\x08\x06\x07\x0b\x12T\n\x0cIdentifySite\x12\x1d.t3hex.v1.IdentifySiteRequest\x1a\x1e.t3hex.v1.IdentifySiteResponse\"\x05\xca\xf0\x19\x01\x08\x12`\n\x10\x43heckSitePlayers\x12!.t3hex.v1.CheckSitePlayersRequest\x1a\".t3hex.v1.CheckSitePlayersResponse\"\x05\xca\xf0\x19\x01\x08\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,7 +36,7 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_GETACCESSRULESRESPONSE_SHUTOUTENTRY']._loaded_options = None
   _globals['_GETACCESSRULESRESPONSE_SHUTOUTENTRY']._serialized_options = b'8\001'
   _globals['_ACCOUNTINTERNALSERVICE'].methods_by_name['GetAccessRules']._loaded_options = None
-  _globals['_ACCOUNTINTERNALSERVICE'].methods_by_name['GetAccessRules']._serialized_options = b'\312\360\031\005\004\005\010\006\007'
+  _globals['_ACCOUNTINTERNALSERVICE'].methods_by_name['GetAccessRules']._serialized_options = b'\312\360\031\006\004\005\010\006\007\013'
   _globals['_ACCOUNTINTERNALSERVICE'].methods_by_name['IdentifySite']._loaded_options = None
   _globals['_ACCOUNTINTERNALSERVICE'].methods_by_name['IdentifySite']._serialized_options = b'\312\360\031\001\010'
   _globals['_ACCOUNTINTERNALSERVICE'].methods_by_name['CheckSitePlayers']._loaded_options = None
@@ -56,5 +56,5 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_CHECKSITEPLAYERSRESPONSE']._serialized_start=571
   _globals['_CHECKSITEPLAYERSRESPONSE']._serialized_end=597
   _globals['_ACCOUNTINTERNALSERVICE']._serialized_start=600
-  _globals['_ACCOUNTINTERNALSERVICE']._serialized_end=904
+  _globals['_ACCOUNTINTERNALSERVICE']._serialized_end=905
 # @@protoc_insertion_point(module_scope)

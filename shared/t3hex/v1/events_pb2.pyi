@@ -433,7 +433,7 @@ Global___Throw: _TypeAlias = Throw  # noqa: Y015
 
 @_typing.final
 class VoidRuling(_message.Message):
-    """An operator's ruling that takes a finished game out of the ratings. It stands beside the log, which it never changes."""
+    """An operator's ruling that takes a finished game out of the ratings and out of its tournament. It stands beside the log, which it never changes."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from t3hex.v1 import events_pb2 as _events_pb2
 from t3hex.v1 import game_pb2 as _game_pb2
 import builtins as _builtins
 import sys
@@ -250,3 +251,162 @@ class ListRatedPositionsResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ListRatedPositionsResponse: _TypeAlias = ListRatedPositionsResponse  # noqa: Y015
+
+@_typing.final
+class PlayTournamentRoundRequest(_message.Message):
+    """Some or all of the boards of one round. A game's id follows from the tournament, the round and its players."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    ROUND_FIELD_NUMBER: _builtins.int
+    SETUP_FIELD_NUMBER: _builtins.int
+    RATED_FIELD_NUMBER: _builtins.int
+    BOARDS_FIELD_NUMBER: _builtins.int
+    tournament_id: _builtins.str
+    """The tournament."""
+    round: _builtins.int
+    """From 1."""
+    rated: _builtins.bool
+    """Whether the results are to move ratings. The caller has checked that the board is rated."""
+    @_builtins.property
+    def setup(self) -> _game_pb2.Setup:
+        """What to play. The caller has checked it."""
+
+    @_builtins.property
+    def boards(self) -> _containers.RepeatedCompositeFieldContainer[Global___TournamentBoard]:
+        """One for each game."""
+
+    def __init__(
+        self,
+        *,
+        tournament_id: _builtins.str = ...,
+        round: _builtins.int = ...,
+        setup: _game_pb2.Setup | None = ...,
+        rated: _builtins.bool = ...,
+        boards: _abc.Iterable[Global___TournamentBoard] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["boards", b"boards", "rated", b"rated", "round", b"round", "setup", b"setup", "tournament_id", b"tournament_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PlayTournamentRoundRequest: _TypeAlias = PlayTournamentRoundRequest  # noqa: Y015
+
+@_typing.final
+class TournamentBoard(_message.Message):
+    """The players of one game."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOP_BOTTOM_PLAYER_ID_FIELD_NUMBER: _builtins.int
+    LEFT_RIGHT_PLAYER_ID_FIELD_NUMBER: _builtins.int
+    top_bottom_player_id: _builtins.str
+    """Who joins top and bottom."""
+    left_right_player_id: _builtins.str
+    """Who joins left and right."""
+    def __init__(
+        self,
+        *,
+        top_bottom_player_id: _builtins.str = ...,
+        left_right_player_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["left_right_player_id", b"left_right_player_id", "top_bottom_player_id", b"top_bottom_player_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TournamentBoard: _TypeAlias = TournamentBoard  # noqa: Y015
+
+@_typing.final
+class PlayTournamentRoundResponse(_message.Message):
+    """Every one of the games exists."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class OutcomesEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        @_builtins.property
+        def value(self) -> _events_pb2.Outcome: ...
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _events_pb2.Outcome | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["value", b"value"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    OUTCOMES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def outcomes(self) -> _containers.MessageMap[_builtins.str, _events_pb2.Outcome]:
+        """Those that are over, by game id."""
+
+    def __init__(
+        self,
+        *,
+        outcomes: _abc.Mapping[_builtins.str, _events_pb2.Outcome] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["outcomes", b"outcomes"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PlayTournamentRoundResponse: _TypeAlias = PlayTournamentRoundResponse  # noqa: Y015
+
+@_typing.final
+class ListVoidedTournamentGamesRequest(_message.Message):
+    """Asks whether there are new rulings."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    KNOWN_COUNT_FIELD_NUMBER: _builtins.int
+    known_count: _builtins.int
+    """How many the caller knows of."""
+    def __init__(
+        self,
+        *,
+        known_count: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["known_count", b"known_count"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListVoidedTournamentGamesRequest: _TypeAlias = ListVoidedTournamentGamesRequest  # noqa: Y015
+
+@_typing.final
+class ListVoidedTournamentGamesResponse(_message.Message):
+    """The voided games."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_IDS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def game_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """All of them, or none if there are exactly `known_count`."""
+
+    def __init__(
+        self,
+        *,
+        game_ids: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_ids", b"game_ids"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListVoidedTournamentGamesResponse: _TypeAlias = ListVoidedTournamentGamesResponse  # noqa: Y015

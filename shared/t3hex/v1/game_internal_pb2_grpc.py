@@ -50,6 +50,16 @@ class GameInternalServiceStub:
                 request_serializer=t3hex_dot_v1_dot_game__internal__pb2.ListRatedPositionsRequest.SerializeToString,
                 response_deserializer=t3hex_dot_v1_dot_game__internal__pb2.ListRatedPositionsResponse.FromString,
                 _registered_method=True)
+        self.PlayTournamentRound = channel.unary_unary(
+                '/t3hex.v1.GameInternalService/PlayTournamentRound',
+                request_serializer=t3hex_dot_v1_dot_game__internal__pb2.PlayTournamentRoundRequest.SerializeToString,
+                response_deserializer=t3hex_dot_v1_dot_game__internal__pb2.PlayTournamentRoundResponse.FromString,
+                _registered_method=True)
+        self.ListVoidedTournamentGames = channel.unary_unary(
+                '/t3hex.v1.GameInternalService/ListVoidedTournamentGames',
+                request_serializer=t3hex_dot_v1_dot_game__internal__pb2.ListVoidedTournamentGamesRequest.SerializeToString,
+                response_deserializer=t3hex_dot_v1_dot_game__internal__pb2.ListVoidedTournamentGamesResponse.FromString,
+                _registered_method=True)
 
 
 class GameInternalServiceServicer:
@@ -78,6 +88,20 @@ class GameInternalServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def PlayTournamentRound(self, request, context):
+        """Starts those of a round's games that do not exist yet, and gives the outcomes of those that are over.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListVoidedTournamentGames(self, request, context):
+        """Every game of a tournament that an operator has voided.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_GameInternalServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -95,6 +119,16 @@ def add_GameInternalServiceServicer_to_server(servicer, server):
                     servicer.ListRatedPositions,
                     request_deserializer=t3hex_dot_v1_dot_game__internal__pb2.ListRatedPositionsRequest.FromString,
                     response_serializer=t3hex_dot_v1_dot_game__internal__pb2.ListRatedPositionsResponse.SerializeToString,
+            ),
+            'PlayTournamentRound': grpc.unary_unary_rpc_method_handler(
+                    servicer.PlayTournamentRound,
+                    request_deserializer=t3hex_dot_v1_dot_game__internal__pb2.PlayTournamentRoundRequest.FromString,
+                    response_serializer=t3hex_dot_v1_dot_game__internal__pb2.PlayTournamentRoundResponse.SerializeToString,
+            ),
+            'ListVoidedTournamentGames': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListVoidedTournamentGames,
+                    request_deserializer=t3hex_dot_v1_dot_game__internal__pb2.ListVoidedTournamentGamesRequest.FromString,
+                    response_serializer=t3hex_dot_v1_dot_game__internal__pb2.ListVoidedTournamentGamesResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -179,6 +213,60 @@ class GameInternalService:
             '/t3hex.v1.GameInternalService/ListRatedPositions',
             t3hex_dot_v1_dot_game__internal__pb2.ListRatedPositionsRequest.SerializeToString,
             t3hex_dot_v1_dot_game__internal__pb2.ListRatedPositionsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def PlayTournamentRound(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/t3hex.v1.GameInternalService/PlayTournamentRound',
+            t3hex_dot_v1_dot_game__internal__pb2.PlayTournamentRoundRequest.SerializeToString,
+            t3hex_dot_v1_dot_game__internal__pb2.PlayTournamentRoundResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListVoidedTournamentGames(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/t3hex.v1.GameInternalService/ListVoidedTournamentGames',
+            t3hex_dot_v1_dot_game__internal__pb2.ListVoidedTournamentGamesRequest.SerializeToString,
+            t3hex_dot_v1_dot_game__internal__pb2.ListVoidedTournamentGamesResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -24,6 +24,10 @@ class GameInternalServiceStub:
     """
     ListRatedPositions: _aio.UnaryUnaryMultiCallable[_game_internal_pb2.ListRatedPositionsRequest, _game_internal_pb2.ListRatedPositionsResponse]
     """The pieces of every rated game in play on one board, as of this call."""
+    PlayTournamentRound: _aio.UnaryUnaryMultiCallable[_game_internal_pb2.PlayTournamentRoundRequest, _game_internal_pb2.PlayTournamentRoundResponse]
+    """Starts those of a round's games that do not exist yet, and gives the outcomes of those that are over."""
+    ListVoidedTournamentGames: _aio.UnaryUnaryMultiCallable[_game_internal_pb2.ListVoidedTournamentGamesRequest, _game_internal_pb2.ListVoidedTournamentGamesResponse]
+    """Every game of a tournament that an operator has voided."""
 
 class GameInternalServiceServicer(metaclass=_abc_1.ABCMeta):
     """What the other services ask of `game`. The gateway routes none of it."""
@@ -53,5 +57,21 @@ class GameInternalServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_game_internal_pb2.ListRatedPositionsRequest, _abc.Awaitable[_game_internal_pb2.ListRatedPositionsResponse]],
     ) -> _abc.Awaitable[_game_internal_pb2.ListRatedPositionsResponse]:
         """The pieces of every rated game in play on one board, as of this call."""
+
+    @_abc_1.abstractmethod
+    def PlayTournamentRound(
+        self,
+        request: _game_internal_pb2.PlayTournamentRoundRequest,
+        context: _aio.ServicerContext[_game_internal_pb2.PlayTournamentRoundRequest, _abc.Awaitable[_game_internal_pb2.PlayTournamentRoundResponse]],
+    ) -> _abc.Awaitable[_game_internal_pb2.PlayTournamentRoundResponse]:
+        """Starts those of a round's games that do not exist yet, and gives the outcomes of those that are over."""
+
+    @_abc_1.abstractmethod
+    def ListVoidedTournamentGames(
+        self,
+        request: _game_internal_pb2.ListVoidedTournamentGamesRequest,
+        context: _aio.ServicerContext[_game_internal_pb2.ListVoidedTournamentGamesRequest, _abc.Awaitable[_game_internal_pb2.ListVoidedTournamentGamesResponse]],
+    ) -> _abc.Awaitable[_game_internal_pb2.ListVoidedTournamentGamesResponse]:
+        """Every game of a tournament that an operator has voided."""
 
 def add_GameInternalServiceServicer_to_server(servicer: GameInternalServiceServicer, server: _aio.Server) -> None: ...

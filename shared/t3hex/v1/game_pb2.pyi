@@ -132,6 +132,7 @@ class Game(_message.Message):
     UNRATED_REASON_FIELD_NUMBER: _builtins.int
     VOID_RULING_FIELD_NUMBER: _builtins.int
     SITE_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """The game's id."""
     variant: _builtins.str
@@ -218,6 +219,10 @@ class Game(_message.Message):
     def site(self) -> Global___SiteGame:
         """Set on a game that a site made. Watches and the answers to moves leave it out."""
 
+    @_builtins.property
+    def tournament(self) -> Global___TournamentGame:
+        """Set on a game of a tournament. Watches and the answers to moves leave it out."""
+
     def __init__(
         self,
         *,
@@ -248,16 +253,43 @@ class Game(_message.Message):
         unrated_reason: _builtins.str | None = ...,
         void_ruling: _events_pb2.VoidRuling | None = ...,
         site: Global___SiteGame | None = ...,
+        tournament: Global___TournamentGame | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_unrated_reason", b"_unrated_reason", "bank", b"bank", "deadline", b"deadline", "end_time", b"end_time", "left_right", b"left_right", "move_limit", b"move_limit", "move_start_time", b"move_start_time", "outcome", b"outcome", "site", b"site", "start_time", b"start_time", "top_bottom", b"top_bottom", "unrated_reason", b"unrated_reason", "void_ruling", b"void_ruling"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_unrated_reason", b"_unrated_reason", "bank", b"bank", "deadline", b"deadline", "end_time", b"end_time", "left_right", b"left_right", "move_limit", b"move_limit", "move_start_time", b"move_start_time", "outcome", b"outcome", "site", b"site", "start_time", b"start_time", "top_bottom", b"top_bottom", "tournament", b"tournament", "unrated_reason", b"unrated_reason", "void_ruling", b"void_ruling"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_unrated_reason", b"_unrated_reason", "bank", b"bank", "deadline", b"deadline", "end_time", b"end_time", "event_number", b"event_number", "game_id", b"game_id", "guarded_cell", b"guarded_cell", "last_cell", b"last_cell", "left_right", b"left_right", "legal_moves", b"legal_moves", "move_limit", b"move_limit", "move_start_time", b"move_start_time", "moves", b"moves", "next_ply", b"next_ply", "other_has_moved", b"other_has_moved", "outcome", b"outcome", "rated", b"rated", "rolls", b"rolls", "site", b"site", "size", b"size", "start_time", b"start_time", "status", b"status", "swap_cell", b"swap_cell", "to_move", b"to_move", "top_bottom", b"top_bottom", "unrated_reason", b"unrated_reason", "variant", b"variant", "void_ruling", b"void_ruling"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_unrated_reason", b"_unrated_reason", "bank", b"bank", "deadline", b"deadline", "end_time", b"end_time", "event_number", b"event_number", "game_id", b"game_id", "guarded_cell", b"guarded_cell", "last_cell", b"last_cell", "left_right", b"left_right", "legal_moves", b"legal_moves", "move_limit", b"move_limit", "move_start_time", b"move_start_time", "moves", b"moves", "next_ply", b"next_ply", "other_has_moved", b"other_has_moved", "outcome", b"outcome", "rated", b"rated", "rolls", b"rolls", "site", b"site", "size", b"size", "start_time", b"start_time", "status", b"status", "swap_cell", b"swap_cell", "to_move", b"to_move", "top_bottom", b"top_bottom", "tournament", b"tournament", "unrated_reason", b"unrated_reason", "variant", b"variant", "void_ruling", b"void_ruling"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__unrated_reason: _TypeAlias = _typing.Literal["unrated_reason"]  # noqa: Y015
     _WhichOneofArgType__unrated_reason: _TypeAlias = _typing.Literal["_unrated_reason", b"_unrated_reason"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType__unrated_reason) -> _WhichOneofReturnType__unrated_reason | None: ...
 
 Global___Game: _TypeAlias = Game  # noqa: Y015
+
+@_typing.final
+class TournamentGame(_message.Message):
+    """Where a game stands in a tournament. A player who aborts it, by time or by resigning, forfeits it there."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    ROUND_FIELD_NUMBER: _builtins.int
+    tournament_id: _builtins.str
+    """The tournament."""
+    round: _builtins.int
+    """From 1."""
+    def __init__(
+        self,
+        *,
+        tournament_id: _builtins.str = ...,
+        round: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["round", b"round", "tournament_id", b"tournament_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TournamentGame: _TypeAlias = TournamentGame  # noqa: Y015
 
 @_typing.final
 class SiteGame(_message.Message):
@@ -1549,12 +1581,18 @@ class Subscribe(_message.Message):
     LIVE_GAMES_FIELD_NUMBER: _builtins.int
     CHALLENGE_CODE_FIELD_NUMBER: _builtins.int
     RATINGS_GAME_ID_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    ENTERED_TOURNAMENTS_FIELD_NUMBER: _builtins.int
     pools: _builtins.bool
     """`ListPools`, which gives a `ListPoolsResponse`."""
     challenge_code: _builtins.str
     """`GetChallenge` for this code, which gives a `GetChallengeResponse`. It is empty while nobody is waiting."""
     ratings_game_id: _builtins.str
     """`GetGameRatings` for the game with this id, which gives a `GetGameRatingsResponse`."""
+    tournament_id: _builtins.str
+    """`GetTournament` for the tournament with this id, which gives a `GetTournamentResponse`."""
+    entered_tournaments: _builtins.bool
+    """`ListTournaments` with `TOURNAMENT_FILTER_ENTERED`, which gives a `ListTournamentsResponse`."""
     @_builtins.property
     def live_games(self) -> Global___ListLiveGamesRequest:
         """`ListLiveGames`, which gives a `ListLiveGamesResponse`."""
@@ -1566,12 +1604,14 @@ class Subscribe(_message.Message):
         live_games: Global___ListLiveGamesRequest | None = ...,
         challenge_code: _builtins.str = ...,
         ratings_game_id: _builtins.str = ...,
+        tournament_id: _builtins.str = ...,
+        entered_tournaments: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["challenge_code", b"challenge_code", "live_games", b"live_games", "pools", b"pools", "ratings_game_id", b"ratings_game_id", "topic", b"topic"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["challenge_code", b"challenge_code", "entered_tournaments", b"entered_tournaments", "live_games", b"live_games", "pools", b"pools", "ratings_game_id", b"ratings_game_id", "topic", b"topic", "tournament_id", b"tournament_id"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["challenge_code", b"challenge_code", "live_games", b"live_games", "pools", b"pools", "ratings_game_id", b"ratings_game_id", "topic", b"topic"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["challenge_code", b"challenge_code", "entered_tournaments", b"entered_tournaments", "live_games", b"live_games", "pools", b"pools", "ratings_game_id", b"ratings_game_id", "topic", b"topic", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_topic: _TypeAlias = _typing.Literal["pools", "live_games", "challenge_code", "ratings_game_id"]  # noqa: Y015
+    _WhichOneofReturnType_topic: _TypeAlias = _typing.Literal["pools", "live_games", "challenge_code", "ratings_game_id", "tournament_id", "entered_tournaments"]  # noqa: Y015
     _WhichOneofArgType_topic: _TypeAlias = _typing.Literal["topic", b"topic"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_topic) -> _WhichOneofReturnType_topic | None: ...
 

@@ -10,15 +10,23 @@ from contextlib import suppress
 
 _LONGEST_LINE = 4096
 
+# A read cannot be cancelled, so one that a game leaves behind would swallow the first move of the next.
+_unclaimed: list[asyncio.Future[bytes]] = []
+
 
 async def typed_lines() -> AsyncIterator[str]:
     """Yields the lines of standard input. A thread reads them, because a regular file cannot be polled."""
     loop = asyncio.get_running_loop()
     unfinished = b""
+    if _unclaimed and _unclaimed[0].done() and sys.stdin.isatty():  # It was typed between games.
+        _unclaimed.clear()
+        discard_half_typed()
     while True:
-        chunk: asyncio.Future[bytes] = loop.create_future()
-        threading.Thread(target=_read, args=(loop, chunk), daemon=True).start()
-        data = await chunk
+        if not _unclaimed:
+            _unclaimed.append(chunk := loop.create_future())
+            threading.Thread(target=_read, args=(loop, chunk), daemon=True).start()
+        data = await asyncio.shield(_unclaimed[0])
+        _unclaimed.clear()
         *lines, unfinished = (unfinished[:_LONGEST_LINE] + (data or b"\n")).split(b"\n")
         for line in lines:
             yield line.decode("utf-8-sig", errors="replace").strip()[:_LONGEST_LINE]

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any, Protocol
 
 from google.protobuf.message import Message
+from google.protobuf.text_format import MessageToString
 
 from t3hex.refusals import Reason, Refusal
 from t3hex.v1.operations_pb2 import Action
@@ -73,7 +74,7 @@ class AuditLog:
 
     def recording(self, method: str, handler: Handler) -> Handler:
         async def recorded(request: Any, caller: Caller) -> Any:
-            if self.store is None:
+            if self.store is None or not caller.operator:
                 return await handler(request, caller)
             action = Action(
                 action_id=secrets.token_hex(8),
@@ -112,4 +113,8 @@ def _summary(request: Message) -> str:
     fields = (
         (field.name, len(value) if field.is_repeated else value) for field, value in request.ListFields()
     )
-    return " ".join(f"{name}={value!r:.200}" for name, value in fields)
+    return " ".join(f"{name}={_on_one_line(value):.200}" for name, value in fields)
+
+
+def _on_one_line(value: object) -> str:
+    return f"{{{MessageToString(value, as_one_line=True)}}}" if isinstance(value, Message) else repr(value)

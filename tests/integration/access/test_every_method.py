@@ -33,7 +33,17 @@ FOR_ANYONE = {
     "Account.RefreshTokens", "Account.SignOut", "Clock.GetServerTime", "Game.ListLogKeys", "Game.ListVariants",
     "Ledger.ReadLedgerFile", "Rating.ListStandings", "Account.GetSignInOptions", "Account.RecoverAccount",
 }  # fmt: skip
-PLAYERS_SERVICES = {"Account", "Bot", "Clock", "Game", "Ledger", "Matchmaker", "Rating", "Report"}
+PLAYERS_SERVICES = {
+    "Account",
+    "Bot",
+    "Clock",
+    "Game",
+    "Ledger",
+    "Matchmaker",
+    "Rating",
+    "Report",
+    "Tournament",
+}
 
 
 def roles(name):

@@ -49,7 +49,7 @@ async def test_status_shows_every_replica_and_says_what_is_stuck(stack, guests, 
         return result.status == 0 and result.out
 
     screen = await eventually(all_well)
-    assert (screen.count(" ready "), "Nothing is stuck" in screen) == (13, True)
+    assert (screen.count(" ready "), "Nothing is stuck" in screen) == (15, True)
     assert all(word in screen for word in ("live games", "unpublished", "lag", "seeks", "queue"))
     async with stack.without("bot", only=1):
         result = await operator.run("status", "--json")

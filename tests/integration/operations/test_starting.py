@@ -53,7 +53,7 @@ async def test_up_restarts_a_dead_child_stops_them_all_on_a_signal_and_keeps_its
         second = await user.run("up", "--data", tmp_path / "data", "--port", ports[1])
         assert (second.status, "Another t3hex" in second.err) == (2, True)
         children = children_of(launcher.pid)
-        assert sum(" serve " in args for args in children.values()) == 7
+        assert sum(" serve " in args for args in children.values()) == 8
         launcher.send_signal(signal.SIGINT)
         assert await launcher.wait() == 0
     for pid in children:

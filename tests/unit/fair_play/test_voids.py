@@ -49,15 +49,19 @@ LOG, LINE = write_log(GAME.log.entries), write_void(ruling())
         LOG + write_void(ruling(key=PrivateKey(bytes(32)))),
         LOG + write_void(ruling(last_hash=bytes(32))),
         LOG + write_void(ruling(time=timestamp(GAME.now - 1))),
-        write_log(UNRATED.log.entries, ruling(UNRATED)),
         write_log(LIVE.log.entries, ruling(LIVE)),
     ],
-    ids=range(9),
+    ids=range(8),
 )
 def test_a_false_ruling_fails_both_verifiers(text):
     verdict, second = findings(text)
     assert (verdict.finding, second) == (Finding.BROKEN, UNSOUND)
     assert "ruling" in verdict.why
+
+
+def test_an_unrated_game_may_have_a_ruling_since_a_tournament_counts_it():
+    verdict, second = findings(write_log(UNRATED.log.entries, ruling(UNRATED)))
+    assert (verdict.finding, second) == (Finding.SOUND, SEALED)
 
 
 def test_a_ruling_with_no_log_is_refused():

@@ -32,6 +32,7 @@ spec:
         - method: {service: t3hex.v1.RatingService}
         - method: {service: t3hex.v1.ReportService}
         - method: {service: t3hex.v1.SiteService}
+        - method: {service: t3hex.v1.TournamentService}
         - method: {service: grpc.health.v1.Health}
         - method: {service: grpc.reflection.v1alpha.ServerReflection}
       backendRefs: [{name: gateway-routed, port: 7733}]

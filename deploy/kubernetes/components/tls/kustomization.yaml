@@ -17,6 +17,7 @@ configMapGenerator:
       - T3HEX_GAME_ADDRESS=tls://game:7733
       - T3HEX_MATCHMAKER_ADDRESS=tls://matchmaker:7733
       - T3HEX_RATING_ADDRESS=tls://rating:7733
+      - T3HEX_TOURNAMENT_ADDRESS=tls://tournament:7733
       - T3HEX_SERVER=tls://gateway:7733
 patches:
   - target: {kind: Deployment, labelSelector: app.kubernetes.io/component=service}

@@ -7,10 +7,12 @@ export type Request<T> = T extends (infer E)[] ? Request<E>[] : T extends object
 export interface Player {
     /** The id that logs and ratings use. It never changes. */
     playerId: string;
-    /** The name to show. */
+    /** The name to show. A bot account's begins with "[BOT] ", which nobody can choose. Calls that take a name ignore it. */
     displayName: string;
     /** Whether its refresh token is the only way into the account. */
     guest: boolean;
+    /** Whether it is a bot account, for which a program plays. This never changes, and its games are unrated. Zen is not one. */
+    bot: boolean;
 }
 /** A sign-in. */
 export interface Tokens {
@@ -41,6 +43,8 @@ export interface RegisterRequest {
     name: string;
     /** 8 to 256 characters. */
     password: string;
+    /** Makes a bot account. That is always a new account, so a calling guest stays as they are. */
+    bot: boolean;
 }
 /** The account is registered and signed in. */
 export interface RegisterResponse {
@@ -320,7 +324,7 @@ export interface Throw {
     /** The dice of the side that joins left and right. */
     leftRight: number[];
 }
-/** An operator's ruling that takes a finished game out of the ratings. It stands beside the log, which it never changes. */
+/** An operator's ruling that takes a finished game out of the ratings and out of its tournament. It stands beside the log, which it never changes. */
 export interface VoidRuling {
     /** The game. */
     gameId: string;
@@ -392,6 +396,15 @@ export interface Game {
     voidRuling: VoidRuling;
     /** Set on a game that a site made. Watches and the answers to moves leave it out. */
     site?: SiteGame;
+    /** Set on a game of a tournament. Watches and the answers to moves leave it out. */
+    tournament?: TournamentGame;
+}
+/** Where a game stands in a tournament. A player who aborts it, by time or by resigning, forfeits it there. */
+export interface TournamentGame {
+    /** The tournament. */
+    tournamentId: string;
+    /** From 1. */
+    round: number;
 }
 /** What a site asked for, beside the terms in the log. */
 export interface SiteGame {
@@ -415,7 +428,7 @@ export interface Seat {
     /** The bank as it stood at `move_start_time`, or at the end. Unset when there is no bank. */
     bankLeft?: string;
 }
-/** A board and a time bank. */
+/** A board and its clocks. A challenge, a site or a tournament may ask for any within `Variant.choices`. */
 export interface Setup {
     /** "t3" or "dice". Empty means "t3". */
     variant: string;
@@ -423,6 +436,8 @@ export interface Setup {
     size: number;
     /** Each player's time. Unset means no bank where that is offered, and 10 minutes elsewhere. */
     bank?: string;
+    /** The time allowed for one move. Unset means the pool's, or else `ListVariantsResponse.move_limit`. */
+    moveLimit?: string;
 }
 /** One way to play Hex. */
 export interface Variant {
@@ -438,6 +453,27 @@ export interface Variant {
     defaultSize: number;
     /** Smallest board first. Within a board, the shortest bank comes first, and no bank before that. */
     offers: Offer[];
+    /** What the maker of a game between people may choose, beside `offers`. Unset if there is nothing more. */
+    choices?: Choices;
+    /** The widths of the boards that have a rating, smallest first. */
+    ratedSizes: number[];
+    /** The widths of the boards that Zen can analyse and review, smallest first. */
+    analysedSizes: number[];
+}
+/** The boards and clocks of a challenge, a site's game or a tournament. Times are whole seconds. */
+export interface Choices {
+    /** The narrowest board. */
+    minSize: number;
+    /** The widest board. */
+    maxSize: number;
+    /** The shortest bank. */
+    minBank: string;
+    /** The longest bank. */
+    maxBank: string;
+    /** The shortest move limit. */
+    minMoveLimit: string;
+    /** The longest move limit. One that is as long as the bank never comes into play. */
+    maxMoveLimit: string;
 }
 /** A board and bank that can be played, and against whom. */
 export interface Offer {
@@ -475,7 +511,7 @@ export interface ListVariantsRequest {
 export interface ListVariantsResponse {
     /** The default comes first. */
     variants: Variant[];
-    /** The time allowed for one move in a new game. */
+    /** The time allowed for one move in a new game, unless its `Setup` says otherwise. */
     moveLimit: string;
 }
 /** Asks for a game against Zen. */
@@ -724,6 +760,10 @@ export interface Subscribe {
     challengeCode?: string;
     /** `GetGameRatings` for the game with this id, which gives a `GetGameRatingsResponse`. */
     ratingsGameId?: string;
+    /** `GetTournament` for the tournament with this id, which gives a `GetTournamentResponse`. */
+    tournamentId?: string;
+    /** `ListTournaments` with `TOURNAMENT_FILTER_ENTERED`, which gives a `ListTournamentsResponse`. */
+    enteredTournaments?: boolean;
 }
 /** A sign of life. */
 export interface Heartbeat {
@@ -933,7 +973,7 @@ export interface ChallengeResponse {
     /** The seek's status. */
     status: SeekStatus;
 }
-/** Asks to play the same person again, with the same board and bank. */
+/** Asks to play the same person again, with the same board and clocks, and the sides exchanged. */
 export interface RematchRequest {
     /** Any unique text of up to 128 characters, such as a UUID. Left empty, the call is not safe to retry. */
     requestId: string;
@@ -1046,14 +1086,14 @@ export interface GetRatingsRequest {
 }
 /** A player's ratings. */
 export interface GetRatingsResponse {
-    /** One for each rated board, played or not. */
+    /** One for each rated board, played or not, and for each that was rated when the player played on it. */
     ratings: Rating[];
 }
 /** Asks for a page of a player's history. */
 export interface ListRatingChangesRequest {
     /** Empty means the caller. */
     playerId: string;
-    /** The board's width: 6 or 8. */
+    /** The width of a board that is rated, or once was. */
     size: number;
     /** At most this many: 20 if zero, and never more than 200. */
     pageSize: number;
@@ -1079,7 +1119,7 @@ export interface GetGameRatingsResponse {
 }
 /** Asks for a page of a leaderboard. */
 export interface ListStandingsRequest {
-    /** The board's width: 6 or 8. */
+    /** The width of a board that is rated, or once was. */
     size: number;
     /** At most this many: 20 if zero, and never more than 200. */
     pageSize: number;
@@ -1119,6 +1159,8 @@ export interface SignInPlayerRequest {
     displayName: string;
     /** Optional. A retry with the same id within five minutes gets the same sign-in. */
     requestId: string;
+    /** Makes the player a bot account. Only the user's first sign-in can do that, and later ones may leave it out. */
+    bot: boolean;
 }
 /** The user is signed in. */
 export interface SignInPlayerResponse {
@@ -1200,6 +1242,185 @@ export interface ListResultsResponse {
     games: Game[];
     /** Where to go on from. */
     cursor: string;
+}
+export type TournamentFormat = "TOURNAMENT_FORMAT_UNSPECIFIED" | "TOURNAMENT_FORMAT_ROUND_ROBIN" | "TOURNAMENT_FORMAT_KNOCKOUT" | "TOURNAMENT_FORMAT_SWISS";
+export type TournamentStatus = "TOURNAMENT_STATUS_UNSPECIFIED" | "TOURNAMENT_STATUS_OPEN" | "TOURNAMENT_STATUS_RUNNING" | "TOURNAMENT_STATUS_FINISHED" | "TOURNAMENT_STATUS_CANCELLED";
+export type EntryStatus = "ENTRY_STATUS_UNSPECIFIED" | "ENTRY_STATUS_ACTIVE" | "ENTRY_STATUS_WITHDRAWN" | "ENTRY_STATUS_NO_SHOW" | "ENTRY_STATUS_REMOVED" | "ENTRY_STATUS_ELIMINATED";
+export type PairingEnding = "PAIRING_ENDING_UNSPECIFIED" | "PAIRING_ENDING_PLAYED" | "PAIRING_ENDING_FORFEIT" | "PAIRING_ENDING_BYE" | "PAIRING_ENDING_NO_RESULT";
+export type TournamentFilter = "TOURNAMENT_FILTER_UNSPECIFIED" | "TOURNAMENT_FILTER_FINISHED" | "TOURNAMENT_FILTER_ENTERED" | "TOURNAMENT_FILTER_OWN";
+/** What an organiser chooses. */
+export interface TournamentTerms {
+    /** 1 to 60 characters. */
+    name: string;
+    /** Unspecified means Swiss. */
+    format: TournamentFormat;
+    /** The board and clocks of every game. */
+    setup: Setup;
+    /** For a Swiss, 1 to 15. Zero, which the other formats need, leaves it to the number of players at the start. */
+    roundCount: number;
+    /** When it starts by itself, within 30 days. Unset means when the organiser starts it, within 7 days. */
+    startTime?: string;
+    /** The time between one round's last result and the next round, up to a day. Unset means 30 seconds. */
+    pause?: string;
+    /** The most players. Zero means the limit: 32 in a round robin, and otherwise 128, or 512 for an operator. */
+    maxPlayers: number;
+    /** Whether its games move ratings. Only an operator may ask for that, on a board that is rated. */
+    rated: boolean;
+    /** Whether it is kept off the public lists, so that only those who are given its id find it. */
+    unlisted: boolean;
+}
+/** A tournament as it stands. */
+export interface Tournament {
+    /** Its id. */
+    tournamentId: string;
+    /** With the defaults filled in. Once it has started, `round_count` and `start_time` are the real ones. */
+    terms: TournamentTerms;
+    /** The player who created it. Empty if an operator did. */
+    organiserId: string;
+    /** How far it has got. */
+    status: TournamentStatus;
+    /** The last round that has been paired, or 0. */
+    round: number;
+    /** How many players are in its standings. */
+    playerCount: number;
+    /** When the next round will be paired. Set only between rounds. */
+    nextRoundTime: string;
+    /** When it was created. */
+    createTime: string;
+    /** Set once it is finished or cancelled. */
+    endTime?: string;
+    /** A sentence for the players, if it was cancelled. */
+    cancelReason: string;
+    /** Whether a new player could join now. */
+    takesEntries: boolean;
+}
+/** One player's row of the standings. */
+export interface TournamentStanding {
+    /** From 1. Players who are level on every tie-break share a rank. */
+    rank: number;
+    /** The player. */
+    playerId: string;
+    /** One for each win, forfeit by an opponent, and bye. A round robin's bye scores nothing. */
+    points: number;
+    /** Games played and won. */
+    wins: number;
+    /** Games played and lost. */
+    losses: number;
+    /** In a Swiss, the sum of the opponents' points. */
+    buchholz: number;
+    /** In a Swiss or a round robin, the sum of the beaten opponents' points. */
+    sonnebornBerger: number;
+    /** Wins against the players who are still level when this tie-break is reached, if they have all met. */
+    directEncounter: number;
+    /** From 1, by the rating at entry and then by lot. */
+    seed: number;
+    /** Whether the player is still in. */
+    status: EntryStatus;
+}
+/** One board of a round. */
+export interface TournamentPairing {
+    /** From 1. */
+    round: number;
+    /** Who joins top and bottom, or has the bye. */
+    topBottomPlayerId: string;
+    /** Who joins left and right. Empty for a bye. */
+    leftRightPlayerId: string;
+    /** Empty until the game has started, and if the pairing needs none. */
+    gameId: string;
+    /** Unspecified until the result is known. */
+    ending: PairingEnding;
+    /** Empty if there is none. */
+    winnerId: string;
+    /** Whether an operator has voided the game, so that it scores for nobody. */
+    voided: boolean;
+}
+/** Asks for a new tournament. */
+export interface CreateTournamentRequest {
+    /** Any unique text of up to 128 characters, such as a UUID. A retry with the same one gets the same tournament. */
+    requestId: string;
+    /** What it is to be. */
+    terms: TournamentTerms;
+}
+/** The new tournament. */
+export interface CreateTournamentResponse {
+    /** As it stands. */
+    tournament: Tournament;
+}
+/** Names a tournament. */
+export interface GetTournamentRequest {
+    /** The tournament. */
+    tournamentId: string;
+    /** Whose pairings to give. Zero means the last round that has been paired. */
+    round: number;
+    /** Gives every round's pairings instead. */
+    allRounds: boolean;
+}
+/** A tournament at one moment. */
+export interface GetTournamentResponse {
+    /** As it stands. */
+    tournament: Tournament;
+    /** Every player, best first. */
+    standings: TournamentStanding[];
+    /** By round, and then by board. */
+    pairings: TournamentPairing[];
+}
+/** Asks for a page of tournaments. */
+export interface ListTournamentsRequest {
+    /** Which. */
+    filter: TournamentFilter;
+    /** At most this many: 20 if zero, and never more than 200. */
+    pageSize: number;
+    /** The `next_page_token` of the page before. */
+    pageToken: string;
+}
+/** A page of tournaments. */
+export interface ListTournamentsResponse {
+    /** Newest first. */
+    tournaments: Tournament[];
+    /** Empty on the last page. */
+    nextPageToken: string;
+}
+/** Names a tournament to enter. */
+export interface JoinTournamentRequest {
+    /** The tournament. */
+    tournamentId: string;
+}
+/** The caller is in. */
+export interface JoinTournamentResponse {
+    /** As it stands. */
+    tournament: Tournament;
+}
+/** Names a player to take out. */
+export interface WithdrawFromTournamentRequest {
+    /** The tournament. */
+    tournamentId: string;
+    /** Empty means the caller. The organiser or an operator may name another player, who then cannot join again. */
+    playerId: string;
+}
+/** The player is out. */
+export interface WithdrawFromTournamentResponse {
+    /** As it stands. */
+    tournament: Tournament;
+}
+/** Names a tournament to start. */
+export interface StartTournamentRequest {
+    /** The tournament. It needs two players. */
+    tournamentId: string;
+}
+/** It has started, and its first round follows at once. */
+export interface StartTournamentResponse {
+    /** As it stands. */
+    tournament: Tournament;
+}
+/** Names a tournament to cancel. */
+export interface CancelTournamentRequest {
+    /** The tournament. */
+    tournamentId: string;
+}
+/** It is cancelled. Games in play go on. */
+export interface CancelTournamentResponse {
+    /** As it stands. */
+    tournament: Tournament;
 }
 export interface Calls {
     "AccountService/GetSignInOptions": {
@@ -1381,6 +1602,34 @@ export interface Calls {
     "SiteService/ListResults": {
         request: Request<ListResultsRequest>;
         response: ListResultsResponse;
+    };
+    "TournamentService/CreateTournament": {
+        request: Request<CreateTournamentRequest>;
+        response: CreateTournamentResponse;
+    };
+    "TournamentService/GetTournament": {
+        request: Request<GetTournamentRequest>;
+        response: GetTournamentResponse;
+    };
+    "TournamentService/ListTournaments": {
+        request: Request<ListTournamentsRequest>;
+        response: ListTournamentsResponse;
+    };
+    "TournamentService/JoinTournament": {
+        request: Request<JoinTournamentRequest>;
+        response: JoinTournamentResponse;
+    };
+    "TournamentService/WithdrawFromTournament": {
+        request: Request<WithdrawFromTournamentRequest>;
+        response: WithdrawFromTournamentResponse;
+    };
+    "TournamentService/StartTournament": {
+        request: Request<StartTournamentRequest>;
+        response: StartTournamentResponse;
+    };
+    "TournamentService/CancelTournament": {
+        request: Request<CancelTournamentRequest>;
+        response: CancelTournamentResponse;
     };
 }
 export interface Streams {

@@ -29,5 +29,6 @@ export const WITH_REQUEST_ID = [
     "MatchmakerService/Challenge",
     "MatchmakerService/Rematch",
     "SiteService/SignInPlayer",
-    "SiteService/CreateGame"
+    "SiteService/CreateGame",
+    "TournamentService/CreateTournament"
 ];

@@ -9,6 +9,7 @@ import click
 from t3hex.client import Operator
 from t3hex.times import instant
 from t3hex_cli.commands.operators import fair_play, sites
+from t3hex_cli.commands.tournaments.group import operators_tournament
 from t3hex_cli.operators import with_operator
 from t3hex_cli.options import json_option
 from t3hex_cli.output import EXIT_WRONG, complain, emit, local_time, say, table
@@ -19,7 +20,7 @@ _note_option = click.option("--note", default="", help="Why, for the record.")
 
 @click.group()
 def admin() -> None:
-    """For operators: games, accounts, sites, keys and streams. Each action is recorded."""
+    """For operators: games, accounts, tournaments, sites, keys and streams. Each action is recorded."""
 
 
 for _command in (
@@ -30,6 +31,7 @@ for _command in (
     sites.revoke_site_key,
     sites.webhook,
     sites.sites,
+    operators_tournament,
 ):
     admin.add_command(_command)
 

@@ -26,7 +26,7 @@ _GAMES_SHOWN = 5
 @click.option("--reason", required=True, help="Why. It is public, and can never be changed.")
 @with_operator
 async def void(operator: Operator, game_id: str | None, wins_of: str | None, reason: str) -> None:
-    """Take a finished game out of the ratings, for good. Its log stays as it is."""
+    """Take a finished game out of the ratings and its tournament, for good. Its log stays as it is."""
     skipped = 0
     if game_id is not None and wins_of is None:
         ruling = await operator.void(game_id, reason)

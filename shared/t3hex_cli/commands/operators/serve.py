@@ -1,14 +1,12 @@
 """`t3hex serve`."""
 
-from importlib.metadata import entry_points
-
 import click
 
-_SERVICES = entry_points(group="t3hex.services")
+from t3hex_runtime.services import SERVICES, service_named
 
 
 @click.command()
-@click.argument("name", type=click.Choice(sorted(_SERVICES.names)))
+@click.argument("name", type=click.Choice(sorted(SERVICES)))
 def serve(name: str) -> None:
     """Run one replica of one service, set up by T3HEX_* variables."""
-    _SERVICES[name].load().run()
+    service_named(name).run()

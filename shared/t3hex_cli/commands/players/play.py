@@ -18,7 +18,7 @@ from t3hex_cli.output import emit, note, printable, say
 from t3hex_cli.terminal.screens import JsonScreen, TextScreen
 from t3hex_cli.terminal.session import INSTRUCTIONS, GameSession
 
-_PATIENCE_SECONDS = 3600  # A game survives an outage, so the client keeps retrying.
+PATIENCE_SECONDS = 3600  # A game survives an outage, so the client keeps retrying.
 
 _variant_option = click.option(
     "--variant",
@@ -66,7 +66,7 @@ async def play(
         )
     else:
         game = await client.play_zen(Zen(vs), side=side, **setup)
-    await _run_session(client, game, as_json)
+    await run_session(client, game, as_json)
 
 
 @click.command()
@@ -85,7 +85,7 @@ async def challenge(client: Client, /, as_json: bool, **setup: Any) -> None:
         else:
             say(f"Waiting for your friend to run: t3hex accept {waiting.code}")
 
-    await _run_session(client, await client.challenge(share, **setup), as_json)
+    await run_session(client, await client.challenge(share, **setup), as_json)
 
 
 @click.command()
@@ -94,7 +94,7 @@ async def challenge(client: Client, /, as_json: bool, **setup: Any) -> None:
 @with_client
 async def accept(client: Client, code: str, as_json: bool) -> None:
     """Take up a friend's challenge, by its code or its link."""
-    await _run_session(client, await client.accept(code), as_json)
+    await run_session(client, await client.accept(code), as_json)
 
 
 @click.command()
@@ -104,7 +104,7 @@ async def accept(client: Client, code: str, as_json: bool) -> None:
 async def rematch(client: Client, game_id: str, as_json: bool) -> None:
     """Play the same person again, unrated and with the sides exchanged, once they ask too."""
     game = await client.rematch(game_id, on_waiting=lambda _: note("Waiting for your opponent to ask too."))
-    await _run_session(client, game, as_json)
+    await run_session(client, game, as_json)
 
 
 @click.command()
@@ -113,14 +113,15 @@ async def rematch(client: Client, game_id: str, as_json: bool) -> None:
 @with_client
 async def watch(client: Client, game_id: str, as_json: bool) -> None:
     """Follow a game until it ends."""
-    await _run_session(client, await client.game(game_id), as_json, playing=False)
+    await run_session(client, await client.game(game_id), as_json, playing=False)
 
 
-async def _run_session(client: Client, game: Game, as_json: bool, *, playing: bool = True) -> None:
-    client.patience = _PATIENCE_SECONDS
+async def run_session(client: Client, game: Game, as_json: bool, *, playing: bool = True) -> Game:
+    """Returns the game as it was when it ended, or when the player left it."""
+    client.patience = PATIENCE_SECONDS
     if as_json:
-        await GameSession(client, game, JsonScreen()).run(playing=playing)
-        return
+        await (session := GameSession(client, game, JsonScreen())).run(playing=playing)
+        return session.game
     message = game.message
     kind = "rated" if message.rated else "unrated"
     say(
@@ -142,6 +143,7 @@ async def _run_session(client: Client, game: Game, as_json: bool, *, playing: bo
             note(f"\nThe clocks are still running. To rejoin: t3hex play --resume {game.game_id}")
     if playing and message.rated and session.game.winner:
         await _show_rating_change(client, session.game)
+    return session.game
 
 
 def _clocks_in_words(setup: Setup) -> str:

@@ -1,0 +1,1 @@
+"""The tournament service: tournaments, their entries, rounds and standings."""

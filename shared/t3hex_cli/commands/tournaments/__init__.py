@@ -1,0 +1,1 @@
+"""`t3hex tournament`, and `t3hex admin tournament`."""
