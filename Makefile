@@ -39,7 +39,7 @@ test-cluster: $(VENV)/installed-dev $(EXAMPLE)/generated ## Run the integration 
 test-pooler: programs zen ## Run the tests of play through PgBouncer, in transaction mode
 	PGBOUNCER=1 $(BIN)/pytest $(or $(ARGS),$(addprefix tests/integration/,play fair_play sites ledger))
 
-chaos: $(VENV)/installed-dev ## Play 200 games through a schedule of faults (SEED=N; ARGS="--plant lost_move")
+chaos: $(VENV)/installed-dev ## Play 200 games and a Swiss through a schedule of faults (SEED=N; ARGS="--plant lost_move")
 	$(BIN)/python -m tests.faults.chaos $(or $(SEED),1) $(ARGS)
 
 bench: $(VENV)/installed-dev ## Measure against the speed targets (ARGS="moves idle" for some; ARGS=--help)

@@ -21,6 +21,7 @@ from tests.bench.parts import (
     overload,
     replicas,
     seeks,
+    swiss,
     watchers,
     zen_crowd,
 )
@@ -32,6 +33,7 @@ PARTS = {
         idle,
         replicas,
         seeks,
+        swiss,
         watchers,
         archive,
         flood,

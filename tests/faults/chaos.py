@@ -1,4 +1,4 @@
-"""Plays many games while a seeded schedule breaks things, and checks that nothing was lost: `make chaos`."""
+"""Plays many games and a Swiss while a seeded schedule breaks things, and checks the results: `make chaos`."""
 
 import argparse
 import asyncio
@@ -14,6 +14,7 @@ from tests.faults import schedule
 from tests.faults.checker import violations
 from tests.faults.players import SETUPS, Player
 from tests.faults.socket_client import SocketClient
+from tests.faults.swiss import Swiss
 from tests.faults.world import MOVE_SECONDS, lost_events, world
 from tests.support.stacks import eventually
 
@@ -39,6 +40,7 @@ class Report(NamedTuple):
     lost_events: int
     recovery_seconds: float
     violations: list
+    swiss: str
 
 
 async def gather_players(held, here, rng, games, finishing):
@@ -95,10 +97,12 @@ async def finish(stack, players, tasks):
     return crashes
 
 
-async def run(seed, games=200, faults=8, planted_fault=None, only=None):
+async def run(seed, games=200, faults=8, planted_fault=None, only=None, entrants=0):
     rng, finishing, done = random.Random(seed), asyncio.Event(), []
     only = only or PLANTS.get(planted_fault)
     planned = [only] if only else schedule.schedule(rng, seed, faults)
+    if entrants and not only:
+        planned.insert(1, schedule.kill_tournament)
     async with (
         world(planted_fault, proxied=schedule.proxy_outage in planned) as here,
         AsyncExitStack() as held,
@@ -106,34 +110,42 @@ async def run(seed, games=200, faults=8, planted_fault=None, only=None):
         players = here.players = await gather_players(held, here, rng, games, finishing)
         tasks = [asyncio.create_task(player.run()) for player in players]
         await eventually(lambda: sum(bool(player.histories) for player in players) > len(players) * 0.9)
+        swiss = Swiss(here, random.Random(seed))
+        if entrants:
+            await swiss.start(held, entrants)
         for fault in planned:
             await asyncio.sleep(rng.uniform(1, 2))
             done.append(f"{fault.__name__} {await fault(here, rng) or ''}".strip())
         faults_ended = time.time() * 1000
         recovery = await time_to_resume(players)
         finishing.set()
-        crashes = await finish(here.stack, players, tasks)
-        found, logs = await violations(here.stack, players, faults_ended, lost := await lost_events(here))
+        crashes = await swiss.finish() + await finish(here.stack, players, tasks)
+        lost = await lost_events(here)
+        found, logs = await violations(here.stack, players + swiss.entrants, faults_ended, lost)
+        found += await swiss.violations(logs)
     moves = sum(len(log.state.position.moves) for log in logs.values())
     credits = sum(step.state.credited_to > step.state.time for log in logs.values() for step in log.steps)
-    return Report(done, len(logs), moves, credits, len(lost), recovery, crashes + found)
+    return Report(done, len(logs), moves, credits, len(lost), recovery, crashes + found, swiss.summary)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("seed", type=int)
     parser.add_argument("--games", type=int, default=200)
+    parser.add_argument("--entrants", type=int, default=64, help="the players of a Swiss, or 0 for none")
     parser.add_argument("--faults", type=int, default=8, choices=range(2, 15))
     parser.add_argument("--plant", choices=PLANTS)
     parser.add_argument("--only", choices=schedule.FAULTS, help="one fault, in place of the schedule")
     options = parser.parse_args()
+    only = schedule.FAULTS.get(options.only)
     report = asyncio.run(
-        run(options.seed, options.games, options.faults, options.plant, schedule.FAULTS.get(options.only))
+        run(options.seed, options.games, options.faults, options.plant, only, options.entrants)
     )
     print(f"seed {options.seed}: {'; '.join(report.faults)}")
     print(f"  {report.games} games, {report.moves} moves, {report.credits} credits")
     print(f"  {report.lost_events} events that a standby never got")
     print(f"  play resumed in {report.recovery_seconds:.1f} s")
+    print(f"  {report.swiss}")
     kinds = dict(Counter(violation.partition(":")[0] for violation in report.violations))
     print(f"  violations: {kinds or 'none'}", *report.violations[:8], sep="\n    ")
     return bool(report.violations) or report.recovery_seconds > RECOVERY_TARGET_SECONDS

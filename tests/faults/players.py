@@ -8,10 +8,8 @@ from dataclasses import dataclass, field
 from t3hex import Refusal
 
 SETUPS = [{"size": 6}, {"size": 8}, {"variant": "dice"}]
-_THINK_SECONDS = (0.5, 1.5)
 LAST_MOMENT_SECONDS = 0.6
 _RESIGN_CHANCE = 0.02
-_WALK_AWAY_CHANCE = 0.003
 
 
 @dataclass
@@ -30,6 +28,9 @@ class History:
 
 class Player:
     """Plays one game after another. With a level it plays Zen, and otherwise it seeks."""
+
+    think_seconds = (0.5, 1.5)
+    walk_away_chance = 0.003
 
     def __init__(self, client, rng, setup, level, finishing):
         self.client, self.histories, self.starts, self.between_games = client, [], 0, True
@@ -50,18 +51,21 @@ class Player:
                     raise
                 await asyncio.sleep(2)
                 continue
-            self.between_games = False
-            self.histories.append(
-                history := History(game.game_id, [seat.side_name for seat in game.seats].index(game.you))
-            )
-            try:
-                await self._play(game, history)
-            except Refusal as refusal:
-                if refusal.reason != "GAME_NOT_FOUND":
-                    raise
-                history.told_of_loss = True
-            history.over = True
-            self.between_games = True
+            await self.play(game)
+
+    async def play(self, game):
+        self.between_games = False
+        self.histories.append(
+            history := History(game.game_id, [seat.side_name for seat in game.seats].index(game.you))
+        )
+        try:
+            await self._play(game, history)
+        except Refusal as refusal:
+            if refusal.reason != "GAME_NOT_FOUND":
+                raise
+            history.told_of_loss = True
+        history.over = True
+        self.between_games = True
 
     def move_at_the_last_moment(self):
         """Holds its next move until just before the deadline. The future gets the time at which it will be sent."""
@@ -82,13 +86,13 @@ class Player:
 
     async def _take_turn(self, game, history):
         finishing, luck = self._finishing.is_set(), self._rng.random()
-        if luck < _WALK_AWAY_CHANCE and not finishing:
+        if luck < self.walk_away_chance and not finishing:
             history.walked_away = True
             return
         if self._last_moment is not None and not self._last_moment.done():
             await self._wait_for_the_last_moment(game, history)
         else:
-            await asyncio.sleep(0 if finishing else self._rng.uniform(*_THINK_SECONDS))
+            await asyncio.sleep(0 if finishing else self._rng.uniform(*self.think_seconds))
         move = "resign" if finishing or luck > 1 - _RESIGN_CHANCE else self._rng.choice(game.legal_moves)
         try:
             await (self.client.resign(game) if move == "resign" else self.client.move(game, move))

@@ -39,6 +39,13 @@ async def kill(world, rng):
     return await down_for(some_replicas(world, rng), 0)
 
 
+async def kill_tournament(world, rng):
+    for _ in range(4):
+        await down_for(world.stack.replicas["tournament"], 0)
+        await asyncio.sleep(rng.uniform(0, 1.5))
+    return "four times"
+
+
 async def restart(world, rng):
     return await down_for(some_replicas(world, rng), 0, "stop")
 
@@ -226,7 +233,7 @@ _BRIEF = [
     half_sent_requests,
     zen_flood,
 ]
-FAULTS = {fault.__name__: fault for fault in (*OUTAGES, *STALLS, *_BRIEF)}
+FAULTS = {fault.__name__: fault for fault in (*OUTAGES, *STALLS, *_BRIEF, kill_tournament)}
 
 
 def schedule(rng, seed, count):

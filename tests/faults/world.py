@@ -96,6 +96,7 @@ async def world(planted_fault=None, *, proxied=False):
         stack = await held.enter_async_context(
             platform(
                 servers,
+                full=True,
                 move_seconds=MOVE_SECONDS,
                 token_seconds=TOKEN_SECONDS,
                 no_show_seconds=2,
