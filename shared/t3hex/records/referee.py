@@ -10,7 +10,8 @@ from t3hex.refusals import Reason, Refusal
 from t3hex.rules import SWAP, VARIANTS, Side, Throw, Variant
 from t3hex.rules.board import SIZES
 from t3hex.rules.dice import leader
-from t3hex.rules.sides import SIDES
+from t3hex.rules.position import Start
+from t3hex.rules.sides import SIDES, replaced
 
 SWAP_PIECES = "swap-pieces"
 SWAP_SIDES = "swap-sides"
@@ -73,15 +74,14 @@ class Referee:
         After set-up stones with no stated turn, either colour may make the next move.
         """
         position, board = self.position, self.position.board
-        cells = set(position.stones[0]), set(position.stones[1])
+        pieces = position.pieces
         for text, colour in stones.items():
-            [cell] = board.named(board.read_cells([text]))
-            cell = board.mirrored(cell) if self._mirrored else cell
-            for side in SIDES:
-                cells[side].discard(cell)
+            bit = board.read_cells([text])
+            bit = board.bits[board.mirrored(board.read_move(text))] if self._mirrored else bit
+            pieces = pieces[0] & ~bit, pieces[1] & ~bit
             if colour is not None:
-                cells[self.side(colour)].add(cell)
-        moved = cells != tuple(map(set, position.stones))
+                pieces = replaced(pieces, self.side(colour), pieces[self.side(colour)] | bit)
+        moved = pieces != position.pieces
         on_turn = position.variant.next_side(position)
         to_move = on_turn if turn is None else self.side(turn)
         self._turn_is_open = turn is None and (moved or self._turn_is_open)
@@ -93,8 +93,8 @@ class Referee:
             )
         if self._conceded:
             raise Refusal(Reason.GAME_OVER, "Stones are set up after a player has given up.")
-        if any(cells) or to_move is Side.LEFT_RIGHT:
-            self.position = position.variant.set_up(board.size, cells, to_move)
+        if any(pieces) or to_move is Side.LEFT_RIGHT:
+            self.position = Start(pieces, to_move).position(position.variant, board)
         else:
             self.position = position.variant.start(board.size)
 

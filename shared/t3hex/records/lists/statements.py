@@ -44,7 +44,7 @@ _TOPICS = {
 }
 _SAYS_NOTHING = ("", "0", "no", "none", "false", "empty", "standard", "normal", "unterminated")
 _OUR_VARIANTS = re.compile(r"|standard|normal|t-?3|dice|(?:(?:standard|t-?3|dice)[ -]?)?hex\W*+[0-9x× ]*+")
-_LABELLED = re.compile(r"\W*+([^\W_][\w -]*+)[\"*]*+\s*+([:=,;])[\s\"*]*+(.*?)[\s\",;]*")
+_LABELLED = re.compile(r"\W*+([^\W_][\w -]*+)[\"*]*+\s*+([:=,;])[\s\"*]*+(.*[^\s\",;]|)[\s\",;]*+")
 _TURN = re.compile(
     rf"\b({_COLOUR})(?:(?: is| are)? to (?:move|play)|'s (?:move|turn)|( (?:moves?|plays?) first))\b"
 )
@@ -56,6 +56,7 @@ _LAST_CLAUSE = re.compile(r".*[,.;:!] (?=.*\b(?:wins?|won|los[et]s?)\b)")
 _ENDING = re.compile(
     r"(?:los[et]s?)?(?: the game)?(?:\W*+| (?:by|on|after|\(|[01]-).*)|(?:resign|forfeit|ran|timed).*"
 )
+_LONGEST_SENTENCE = 200
 _SWAP_RULE = re.compile(r"swap: [01]")
 
 
@@ -103,6 +104,8 @@ def _statements(line: str, *, has_moves: bool) -> tuple[Statement, ...]:
     text = line.lower().strip('"*')
     if field := _labelled(line):
         return () if has_moves and field.topic is Topic.NAME else (field,)
+    if len(line) > _LONGEST_SENTENCE:
+        return ()
     if _SWAP_RULE.fullmatch(text):
         return (Statement(Topic.NOTHING, line),)
     if ((claim := read_claim(text)) and claim.is_notation) or DRAW.fullmatch(text.rstrip(".")):
