@@ -43,7 +43,7 @@ class AnalysisCalls(Session):
         request = bot_pb2.ReviewGameRequest(think_time=_think_time(seconds))
         if isinstance(game, Record):
             request.record.CopyFrom(encode_position(game.position))
-            if game.outcome:
+            if game.outcome and (game.outcome.reason or game.outcome.winner is not None):
                 request.outcome.CopyFrom(encode_outcome(game.outcome))
         else:
             request.game_id = game_id_of(game)

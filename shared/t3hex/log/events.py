@@ -32,7 +32,7 @@ class EndReason(StrEnum):
 class Outcome(NamedTuple):
     """An aborted game has no winner. `ended_by` made the chain, resigned or ran out of time.
 
-    `reason` is None only for a game from a file that names the winner and no cause. A log always has one.
+    `reason` is None only for a game from a file that gives a result and no cause. A log always has one.
     """
 
     winner: Side | None
@@ -43,7 +43,9 @@ class Outcome(NamedTuple):
     def describe(self, variant: Variant) -> str:
         if self.reason is None and self.winner is not None:
             return f"{variant.side_names[self.winner].capitalize()} won. The record does not say how."
-        if self.reason is None or self.ended_by is None:
+        if self.reason is None:
+            return "Aborted. The record does not say why."
+        if self.ended_by is None:
             return "Aborted by an operator."
         side = variant.side_names[self.ended_by].capitalize()
         cause = {

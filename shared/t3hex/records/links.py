@@ -16,9 +16,11 @@ _BARE = (
     r"[0-9]{1,2}(?:x[0-9]{1,2})?"
     r"(?:(?:[rc][0-9]{1,2}|[nm])++,|,(?=[a-z0-9,]*+:[sprf]|(?>[a-s][0-9]{1,2}){3}))[a-z0-9:,]*+[ \t]*+$"
 )
+# No list starts at a row above 1, so a text that is only `11,f6` is a fragment too.
+_ALONE = r"\A\s*+(?=(?:[2-9]|1[0-9]),(?>[a-s][0-9]{1,2})++\s*+\Z)"
 # A whole link, or a line with only its fragment; then any lines that a mail program wrapped it onto.
 LINK = re.compile(
-    rf"(?:{_SITE}|^[ \t]*+(?:#(?=[0-9]++[a-z0-9]*+,\S*+(?:[ \t]++\S{{1,3}})?[ \t]*+$)|(?={_BARE})))"
+    rf"(?:{_SITE}|{_ALONE}|^[ \t]*+(?:#(?=[0-9]++[a-z0-9]*+,\S*+(?:[ \t]++\S{{1,3}})?[ \t]*+$)|(?={_BARE})))"
     r"([^\s<>()\[\]\"'`*|\u201c\u201d\u2018\u2019\x00\x1a]*+"
     rf"(?>\n(?=\S)(?!{_BARE})[0-9]{{0,2}}(?>[a-s][0-9]{{1,2}}|:[rf][bw]|:s|,)*+[a-s]?$)*+)",
     re.IGNORECASE | re.MULTILINE,

@@ -17,7 +17,9 @@ SWAP_PIECES = "swap-pieces"
 SWAP_SIDES = "swap-sides"
 SWAPS = (SWAP, SWAP_PIECES, SWAP_SIDES)
 CONCESSIONS = {"resign": EndReason.RESIGN, "resigns": EndReason.RESIGN, "forfeit": EndReason.TIME}
-OTHER_RULES = re.compile(r"\bmis[eè]re\b|\breverse hex\b|\Arex\Z", re.IGNORECASE)
+OTHER_RULES = re.compile(r"\bmis[eè]re\b|\b(?:reverse|dark) hex\b", re.IGNORECASE)
+# These are ordinary words too, so they count only as the whole value of a field.
+OTHER_GAMES = re.compile(rf"{OTHER_RULES.pattern}|\A(?:rex|y|havannah|twixt|go|chess)\Z", re.IGNORECASE)
 COLOURS = {
     names[side]: side
     for names in [("b", "w"), ("black", "white"), *(variant.side_names for variant in VARIANTS.values())]
@@ -131,10 +133,13 @@ class Referee:
         else:
             self._declared = Outcome(winner, reason, reason and winner.other)
 
-    def abort(self, reason: EndReason) -> None:
-        """Applies a void result. A game that both sides have begun stays unfinished."""
-        if (side := self.position.to_move) is not None and not self._has_begun(side):
-            self._concede(reason, side)
+    def abort(self, reason: EndReason | None) -> None:
+        """Applies a void result. Only a side that has not begun can have caused it, by resigning or on time."""
+        side = self.position.to_move
+        if reason in CONCESSIONS.values() and side is not None and not self._has_begun(side):
+            self._declared = self._declared or Outcome(None, reason, side)
+        elif not self._declared:
+            self._declared = Outcome(None, reason if reason is EndReason.OPERATOR else None, None)
 
     def record(self) -> Record:
         position = self.position

@@ -15,19 +15,22 @@ SCORES = {"1-0": Side.TOP_BOTTOM, "0-1": Side.LEFT_RIGHT}
 DRAW = re.compile(r"1[/\u2044]2 ?- ?1[/\u2044]2|½ ?- ?½|draw(?:n\b|\b)")
 
 _OPEN = re.compile(r"[*?-]?|none|unknown|unfinished|unterminated|playing|pending|ongoing|in progress|tbd")
-_VOID = ("void", "aborted")
+VOID = ("void", "aborted")
 _PLAYERS = {
     name: side for side in SIDES for name in (f"player {side + 1}", f"player{side + 1}", f"p{side + 1}")
 }
-_NOTATION = re.compile(r"(1 ?- ?0|0 ?- ?1)(?![\w-])(.*)|(b|w|black|white) ?\+(.*)")
-_WON_BY = re.compile(r"(?:game )?won by (.+?)()\.?")
+_NOTATION = re.compile(r"(1 ?[-:] ?0|0 ?[-:] ?1)(?![\w:-])(.*)|(b|w|black|white) ?\+(.*)")
+_WON_BY = re.compile(
+    r"(?:(?:game )?won by|(?:the )?winner(?: is| was)?|(?:a )?(?:win|victory) for) (.+?)( (?:by|on) .*|)[.!]?"
+)
 _WON = re.compile(r"(?:the )?(.+?) (?:has |have )?(?:wins?|won)\b(.*)")
 _LOST = re.compile(
-    r"(?:the )?(.+?) (?:has |have )?((?:loses?|lost|resign(?:s|ed)|forfeit(?:s|ed)|ran out of|timed out)\b.*)"
+    r"(?:the )?(.+?) (?:has |have )?"
+    r"((?:loses?|lost|resign(?:s|ed)|forfeit(?:s|ed)|concede[sd]|gives up|gave up|ran out of|timed? ?out)\b.*)"
 )
 _CAUSES = {
     EndReason.TIME: re.compile(r"\A[tf]\Z|\b(?:time|forfeit)"),
-    EndReason.RESIGN: re.compile(r"\Ar\Z|\bresign"),
+    EndReason.RESIGN: re.compile(r"\Ar\Z|\b(?:resign|concede|g[ia]ves? up)"),
     EndReason.CHAIN: re.compile(r"\b(?:chain|connection)"),
 }
 
@@ -44,9 +47,9 @@ class Claim(NamedTuple):
 def read_claim(text: str) -> Claim | None:
     """Parses lower-case text that says who won or lost. Returns None for any other text."""
     if notation := _NOTATION.fullmatch(text):
-        player = (notation[1] or notation[3]).replace(" ", "")
+        player = (notation[1] or notation[3]).replace(" ", "").replace(":", "-")
         return Claim(player, cause=(notation[2] or notation[4] or "").strip(), is_notation=True)
-    if won := _WON.fullmatch(text) if "won by " not in text[:12] else _WON_BY.fullmatch(text):
+    if won := _WON_BY.fullmatch(text) or _WON.fullmatch(text):
         return Claim(won[1], cause=won[2])
     return Claim(lost[1], False, lost[2]) if (lost := _LOST.fullmatch(text)) else None
 
@@ -77,7 +80,7 @@ def declare_results(
         return
     tidied = (" ".join(result[:300].lower().split()) for result in results)
     texts = [text for text in tidied if not _OPEN.fullmatch(text)]
-    claims = {text: read_claim(text) or Claim(text) for text in texts if text not in _VOID}
+    claims = {text: read_claim(text) or Claim(text) for text in texts if text not in VOID}
     stated = [cause for cause in (*(claim.cause for claim in claims.values()), *causes) if cause]
     known = (each for cause in stated for each, pattern in _CAUSES.items() if pattern.search(cause.lower()))
     reason = next(known, None)
@@ -85,13 +88,14 @@ def declare_results(
         raise bad_record("The record says that a chain ended the game, and the board holds none.")
     if not stated and any(claim.is_notation for claim in claims.values()):
         reason = notation_means
-    for text, claim in claims.items():
+    for claim in claims.values():
         if (side := players.side(referee, claim.player)) is not None:
             referee.declare(side if claim.won else side.other, reason)
-        elif not referee.over:
-            advice = "No game of Hex is drawn." if text == "0" or DRAW.match(text) else "Write it like B+R."
-            raise bad_record(f"The result {quoted(text)} names no winner. {advice}")
-    if set(texts) & set(_VOID):
-        referee.abort(reason or EndReason.RESIGN)
+    if claims and not referee.over:
+        text = next(iter(claims))
+        advice = "No game of Hex is drawn." if text == "0" or DRAW.match(text) else "Write it like B+R."
+        raise bad_record(f"The result {quoted(text)} names no winner. {advice}")
+    if set(texts) & set(VOID):
+        referee.abort(EndReason.OPERATOR if EndReason.OPERATOR in causes else reason)
     elif causes and not referee.over:
         raise bad_record(f"The record gives the ending {quoted(causes[0])}, and no winner.")

@@ -8,7 +8,7 @@ from string import ascii_lowercase
 from t3hex.log.events import EndReason
 from t3hex.records.limits import at, bad_record
 from t3hex.records.record import Record, plain
-from t3hex.records.referee import COLOURS, OTHER_RULES, SWAP_PIECES, SWAP_SIDES, SWAPS, Referee
+from t3hex.records.referee import COLOURS, OTHER_GAMES, SWAP_PIECES, SWAP_SIDES, SWAPS, Referee
 from t3hex.records.results import Players, declare_results
 from t3hex.records.rolls import read_throw, write_roll
 from t3hex.records.sgf_syntax import Property, main_lines
@@ -102,7 +102,7 @@ def _is_little_golem(header: dict[str, str], steps: list[Property]) -> bool:
     """Whether the first player's moves are tagged W. Refuses a game that is not Hex."""
     if header.get("GM", "11") != "11":
         raise bad_record(f"This is another game: its GM is {quoted(header['GM'])}, and that of Hex is 11.")
-    if OTHER_RULES.search(header.get("RU", "")):
+    if OTHER_GAMES.search(header.get("RU", "")):
         raise bad_record(f"This is another game than Hex: its RU is {quoted(header['RU'])}.")
     from_site = "littlegolem" in header.get("SO", "").lower()
     if from_site and _OTHER_GOLEM_GAME.match(header.get("EV", "")):

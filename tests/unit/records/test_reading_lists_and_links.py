@@ -72,6 +72,7 @@ def test_every_way_of_typing_a_game_gives_the_same_moves(text):
         SITE + "4,a1",
         "http://www.trmph.com/hex/board#4,a1",
         "4c1,a1",
+        "\n4,a1\n",
     ],
 )
 def test_a_stated_size_wins_over_the_one_given(text):

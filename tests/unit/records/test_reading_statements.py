@@ -36,6 +36,12 @@ def game(**fields):
         SIX + "1. b3 {too\nstrong, e5} swap $1 (1... c3 (1... c2)\n2. c4) ; or d4\n2. a4",
         '[RED "3x3 fan"] [BLUE "c3 (po)"]\n5x5\nBlue b3 Red swap Red a4',
         '[Black "Ann"]\n[White "Bob"]\n1. b3 swap 2. d1',
+        '[Red "Ann"]\n[Blue "Bob"]\n1. b3 swap 2. d1',
+        SIX + '[Event "3x3 fans"]\n[Size "5"]\n[Game "4x4"]\n[RedElo "9"]\n[Odds ""]\nb3 swap a4',
+        SIX + '[TimeControl "3x3 byo-yomi"]\n[UTCDate "2024.05.03"]\nb3 swap a4',
+        '{"game": "Hex", "blackId": 7, "time_control": {"bank": 60}, "moves": "b3 swap d1"}',
+        "b3 (White wins)\nswap d1 White to move",
+        "Winner takes all\nNext: the final\nb3 swap d1\nWhite starts a ladder",
         '{"boardsize": 5, "moves": "b3 swap-pieces d1"}',
         'Saved: {"Size": "5x5", "id": 7, "played_at": 1, "moves": ["B3", "swap-sides", "a4"], "winner": null}',
         '[\n  {\n    "moves": ["b3", "swap", "d1"],\n    "to_move": "white"\n  }\n]',
@@ -55,6 +61,7 @@ def test_each_form_gives_the_same_game_and_only_six_means_swap_sides_by_swap(tex
     [
         SIX + "a1",
         '[White "Bob"]\n[Black "Ann"]\na1',
+        '[Red "Ann"]\n[Blue "Bob"]\na1',
         "Black: Ann\nWhite: Bob\nBlack: a1",
         "White: Bob, Black: Ann\na1",
         "Soldiers;Ann;\nT3rminators;Bob;\na1",
@@ -81,7 +88,24 @@ def test_escapes_in_a_tag_are_undone_and_controls_are_removed():
         (SIX + '[Result "*"]\n[Termination "unterminated"]\n1. a1 b1', None),
         (SIX + "1. a1 b1\nBlue resigns", RESIGNED),
         (SIX + '1. a1 b1\n[Result "0-1"]', RESIGNED),
+        (SIX + "[Result '0-1']\n1. a1 b1", RESIGNED),
+        (SIX + "[Result 0-1]\n1. a1 b1", RESIGNED),
+        (SIX + '[Result "0-1"]\n1. a1 b1 {Blue loses on time}\n0-1', TIMED_OUT),
+        (SIX + "1. a1 b1 {no time to think} 0-1", RESIGNED),
         ("Result: 0-1\n\na1 b1", RESIGNED),
+        ("a1 b1 0-1 (time)", TIMED_OUT),
+        ("a1 b1 W+T # a pity", TIMED_OUT),
+        ("a1 b1 (Black resigned)", RESIGNED),
+        ("a1 b1, White wins", NO_CAUSE),
+        ("a1 b1 # White wins", None),
+        ("a1 b1\nFinal score 0:1", RESIGNED),
+        ("a1 b1\nBlack gave up", RESIGNED),
+        ("a1 b1\nBlack gives up the corner", None),
+        ("a1 b1\nThe winner is White.", NO_CAUSE),
+        ("a1 b1\nLoser: Black", NO_CAUSE),
+        ("a1 b1\nAnn lost, White wins", NO_CAUSE),
+        ("a1\nGame aborted", Outcome(None, None, None)),
+        (game(status="aborted", reason="operator"), Outcome(None, EndReason.OPERATOR, None)),
         ("Ann - Bob 0-1\na1 b1", RESIGNED),
         ("a1 b1\nA close one\nW+T", TIMED_OUT),
         ("a1 b1\n0-1 (time)", TIMED_OUT),
@@ -112,10 +136,17 @@ def test_a_win_with_no_cause_is_not_given_one_when_it_is_written_drawn_or_review
     assert summarise(T3, NO_CAUSE, [], SECOND, loss) == "Soldiers lost with a forced win."
 
 
+def test_a_void_game_is_not_given_a_cause_either():
+    record = Record(T3.start(5).play("a1", "b1"), outcome=Outcome(None, None, None))
+    assert read(write_sgf(record)) == record
+    assert "Aborted. The record does not say why." in draw_svg(record)
+
+
 @pytest.mark.parametrize(
     "text",
     [
         "a1 b1\nWhite wins\n\nc1 b1\nGame 3\nd1 b1\n1-0",
+        "a1 b1 White wins\nc1 b1\nGame 3\nd1 b1 B+T",
         "Result: 0-1\n1. a1 b1\n\n1. c1 b1\n\nResult: 1-0\n1. d1 b1",
         f'{SIX}[Result "0-1"]\n\n1. a1 b1\n\n{SIX}\n{SIX}[Result "1-0"]\n\n1. d1 b1',
         f"{LINK}\n0-1\n\n{LINK}\n\nBlack wins\n{LINK}",
@@ -133,6 +164,9 @@ def test_each_result_goes_to_its_own_game(text):
     [
         ("White a1 Black b1", "", "", "a1 b1"),
         ("White moves first\na1 b1", "", "", "a1 b1"),
+        ("White starts\na1 b1", "", "", "a1 b1"),
+        ("First player: White\na1 b1\nNext: White", "", "", "a1 b1"),
+        (SIX + "1... a1 2. b1", "", "", "a1 b1"),
         ("First: H\na1", "", "", "a1"),
         ("5x5\nWhite to move", "", "", ""),
         ("Black stones: c3, c4\nWhite stones: e5\nWhite to play\na1", "c3 c4", "e5", "a1"),
@@ -153,6 +187,18 @@ def test_a_list_may_start_from_stones_or_with_white(text, black, white, moves):
         (SIX + '[FEN "5/5/2x2/5/5"]\na1', "'FEN: 5/5/2x2/5/5'"),
         (SIX + '[Variant "Y"]\na1', "'Variant: Y'"),
         ('[White "Ann"]\n[Black "Bob"]\n[Result "1-0"]\na1', "could mean either side"),
+        (SIX + '[Position "a1 b2"]\nc3', "'Position: a1 b2'"),
+        (SIX + '[Size "big"]\nc3', "'Size: big'"),
+        (SIX + '[Game "Y"]\nc3', "'Game: Y'"),
+        ("a1 b1\nAnn resigned", "'ann resigned' names no winner"),
+        ("a1 b1\nGame drawn", "No game of Hex is drawn"),
+        ("a1 b1 White to move", "says T3rminators to move"),
+        (game(winner_id=7), "The field 'winner_id' is not known"),
+        (game(resigned_at=7), "The field 'resigned_at' is not known"),
+        (game(grid="x.o"), "The field 'grid' is not known"),
+        (game(tags={"Result": "1-0"}), "The field 'tags' is not known"),
+        (game(mode="misere"), "'mode: misere'"),
+        (game(size=5, boardsize=7), "given twice"),
         ("Misère Hex\na1", "'misère hex'"),
         ("Setup: a1 b2\nc3", "'Setup: a1 b2'"),
         ("InitialBoard: \n  A B\n1 V .\nFirst: H\nMoves:\n 1. B1 (0 ms)", "'InitialBoard'"),

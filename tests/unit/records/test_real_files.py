@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from t3hex import T3, Refusal
+from t3hex import T3
 from t3hex.records import read_records
 from t3hex_cli.commands.studies.replay import replay
 
@@ -39,12 +39,8 @@ def test_a_saved_file_gives_its_board_turn_result_and_names(expected):
 def test_a_real_file_means_what_it_is_known_to_mean(expected):
     # Only the typed list states no size, so every other file must overrule this one.
     size = expected["size"] if "typed" in expected["file"] else 19
-    [result] = read_records((FOLDER / expected["file"]).read_bytes(), size=size)
-    if "refused" in expected:
-        assert isinstance(result, Refusal)
-        assert expected["refused"].removeprefix("starts from ") in result.message
-    else:
-        position = result.position
-        chain = None if position.winner is None else T3.side_names[position.winner]
-        assert (position.size, list(position.moves)) == (expected["size"], expected["moves"])
-        assert chain == expected["chain"]
+    [record] = read_records((FOLDER / expected["file"]).read_bytes(), size=size)
+    position = record.position
+    chain = None if position.winner is None else T3.side_names[position.winner]
+    assert (position.size, list(position.moves)) == (expected["size"], expected["moves"])
+    assert chain == expected["chain"]

@@ -19,8 +19,10 @@ _DIRECTIONS = {"v": Side.TOP_BOTTOM, "h": Side.LEFT_RIGHT}
 class Header:
     def __init__(self, statements: Iterable[Statement], *, dice: bool) -> None:
         self._statements = list(statements)
-        self._tagged = [each.colour for each in self._statements if each.is_tag and each.topic is Topic.NAME]
-        self.is_six = not dice and bool({"blue", "red"}.intersection(self._tagged))
+        named = [each for each in self._about(Topic.NAME) if each.tag]
+        self._tagged = [each.colour for each in named]
+        # Elsewhere Red moves first, and is named first.
+        self.is_six = not dice and (self._tagged[:1] == ["blue"] or any(each.tag == "RED" for each in named))
         self.colours = _SIX_COLOURS if self.is_six else COLOURS
 
     def start(self, referee: Referee) -> None:
@@ -44,7 +46,8 @@ class Header:
         """Takes a statement that follows the first move."""
         if statement.topic in (Topic.STONES, Topic.FIRST):
             raise bad_record("Set-up stones and the side that moves first must be stated above the moves.")
-        self._statements.append(statement)
+        is_result = statement.topic is Topic.SENTENCE and read_claim(statement.value)
+        self._statements.append(statement._replace(topic=Topic.RESULT) if is_result else statement)
 
     def finish(self, referee: Referee) -> Record:
         self._refuse_unread()

@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterator
 
 from t3hex.records.limits import at, bad_record, byte_length, check_length
+from t3hex.records.lists.fields import field_key, is_remark, read_size
 from t3hex.records.lists.move_lists import read_lists
 from t3hex.records.lists.statements import Statement, Topic, read_field
-from t3hex.records.lists.typed_lines import Line, read_moves, read_title
+from t3hex.records.lists.typed_lines import Line, read_moves
 from t3hex.records.record import Record
 from t3hex.refusals import Refusal, quoted
 
@@ -18,11 +19,6 @@ OBJECT = re.compile(
 )
 
 _NEXT_OBJECT = re.compile(r"[\s,\[\]]*+(?=\{)")
-# Any other field could change the game, so it is refused.
-_HARMLESS = re.compile(
-    r".*(?:id|date|time|timestamp|(?:ed|[^a-z])at|url|link|rating|elo|rank|comments?|notes?)"
-    r"|event|site|round|source|title|name|description|tags|version|created|you|rated|(?:unrated|void)reason"
-)
 
 Fields = list[tuple[str, object]]
 
@@ -66,7 +62,7 @@ def _lines(fields: Fields, number: int) -> list[Line]:
     title, moves = Line(number, 0, []), None
     seen: set[str] = set()
     for label, value in fields:
-        key = re.sub(r"[\W_]", "", label).lower()
+        key = field_key(label)
         if key in seen:
             raise bad_record(f"The field {quoted(label)} is given twice.")
         seen.add(key)
@@ -74,10 +70,8 @@ def _lines(fields: Fields, number: int) -> list[Line]:
             continue
         if key == "moves":
             moves = read_moves(_text(label, value))
-        elif key in ("size", "boardsize"):
-            if not (stated := read_title(f"size {_text(label, value)}")).size or stated.words:
-                raise bad_record(f"{quoted(_text(label, value))} is not a board size.")
-            title = title._replace(size=stated.size)
+        elif key == "size":
+            title = title._replace(size=read_size(_text(label, value)))
         else:
             dice = title.dice or (key == "variant" and "dice" in _text(label, value).lower())
             title = title._replace(dice=dice, statements=(*title.statements, *_statements(key, label, value)))
@@ -106,7 +100,11 @@ def _statements(key: str, label: str, value: object) -> Iterator[Statement]:
     elif key == "status":
         # "finished" needs a winner or a chain, as any stated ending does.
         yield Statement(Topic.ENDED, "") if value == "finished" else _field("result", value)
-    elif read_field(label, "") or not (_HARMLESS.fullmatch(key) or _HARMLESS.fullmatch(label.lower())):
+    elif isinstance(value, str) and (field := read_field(label, value)):
+        yield field
+    elif (
+        not is_remark(label) or read_field(label, "") or (key in ("game", "tags") and type(value) is _Object)
+    ):
         yield _field(label, value)
 
 

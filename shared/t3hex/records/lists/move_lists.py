@@ -105,7 +105,7 @@ class _Game:
             return number == 1 and (last > 1 or self._moves > 1 or bool(titles))
         gap = (titles[0] if titles else line).number - self._last_line
         if titles:
-            set_off = line.number - titles[0].number > 1
+            set_off = line.number - titles[0].number > 1 or not gap
             over = (
                 self.over or titles[0].states(Topic.RESULT) or (set_off and titles[0].states(Topic.SENTENCE))
             )

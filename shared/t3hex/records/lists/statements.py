@@ -4,8 +4,8 @@ import re
 from enum import Enum, auto
 from typing import NamedTuple
 
-from t3hex.records.referee import COLOURS, CONCESSIONS, OTHER_RULES
-from t3hex.records.results import DRAW, read_claim
+from t3hex.records.referee import COLOURS, CONCESSIONS, OTHER_GAMES, OTHER_RULES
+from t3hex.records.results import DRAW, VOID, read_claim
 
 
 class Topic(Enum):
@@ -15,7 +15,7 @@ class Topic(Enum):
     TURN = auto()
     RESULT = auto()
     SENTENCE = auto()
-    """Words like `Ann won`, which are a result only if their subject is a player."""
+    """Words like `Ann won`, which above the moves are a result only if their subject is a player."""
     CAUSE = auto()
     ENDED = auto()
     UNREAD = auto()
@@ -24,18 +24,18 @@ class Topic(Enum):
 
 
 class Statement(NamedTuple):
-    """`colour` says whose name or stones these are."""
+    """`colour` says whose name or stones these are. `tag` is the label, if this is a PGN tag."""
 
     topic: Topic
     value: str
     colour: str = ""
-    is_tag: bool = False
+    tag: str = ""
 
 
-_COLOUR = "|".join(colour for colour in COLOURS if len(colour) > 1)
+COLOUR = "|".join(colour for colour in COLOURS if len(colour) > 1)
 _TOPICS = {
-    Topic.NAME: re.compile(rf"(?:player)?({_COLOUR}|(?<=player)[12])(?:player|name)?"),
-    Topic.STONES: re.compile(rf"({_COLOUR})(?:stones|pieces)"),
+    Topic.NAME: re.compile(rf"(?:player)?({COLOUR}|(?<=player)[12])(?:player|name)?"),
+    Topic.STONES: re.compile(rf"({COLOUR})(?:stones|pieces)"),
     Topic.FIRST: re.compile(r"first(?:tomove|toplay)?"),
     Topic.TURN: re.compile(r"(?:side|player)?to(?:move|play)|turn|nextplayer"),
     Topic.RESULT: re.compile(r"result|winner|outcome"),
@@ -45,27 +45,44 @@ _TOPICS = {
 _SAYS_NOTHING = ("", "0", "no", "none", "false", "empty", "standard", "normal", "unterminated")
 _OUR_VARIANTS = re.compile(r"|standard|normal|t-?3|dice|(?:(?:standard|t-?3|dice)[ -]?)?hex\W*+[0-9x× ]*+")
 _LABELLED = re.compile(r"\W*+([^\W_][\w -]*+)[\"*]*+\s*+([:=,;])[\s\"*]*+(.*[^\s\",;]|)[\s\",;]*+")
-_TURN = re.compile(
-    rf"\b({_COLOUR})(?:(?: is| are)? to (?:move|play)|'s (?:move|turn)|( (?:moves?|plays?) first))\b"
-)
+_TURNS = {
+    Topic.FIRST: re.compile(
+        rf"\b({COLOUR}) (?:(?:moves?|plays?|go(?:es)?) first\b|(?:first|starts?|begins?|to start)\W*+$)"
+        rf"|^(?:starts?|starting(?: player| side)?|first (?:player|side|move)): ({COLOUR})\W*+$"
+    ),
+    Topic.TURN: re.compile(
+        rf"\b({COLOUR})(?:(?:(?: is| are)? to (?:move|play)|['\u2019]s (?:move|turn))\b|(?: is| moves)? next\W*+$)"
+        rf"|^next(?: move| side)?: ({COLOUR})\W*+$"
+    ),
+}
+_RESULT_LEAD = re.compile(r"\A(?:(?:final )?(?:result|score)\W++|(?:the )?game (?:was |is )?(?:an? )?)")
 _PAIRING = re.compile(r"([^,:;]+?) (vs?\.?|-) ([^,:;]+?)(?:[,:]? (1-0|0-1))?")
 _NEXT_LABEL = re.compile(r"[,;|] ?(?=[A-Za-z][A-Za-z ]{1,20}:)")
 _CELL = re.compile(r"\b[a-s][0-9]{1,2}\b")
 _LAST_CLAUSE = re.compile(r".*[,.;:!] (?=.*\b(?:wins?|won|los[et]s?)\b)")
 # `Black wins on time` is a result, and `Black wins the ladder` is a remark.
 _ENDING = re.compile(
-    r"(?:los[et]s?)?(?: the game)?(?:\W*+| (?:by|on|after|\(|[01]-).*)|(?:resign|forfeit|ran|timed).*"
+    r"(?:los[et]s?)?(?: the game)?(?:\W*+| (?:by|on|after|\(|[01]-).*)"
+    r"|(?:resign|forfeit|ran|time).*|(?:concede[sd]|g[ia]ves? up)\W*+"
 )
 _LONGEST_SENTENCE = 200
 _SWAP_RULE = re.compile(r"swap: [01]")
 
 
+def key_of(label: str) -> str:
+    return re.sub(r"[\W_]", "", label).lower()
+
+
 def read_field(label: str, value: str) -> Statement | None:
     """Returns None if the label is not known."""
-    key, value = re.sub(r"[\W_]", "", label).lower(), value.strip()
+    key, value = key_of(label), value.strip()
+    if key in ("game", "gametype", "type", "mode") and OTHER_GAMES.search(value):
+        return Statement(Topic.UNREAD, f"{label}: {value}")
     if key in ("variant", "rules"):
-        ours = _OUR_VARIANTS.fullmatch(value.lower()) if key == "variant" else not OTHER_RULES.search(value)
+        ours = _OUR_VARIANTS.fullmatch(value.lower()) if key == "variant" else not OTHER_GAMES.search(value)
         return Statement(Topic.NOTHING if ours else Topic.UNREAD, f"{label}: {value}")
+    if key == "loser":
+        return Statement(Topic.RESULT, value and f"{value} lost")
     for topic, pattern in _TOPICS.items():
         if not (match := pattern.fullmatch(key)):
             continue
@@ -101,15 +118,16 @@ def _labelled(line: str) -> Statement | None:
 
 
 def _statements(line: str, *, has_moves: bool) -> tuple[Statement, ...]:
-    text = line.lower().strip('"*')
+    text = line.lower().strip('"*()[]')
     if field := _labelled(line):
         return () if has_moves and field.topic is Topic.NAME else (field,)
     if len(line) > _LONGEST_SENTENCE:
         return ()
     if _SWAP_RULE.fullmatch(text):
         return (Statement(Topic.NOTHING, line),)
-    if ((claim := read_claim(text)) and claim.is_notation) or DRAW.fullmatch(text.rstrip(".")):
-        return (Statement(Topic.RESULT, text),)
+    result = _RESULT_LEAD.sub("", text).strip(".'")
+    if ((claim := read_claim(result)) and claim.is_notation) or DRAW.fullmatch(result) or result in VOID:
+        return (Statement(Topic.RESULT, result),)
     if (pairing := _PAIRING.fullmatch(line)) and (pairing[4] or (pairing[2] != "-" and not has_moves)):
         names = Statement(Topic.NAME, pairing[1], "b"), Statement(Topic.NAME, pairing[3], "w")
         return (*names, Statement(Topic.RESULT, pairing[4] or ""))
@@ -117,10 +135,11 @@ def _statements(line: str, *, has_moves: bool) -> tuple[Statement, ...]:
 
 
 def _sentence(text: str) -> tuple[Statement, ...]:
-    if OTHER_RULES.search(text) and text != "rex":
+    if OTHER_RULES.search(text):
         return (Statement(Topic.UNREAD, text),)
-    if turn := _TURN.search(text):
-        return (Statement(Topic.FIRST if turn[2] else Topic.TURN, turn[1]),)
+    for topic, pattern in _TURNS.items():
+        if turn := pattern.search(text):
+            return (Statement(topic, turn[1] or turn[2]),)
     earlier = _LAST_CLAUSE.match(text)
     clause = text[earlier.end() :] if earlier else text
     if not (claim := read_claim(clause)) or not _ENDING.fullmatch(claim.cause):

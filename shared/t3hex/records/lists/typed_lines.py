@@ -39,6 +39,7 @@ _WORD = re.compile(
 )
 _CELL = re.compile(r"[a-s][0-9]{1,2}")
 _CELLS = re.compile(r"(?>[a-s][0-9]{1,2})++")
+_TAIL = re.compile(r"(?:[a-s][0-9]{1,2}|swap)\b((?:(?![a-s][0-9]|swap).){2,100}+)\Z", re.IGNORECASE)
 _TYPO = re.compile(r"(?!t3$)(?:[a-z]{1,2} ?[0-9]{1,3}[a-z]?|[0-9]{1,2}[a-z])")
 
 
@@ -65,12 +66,12 @@ class Line(NamedTuple):
 def read_lines(text: str, number: int = 1) -> Iterator[Line]:
     """Yields the parsed lines and links, skipping lines that say nothing. `number` is that of the first line."""
     # A file can hold millions of lines only if they are short, and short lines repeat, so cache them.
-    read, offset = cache(_read_line), 0
+    read, offset = cache(_read_row), 0
     for link in (*LINK.finditer(text), None):
         rows = text[offset : link.start() if link else None].split("\n")
         # Text on the same line as a link is its caption.
         for index in range(bool(offset), len(rows) - bool(link)):
-            if (line := read(rows[index])).words or line.heading or line.dice or line.statements:
+            for line in read(rows[index], index + 1 == len(rows) or not rows[index + 1].strip()):
                 yield Line(number + index, *line[1:])
         if link:
             number += len(rows) - 1
@@ -99,6 +100,19 @@ def _caption(before: str, after: str) -> tuple[Statement, ...]:
     before = re.sub(r"(?:https?://)?(?:www\.)?\Z", "", before[-_LONGEST_STATEMENT:])
     parts = (part.strip(" \t,;:()[]<>") for part in (before, after) if "://" not in part)
     return tuple(each for part in parts for each in read_statements(part, has_moves=False))
+
+
+def _read_row(typed: str, ends_paragraph: bool) -> tuple[Line, ...]:
+    """A result or a turn after the last move, as in `a1 b1 W+T`, becomes a line of its own."""
+    line = _read_line(typed)
+    row = _REMARK.sub(" ", typed) if line.words and line.length <= MAX_BYTES else ""
+    if tail := _TAIL.search(row, max(0, len(row) - _LONGEST_STATEMENT)):
+        ending, moves = _read_line(tail[1].lstrip(" \t.-")), _read_line(row[: tail.start(1)])
+        # Between moves, `(White wins)` is a verdict on the position.
+        is_remark = tail[1].lstrip().startswith("(") and not ends_paragraph
+        if moves.moves and ending.states(Topic.RESULT, Topic.SENTENCE, Topic.TURN) and not is_remark:
+            return moves._replace(length=line.length), ending._replace(length=0)
+    return (line,) if line.words or line.heading or line.dice or line.statements else ()
 
 
 def _read_line(typed: str) -> Line:
