@@ -39,7 +39,7 @@ def game(**fields):
         '[Red "Ann"]\n[Blue "Bob"]\n1. b3 swap 2. d1',
         SIX + '[Event "3x3 fans"]\n[Size "5"]\n[Game "4x4"]\n[RedElo "9"]\n[Odds ""]\nb3 swap a4',
         SIX + '[TimeControl "3x3 byo-yomi"]\n[UTCDate "2024.05.03"]\nb3 swap a4',
-        '{"game": "Hex", "blackId": 7, "time_control": {"bank": 60}, "moves": "b3 swap d1"}',
+        '{"game": "Hex", "blackId": 7, "remarks": "", "time_control": {"bank": 60}, "moves": "b3 swap d1"}',
         "b3 (White wins)\nswap d1 White to move",
         "Winner takes all\nNext: the final\nb3 swap d1\nWhite starts a ladder",
         '{"boardsize": 5, "moves": "b3 swap-pieces d1"}',
@@ -164,6 +164,7 @@ def test_each_result_goes_to_its_own_game(text):
     [
         ("White a1 Black b1", "", "", "a1 b1"),
         ("White moves first\na1 b1", "", "", "a1 b1"),
+        ("\x1b[32mWhite moves first\x1b[0m\na1 b1", "", "", "a1 b1"),
         ("White starts\na1 b1", "", "", "a1 b1"),
         ("First player: White\na1 b1\nNext: White", "", "", "a1 b1"),
         (SIX + "1... a1 2. b1", "", "", "a1 b1"),

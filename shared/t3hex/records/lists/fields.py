@@ -12,7 +12,7 @@ _REMARK = re.compile(
     rf"(?:{COLOUR}|[12]|game|match|player|user|event|tournament|utc|time|rating|ply|move|last"
     r"|start(?:ed)?|end(?:ed)?|finished|created|updated|played|saved){0,3}"
     r"(?:id|uuid|date|time|timestamp|at|url|link|rating|elo|rank|diff|title|name|team|type|control|clock|count"
-    r"|comments?|notes?|description|tags|event|tournament|site|round|section|stage|mode|opening|annotator"
+    r"|comments?|notes?|remarks?|description|tags|event|tournament|site|round|section|stage|mode|opening|annotator"
     r"|source|application|version|created|duration|game)"
     r"|you|rated|(?:unrated|void)reason"
 )

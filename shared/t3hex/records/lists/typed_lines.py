@@ -16,7 +16,7 @@ from t3hex.refusals import quoted
 
 NUMBER = re.compile(r"[0-9]{1,4}")
 
-_INVISIBLE = re.compile(r"[\x00\x1a\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
+_INVISIBLE = re.compile(r"\x1b\[[0-9;]*+m|[\x00\x1a\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 _DASH = re.compile(r"[\u2010-\u2015\u2212]")
 _SIZE = re.compile(
     r"(?:\b(?:board ?size|size|board)[\s:=,;\"]*+)?\b([0-9]{1,3}) ?[x×] ?([0-9]{1,3})\b(?: board\b)?"
