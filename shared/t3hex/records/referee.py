@@ -131,7 +131,7 @@ class Referee:
         elif self._declared and self._declared.winner is not winner:
             raise bad_record("The record states two results, with different winners.")
         else:
-            self._declared = Outcome(winner, reason, reason and winner.other)
+            self._declared = Outcome(winner, reason, winner.other if reason else None)
 
     def abort(self, reason: EndReason | None) -> None:
         """Applies a void result. Only a side that has not begun can have caused it, by resigning or on time."""

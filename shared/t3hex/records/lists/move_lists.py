@@ -71,11 +71,9 @@ class _Game:
         self._header = Header((each for line in opening for each in line.statements), dice=dice)
         place = f"Line {self._first_line}"
         try:
+            moves: list[tuple[str, Side | None]] = []
             if self._link is None:
-                referee, moves = (
-                    Referee(DICE if dice else T3, *(stated or (None if dice else size, None))),
-                    [],
-                )
+                referee = Referee(DICE if dice else T3, *(stated or (None if dice else size, None)))
             else:
                 referee, moves = read_link(self._link)
             self._referee = referee
