@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 
 import click
+from click.core import ParameterSource
 
 from t3hex.client.rpc.transport import DEFAULT_PORT, split_address
 from t3hex.refusals import Refusal
@@ -28,7 +29,7 @@ _METRICS_PORT = 9464
 data_option = click.option(
     "--data",
     type=click.Path(file_okay=False, path_type=Path),
-    default=default_data_folder,
+    callback=lambda _context, _option, folder: folder or default_data_folder(),
     help="Where games, keys and logs are kept.",
 )
 
@@ -49,7 +50,7 @@ def _host(_context: click.Context, _option: click.Parameter, text: str | None) -
 @click.option("--public", metavar="HOST", callback=_host, help="Serve other machines at this name, with TLS.")
 @click.option("--cert", type=_FILE, envvar="T3HEX_TLS_CERT", help="Your own certificate chain, as PEM.")
 @click.option("--key", type=_FILE, envvar="T3HEX_TLS_KEY", help="The certificate's key.")
-@click.option("--port", type=_PORT, help=f"The gRPC port.  [default: {DEFAULT_PORT}]")
+@click.option("--port", type=_PORT, default=DEFAULT_PORT, show_default=True, help="The gRPC port.")
 @click.option(
     "--web-port",
     type=_PORT,
@@ -62,7 +63,7 @@ async def up(
     public: str | None,
     cert: Path | None,
     key: Path | None,
-    port: int | None,
+    port: int,
     web_port: int | None,
     replicas: int,
 ) -> None:
@@ -70,7 +71,10 @@ async def up(
     if (cert is None) != (key is None):
         raise click.UsageError("--cert and --key go together, as do T3HEX_TLS_CERT and T3HEX_TLS_KEY.")
     certificate = Certificate(cert, key) if cert and key else None
-    grpc = _chosen("T3HEX_LISTEN", "--port", port, EVERY_HOST if public else HOST, DEFAULT_PORT)
+    port_given = click.get_current_context().get_parameter_source("port") is not ParameterSource.DEFAULT
+    grpc = _chosen(
+        "T3HEX_LISTEN", "--port", port if port_given else None, EVERY_HOST if public else HOST, DEFAULT_PORT
+    )
     metrics = _if_chosen_or_free("T3HEX_METRICS_LISTEN", None, _METRICS_PORT if public else 0)
     if public:
         host = PublicHost(
