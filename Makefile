@@ -28,7 +28,7 @@ test: programs zen ## Set everything up and run the tests (ARGS go to pytest; WO
 tools: $(VENV)/installed-dev programs ## Install what the checks need
 
 programs: ## Install the missing programs that some tests need (as root on Debian)
-	-@tests/install.sh chromium-headless-shell,chromium curl jq ps:procps pgbouncer
+	-@tests/install.sh chromium-headless-shell,chromium firefox-esr,firefox curl jq ps:procps pgbouncer
 
 zen: $(VENV)/installed-dev ## Compile Zen
 	$(BIN)/t3hex compile

@@ -1,7 +1,9 @@
+from contextlib import AsyncExitStack
+
 import pytest
 
 from tests.browser.relay import relay_to
-from tests.browser.visitors import Visitor, chromium
+from tests.browser.visitors import Visitor, chromium, firefox
 from tests.support.stacks import steady_platform
 
 
@@ -13,9 +15,30 @@ async def site(servers):
 
 
 @pytest.fixture(scope="module")
-async def browser():
-    async with chromium() as running:
-        yield running
+async def browsers():
+    """Launches each browser when a test first wants it."""
+    running = {}
+    async with AsyncExitStack() as held:
+
+        async def launched(engine):
+            if engine not in running:
+                running[engine] = await held.enter_async_context(
+                    {"chromium": chromium, "firefox": firefox}[engine]()
+                )
+            return running[engine]
+
+        yield launched
+
+
+@pytest.fixture
+def engine():
+    """A test runs in Firefox too by parametrizing this."""
+    return "chromium"
+
+
+@pytest.fixture
+async def browser(browsers, engine):
+    return await browsers(engine)
 
 
 @pytest.fixture

@@ -15,10 +15,14 @@ from tests.support.stacks import eventually
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
 PATIENCE_MS = 60_000
+CUT_OFF = "ERR_CONNECTION|ERR_EMPTY_RESPONSE|ERR_INCOMPLETE_CHUNKED|ERR_INTERNET_DISCONNECTED|closed before"
 
 _MOST_TABS = 40
 _SIGN_IN = "t3hex.sign-in"
 _STILL = {"reduced_motion": "reduce"}  # With no GPU, a spinner takes much of a core.
+_STILL_PREFERENCES = {"ui.prefersReducedMotion": 1}  # Firefox cannot emulate media features.
+# Firefox reports a socket that fails, and a rejection that the page's `unhandledrejection` listener has handled.
+_HANDLED = re.compile("Firefox can.t establish|The connection to ws://|AbortError: |Refusal: ")
 _AXE = Path(__file__).parent / "node_modules/axe-core/axe.min.js"
 _BROWSERS = (
     "chromium-headless-shell",
@@ -27,6 +31,8 @@ _BROWSERS = (
     "google-chrome",
 )  # The lightest first.
 _OFFLINE_FLAGS = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
+# The tests reach their servers by IP address, so turning DNS off stops only Firefox's own background requests.
+_OFFLINE_PREFERENCES = {"network.dns.disabled": True, "network.proxy.type": 0, "network.trr.mode": 5}
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -38,6 +44,22 @@ async def chromium():
     async with (
         async_playwright() as playwright,
         await playwright.chromium.launch(executable_path=program, args=_OFFLINE_FLAGS) as browser,
+    ):
+        yield browser
+
+
+@asynccontextmanager
+async def firefox():
+    """An ordinary Firefox, driven by WebDriver BiDi. Playwright's default would need its own patched build."""
+    program = shutil.which("firefox-esr") or shutil.which("firefox")
+    assert program, "The browser tests need Firefox on the PATH."
+    async with (
+        async_playwright() as playwright,
+        await playwright.firefox.launch(
+            channel="moz-firefox",
+            executable_path=program,
+            firefox_user_prefs=_OFFLINE_PREFERENCES | _STILL_PREFERENCES,
+        ) as browser,
     ):
         yield browser
 
@@ -76,10 +98,19 @@ class Visitor:
 
     @classmethod
     async def arrive(cls, browser, url, **device):
-        context, errors = await browser.new_context(base_url=url, **_STILL, **(device or DESKTOP)), []
+        in_firefox, errors = browser.browser_type.name == "firefox", []
+        context = await browser.new_context(
+            base_url=url, **({} if in_firefox else _STILL), **(device or DESKTOP)
+        )
+
+        def note_error(raised):
+            text = str(raised.error.stack or raised.error)
+            if not (in_firefox and _HANDLED.match(text)):
+                errors.append(text)
+
         context.set_default_timeout(PATIENCE_MS)
         context.on("console", lambda message: message.type == "error" and errors.append(message.text))
-        context.on("weberror", lambda error: errors.append(str(error.error.stack or error.error)))
+        context.on("weberror", note_error)
         context.on(
             "request", lambda request: request.url.startswith(url) or errors.append(f"loaded {request.url}")
         )
@@ -171,6 +202,10 @@ class Visitor:
         return self.page.get_by_role("region", name="(you)")
 
     @property
+    def toast(self):
+        return self.page.locator(".toasts")
+
+    @property
     def spoken(self):
         return self.page.get_by_role("log")
 
@@ -204,6 +239,10 @@ class Visitor:
         while await self.await_turn():
             await self.place(await self.page.locator(".stage .legal").first.get_attribute("data-cell"))
 
+    async def resign(self, yes="Resign"):
+        await self.button("Resign").click()
+        await self.page.get_by_role("dialog").get_by_role("button", name=yes).click()
+
     async def fill_in(self, form, **values):
         form_element = self.page.get_by_role("form", name=form)
         for name, value in values.items():
@@ -219,7 +258,7 @@ class Visitor:
         raise AssertionError(f"The Tab key does not reach {target}.")
 
     async def require_accessible(self):
-        """In light and dark, axe-core finds nothing serious, and nothing sticks out sideways."""
+        """In light and dark, axe-core finds nothing serious, and nothing sticks out sideways. Only in Chromium."""
         if not await self.page.evaluate("'axe' in window"):
             # axe can reach no verdict on the contrast of text in a drawing, and takes seconds to say so.
             rules = [{"id": "color-contrast", "selector": ":not(svg *)"}]
