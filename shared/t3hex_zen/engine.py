@@ -9,7 +9,7 @@ from t3hex.rules import Variant
 from t3hex_zen import exact
 from t3hex_zen.encoding import model_of
 from t3hex_zen.master import master_move
-from t3hex_zen.openings import book_move
+from t3hex_zen.openings import book_move, is_opening
 from t3hex_zen.prover import Prover
 from t3hex_zen.search import Search
 from t3hex_zen.tactics import blocks, living_moves, wins_in_one
@@ -36,10 +36,9 @@ def choose_move(
 def _t3_move(
     position: Position, level: Zen, random: Random, keep_thinking: Callable[[], bool], swap: bool
 ) -> str:
-    is_opening = len(position.moves) < 2
-    if level is Zen.MASTER and position.size <= exact.LARGEST_SIZE and (swap or not is_opening):
+    if level is Zen.MASTER and position.size <= exact.LARGEST_SIZE and (swap or not is_opening(position)):
         return exact.exact_move(position, random)
-    if swap and is_opening and (move := book_move(position, random)):
+    if swap and is_opening(position) and (move := book_move(position, random)):
         return move
     if level is Zen.MASTER:
         return master_move(position, random, keep_thinking, Prover())

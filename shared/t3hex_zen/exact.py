@@ -8,6 +8,7 @@ from random import Random
 from t3hex import SWAP, Position
 from t3hex_zen.encoding import grid_of, mover, mover_first
 from t3hex_zen.kernels.solver import NO_LIMIT, new_stack, quickest_wins, winning_cells
+from t3hex_zen.openings import is_opening
 from t3hex_zen.tactics import blocks
 
 LARGEST_SIZE = 4
@@ -15,12 +16,12 @@ LARGEST_SIZE = 4
 
 def exact_move(position: Position, random: Random) -> str:
     """The quickest win if there is one, and otherwise the move that is hardest to answer."""
-    if not position.moves:
+    if is_opening(position) and not position.moves:
         return random.choice(_hardest_openings(position))
     cells, _ = _quickest_wins(position)
     if cells:
         return random.choice(list(position.board.named(cells)))
-    if len(position.moves) == 1:
+    if is_opening(position):
         return SWAP  # It hands the Soldiers the mirror image of this lost position.
     after = {move: position.after(mover(position), move) for move in blocks(position) or position.legal_moves}
     moves = _least(after, lambda move: _winning_answers(after[move]))

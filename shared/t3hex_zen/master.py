@@ -9,7 +9,7 @@ from t3hex_zen.encoding import grid_of, mover, mover_first, word
 from t3hex_zen.kernels.bitboard import distance
 from t3hex_zen.kernels.solver import new_stack, winning_cells
 from t3hex_zen.prover import Line, Prover
-from t3hex_zen.tactics import blocks
+from t3hex_zen.tactics import blocks, wins_in_one
 
 ALWAYS_SOLVED = 6
 """Up to this size the search runs until it has a proof, whatever the clock says."""
@@ -60,7 +60,15 @@ def _straightest_win(line: Line, keep_thinking: Callable[[], bool]) -> str:
 
     if wins := [move for move, sequel in sequels.items() if sequel.is_lost]:
         return min(wins, key=length)
-    return min(line.proven_wins, key=lambda move: _distance(line.position, [move], line.cells))
+    return plain_win(line)
+
+
+def plain_win(won: Line) -> str:
+    """A winning move that takes no more search: one that finishes, or the proven one that gets closest to that."""
+    if wins := wins_in_one(won.position):
+        return wins[0]
+    cells = won.cells
+    return min(won.proven_wins, key=lambda move: _distance(won.position, [move], cells))
 
 
 def _distance(position: Position, moves: list[str], cells: list[str]) -> int:

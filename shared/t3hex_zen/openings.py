@@ -65,6 +65,11 @@ def close_openings(board: Board) -> tuple[str, ...]:
     )
 
 
+def is_opening(position: Position) -> bool:
+    """Whether the swap is still to be decided. A position that was set up has no swap."""
+    return len(position.moves) < 2 and not (position.start or position.variant.has_dice)
+
+
 def book_move(position: Position, random: Random) -> str | None:
     if not position.moves:
         return random.choice(close_openings(position.board))

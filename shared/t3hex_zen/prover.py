@@ -110,8 +110,8 @@ class Line(NamedTuple):
 
     @property
     def winners_cells(self) -> list[str]:
-        """In a lost position, all the empty cells that the other side needs, its captured ones included."""
-        return self._cells_in(self._node["carrier"] | self._node["other"])
+        """In a proven position, all the empty cells that the winner needs, its captured ones included."""
+        return self._cells_in(self._node["carrier"] | self._node["own" if self.is_won else "other"])
 
     @property
     def priors(self) -> dict[str, float]:

@@ -1,6 +1,6 @@
 """The best moves in a position, with their chances."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from random import Random
 from typing import Protocol
 
@@ -8,11 +8,13 @@ from t3hex import SWAP, Position
 from t3hex.analysis import Analysis, Outlook
 from t3hex.analysis.outlooks import LOST, WON
 from t3hex.analysis.scope import require_in_scope
+from t3hex.analysis.surveys import Survey
 from t3hex.rules import Roll
 from t3hex_zen.encoding import mover
 from t3hex_zen.master import ALWAYS_SOLVED
-from t3hex_zen.openings import close_openings, winning_openings
+from t3hex_zen.openings import close_openings, is_opening, winning_openings
 from t3hex_zen.prover import MOST_NODES, Prover
+from t3hex_zen.studies.cell_study import CellStudy
 from t3hex_zen.studies.playout_study import PlayoutStudy
 from t3hex_zen.studies.proof_study import ProofStudy
 
@@ -44,26 +46,38 @@ class Analyst:
         side = mover(position)
         if known := _solved_opening(position):
             return known
-        if self._prover.free_nodes < MOST_NODES // 2:
-            self._prover = Prover()
+        self._make_room()
         sequels = _sequels(position, including) if including and including != SWAP else []
         studies = [self._study(each) for each in (position, *sequels)]
-        while any([study.advance() for study in studies]) and keep_thinking():  # noqa: C419
-            pass
-
+        _think(studies, keep_thinking)
         outlook, moves = studies[0].analysis()
         if including and sequels and not (including in moves and moves[including].proven):
             results = [study.analysis().outlook for study in studies[1:]]
             ours = [r if p.to_move is side else r.opposite for r, p in zip(results, sequels, strict=True)]
             moves[including] = _either(ours[0], ours[-1])
-        if SWAP in position.legal_moves:
-            moves = _with_the_swap(position, moves)
-        elif not position.moves and not position.variant.has_dice:
-            moves = {move: min(value, value.opposite) for move, value in moves.items()}
-        moves = dict(sorted(moves.items(), key=lambda item: item[1], reverse=True))
-        best = next(iter(moves.values()))
-        is_all_lost = outlook == LOST or len(moves) == len(position.legal_moves)
-        return Analysis(Outlook.estimate(0) if best == LOST and not is_all_lost else best, moves)
+        return _concluded(position, outlook, moves)
+
+    def survey(self, position: Position, keep_thinking: Callable[[], bool]) -> Survey:
+        """Like `analyse`, but with a value for every move, and the connections behind the proven ones."""
+        require_in_scope(position.variant, position.size)
+        if known := _solved_opening(position):
+            return Survey(known, None, {})
+        if position.variant.has_dice:
+            playouts = PlayoutStudy(position, self._random, every_move=True)
+            _think([playouts], keep_thinking)
+            return Survey(_concluded(position, *playouts.analysis()), None, {})
+        self._make_room()
+        study = CellStudy(self._prover.line(position))
+        _think([study], keep_thinking)
+        analysis = _concluded(position, *study.analysis())
+        if not is_opening(position):
+            return Survey(analysis, study.connection(), study.connections())
+        # The prover knows nothing of the swap, so its connections hold only once that has been declined.
+        return Survey(analysis, None, study.connections() if position.moves else {})
+
+    def _make_room(self) -> None:
+        if self._prover.free_nodes < MOST_NODES // 2:
+            self._prover = Prover()
 
     def _study(self, position: Position) -> Study:
         if position.variant.has_dice:
@@ -71,9 +85,26 @@ class Analyst:
         return ProofStudy(self._prover.line(position))
 
 
+def _think(studies: Sequence[Study], keep_thinking: Callable[[], bool]) -> None:
+    while any([study.advance() for study in studies]) and keep_thinking():  # noqa: C419
+        pass
+
+
+def _concluded(position: Position, outlook: Outlook, moves: dict[str, Outlook]) -> Analysis:
+    """Allows for the swap, and puts the best move first."""
+    if SWAP in position.legal_moves:
+        moves = _with_the_swap(position, moves)
+    elif is_opening(position):
+        moves = {move: min(value, value.opposite) for move, value in moves.items()}
+    moves = dict(sorted(moves.items(), key=lambda item: item[1], reverse=True))
+    best = next(iter(moves.values()))
+    is_all_lost = outlook == LOST or len(moves) == len(position.legal_moves)
+    return Analysis(Outlook.estimate(0) if best == LOST and not is_all_lost else best, moves)
+
+
 def _solved_opening(position: Position) -> Analysis | None:
     """Answers a small board's opening from the book. A partial search would favour the moves that it missed."""
-    if position.variant.has_dice or position.size > ALWAYS_SOLVED or len(position.moves) > 1:
+    if position.size > ALWAYS_SOLVED or not is_opening(position):
         return None
     if not position.moves:
         return Analysis(LOST, dict.fromkeys((*close_openings(position.board), *position.legal_moves), LOST))

@@ -17,10 +17,11 @@ _LOOKED_AT = 0.02
 class PlayoutStudy(Search):
     """Searches every legal move, and reports each one's win rate."""
 
-    def __init__(self, position: Position, random: Random) -> None:
+    def __init__(self, position: Position, random: Random, *, every_move: bool = False) -> None:
         model = model_of(position.board, dice=True, closed_centre=True)
         super().__init__(position, position.legal_moves, model, random)
         self._wins = wins_in_one(position)
+        self._least_share = 0 if every_move else _LOOKED_AT
 
     def advance(self) -> bool:
         """Runs one batch. Returns False once the root is proven or the playout limit is reached."""
@@ -38,7 +39,7 @@ class PlayoutStudy(Search):
             move = self._board.cells[int(tree.cell[child])]
             if tree.winner[child] != UNPROVEN:
                 moves[move] = WON if tree.winner[child] == self._root.side else LOST
-            elif tree.visits[child] >= _LOOKED_AT * tree.visits[favourite]:
+            elif tree.visits[child] >= self._least_share * tree.visits[favourite]:
                 moves[move] = Outlook.estimate(min(self._rate(child), self._rate(favourite)))
         return Analysis(max(moves.values()), moves)
 

@@ -21,7 +21,7 @@ class ProofStudy:
         line = self._line
         if line.is_lost:
             return False
-        if line.position.moves and not line.is_won:
+        if any(line.position.pieces) and not line.is_won:
             return line.advance() or line.is_won
         if not self._sequels:
             self._sequels = {move: line.after(move) for move in line.cells if move not in self._wins}
@@ -36,7 +36,7 @@ class ProofStudy:
         line = self._line
         if line.is_lost:
             return Analysis(LOST, dict.fromkeys(_stubborn_first(line), LOST))
-        moves = {move: _outlook(sequel).opposite for move, sequel in self._sequels.items()}
+        moves = {move: outlook_of(sequel).opposite for move, sequel in self._sequels.items()}
         if line.is_won:
             moves = dict.fromkeys((*self._wins, *line.proven_wins), WON) | {
                 move: value for move, value in moves.items() if move not in line.proven_wins
@@ -48,11 +48,11 @@ class ProofStudy:
     def _estimates(self) -> dict[str, Outlook]:
         """Estimates the searched moves, capped at the most visited one, whose value is the most reliable."""
         favourite, *rest = self._line.open_moves
-        best = _outlook(self._line.after(favourite)).opposite
+        best = outlook_of(self._line.after(favourite)).opposite
         best = best if best != LOST else Outlook.estimate(0)
         tried = (move for move in rest if self._line.tries(move) >= _LOOKED_AT)
         return {favourite: best} | {
-            move: min(best, _outlook(self._line.after(move)).opposite) for move in tried
+            move: min(best, outlook_of(self._line.after(move)).opposite) for move in tried
         }
 
 
@@ -62,5 +62,5 @@ def _stubborn_first(lost: Line) -> list[str]:
     return sorted(lost.cells, key=lambda move: (-lost.tries(move), move not in live, move not in needed))
 
 
-def _outlook(line: Line) -> Outlook:
+def outlook_of(line: Line) -> Outlook:
     return Outlook(line.chance, True) if line.is_proven else Outlook.estimate(line.chance)
