@@ -28,6 +28,8 @@ class ReviewedMove(NamedTuple):
     better_moves: dict[str, Outlook]
     luck: float = 0.0
     """How much the roll just before this move changed the mover's chance."""
+    comment: str = ""
+    """What there is to learn from the move, as a sentence."""
 
     @property
     def top_bottom_chance(self) -> float:
@@ -56,3 +58,13 @@ class Review(NamedTuple):
     winner: Side | None
     loss: Loss | None
     summary: str
+
+    @property
+    def retry_ply(self) -> int | None:
+        """The move to try again from: the one that lost the game, or else the loser's first."""
+        if self.winner is None or self.loss is None:
+            return None
+        own = [move.ply for move in self.moves if move.side is not self.winner]
+        if self.loss.cause is LossCause.ENDED_AHEAD:
+            return max(own, default=None)
+        return min((ply for ply in own if ply >= (self.loss.ply or 0)), default=max(own, default=None))

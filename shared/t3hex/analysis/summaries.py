@@ -25,7 +25,11 @@ def summarise(
         ending = "lost" if outcome and outcome.reason is None else ending
         return f"{hedge}{loser} {ending} {'with a forced win' if loss.proven else 'while ahead'}."
     if loss.ply is None:
-        return f"{hedge}{loser} never had {'a forced win' if loss.proven else 'the lead'}."
+        sentence = f"{hedge}{loser} never had {'a forced win' if loss.proven else 'the lead'}."
+        if not loss.proven or len(moves) < 2 or moves[0].side is winner:
+            return sentence
+        answer = f"{variant.side_names[winner].capitalize()} answered {moves[0].move} with {moves[1].move}"
+        return f"{sentence} {answer}, and never let the win go."
     move = moves[loss.ply - 1]
     if loss.cause is LossCause.ROLL:
         return f"{hedge}{loser} lost the game by the roll before move {move.ply}."

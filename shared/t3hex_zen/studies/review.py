@@ -4,10 +4,12 @@ from collections.abc import Callable, Sequence
 
 from t3hex import Position, Side
 from t3hex.analysis import Analysis, Judgement, Loss, LossCause, Outlook, Review, ReviewedMove
+from t3hex.analysis.comments import comment_on, finishing_moves
 from t3hex.analysis.outlooks import LOST, WON
 from t3hex.analysis.summaries import summarise
 from t3hex.log.events import Outcome
 from t3hex.records import Record
+from t3hex_zen.openings import close_openings, is_opening
 from t3hex_zen.studies.analysis import Analyst
 
 _CLEARLY_BETTER = 0.1
@@ -45,7 +47,7 @@ class Reviewer:
 
 def judge(game: Position, outcome: Outcome | None, analyses: Sequence[Analysis]) -> Review:
     """Judges every move, given an analysis of the position before each one."""
-    moves = []
+    moves, positions = [], Record(game).positions()
     previous, previous_side = _EVEN, Side.TOP_BOTTOM
     for index, (found, after) in enumerate(_outlooks(game, analyses)):
         side, move = game.movers[index], game.moves[index]
@@ -57,7 +59,10 @@ def judge(game: Position, outcome: Outcome | None, analyses: Sequence[Analysis])
         judgement = _judgement(before if after.proven else found, after)
         luck = before.chance - handed.chance if _is_rolled_for(game, index) else 0.0
         better = _better_moves(analyses[index], move, after)
-        moves.append(ReviewedMove(index + 1, side, move, judgement, before, after, better, luck))
+        judged = ReviewedMove(index + 1, side, move, judgement, before, after, better, luck)
+        judged = _as_a_teacher_would(judged, positions[index])
+        next_analysis = analyses[index + 1] if index + 1 < len(analyses) else None
+        moves.append(judged._replace(comment=comment_on(judged, positions[index], next_analysis)))
         previous, previous_side = after, side
     winner = outcome.winner if outcome else game.winner
     loss = None if winner is None else _loss(moves, winner.other)
@@ -97,6 +102,18 @@ def _judgement(before: Outlook, after: Outlook) -> Judgement:
     if cost < _NOISE and before.proven == after.proven:
         return Judgement.BEST
     return next((judgement for judgement, least in _LEAST_COST.items() if cost >= least), Judgement.GOOD)
+
+
+def _as_a_teacher_would(move: ReviewedMove, before: Position) -> ReviewedMove:
+    """Corrects the two judgements in which the chances mislead a player."""
+    if move.judgement is Judgement.ALREADY_LOST and is_opening(before) and not before.moves:
+        # With the swap every opening loses, and the best are those where the swap is hardest to judge.
+        is_close = move.move in close_openings(before.board)
+        return move._replace(judgement=Judgement.BEST if is_close else Judgement.GOOD)
+    if (wins := finishing_moves(before)) and move.move not in wins:
+        judgement = move.judgement if move.judgement in _LEAST_COST else Judgement.INACCURACY
+        return move._replace(judgement=judgement, better_moves=dict.fromkeys(wins[:_MOST_BETTER_MOVES], WON))
+    return move
 
 
 def _better_moves(analysis: Analysis, played: str, after: Outlook) -> dict[str, Outlook]:
