@@ -44,6 +44,7 @@ _MODULES = {
     "keys": "studies.export",
     "analyse": "studies.analyse",
     "review": "studies.review",
+    "mine-puzzles": "studies.puzzles",
     "gtp": "studies.gtp",
     "match": "studies.match",
     "demo": "players.demo",
