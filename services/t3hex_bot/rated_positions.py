@@ -2,10 +2,12 @@
 
 import asyncio
 import time
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 
 from t3hex.refusals import Reason, Refusal
-from t3hex.rules import Board, BySide, Position
+from t3hex.rules import T3, Board, BySide, Position
 from t3hex.v1.game_internal_pb2 import ListRatedPositionsRequest
 from t3hex.v1.game_internal_pb2_grpc import GameInternalServiceStub
 from t3hex_runtime.rpc.peers import Peer
@@ -29,14 +31,14 @@ class RatedPositions:
         """`positions` are one game's, in order. If that was `rated` itself, a longer opening is open."""
         if positions[-1].variant.has_dice:
             return
-        live = await self._live(positions[-1].size)
-        if any_in_play(
-            positions, [each for each in live if not rated or _count(each) > _PLAYED_OPENING_PIECES]
-        ):
-            message = (
-                "A rated game in play has a position like this, so Zen gives no advice. Try again later."
-            )
-            raise Refusal(Reason.POSITION_IN_PLAY, message)
+        for size, games in ({positions[-1].size: [list(positions)]} | smaller_games(positions)).items():
+            live = await self._live(size)
+            live = [each for each in live if not rated or _count(each) > _PLAYED_OPENING_PIECES]
+            if any(any_in_play(game, live) for game in games):
+                message = (
+                    "A rated game in play has a position like this, so Zen gives no advice. Try again later."
+                )
+                raise Refusal(Reason.POSITION_IN_PLAY, message)
 
     async def _live(self, size: int) -> list[BySide[int]]:
         """Comes from a read that begins after this call. Callers who wait together share one."""
@@ -49,6 +51,34 @@ class RatedPositions:
                 self._next_read = time.monotonic() + min(_PAUSE_FACTOR * (time.monotonic() - began), 1)
                 self._latest[size] = began, list(zip(live.top_bottom, live.left_right, strict=True))
             return self._latest[size][1]
+
+
+def smaller_games(positions: Sequence[Position]) -> dict[int, list[list[Position]]]:
+    """Finds the smaller boards that stones wall in, by filling at least half of the cells around them.
+
+    Returns the games within those walls, by size. An operator may rate any board that people can choose.
+    """
+    board, games = positions[-1].board, defaultdict(list)
+    for small in range(T3.chosen_sizes[0], board.size):
+        for top, left in product(range(board.size - small + 1), repeat=2):
+            shifts = [(top + line) * board.size + left for line in range(small)]
+            wall = board.everywhere ^ sum((1 << small) - 1 << shift for shift in shifts)
+            if walled := [each for each in positions if _is_half_filled(each, wall)]:
+                games[small].append([_cropped(each, small, shifts) for each in walled])
+    return games
+
+
+def _is_half_filled(position: Position, cells: int) -> bool:
+    return 2 * ((position.pieces[0] | position.pieces[1]) & cells).bit_count() >= cells.bit_count()
+
+
+def _cropped(position: Position, size: int, shifts: Sequence[int]) -> Position:
+    """`shifts` has the first cell of each row that is kept."""
+    first, second = (
+        sum((cells >> shift & (1 << size) - 1) << line * size for line, shift in enumerate(shifts))
+        for cells in position.pieces
+    )
+    return Position(T3, Board.of(size), (first, second))
 
 
 def any_in_play(positions: Sequence[Position], live: Iterable[BySide[int]]) -> bool:

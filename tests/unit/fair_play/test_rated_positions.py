@@ -2,9 +2,9 @@ import random
 
 import pytest
 
-from t3hex import T3
+from t3hex import T3, Side
 from t3hex.records import Record
-from t3hex_bot.rated_positions import any_in_play
+from t3hex_bot.rated_positions import any_in_play, smaller_games
 
 MOVES = ["c3", "d4", "b5", "e2", "c5", "d2", "b3", "e4"]
 START = T3.start(8)
@@ -39,6 +39,25 @@ def test_a_record_that_passes_through_a_live_position_is_recognised():
     record = Record(START.play(*MOVES, *(f"{column}{row}" for row in (6, 7, 8) for column in "abcdefg")))
     assert not hidden(record.position.moves)
     assert any_in_play(record.positions(), [START.play(*MOVES).pieces])
+
+
+@pytest.mark.parametrize("to_move", Side)
+def test_a_live_position_is_recognised_as_set_up_stones_whoever_is_to_move(to_move):
+    live = START.play(*MOVES)
+    assert any_in_play([T3.set_up(8, live.stones, to_move)], [live.pieces])
+
+
+@pytest.mark.parametrize("gaps", [0, 3])
+@pytest.mark.parametrize(("size", "shift"), [(7, 0), (7, 1), (8, 0), (8, 1), (8, 2)])
+def test_a_live_6x6_position_is_recognised_inside_a_wall_of_stones_on_a_larger_board(size, shift, gaps):
+    live, board = T3.start(6).play(*MOVES), T3.start(size).board
+    inside = {cell: f"{chr(ord(cell[0]) + shift)}{int(cell[1]) + shift}" for cell in live.board.cells}
+    wall = [cell for cell in board.cells if cell not in inside.values()][gaps:]
+    ends = [cell for cell in wall if not shift < int(cell[1]) <= shift + 6]
+    first, second = ([inside[cell] for cell in stones] for stones in live.stones)
+    walled = T3.set_up(size, ([*first, *ends], [*second, *set(wall) - set(ends)]), Side.TOP_BOTTOM)
+    assert live.pieces in [game.pieces for [game] in smaller_games([T3.start(size), walled])[6]]
+    assert not smaller_games([T3.start(size).play(*MOVES)])
 
 
 def test_openings_stay_open():
