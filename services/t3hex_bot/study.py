@@ -3,27 +3,26 @@
 import asyncio
 import secrets
 import threading
-from collections import Counter
-from collections.abc import AsyncGenerator, Callable, Iterator
+from collections.abc import AsyncGenerator, Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from typing import TypeVar
 
 from t3hex.analysis import Analysis, Review
+from t3hex.analysis.surveys import Survey
 from t3hex.log.events import Instant
 from t3hex.records import Record
-from t3hex.refusals import Reason, try_later
-from t3hex.rules import Position
+from t3hex.rules import Position, Zen
 from t3hex_bot.fair_queue import Asker, FairQueue
+from t3hex_bot.places import Places
 from t3hex_runtime.limits.admission import overloaded
 from t3hex_runtime.telemetry.metrics import Measure
+from t3hex_zen import choose_move
 from t3hex_zen.studies.analysis import Analyst
 from t3hex_zen.studies.review import Reviewer
 
 T = TypeVar("T")
 KeepThinking = Callable[[], bool]
 
-_MOST_FOR_ONE_PLAYER = 2
 _LONGEST_PAUSE_MS = 10_000
 _GLANCE_SECONDS = 0.02
 _QUEUE = Measure("analysis_queue", "Analyses and reviews that this replica is doing or has waiting.")
@@ -34,23 +33,33 @@ class Study:
 
     def __init__(self, zen_is_idle: threading.Event, places: int, now: Callable[[], Instant]) -> None:
         self._zen_is_idle = zen_is_idle
-        self._places = places
+        self._places = Places(places, "analyses or reviews")
         self._now = now
         self._thread = ThreadPoolExecutor(1, "analysis")
         self._reviewing = FairQueue(1)
         self._thinking = FairQueue(1)
-        self._present: Counter[Asker] = Counter()
 
     async def analyse(self, asker: Asker, position: Position, think_ms: int) -> Analysis:
-        with self._place_for(asker):
-            return await self._run(
-                asker, lambda keep_thinking: _analyst().analyse(position, keep_thinking), think_ms
-            )
+        return await self.do(asker, lambda more: _analyst().analyse(position, more), think_ms)
+
+    async def survey(self, asker: Asker, position: Position, think_ms: int) -> Survey:
+        return await self.do(asker, lambda more: _analyst().survey(position, more), think_ms)
+
+    async def choose(self, asker: Asker, position: Position, level: Zen, think_ms: int) -> str:
+        seed = secrets.randbits(63)
+        return await self.do(
+            asker, lambda more: choose_move(position, level, seed=seed, keep_thinking=more), think_ms
+        )
+
+    async def do(self, asker: Asker, work: Callable[[KeepThinking], T], think_ms: int = 0) -> T:
+        """Runs one piece of work on the analysis thread, in the asker's turn."""
+        with self._places.held_by(asker):
+            return await self._run(asker, work, think_ms)
 
     async def review(self, asker: Asker, record: Record, think_ms: int) -> AsyncGenerator[int | Review]:
         """Yields the number of moves judged so far, from 0, and then the review."""
         moves = len(record.position.moves)
-        with self._place_for(asker):
+        with self._places.held_by(asker):
             yield 0
             async with self._reviewing.place(asker):
                 reviewer = await self._run(asker, lambda _: Reviewer(record, _analyst()), 0)
@@ -60,24 +69,7 @@ class Study:
         yield reviewer.review()
 
     async def measure(self) -> dict[Measure, float]:
-        return {_QUEUE: self._present.total()}
-
-    @contextmanager
-    def _place_for(self, asker: Asker) -> Iterator[None]:
-        """A full queue still admits an address that has less than an equal share of it."""
-        present = list(self._present.elements())
-        if sum(each.player_id == asker.player_id for each in present) >= _MOST_FOR_ONE_PLAYER:
-            message = f"You have {_MOST_FOR_ONE_PLAYER} analyses or reviews under way. Wait for one."
-            raise try_later(Reason.RATE_LIMITED, message, 1)
-        addresses = [each.address for each in present]
-        share = self._places // len({asker.address, *addresses})
-        if len(present) >= self._places and addresses.count(asker.address) >= share:
-            raise overloaded()
-        self._present[asker] += 1
-        try:
-            yield
-        finally:
-            self._present -= Counter([asker])
+        return {_QUEUE: self._places.taken}
 
     async def _run(self, asker: Asker, work: Callable[[KeepThinking], T], think_ms: int) -> T:
         caller_has_gone = threading.Event()

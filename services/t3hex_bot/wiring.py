@@ -5,6 +5,7 @@ import sys
 from pydantic import Field
 
 from t3hex.v1 import bot_pb2
+from t3hex_bot.boards import Replays
 from t3hex_bot.handlers import Handlers
 from t3hex_bot.study import Study
 from t3hex_bot.thinker import Thinker
@@ -41,7 +42,8 @@ async def wire(settings: Settings, host: Host) -> None:
     turns.catch_up_soon = consumer.catch_up_soon
     host.admit_players(settings)
     limit = host.rate_limit("analyses", settings.analyses_per_minute, 60)
-    host.offer(bot_pb2, Handlers(study, game, limit, round(settings.analysis_seconds * 1000)))
+    replays = Replays(settings.analysis_queue)
+    host.offer(bot_pb2, Handlers(study, replays, game, limit, round(settings.analysis_seconds * 1000)))
     host.gauges.add(thinker.measure)
     host.gauges.add(study.measure)
 

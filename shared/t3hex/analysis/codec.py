@@ -3,13 +3,15 @@
 from collections.abc import Iterable
 
 from t3hex.analysis.outlooks import LOST, WON, Analysis, Outlook
+from t3hex.analysis.puzzles import Puzzle
 from t3hex.analysis.reviews import Judgement, Loss, LossCause, Review, ReviewedMove
 from t3hex.analysis.scope import require_in_scope
+from t3hex.analysis.surveys import Connection, Survey
 from t3hex.log.codec import SIDE_CODES, SIDES_BY_CODE, decode_outcome, decode_roll, encode_roll
 from t3hex.log.events import EndReason, Outcome
 from t3hex.records import Record
 from t3hex.refusals import Reason, Refusal
-from t3hex.rules import Position, Side, variant_named
+from t3hex.rules import Position, Side, Variant, variant_named
 from t3hex.v1 import bot_pb2 as pb
 from t3hex.v1 import events_pb2
 
@@ -26,16 +28,32 @@ def encode_position(position: Position) -> pb.GameRecord:
         size=position.size,
         moves=position.moves,
         rolls=map(encode_roll, position.rolls),
+        start=_encode_start(position.initial) if position.start else None,
     )
 
 
-def decode_position(record: pb.GameRecord) -> Position:
-    """Decodes a position, checking every move and roll, and that Zen supports the board."""
+def _encode_start(initial: Position) -> pb.StartingPosition:
+    assert initial.start
+    top_bottom, left_right = initial.stones
+    to_move = SIDE_CODES[initial.start.to_move]
+    return pb.StartingPosition(top_bottom=top_bottom, left_right=left_right, to_move=to_move)
+
+
+def _decode_start(variant: Variant, size: int, start: pb.StartingPosition) -> Position:
+    if (to_move := SIDES_BY_CODE.get(start.to_move)) is None:
+        raise Refusal(Reason.BAD_REQUEST, "A position that is set up needs a side to move.")
+    return variant.set_up(size, (start.top_bottom, start.left_right), to_move)
+
+
+def decode_position(record: pb.GameRecord, *, any_size: bool = False) -> Position:
+    """Decodes a position, checking every move and roll, and, unless `any_size`, that Zen supports the board."""
     variant = variant_named(record.variant)
     size = record.size or variant.default_size
-    require_in_scope(variant, size)
+    if variant.has_dice or not any_size:
+        require_in_scope(variant, size)
     rolls = map(decode_roll, record.rolls)
-    position = variant.start(size).replay((), rolls)
+    start = _decode_start(variant, size, record.start) if record.HasField("start") else variant.start(size)
+    position = start.replay((), rolls)
     for ply, move in enumerate(record.moves, 1):
         try:
             position = position.replay((move,), rolls)
@@ -71,12 +89,38 @@ def encode_analysis(analysis: Analysis, to_move: Side) -> pb.AnalysePositionResp
     )
 
 
+def encode_survey(survey: Survey, to_move: Side) -> pb.AnalysePositionResponse:
+    message = encode_analysis(survey.analysis, to_move)
+    if survey.connection:
+        message.connection.CopyFrom(_encode_connection(survey.connection))
+    for candidate in message.candidates:
+        if connection := survey.connections.get(candidate.move):
+            candidate.connection.CopyFrom(_encode_connection(connection))
+    return message
+
+
+def _encode_connection(connection: Connection) -> pb.Connection:
+    side, stones, cells, key = connection
+    return pb.Connection(side=SIDE_CODES[side], stones=stones, cells=cells, key=key or "")
+
+
+def encode_puzzle(puzzle: Puzzle, puzzle_count: int) -> pb.GetPuzzleResponse:
+    return pb.GetPuzzleResponse(
+        position=encode_position(puzzle.position),
+        answers=puzzle.answers,
+        refutations=puzzle.refutations,
+        puzzle_count=puzzle_count,
+    )
+
+
 def decode_analysis(answer: pb.AnalysePositionResponse) -> Analysis:
     return Analysis(_decode_outlook(answer.outlook), _decode_moves(answer.candidates))
 
 
 def encode_review(review: Review) -> pb.Review:
-    message = pb.Review(winner=SIDE_CODES[review.winner], summary=review.summary)
+    message = pb.Review(
+        winner=SIDE_CODES[review.winner], summary=review.summary, retry_ply=review.retry_ply or 0
+    )
     for move in review.moves:
         message.moves.add(
             ply=move.ply,
@@ -88,6 +132,7 @@ def encode_review(review: Review) -> pb.Review:
             top_bottom_chance=move.top_bottom_chance,
             better_moves=_encode_moves(move.better_moves),
             luck=move.luck,
+            comment=move.comment,
         )
     if loss := review.loss:
         message.loss_cause = _CAUSE_CODES[loss.cause]
@@ -106,6 +151,7 @@ def decode_review(message: pb.Review) -> Review:
             _decode_outlook(move.after),
             _decode_moves(move.better_moves),
             move.luck,
+            move.comment,
         )
         for move in message.moves
     )

@@ -12,9 +12,9 @@ from t3hex.client.session import Session
 from t3hex.log.codec import encode_outcome
 from t3hex.records import Record
 from t3hex.refusals import Reason, Refusal
-from t3hex.rules import Position
+from t3hex.rules import Position, Zen
 from t3hex.times import duration
-from t3hex.v1 import bot_pb2
+from t3hex.v1 import bot_pb2, game_pb2
 
 OnProgress = Callable[[int, int], object]
 
@@ -31,6 +31,14 @@ class AnalysisCalls(Session):
         return decode_analysis(
             await self._calls.unary(self._bot.AnalysePosition, request, _ANALYSIS_CALL_SECONDS)
         )
+
+    async def zen_move(self, position: Position, level: Zen = Zen.MASTER) -> str:
+        """The move that Zen would play in the position."""
+        request = bot_pb2.ChooseMoveRequest(
+            position=encode_position(position), level=game_pb2.ZenLevel.Value(f"ZEN_LEVEL_{level.name}")
+        )
+        answer = await self._calls.unary(self._bot.ChooseMove, request, _ANALYSIS_CALL_SECONDS)
+        return answer.move
 
     async def review(
         self,

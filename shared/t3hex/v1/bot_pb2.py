@@ -25,45 +25,82 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import duration_pb2 as google_dot_protobuf_dot_duration__pb2
 from t3hex.v1 import access_pb2 as t3hex_dot_v1_dot_access__pb2
 from t3hex.v1 import events_pb2 as t3hex_dot_v1_dot_events__pb2
+from t3hex.v1 import game_pb2 as t3hex_dot_v1_dot_game__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x12t3hex/v1/bot.proto\x12\x08t3hex.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x15t3hex/v1/access.proto\x1a\x15t3hex/v1/events.proto\"Y\n\nGameRecord\x12\x0f\n\x07variant\x18\x01 \x01(\t\x12\x0c\n\x04size\x18\x02 \x01(\x05\x12\r\n\x05moves\x18\x03 \x03(\t\x12\x1d\n\x05rolls\x18\x04 \x03(\x0b\x32\x0e.t3hex.v1.Roll\"=\n\x07Outlook\x12\x0e\n\x06\x63hance\x18\x01 \x01(\x01\x12\"\n\x07verdict\x18\x02 \x01(\x0e\x32\x11.t3hex.v1.Verdict\"=\n\tCandidate\x12\x0c\n\x04move\x18\x01 \x01(\t\x12\"\n\x07outlook\x18\x02 \x01(\x0b\x32\x11.t3hex.v1.Outlook\"o\n\x16\x41nalysePositionRequest\x12&\n\x08position\x18\x01 \x01(\x0b\x32\x14.t3hex.v1.GameRecord\x12-\n\nthink_time\x18\x02 \x01(\x0b\x32\x19.google.protobuf.Duration\"\x87\x01\n\x17\x41nalysePositionResponse\x12\x1f\n\x07to_move\x18\x01 \x01(\x0e\x32\x0e.t3hex.v1.Side\x12\"\n\x07outlook\x18\x02 \x01(\x0b\x32\x11.t3hex.v1.Outlook\x12\'\n\ncandidates\x18\x03 \x03(\x0b\x32\x13.t3hex.v1.Candidate\"\xa9\x01\n\x11ReviewGameRequest\x12\x11\n\x07game_id\x18\x01 \x01(\tH\x00\x12&\n\x06record\x18\x02 \x01(\x0b\x32\x14.t3hex.v1.GameRecordH\x00\x12\"\n\x07outcome\x18\x03 \x01(\x0b\x32\x11.t3hex.v1.Outcome\x12-\n\nthink_time\x18\x04 \x01(\x0b\x32\x19.google.protobuf.DurationB\x06\n\x04game\"p\n\x12ReviewGameResponse\x12,\n\x08progress\x18\x01 \x01(\x0b\x32\x18.t3hex.v1.ReviewProgressH\x00\x12\"\n\x06review\x18\x02 \x01(\x0b\x32\x10.t3hex.v1.ReviewH\x00\x42\x08\n\x06update\"?\n\x0eReviewProgress\x12\x19\n\x11judged_move_count\x18\x01 \x01(\x05\x12\x12\n\nmove_count\x18\x02 \x01(\x05\"\xb2\x01\n\x06Review\x12%\n\x05moves\x18\x01 \x03(\x0b\x32\x16.t3hex.v1.ReviewedMove\x12\x1e\n\x06winner\x18\x02 \x01(\x0e\x32\x0e.t3hex.v1.Side\x12\'\n\nloss_cause\x18\x03 \x01(\x0e\x32\x13.t3hex.v1.LossCause\x12\x12\n\nlosing_ply\x18\x04 \x01(\x05\x12\x13\n\x0bloss_proven\x18\x05 \x01(\x08\x12\x0f\n\x07summary\x18\x06 \x01(\t\"\x88\x02\n\x0cReviewedMove\x12\x0b\n\x03ply\x18\x01 \x01(\x05\x12\x1c\n\x04side\x18\x02 \x01(\x0e\x32\x0e.t3hex.v1.Side\x12\x0c\n\x04move\x18\x03 \x01(\t\x12&\n\tjudgement\x18\x04 \x01(\x0e\x32\x13.t3hex.v1.Judgement\x12!\n\x06\x62\x65\x66ore\x18\x05 \x01(\x0b\x32\x11.t3hex.v1.Outlook\x12 \n\x05\x61\x66ter\x18\x06 \x01(\x0b\x32\x11.t3hex.v1.Outlook\x12\x19\n\x11top_bottom_chance\x18\x07 \x01(\x01\x12)\n\x0c\x62\x65tter_moves\x18\x08 \x03(\x0b\x32\x13.t3hex.v1.Candidate\x12\x0c\n\x04luck\x18\t \x01(\x01*i\n\x07Verdict\x12\x17\n\x13VERDICT_UNSPECIFIED\x10\x00\x12\x14\n\x10VERDICT_ESTIMATE\x10\x01\x12\x16\n\x12VERDICT_PROVEN_WIN\x10\x02\x12\x17\n\x13VERDICT_PROVEN_LOSS\x10\x03*\xb2\x01\n\tJudgement\x12\x19\n\x15JUDGEMENT_UNSPECIFIED\x10\x00\x12\x12\n\x0eJUDGEMENT_BEST\x10\x01\x12\x12\n\x0eJUDGEMENT_GOOD\x10\x02\x12\x18\n\x14JUDGEMENT_INACCURACY\x10\x03\x12\x15\n\x11JUDGEMENT_MISTAKE\x10\x04\x12\x15\n\x11JUDGEMENT_BLUNDER\x10\x05\x12\x1a\n\x16JUDGEMENT_ALREADY_LOST\x10\x06*\x89\x01\n\tLossCause\x12\x1a\n\x16LOSS_CAUSE_UNSPECIFIED\x10\x00\x12\x13\n\x0fLOSS_CAUSE_MOVE\x10\x01\x12\x13\n\x0fLOSS_CAUSE_ROLL\x10\x02\x12\x1a\n\x16LOSS_CAUSE_NEVER_AHEAD\x10\x03\x12\x1a\n\x16LOSS_CAUSE_ENDED_AHEAD\x10\x04\x32\xbd\x01\n\nBotService\x12]\n\x0f\x41nalysePosition\x12 .t3hex.v1.AnalysePositionRequest\x1a!.t3hex.v1.AnalysePositionResponse\"\x05\xca\xf0\x19\x01\x02\x12P\n\nReviewGame\x12\x1b.t3hex.v1.ReviewGameRequest\x1a\x1c.t3hex.v1.ReviewGameResponse\"\x05\xca\xf0\x19\x01\x02\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x12t3hex/v1/bot.proto\x12\x08t3hex.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x15t3hex/v1/access.proto\x1a\x15t3hex/v1/events.proto\x1a\x13t3hex/v1/game.proto\"\x84\x01\n\nGameRecord\x12\x0f\n\x07variant\x18\x01 \x01(\t\x12\x0c\n\x04size\x18\x02 \x01(\x05\x12\r\n\x05moves\x18\x03 \x03(\t\x12\x1d\n\x05rolls\x18\x04 \x03(\x0b\x32\x0e.t3hex.v1.Roll\x12)\n\x05start\x18\x05 \x01(\x0b\x32\x1a.t3hex.v1.StartingPosition\"[\n\x10StartingPosition\x12\x12\n\ntop_bottom\x18\x01 \x03(\t\x12\x12\n\nleft_right\x18\x02 \x03(\t\x12\x1f\n\x07to_move\x18\x03 \x01(\x0e\x32\x0e.t3hex.v1.Side\"V\n\nConnection\x12\x1c\n\x04side\x18\x01 \x01(\x0e\x32\x0e.t3hex.v1.Side\x12\x0e\n\x06stones\x18\x02 \x03(\t\x12\r\n\x05\x63\x65lls\x18\x03 \x03(\t\x12\x0b\n\x03key\x18\x04 \x01(\t\"=\n\x07Outlook\x12\x0e\n\x06\x63hance\x18\x01 \x01(\x01\x12\"\n\x07verdict\x18\x02 \x01(\x0e\x32\x11.t3hex.v1.Verdict\"g\n\tCandidate\x12\x0c\n\x04move\x18\x01 \x01(\t\x12\"\n\x07outlook\x18\x02 \x01(\x0b\x32\x11.t3hex.v1.Outlook\x12(\n\nconnection\x18\x03 \x01(\x0b\x32\x14.t3hex.v1.Connection\"\x83\x01\n\x16\x41nalysePositionRequest\x12&\n\x08position\x18\x01 \x01(\x0b\x32\x14.t3hex.v1.GameRecord\x12-\n\nthink_time\x18\x02 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x12\n\nevery_move\x18\x03 \x01(\x08\"\xb1\x01\n\x17\x41nalysePositionResponse\x12\x1f\n\x07to_move\x18\x01 \x01(\x0e\x32\x0e.t3hex.v1.Side\x12\"\n\x07outlook\x18\x02 \x01(\x0b\x32\x11.t3hex.v1.Outlook\x12\'\n\ncandidates\x18\x03 \x03(\x0b\x32\x13.t3hex.v1.Candidate\x12(\n\nconnection\x18\x04 \x01(\x0b\x32\x14.t3hex.v1.Connection\"^\n\x11\x43hooseMoveRequest\x12&\n\x08position\x18\x01 \x01(\x0b\x32\x14.t3hex.v1.GameRecord\x12!\n\x05level\x18\x02 \x01(\x0e\x32\x12.t3hex.v1.ZenLevel\"\"\n\x12\x43hooseMoveResponse\x12\x0c\n\x04move\x18\x01 \x01(\t\"9\n\x11ReplayGameRequest\x12$\n\x06record\x18\x01 \x01(\x0b\x32\x14.t3hex.v1.GameRecord\"O\n\x12ReplayGameResponse\x12#\n\x05steps\x18\x01 \x03(\x0b\x32\x14.t3hex.v1.ReplayStep\x12\x14\n\x0cguarded_cell\x18\x02 \x01(\t\"\xbf\x01\n\nReplayStep\x12\x0c\n\x04move\x18\x01 \x01(\t\x12\x1c\n\x04side\x18\x02 \x01(\x0e\x32\x0e.t3hex.v1.Side\x12\x0c\n\x04\x63\x65ll\x18\x03 \x01(\t\x12\x14\n\x0cvacated_cell\x18\x04 \x01(\t\x12\x1f\n\x07to_move\x18\x05 \x01(\x0e\x32\x0e.t3hex.v1.Side\x12\x11\n\tswap_cell\x18\x06 \x01(\t\x12\x1e\n\x06winner\x18\x07 \x01(\x0e\x32\x0e.t3hex.v1.Side\x12\r\n\x05\x63hain\x18\x08 \x03(\t\"0\n\x12ReadRecordsRequest\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\x12\x0c\n\x04size\x18\x02 \x01(\x05\"9\n\x13ReadRecordsResponse\x12\"\n\x05games\x18\x01 \x03(\x0b\x32\x13.t3hex.v1.SavedGame\"\x84\x01\n\tSavedGame\x12$\n\x06record\x18\x01 \x01(\x0b\x32\x14.t3hex.v1.GameRecord\x12\x0f\n\x07problem\x18\x02 \x01(\t\x12\x17\n\x0ftop_bottom_name\x18\x03 \x01(\t\x12\x17\n\x0fleft_right_name\x18\x04 \x01(\t\x12\x0e\n\x06result\x18\x05 \x01(\t\"\"\n\x10GetPuzzleRequest\x12\x0e\n\x06number\x18\x01 \x01(\x05\"\xd9\x01\n\x11GetPuzzleResponse\x12&\n\x08position\x18\x01 \x01(\x0b\x32\x14.t3hex.v1.GameRecord\x12\x0f\n\x07\x61nswers\x18\x02 \x03(\t\x12\x41\n\x0brefutations\x18\x03 \x03(\x0b\x32,.t3hex.v1.GetPuzzleResponse.RefutationsEntry\x12\x14\n\x0cpuzzle_count\x18\x04 \x01(\x05\x1a\x32\n\x10RefutationsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\xa9\x01\n\x11ReviewGameRequest\x12\x11\n\x07game_id\x18\x01 \x01(\tH\x00\x12&\n\x06record\x18\x02 \x01(\x0b\x32\x14.t3hex.v1.GameRecordH\x00\x12\"\n\x07outcome\x18\x03 \x01(\x0b\x32\x11.t3hex.v1.Outcome\x12-\n\nthink_time\x18\x04 \x01(\x0b\x32\x19.google.protobuf.DurationB\x06\n\x04game\"p\n\x12ReviewGameResponse\x12,\n\x08progress\x18\x01 \x01(\x0b\x32\x18.t3hex.v1.ReviewProgressH\x00\x12\"\n\x06review\x18\x02 \x01(\x0b\x32\x10.t3hex.v1.ReviewH\x00\x42\x08\n\x06update\"?\n\x0eReviewProgress\x12\x19\n\x11judged_move_count\x18\x01 \x01(\x05\x12\x12\n\nmove_count\x18\x02 \x01(\x05\"\xc5\x01\n\x06Review\x12%\n\x05moves\x18\x01 \x03(\x0b\x32\x16.t3hex.v1.ReviewedMove\x12\x1e\n\x06winner\x18\x02 \x01(\x0e\x32\x0e.t3hex.v1.Side\x12\'\n\nloss_cause\x18\x03 \x01(\x0e\x32\x13.t3hex.v1.LossCause\x12\x12\n\nlosing_ply\x18\x04 \x01(\x05\x12\x13\n\x0bloss_proven\x18\x05 \x01(\x08\x12\x0f\n\x07summary\x18\x06 \x01(\t\x12\x11\n\tretry_ply\x18\x07 \x01(\x05\"\x99\x02\n\x0cReviewedMove\x12\x0b\n\x03ply\x18\x01 \x01(\x05\x12\x1c\n\x04side\x18\x02 \x01(\x0e\x32\x0e.t3hex.v1.Side\x12\x0c\n\x04move\x18\x03 \x01(\t\x12&\n\tjudgement\x18\x04 \x01(\x0e\x32\x13.t3hex.v1.Judgement\x12!\n\x06\x62\x65\x66ore\x18\x05 \x01(\x0b\x32\x11.t3hex.v1.Outlook\x12 \n\x05\x61\x66ter\x18\x06 \x01(\x0b\x32\x11.t3hex.v1.Outlook\x12\x19\n\x11top_bottom_chance\x18\x07 \x01(\x01\x12)\n\x0c\x62\x65tter_moves\x18\x08 \x03(\x0b\x32\x13.t3hex.v1.Candidate\x12\x0c\n\x04luck\x18\t \x01(\x01\x12\x0f\n\x07\x63omment\x18\n \x01(\t*i\n\x07Verdict\x12\x17\n\x13VERDICT_UNSPECIFIED\x10\x00\x12\x14\n\x10VERDICT_ESTIMATE\x10\x01\x12\x16\n\x12VERDICT_PROVEN_WIN\x10\x02\x12\x17\n\x13VERDICT_PROVEN_LOSS\x10\x03*\xb2\x01\n\tJudgement\x12\x19\n\x15JUDGEMENT_UNSPECIFIED\x10\x00\x12\x12\n\x0eJUDGEMENT_BEST\x10\x01\x12\x12\n\x0eJUDGEMENT_GOOD\x10\x02\x12\x18\n\x14JUDGEMENT_INACCURACY\x10\x03\x12\x15\n\x11JUDGEMENT_MISTAKE\x10\x04\x12\x15\n\x11JUDGEMENT_BLUNDER\x10\x05\x12\x1a\n\x16JUDGEMENT_ALREADY_LOST\x10\x06*\x89\x01\n\tLossCause\x12\x1a\n\x16LOSS_CAUSE_UNSPECIFIED\x10\x00\x12\x13\n\x0fLOSS_CAUSE_MOVE\x10\x01\x12\x13\n\x0fLOSS_CAUSE_ROLL\x10\x02\x12\x1a\n\x16LOSS_CAUSE_NEVER_AHEAD\x10\x03\x12\x1a\n\x16LOSS_CAUSE_ENDED_AHEAD\x10\x04\x32\xfd\x03\n\nBotService\x12]\n\x0f\x41nalysePosition\x12 .t3hex.v1.AnalysePositionRequest\x1a!.t3hex.v1.AnalysePositionResponse\"\x05\xca\xf0\x19\x01\x02\x12P\n\nReviewGame\x12\x1b.t3hex.v1.ReviewGameRequest\x1a\x1c.t3hex.v1.ReviewGameResponse\"\x05\xca\xf0\x19\x01\x02\x30\x01\x12N\n\nChooseMove\x12\x1b.t3hex.v1.ChooseMoveRequest\x1a\x1c.t3hex.v1.ChooseMoveResponse\"\x05\xca\xf0\x19\x01\x02\x12N\n\nReplayGame\x12\x1b.t3hex.v1.ReplayGameRequest\x1a\x1c.t3hex.v1.ReplayGameResponse\"\x05\xca\xf0\x19\x01\x02\x12Q\n\x0bReadRecords\x12\x1c.t3hex.v1.ReadRecordsRequest\x1a\x1d.t3hex.v1.ReadRecordsResponse\"\x05\xca\xf0\x19\x01\x02\x12K\n\tGetPuzzle\x12\x1a.t3hex.v1.GetPuzzleRequest\x1a\x1b.t3hex.v1.GetPuzzleResponse\"\x05\xca\xf0\x19\x01\x02\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 't3hex.v1.bot_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
+  _globals['_GETPUZZLERESPONSE_REFUTATIONSENTRY']._loaded_options = None
+  _globals['_GETPUZZLERESPONSE_REFUTATIONSENTRY']._serialized_options = b'8\001'
   _globals['_BOTSERVICE'].methods_by_name['AnalysePosition']._loaded_options = None
   _globals['_BOTSERVICE'].methods_by_name['AnalysePosition']._serialized_options = b'\312\360\031\001\002'
   _globals['_BOTSERVICE'].methods_by_name['ReviewGame']._loaded_options = None
   _globals['_BOTSERVICE'].methods_by_name['ReviewGame']._serialized_options = b'\312\360\031\001\002'
-  _globals['_VERDICT']._serialized_start=1377
-  _globals['_VERDICT']._serialized_end=1482
-  _globals['_JUDGEMENT']._serialized_start=1485
-  _globals['_JUDGEMENT']._serialized_end=1663
-  _globals['_LOSSCAUSE']._serialized_start=1666
-  _globals['_LOSSCAUSE']._serialized_end=1803
-  _globals['_GAMERECORD']._serialized_start=110
-  _globals['_GAMERECORD']._serialized_end=199
-  _globals['_OUTLOOK']._serialized_start=201
-  _globals['_OUTLOOK']._serialized_end=262
-  _globals['_CANDIDATE']._serialized_start=264
-  _globals['_CANDIDATE']._serialized_end=325
-  _globals['_ANALYSEPOSITIONREQUEST']._serialized_start=327
-  _globals['_ANALYSEPOSITIONREQUEST']._serialized_end=438
-  _globals['_ANALYSEPOSITIONRESPONSE']._serialized_start=441
-  _globals['_ANALYSEPOSITIONRESPONSE']._serialized_end=576
-  _globals['_REVIEWGAMEREQUEST']._serialized_start=579
-  _globals['_REVIEWGAMEREQUEST']._serialized_end=748
-  _globals['_REVIEWGAMERESPONSE']._serialized_start=750
-  _globals['_REVIEWGAMERESPONSE']._serialized_end=862
-  _globals['_REVIEWPROGRESS']._serialized_start=864
-  _globals['_REVIEWPROGRESS']._serialized_end=927
-  _globals['_REVIEW']._serialized_start=930
-  _globals['_REVIEW']._serialized_end=1108
-  _globals['_REVIEWEDMOVE']._serialized_start=1111
-  _globals['_REVIEWEDMOVE']._serialized_end=1375
-  _globals['_BOTSERVICE']._serialized_start=1806
-  _globals['_BOTSERVICE']._serialized_end=1995
+  _globals['_BOTSERVICE'].methods_by_name['ChooseMove']._loaded_options = None
+  _globals['_BOTSERVICE'].methods_by_name['ChooseMove']._serialized_options = b'\312\360\031\001\002'
+  _globals['_BOTSERVICE'].methods_by_name['ReplayGame']._loaded_options = None
+  _globals['_BOTSERVICE'].methods_by_name['ReplayGame']._serialized_options = b'\312\360\031\001\002'
+  _globals['_BOTSERVICE'].methods_by_name['ReadRecords']._loaded_options = None
+  _globals['_BOTSERVICE'].methods_by_name['ReadRecords']._serialized_options = b'\312\360\031\001\002'
+  _globals['_BOTSERVICE'].methods_by_name['GetPuzzle']._loaded_options = None
+  _globals['_BOTSERVICE'].methods_by_name['GetPuzzle']._serialized_options = b'\312\360\031\001\002'
+  _globals['_VERDICT']._serialized_start=2730
+  _globals['_VERDICT']._serialized_end=2835
+  _globals['_JUDGEMENT']._serialized_start=2838
+  _globals['_JUDGEMENT']._serialized_end=3016
+  _globals['_LOSSCAUSE']._serialized_start=3019
+  _globals['_LOSSCAUSE']._serialized_end=3156
+  _globals['_GAMERECORD']._serialized_start=132
+  _globals['_GAMERECORD']._serialized_end=264
+  _globals['_STARTINGPOSITION']._serialized_start=266
+  _globals['_STARTINGPOSITION']._serialized_end=357
+  _globals['_CONNECTION']._serialized_start=359
+  _globals['_CONNECTION']._serialized_end=445
+  _globals['_OUTLOOK']._serialized_start=447
+  _globals['_OUTLOOK']._serialized_end=508
+  _globals['_CANDIDATE']._serialized_start=510
+  _globals['_CANDIDATE']._serialized_end=613
+  _globals['_ANALYSEPOSITIONREQUEST']._serialized_start=616
+  _globals['_ANALYSEPOSITIONREQUEST']._serialized_end=747
+  _globals['_ANALYSEPOSITIONRESPONSE']._serialized_start=750
+  _globals['_ANALYSEPOSITIONRESPONSE']._serialized_end=927
+  _globals['_CHOOSEMOVEREQUEST']._serialized_start=929
+  _globals['_CHOOSEMOVEREQUEST']._serialized_end=1023
+  _globals['_CHOOSEMOVERESPONSE']._serialized_start=1025
+  _globals['_CHOOSEMOVERESPONSE']._serialized_end=1059
+  _globals['_REPLAYGAMEREQUEST']._serialized_start=1061
+  _globals['_REPLAYGAMEREQUEST']._serialized_end=1118
+  _globals['_REPLAYGAMERESPONSE']._serialized_start=1120
+  _globals['_REPLAYGAMERESPONSE']._serialized_end=1199
+  _globals['_REPLAYSTEP']._serialized_start=1202
+  _globals['_REPLAYSTEP']._serialized_end=1393
+  _globals['_READRECORDSREQUEST']._serialized_start=1395
+  _globals['_READRECORDSREQUEST']._serialized_end=1443
+  _globals['_READRECORDSRESPONSE']._serialized_start=1445
+  _globals['_READRECORDSRESPONSE']._serialized_end=1502
+  _globals['_SAVEDGAME']._serialized_start=1505
+  _globals['_SAVEDGAME']._serialized_end=1637
+  _globals['_GETPUZZLEREQUEST']._serialized_start=1639
+  _globals['_GETPUZZLEREQUEST']._serialized_end=1673
+  _globals['_GETPUZZLERESPONSE']._serialized_start=1676
+  _globals['_GETPUZZLERESPONSE']._serialized_end=1893
+  _globals['_GETPUZZLERESPONSE_REFUTATIONSENTRY']._serialized_start=1843
+  _globals['_GETPUZZLERESPONSE_REFUTATIONSENTRY']._serialized_end=1893
+  _globals['_REVIEWGAMEREQUEST']._serialized_start=1896
+  _globals['_REVIEWGAMEREQUEST']._serialized_end=2065
+  _globals['_REVIEWGAMERESPONSE']._serialized_start=2067
+  _globals['_REVIEWGAMERESPONSE']._serialized_end=2179
+  _globals['_REVIEWPROGRESS']._serialized_start=2181
+  _globals['_REVIEWPROGRESS']._serialized_end=2244
+  _globals['_REVIEW']._serialized_start=2247
+  _globals['_REVIEW']._serialized_end=2444
+  _globals['_REVIEWEDMOVE']._serialized_start=2447
+  _globals['_REVIEWEDMOVE']._serialized_end=2728
+  _globals['_BOTSERVICE']._serialized_start=3159
+  _globals['_BOTSERVICE']._serialized_end=3668
 # @@protoc_insertion_point(module_scope)

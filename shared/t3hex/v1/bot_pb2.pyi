@@ -10,6 +10,7 @@ from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from t3hex.v1 import events_pb2 as _events_pb2
+from t3hex.v1 import game_pb2 as _game_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -62,13 +63,13 @@ class _JudgementEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Judgement.V
     JUDGEMENT_GOOD: _Judgement.ValueType  # 2
     """It gave up little."""
     JUDGEMENT_INACCURACY: _Judgement.ValueType  # 3
-    """It gave up 0.1 or more of the mover's chance."""
+    """It gave up 0.1 or more of the mover's chance, or passed up a win in one."""
     JUDGEMENT_MISTAKE: _Judgement.ValueType  # 4
     """It gave up 0.2 or more."""
     JUDGEMENT_BLUNDER: _Judgement.ValueType  # 5
     """It gave up 0.4 or more."""
     JUDGEMENT_ALREADY_LOST: _Judgement.ValueType  # 6
-    """Every move was proven to lose."""
+    """Every move was proven to lose. A game's first move is never judged so."""
 
 class Judgement(_Judgement, metaclass=_JudgementEnumTypeWrapper):
     """How good a move was."""
@@ -80,13 +81,13 @@ JUDGEMENT_BEST: Judgement.ValueType  # 1
 JUDGEMENT_GOOD: Judgement.ValueType  # 2
 """It gave up little."""
 JUDGEMENT_INACCURACY: Judgement.ValueType  # 3
-"""It gave up 0.1 or more of the mover's chance."""
+"""It gave up 0.1 or more of the mover's chance, or passed up a win in one."""
 JUDGEMENT_MISTAKE: Judgement.ValueType  # 4
 """It gave up 0.2 or more."""
 JUDGEMENT_BLUNDER: Judgement.ValueType  # 5
 """It gave up 0.4 or more."""
 JUDGEMENT_ALREADY_LOST: Judgement.ValueType  # 6
-"""Every move was proven to lose."""
+"""Every move was proven to lose. A game's first move is never judged so."""
 Global___Judgement: _TypeAlias = Judgement  # noqa: Y015
 
 class _LossCause:
@@ -131,17 +132,24 @@ class GameRecord(_message.Message):
     SIZE_FIELD_NUMBER: _builtins.int
     MOVES_FIELD_NUMBER: _builtins.int
     ROLLS_FIELD_NUMBER: _builtins.int
+    START_FIELD_NUMBER: _builtins.int
     variant: _builtins.str
     """"t3" or "dice". Empty means "t3"."""
     size: _builtins.int
-    """The board's width: 2 to 8 in T-3 Hex, and 7 in Dice Hex. Zero means 6 in T-3 Hex and 7 in Dice Hex."""
+    """The board's width: 7 in Dice Hex, and 2 to 19 in T-3 Hex, of which Zen knows up to 8.
+    Zero means 6 in T-3 Hex and 7 in Dice Hex.
+    """
     @_builtins.property
     def moves(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """The moves from the empty board, each a cell or "swap"."""
+        """The moves from the empty board or from `start`, each a cell or "swap"."""
 
     @_builtins.property
     def rolls(self) -> _containers.RepeatedCompositeFieldContainer[_events_pb2.Roll]:
         """One roll for each turn that has begun, in a game with dice."""
+
+    @_builtins.property
+    def start(self) -> Global___StartingPosition:
+        """Unset in a game from the empty board. T-3 Hex only, and nobody may then swap."""
 
     def __init__(
         self,
@@ -150,14 +158,87 @@ class GameRecord(_message.Message):
         size: _builtins.int = ...,
         moves: _abc.Iterable[_builtins.str] | None = ...,
         rolls: _abc.Iterable[_events_pb2.Roll] | None = ...,
+        start: Global___StartingPosition | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["start", b"start"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["moves", b"moves", "rolls", b"rolls", "size", b"size", "variant", b"variant"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["moves", b"moves", "rolls", b"rolls", "size", b"size", "start", b"start", "variant", b"variant"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GameRecord: _TypeAlias = GameRecord  # noqa: Y015
+
+@_typing.final
+class StartingPosition(_message.Message):
+    """Stones that are set up before the first move."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOP_BOTTOM_FIELD_NUMBER: _builtins.int
+    LEFT_RIGHT_FIELD_NUMBER: _builtins.int
+    TO_MOVE_FIELD_NUMBER: _builtins.int
+    to_move: _events_pb2.Side.ValueType
+    """Who moves first."""
+    @_builtins.property
+    def top_bottom(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The cells of the side that joins top and bottom."""
+
+    @_builtins.property
+    def left_right(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The cells of the side that joins left and right."""
+
+    def __init__(
+        self,
+        *,
+        top_bottom: _abc.Iterable[_builtins.str] | None = ...,
+        left_right: _abc.Iterable[_builtins.str] | None = ...,
+        to_move: _events_pb2.Side.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["left_right", b"left_right", "to_move", b"to_move", "top_bottom", b"top_bottom"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StartingPosition: _TypeAlias = StartingPosition  # noqa: Y015
+
+@_typing.final
+class Connection(_message.Message):
+    """Why a result is certain: a side joins its edges with these stones and cells, even if it loses every other empty cell."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SIDE_FIELD_NUMBER: _builtins.int
+    STONES_FIELD_NUMBER: _builtins.int
+    CELLS_FIELD_NUMBER: _builtins.int
+    KEY_FIELD_NUMBER: _builtins.int
+    side: _events_pb2.Side.ValueType
+    """The winner."""
+    key: _builtins.str
+    """The one of `cells` to take first. Empty if the winner is not on turn, or wins with any move."""
+    @_builtins.property
+    def stones(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Its stones that lie along the connection."""
+
+    @_builtins.property
+    def cells(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The empty cells that it needs."""
+
+    def __init__(
+        self,
+        *,
+        side: _events_pb2.Side.ValueType = ...,
+        stones: _abc.Iterable[_builtins.str] | None = ...,
+        cells: _abc.Iterable[_builtins.str] | None = ...,
+        key: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cells", b"cells", "key", b"key", "side", b"side", "stones", b"stones"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Connection: _TypeAlias = Connection  # noqa: Y015
 
 @_typing.final
 class Outlook(_message.Message):
@@ -193,21 +274,27 @@ class Candidate(_message.Message):
 
     MOVE_FIELD_NUMBER: _builtins.int
     OUTLOOK_FIELD_NUMBER: _builtins.int
+    CONNECTION_FIELD_NUMBER: _builtins.int
     move: _builtins.str
     """A cell such as "c3", or "swap"."""
     @_builtins.property
     def outlook(self) -> Global___Outlook:
         """For the side that would play it."""
 
+    @_builtins.property
+    def connection(self) -> Global___Connection:
+        """The winner's connection after the move. Unset without `every_move` or a proof, and for the swap and Dice Hex."""
+
     def __init__(
         self,
         *,
         move: _builtins.str = ...,
         outlook: Global___Outlook | None = ...,
+        connection: Global___Connection | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["outlook", b"outlook"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["connection", b"connection", "outlook", b"outlook"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["move", b"move", "outlook", b"outlook"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["connection", b"connection", "move", b"move", "outlook", b"outlook"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -221,6 +308,9 @@ class AnalysePositionRequest(_message.Message):
 
     POSITION_FIELD_NUMBER: _builtins.int
     THINK_TIME_FIELD_NUMBER: _builtins.int
+    EVERY_MOVE_FIELD_NUMBER: _builtins.int
+    every_move: _builtins.bool
+    """Shares the time among all the moves, so that each gets an outlook, and adds the connections behind the proofs."""
     @_builtins.property
     def position(self) -> Global___GameRecord:
         """The moves that lead to it. Someone must be on turn: no chain is complete, and no roll is due."""
@@ -234,10 +324,11 @@ class AnalysePositionRequest(_message.Message):
         *,
         position: Global___GameRecord | None = ...,
         think_time: _duration_pb2.Duration | None = ...,
+        every_move: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["position", b"position", "think_time", b"think_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["position", b"position", "think_time", b"think_time"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["every_move", b"every_move", "position", b"position", "think_time", b"think_time"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -252,6 +343,7 @@ class AnalysePositionResponse(_message.Message):
     TO_MOVE_FIELD_NUMBER: _builtins.int
     OUTLOOK_FIELD_NUMBER: _builtins.int
     CANDIDATES_FIELD_NUMBER: _builtins.int
+    CONNECTION_FIELD_NUMBER: _builtins.int
     to_move: _events_pb2.Side.ValueType
     """Who is on turn."""
     @_builtins.property
@@ -262,20 +354,351 @@ class AnalysePositionResponse(_message.Message):
     def candidates(self) -> _containers.RepeatedCompositeFieldContainer[Global___Candidate]:
         """Best first. Moves that Zen did not look at are left out."""
 
+    @_builtins.property
+    def connection(self) -> Global___Connection:
+        """The winner's connection. Unset without `every_move` or a proof, before the swap is decided, and in Dice Hex."""
+
     def __init__(
         self,
         *,
         to_move: _events_pb2.Side.ValueType = ...,
         outlook: Global___Outlook | None = ...,
         candidates: _abc.Iterable[Global___Candidate] | None = ...,
+        connection: Global___Connection | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["outlook", b"outlook"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["connection", b"connection", "outlook", b"outlook"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["candidates", b"candidates", "outlook", b"outlook", "to_move", b"to_move"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["candidates", b"candidates", "connection", b"connection", "outlook", b"outlook", "to_move", b"to_move"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___AnalysePositionResponse: _TypeAlias = AnalysePositionResponse  # noqa: Y015
+
+@_typing.final
+class ChooseMoveRequest(_message.Message):
+    """Asks for Zen's move."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    POSITION_FIELD_NUMBER: _builtins.int
+    LEVEL_FIELD_NUMBER: _builtins.int
+    level: _game_pb2.ZenLevel.ValueType
+    """Unspecified means Master."""
+    @_builtins.property
+    def position(self) -> Global___GameRecord:
+        """Someone must be on turn."""
+
+    def __init__(
+        self,
+        *,
+        position: Global___GameRecord | None = ...,
+        level: _game_pb2.ZenLevel.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["position", b"position"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["level", b"level", "position", b"position"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ChooseMoveRequest: _TypeAlias = ChooseMoveRequest  # noqa: Y015
+
+@_typing.final
+class ChooseMoveResponse(_message.Message):
+    """Zen's move."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MOVE_FIELD_NUMBER: _builtins.int
+    move: _builtins.str
+    """A cell such as "c3", or "swap"."""
+    def __init__(
+        self,
+        *,
+        move: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["move", b"move"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ChooseMoveResponse: _TypeAlias = ChooseMoveResponse  # noqa: Y015
+
+@_typing.final
+class ReplayGameRequest(_message.Message):
+    """Asks what a record's moves do."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RECORD_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def record(self) -> Global___GameRecord:
+        """An illegal move in it is refused, with its number."""
+
+    def __init__(
+        self,
+        *,
+        record: Global___GameRecord | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["record", b"record"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["record", b"record"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReplayGameRequest: _TypeAlias = ReplayGameRequest  # noqa: Y015
+
+@_typing.final
+class ReplayGameResponse(_message.Message):
+    """A record, move by move."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STEPS_FIELD_NUMBER: _builtins.int
+    GUARDED_CELL_FIELD_NUMBER: _builtins.int
+    guarded_cell: _builtins.str
+    """The cell that only a winning move may take, if the variant has one."""
+    @_builtins.property
+    def steps(self) -> _containers.RepeatedCompositeFieldContainer[Global___ReplayStep]:
+        """The start, and then one for each move."""
+
+    def __init__(
+        self,
+        *,
+        steps: _abc.Iterable[Global___ReplayStep] | None = ...,
+        guarded_cell: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["guarded_cell", b"guarded_cell", "steps", b"steps"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReplayGameResponse: _TypeAlias = ReplayGameResponse  # noqa: Y015
+
+@_typing.final
+class ReplayStep(_message.Message):
+    """A move, and how things stand after it. The first four fields are empty at the start."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MOVE_FIELD_NUMBER: _builtins.int
+    SIDE_FIELD_NUMBER: _builtins.int
+    CELL_FIELD_NUMBER: _builtins.int
+    VACATED_CELL_FIELD_NUMBER: _builtins.int
+    TO_MOVE_FIELD_NUMBER: _builtins.int
+    SWAP_CELL_FIELD_NUMBER: _builtins.int
+    WINNER_FIELD_NUMBER: _builtins.int
+    CHAIN_FIELD_NUMBER: _builtins.int
+    move: _builtins.str
+    """A cell such as "c3", or "swap"."""
+    side: _events_pb2.Side.ValueType
+    """Who moved."""
+    cell: _builtins.str
+    """Where the piece went."""
+    vacated_cell: _builtins.str
+    """The cell that a swap emptied, before it placed its piece."""
+    to_move: _events_pb2.Side.ValueType
+    """Who is on turn. Unspecified once there is a chain, and while a roll is due."""
+    swap_cell: _builtins.str
+    """Where a swap would put its piece, if the side on turn may swap."""
+    winner: _events_pb2.Side.ValueType
+    """The side with a chain, if there is one."""
+    @_builtins.property
+    def chain(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """A shortest such chain."""
+
+    def __init__(
+        self,
+        *,
+        move: _builtins.str = ...,
+        side: _events_pb2.Side.ValueType = ...,
+        cell: _builtins.str = ...,
+        vacated_cell: _builtins.str = ...,
+        to_move: _events_pb2.Side.ValueType = ...,
+        swap_cell: _builtins.str = ...,
+        winner: _events_pb2.Side.ValueType = ...,
+        chain: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cell", b"cell", "chain", b"chain", "move", b"move", "side", b"side", "swap_cell", b"swap_cell", "to_move", b"to_move", "vacated_cell", b"vacated_cell", "winner", b"winner"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReplayStep: _TypeAlias = ReplayStep  # noqa: Y015
+
+@_typing.final
+class ReadRecordsRequest(_message.Message):
+    """Asks for the games in a file."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DATA_FIELD_NUMBER: _builtins.int
+    SIZE_FIELD_NUMBER: _builtins.int
+    data: _builtins.bytes
+    """The file as it is, in any format that `t3hex replay` reads."""
+    size: _builtins.int
+    """The board's width, for a record that states none."""
+    def __init__(
+        self,
+        *,
+        data: _builtins.bytes = ...,
+        size: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "size", b"size"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReadRecordsRequest: _TypeAlias = ReadRecordsRequest  # noqa: Y015
+
+@_typing.final
+class ReadRecordsResponse(_message.Message):
+    """The games in a file."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAMES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def games(self) -> _containers.RepeatedCompositeFieldContainer[Global___SavedGame]:
+        """In the file's order. There is at least one, and at most 200."""
+
+    def __init__(
+        self,
+        *,
+        games: _abc.Iterable[Global___SavedGame] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["games", b"games"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReadRecordsResponse: _TypeAlias = ReadRecordsResponse  # noqa: Y015
+
+@_typing.final
+class SavedGame(_message.Message):
+    """One game of a file."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RECORD_FIELD_NUMBER: _builtins.int
+    PROBLEM_FIELD_NUMBER: _builtins.int
+    TOP_BOTTOM_NAME_FIELD_NUMBER: _builtins.int
+    LEFT_RIGHT_NAME_FIELD_NUMBER: _builtins.int
+    RESULT_FIELD_NUMBER: _builtins.int
+    problem: _builtins.str
+    """Why it cannot be read, as a sentence."""
+    top_bottom_name: _builtins.str
+    """The player who joins top and bottom, if the file names them."""
+    left_right_name: _builtins.str
+    """The player who joins left and right, if the file names them."""
+    result: _builtins.str
+    """How it ended, as a sentence. Empty if it has not."""
+    @_builtins.property
+    def record(self) -> Global___GameRecord:
+        """Unset if the game cannot be read."""
+
+    def __init__(
+        self,
+        *,
+        record: Global___GameRecord | None = ...,
+        problem: _builtins.str = ...,
+        top_bottom_name: _builtins.str = ...,
+        left_right_name: _builtins.str = ...,
+        result: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["record", b"record"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["left_right_name", b"left_right_name", "problem", b"problem", "record", b"record", "result", b"result", "top_bottom_name", b"top_bottom_name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SavedGame: _TypeAlias = SavedGame  # noqa: Y015
+
+@_typing.final
+class GetPuzzleRequest(_message.Message):
+    """Asks for a puzzle."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NUMBER_FIELD_NUMBER: _builtins.int
+    number: _builtins.int
+    """From 1, the easiest, to `puzzle_count`."""
+    def __init__(
+        self,
+        *,
+        number: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["number", b"number"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetPuzzleRequest: _TypeAlias = GetPuzzleRequest  # noqa: Y015
+
+@_typing.final
+class GetPuzzleResponse(_message.Message):
+    """A position that its mover wins. Every legal move is proven: it is an answer, or it has a refutation."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class RefutationsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    POSITION_FIELD_NUMBER: _builtins.int
+    ANSWERS_FIELD_NUMBER: _builtins.int
+    REFUTATIONS_FIELD_NUMBER: _builtins.int
+    PUZZLE_COUNT_FIELD_NUMBER: _builtins.int
+    puzzle_count: _builtins.int
+    """How many puzzles there are."""
+    @_builtins.property
+    def position(self) -> Global___GameRecord:
+        """It has a `start` and no moves."""
+
+    @_builtins.property
+    def answers(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The moves that win."""
+
+    @_builtins.property
+    def refutations(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """For each other move, a reply that beats it."""
+
+    def __init__(
+        self,
+        *,
+        position: Global___GameRecord | None = ...,
+        answers: _abc.Iterable[_builtins.str] | None = ...,
+        refutations: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        puzzle_count: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["position", b"position"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answers", b"answers", "position", b"position", "puzzle_count", b"puzzle_count", "refutations", b"refutations"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetPuzzleResponse: _TypeAlias = GetPuzzleResponse  # noqa: Y015
 
 @_typing.final
 class ReviewGameRequest(_message.Message):
@@ -389,6 +812,7 @@ class Review(_message.Message):
     LOSING_PLY_FIELD_NUMBER: _builtins.int
     LOSS_PROVEN_FIELD_NUMBER: _builtins.int
     SUMMARY_FIELD_NUMBER: _builtins.int
+    RETRY_PLY_FIELD_NUMBER: _builtins.int
     winner: _events_pb2.Side.ValueType
     """Unspecified if the game was aborted or has not ended."""
     loss_cause: Global___LossCause.ValueType
@@ -399,6 +823,8 @@ class Review(_message.Message):
     """Whether `loss_cause` and `losing_ply` are proven. If not, they are Zen's estimate."""
     summary: _builtins.str
     """The above as a sentence or two that a player can be shown."""
+    retry_ply: _builtins.int
+    """The loser's move to try again from: the losing one, or else their first, or their last if they ended ahead. Zero if none."""
     @_builtins.property
     def moves(self) -> _containers.RepeatedCompositeFieldContainer[Global___ReviewedMove]:
         """Every move, in the order played."""
@@ -412,10 +838,11 @@ class Review(_message.Message):
         losing_ply: _builtins.int = ...,
         loss_proven: _builtins.bool = ...,
         summary: _builtins.str = ...,
+        retry_ply: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["losing_ply", b"losing_ply", "loss_cause", b"loss_cause", "loss_proven", b"loss_proven", "moves", b"moves", "summary", b"summary", "winner", b"winner"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["losing_ply", b"losing_ply", "loss_cause", b"loss_cause", "loss_proven", b"loss_proven", "moves", b"moves", "retry_ply", b"retry_ply", "summary", b"summary", "winner", b"winner"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -436,6 +863,7 @@ class ReviewedMove(_message.Message):
     TOP_BOTTOM_CHANCE_FIELD_NUMBER: _builtins.int
     BETTER_MOVES_FIELD_NUMBER: _builtins.int
     LUCK_FIELD_NUMBER: _builtins.int
+    COMMENT_FIELD_NUMBER: _builtins.int
     ply: _builtins.int
     """The first move is ply 1."""
     side: _events_pb2.Side.ValueType
@@ -448,6 +876,8 @@ class ReviewedMove(_message.Message):
     """`after` as the chance of the side that joins top and bottom, whoever moved: the line to draw in a graph."""
     luck: _builtins.float
     """What the roll just before this move added to the mover's chance, from -1 to 1. Zero if there was none."""
+    comment: _builtins.str
+    """What there is to learn from the move, as a sentence. Often empty."""
     @_builtins.property
     def before(self) -> Global___Outlook:
         """For the mover, had they played the best move."""
@@ -472,10 +902,11 @@ class ReviewedMove(_message.Message):
         top_bottom_chance: _builtins.float = ...,
         better_moves: _abc.Iterable[Global___Candidate] | None = ...,
         luck: _builtins.float = ...,
+        comment: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "before", b"before"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "before", b"before", "better_moves", b"better_moves", "judgement", b"judgement", "luck", b"luck", "move", b"move", "ply", b"ply", "side", b"side", "top_bottom_chance", b"top_bottom_chance"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "before", b"before", "better_moves", b"better_moves", "comment", b"comment", "judgement", b"judgement", "luck", b"luck", "move", b"move", "ply", b"ply", "side", b"side", "top_bottom_chance", b"top_bottom_chance"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

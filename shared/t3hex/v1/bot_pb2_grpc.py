@@ -26,7 +26,8 @@ if _version_not_supported:
 
 
 class BotServiceStub:
-    """Zen as an analyst. Both calls are refused to a player who is in a live rated game.
+    """Zen as an analyst and a teacher. All but `ReplayGame` and `ReadRecords` give advice, which is refused to a player who
+    is in a live rated game, and on a position that is in one.
     """
 
     def __init__(self, channel):
@@ -45,10 +46,31 @@ class BotServiceStub:
                 request_serializer=t3hex_dot_v1_dot_bot__pb2.ReviewGameRequest.SerializeToString,
                 response_deserializer=t3hex_dot_v1_dot_bot__pb2.ReviewGameResponse.FromString,
                 _registered_method=True)
+        self.ChooseMove = channel.unary_unary(
+                '/t3hex.v1.BotService/ChooseMove',
+                request_serializer=t3hex_dot_v1_dot_bot__pb2.ChooseMoveRequest.SerializeToString,
+                response_deserializer=t3hex_dot_v1_dot_bot__pb2.ChooseMoveResponse.FromString,
+                _registered_method=True)
+        self.ReplayGame = channel.unary_unary(
+                '/t3hex.v1.BotService/ReplayGame',
+                request_serializer=t3hex_dot_v1_dot_bot__pb2.ReplayGameRequest.SerializeToString,
+                response_deserializer=t3hex_dot_v1_dot_bot__pb2.ReplayGameResponse.FromString,
+                _registered_method=True)
+        self.ReadRecords = channel.unary_unary(
+                '/t3hex.v1.BotService/ReadRecords',
+                request_serializer=t3hex_dot_v1_dot_bot__pb2.ReadRecordsRequest.SerializeToString,
+                response_deserializer=t3hex_dot_v1_dot_bot__pb2.ReadRecordsResponse.FromString,
+                _registered_method=True)
+        self.GetPuzzle = channel.unary_unary(
+                '/t3hex.v1.BotService/GetPuzzle',
+                request_serializer=t3hex_dot_v1_dot_bot__pb2.GetPuzzleRequest.SerializeToString,
+                response_deserializer=t3hex_dot_v1_dot_bot__pb2.GetPuzzleResponse.FromString,
+                _registered_method=True)
 
 
 class BotServiceServicer:
-    """Zen as an analyst. Both calls are refused to a player who is in a live rated game.
+    """Zen as an analyst and a teacher. All but `ReplayGame` and `ReadRecords` give advice, which is refused to a player who
+    is in a live rated game, and on a position that is in one.
     """
 
     def AnalysePosition(self, request, context):
@@ -60,6 +82,34 @@ class BotServiceServicer:
 
     def ReviewGame(self, request, context):
         """Judges each move of a game. Sends its progress as it goes, then the review, and ends.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ChooseMove(self, request, context):
+        """The move that Zen would play, for playing on from a position. Nothing is stored.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ReplayGame(self, request, context):
+        """Checks each move of a record against the rules, and says what it does to the board.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ReadRecords(self, request, context):
+        """Reads the games in a saved file or a pasted link.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetPuzzle(self, request, context):
+        """One puzzle, with its answers.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -78,6 +128,26 @@ def add_BotServiceServicer_to_server(servicer, server):
                     request_deserializer=t3hex_dot_v1_dot_bot__pb2.ReviewGameRequest.FromString,
                     response_serializer=t3hex_dot_v1_dot_bot__pb2.ReviewGameResponse.SerializeToString,
             ),
+            'ChooseMove': grpc.unary_unary_rpc_method_handler(
+                    servicer.ChooseMove,
+                    request_deserializer=t3hex_dot_v1_dot_bot__pb2.ChooseMoveRequest.FromString,
+                    response_serializer=t3hex_dot_v1_dot_bot__pb2.ChooseMoveResponse.SerializeToString,
+            ),
+            'ReplayGame': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReplayGame,
+                    request_deserializer=t3hex_dot_v1_dot_bot__pb2.ReplayGameRequest.FromString,
+                    response_serializer=t3hex_dot_v1_dot_bot__pb2.ReplayGameResponse.SerializeToString,
+            ),
+            'ReadRecords': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReadRecords,
+                    request_deserializer=t3hex_dot_v1_dot_bot__pb2.ReadRecordsRequest.FromString,
+                    response_serializer=t3hex_dot_v1_dot_bot__pb2.ReadRecordsResponse.SerializeToString,
+            ),
+            'GetPuzzle': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetPuzzle,
+                    request_deserializer=t3hex_dot_v1_dot_bot__pb2.GetPuzzleRequest.FromString,
+                    response_serializer=t3hex_dot_v1_dot_bot__pb2.GetPuzzleResponse.SerializeToString,
+            ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
             't3hex.v1.BotService', rpc_method_handlers)
@@ -87,7 +157,8 @@ def add_BotServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class BotService:
-    """Zen as an analyst. Both calls are refused to a player who is in a live rated game.
+    """Zen as an analyst and a teacher. All but `ReplayGame` and `ReadRecords` give advice, which is refused to a player who
+    is in a live rated game, and on a position that is in one.
     """
 
     @staticmethod
@@ -134,6 +205,114 @@ class BotService:
             '/t3hex.v1.BotService/ReviewGame',
             t3hex_dot_v1_dot_bot__pb2.ReviewGameRequest.SerializeToString,
             t3hex_dot_v1_dot_bot__pb2.ReviewGameResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ChooseMove(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/t3hex.v1.BotService/ChooseMove',
+            t3hex_dot_v1_dot_bot__pb2.ChooseMoveRequest.SerializeToString,
+            t3hex_dot_v1_dot_bot__pb2.ChooseMoveResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReplayGame(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/t3hex.v1.BotService/ReplayGame',
+            t3hex_dot_v1_dot_bot__pb2.ReplayGameRequest.SerializeToString,
+            t3hex_dot_v1_dot_bot__pb2.ReplayGameResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReadRecords(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/t3hex.v1.BotService/ReadRecords',
+            t3hex_dot_v1_dot_bot__pb2.ReadRecordsRequest.SerializeToString,
+            t3hex_dot_v1_dot_bot__pb2.ReadRecordsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetPuzzle(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/t3hex.v1.BotService/GetPuzzle',
+            t3hex_dot_v1_dot_bot__pb2.GetPuzzleRequest.SerializeToString,
+            t3hex_dot_v1_dot_bot__pb2.GetPuzzleResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -13,16 +13,28 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class BotServiceStub:
-    """Zen as an analyst. Both calls are refused to a player who is in a live rated game."""
+    """Zen as an analyst and a teacher. All but `ReplayGame` and `ReadRecords` give advice, which is refused to a player who
+    is in a live rated game, and on a position that is in one.
+    """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     AnalysePosition: _aio.UnaryUnaryMultiCallable[_bot_pb2.AnalysePositionRequest, _bot_pb2.AnalysePositionResponse]
     """The best moves in a position, with their chances."""
     ReviewGame: _aio.UnaryStreamMultiCallable[_bot_pb2.ReviewGameRequest, _bot_pb2.ReviewGameResponse]
     """Judges each move of a game. Sends its progress as it goes, then the review, and ends."""
+    ChooseMove: _aio.UnaryUnaryMultiCallable[_bot_pb2.ChooseMoveRequest, _bot_pb2.ChooseMoveResponse]
+    """The move that Zen would play, for playing on from a position. Nothing is stored."""
+    ReplayGame: _aio.UnaryUnaryMultiCallable[_bot_pb2.ReplayGameRequest, _bot_pb2.ReplayGameResponse]
+    """Checks each move of a record against the rules, and says what it does to the board."""
+    ReadRecords: _aio.UnaryUnaryMultiCallable[_bot_pb2.ReadRecordsRequest, _bot_pb2.ReadRecordsResponse]
+    """Reads the games in a saved file or a pasted link."""
+    GetPuzzle: _aio.UnaryUnaryMultiCallable[_bot_pb2.GetPuzzleRequest, _bot_pb2.GetPuzzleResponse]
+    """One puzzle, with its answers."""
 
 class BotServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Zen as an analyst. Both calls are refused to a player who is in a live rated game."""
+    """Zen as an analyst and a teacher. All but `ReplayGame` and `ReadRecords` give advice, which is refused to a player who
+    is in a live rated game, and on a position that is in one.
+    """
 
     @_abc_1.abstractmethod
     def AnalysePosition(
@@ -39,5 +51,37 @@ class BotServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_bot_pb2.ReviewGameRequest, _abc.AsyncIterator[_bot_pb2.ReviewGameResponse]],
     ) -> _abc.AsyncIterator[_bot_pb2.ReviewGameResponse]:
         """Judges each move of a game. Sends its progress as it goes, then the review, and ends."""
+
+    @_abc_1.abstractmethod
+    def ChooseMove(
+        self,
+        request: _bot_pb2.ChooseMoveRequest,
+        context: _aio.ServicerContext[_bot_pb2.ChooseMoveRequest, _abc.Awaitable[_bot_pb2.ChooseMoveResponse]],
+    ) -> _abc.Awaitable[_bot_pb2.ChooseMoveResponse]:
+        """The move that Zen would play, for playing on from a position. Nothing is stored."""
+
+    @_abc_1.abstractmethod
+    def ReplayGame(
+        self,
+        request: _bot_pb2.ReplayGameRequest,
+        context: _aio.ServicerContext[_bot_pb2.ReplayGameRequest, _abc.Awaitable[_bot_pb2.ReplayGameResponse]],
+    ) -> _abc.Awaitable[_bot_pb2.ReplayGameResponse]:
+        """Checks each move of a record against the rules, and says what it does to the board."""
+
+    @_abc_1.abstractmethod
+    def ReadRecords(
+        self,
+        request: _bot_pb2.ReadRecordsRequest,
+        context: _aio.ServicerContext[_bot_pb2.ReadRecordsRequest, _abc.Awaitable[_bot_pb2.ReadRecordsResponse]],
+    ) -> _abc.Awaitable[_bot_pb2.ReadRecordsResponse]:
+        """Reads the games in a saved file or a pasted link."""
+
+    @_abc_1.abstractmethod
+    def GetPuzzle(
+        self,
+        request: _bot_pb2.GetPuzzleRequest,
+        context: _aio.ServicerContext[_bot_pb2.GetPuzzleRequest, _abc.Awaitable[_bot_pb2.GetPuzzleResponse]],
+    ) -> _abc.Awaitable[_bot_pb2.GetPuzzleResponse]:
+        """One puzzle, with its answers."""
 
 def add_BotServiceServicer_to_server(servicer: BotServiceServicer, server: _aio.Server) -> None: ...

@@ -145,6 +145,13 @@ def arbitrary(message, rng, words, depth=0):
                         "\U0010ffff",
                     ],
                     Field.TYPE_INT64: [0, 600, 600, -1, 2**63 - 1, -(2**63)],
+                    Field.TYPE_BYTES: [
+                        b"",
+                        b"c3 d4",
+                        b"(;GM[11]SZ[4];B[a1]",
+                        b'{"hash": 1}',
+                        rng.randbytes(300),
+                    ],
                     Field.TYPE_BOOL: [False, True],
                     Field.TYPE_UINT32: [0, 1, 2**32 - 1],
                 }.get(field.type, [0, 1, 1, 2, 6, 8, -1, 2**31 - 1, -(2**31)])

@@ -5,10 +5,12 @@ import math
 
 import pytest
 
+from t3hex import T3, Side, Zen
 from t3hex.client.rpc.transport import open_channel
+from t3hex.records import Record
 from t3hex.v1.matchmaker_pb2 import SeekRequest
 from t3hex.v1.matchmaker_pb2_grpc import MatchmakerServiceStub
-from tests.support.calls import beat, challenged, paired, refused
+from tests.support.calls import beat, call, challenged, paired, refused
 from tests.support.stacks import eventually, steady_platform
 
 _SEAT = """
@@ -164,6 +166,18 @@ async def test_nobody_gets_analysis_of_a_live_rated_position_until_the_game_is_o
         helper.analyse(position),
         helper.analyse(position.play("f1", "a6")),
         helper.review(copy.game_id),
+        helper.zen_move(position),
+        helper.zen_move(position, Zen.CALM),
+        helper.analyse(set_up := T3.set_up(6, position.stones, Side.LEFT_RIGHT)),
+        helper.zen_move(set_up),
+        helper.review(Record(set_up.play("a1"))),
+        call(
+            site.address,
+            await helper.access_token(),
+            "Bot.AnalysePosition",
+            position={"moves": moves},
+            every_move=True,
+        ),
     ):
         with refused("POSITION_IN_PLAY"):
             await asking

@@ -9,7 +9,8 @@ import pytest
 from t3hex import T3, Zen
 from t3hex.analysis import Analysis, Outlook
 from t3hex.records import Record
-from t3hex_bot import study, thinker
+from t3hex.v1.bot_pb2 import GameRecord
+from t3hex_bot import boards, study, thinker
 from t3hex_bot.fair_queue import Asker
 from tests.support.calls import outcome_of, refused
 from tests.support.stacks import eventually
@@ -141,3 +142,31 @@ async def test_promise_10_an_address_that_fills_the_queue_neither_keeps_another_
     assert [task.done() for task in held] == [True, False, False]
     for task in held:
         task.cancel()
+
+
+async def test_verdicts_moves_and_files_for_the_analysis_board_share_the_queue_with_analyses(bench):
+    held, ann = [bench.ask("ann"), bench.ask("ann")], Asker("school", "ann")
+    await eventually(lambda: bench.begun)
+    for asking in (
+        bench.study.survey(ann, T3.start(), 100),
+        bench.study.choose(ann, T3.start(), Zen.MASTER, 100),
+        bench.study.do(ann, lambda _: boards.games_in(b"a1", 4)),
+    ):
+        with refused("RATE_LIMITED"):
+            await asking
+    for task in held:
+        task.cancel()
+
+
+async def test_replays_are_shared_out_among_players_and_addresses_as_analyses_are():
+    replays, record = boards.Replays(3), GameRecord(moves=["c3", "swap"])
+    askers = [*(Asker("school", name) for name in ("ann", "ann", "ann", "bob", "cy")), Asker("home", "di")]
+    answers = await asyncio.gather(*(outcome_of(replays.replay(asker, record)) for asker in askers))
+    assert [each if isinstance(each, str) else len(each.steps) for each in answers] == [
+        3,
+        3,
+        "RATE_LIMITED",
+        3,
+        "OVERLOADED",
+        3,
+    ]

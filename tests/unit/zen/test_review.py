@@ -15,6 +15,7 @@ from t3hex.records import Record
 from t3hex.rules.dice import roll
 from t3hex_zen.studies.analysis import Analyst
 from t3hex_zen.studies.review import Reviewer, judge
+from tests.unit.zen.plain_solver import winning_moves
 
 SOLDIERS, T3RMINATORS = Side
 RED_LEADS, BLUE_LEADS = (((6, 6), (1, 1)),), (((1, 1), (6, 6)),)
@@ -104,8 +105,44 @@ def test_a_move_is_not_blamed_for_a_proven_win_that_the_search_did_not_find_agai
 @pytest.mark.parametrize("moves", ["c3", "c3 swap", "b3 swap d1 b6", "a1 c4 d4"])
 def test_no_opening_on_6x6_is_blamed_however_little_time_there_is_since_all_of_them_lose(moves, looks):
     opening, *rest = reviewed(T3.start(6).play(*moves.split()), looks).moves
-    assert (opening.judgement, opening.better_moves) == ("already_lost", {})
+    assert (opening.judgement in ("best", "good"), opening.better_moves) == (True, {})
     assert all(move.after == WON and move.judgement == "best" for move in rest if move.move == "swap")
+
+
+@pytest.mark.parametrize("opening", T3.start(4).legal_moves)
+def test_no_first_move_on_4x4_is_already_lost_and_each_is_shown_its_answer(opening):
+    start = T3.start(4).play(opening)
+    first, _ = reviewed(start.play(start.legal_moves[0]), looks=100).moves
+    answer = first.comment.removesuffix(".").split()[-1]
+    assert first.judgement in ("best", "good")
+    assert answer in winning_moves(start)
+
+
+def test_passing_up_a_win_in_one_is_never_the_best_move_although_the_win_is_kept():
+    game = T3.start(4).play("b1", "d1", "b2", "d2", "b3", "d3", "a1", "d4", "b4")
+    *_, passed, _, finish = reviewed(game, looks=100).moves
+    assert (passed.after, passed.judgement, passed.better_moves) == (
+        WON,
+        "inaccuracy",
+        {"a4": WON, "b4": WON},
+    )
+    assert passed.comment == "a4 or b4 would have won at once."
+    assert (finish.judgement, finish.comment) == ("best", "")
+
+
+def test_a_review_of_a_set_up_position_names_the_losing_move_its_refutation_and_where_to_try_again():
+    start = T3.set_up(5, (["d1", "b5"], ["b3", "e2"]), SOLDIERS)
+    review = reviewed(start.play("a1", "c3", "b1", "d3", "c1", "a3"), looks=1000)
+    assert (review.loss, review.retry_ply) == (Loss("move", proven=True, ply=1), 1)
+    assert review.moves[0].better_moves == {"c3": WON}
+    assert review.moves[0].comment.startswith("It gives away a forced win: the reply ")
+    assert decode_review(encode_review(review)) == review
+
+
+def test_a_side_that_never_had_a_win_is_told_how_its_opening_was_answered_and_tries_again_from_there():
+    review = reviewed(T3.start(4).play("b3", "swap", "a1", "d2", "b1", "b2", "c1", "a2"), looks=100)
+    assert review.summary.endswith("T3rminators answered b3 with swap, and never let the win go.")
+    assert review.retry_ply == 1
 
 
 def test_a_position_is_not_called_lost_because_the_moves_that_were_looked_at_lose():

@@ -792,12 +792,34 @@ export type LossCause = "LOSS_CAUSE_UNSPECIFIED" | "LOSS_CAUSE_MOVE" | "LOSS_CAU
 export interface GameRecord {
     /** "t3" or "dice". Empty means "t3". */
     variant: string;
-    /** The board's width: 2 to 8 in T-3 Hex, and 7 in Dice Hex. Zero means 6 in T-3 Hex and 7 in Dice Hex. */
+    /** The board's width: 7 in Dice Hex, and 2 to 19 in T-3 Hex, of which Zen knows up to 8. Zero means 6 in T-3 Hex and 7 in Dice Hex. */
     size: number;
-    /** The moves from the empty board, each a cell or "swap". */
+    /** The moves from the empty board or from `start`, each a cell or "swap". */
     moves: string[];
     /** One roll for each turn that has begun, in a game with dice. */
     rolls: Roll[];
+    /** Unset in a game from the empty board. T-3 Hex only, and nobody may then swap. */
+    start?: StartingPosition;
+}
+/** Stones that are set up before the first move. */
+export interface StartingPosition {
+    /** The cells of the side that joins top and bottom. */
+    topBottom: string[];
+    /** The cells of the side that joins left and right. */
+    leftRight: string[];
+    /** Who moves first. */
+    toMove: Side;
+}
+/** Why a result is certain: a side joins its edges with these stones and cells, even if it loses every other empty cell. */
+export interface Connection {
+    /** The winner. */
+    side: Side;
+    /** Its stones that lie along the connection. */
+    stones: string[];
+    /** The empty cells that it needs. */
+    cells: string[];
+    /** The one of `cells` to take first. Empty if the winner is not on turn, or wins with any move. */
+    key: string;
 }
 /** How a position stands for one side. */
 export interface Outlook {
@@ -812,6 +834,8 @@ export interface Candidate {
     move: string;
     /** For the side that would play it. */
     outlook: Outlook;
+    /** The winner's connection after the move. Unset without `every_move` or a proof, and for the swap and Dice Hex. */
+    connection?: Connection;
 }
 /** Asks about one position. */
 export interface AnalysePositionRequest {
@@ -819,6 +843,8 @@ export interface AnalysePositionRequest {
     position: GameRecord;
     /** The longest that Zen may think. Unset means the server's choice, and the server has a maximum. */
     thinkTime?: string;
+    /** Shares the time among all the moves, so that each gets an outlook, and adds the connections behind the proofs. */
+    everyMove: boolean;
 }
 /** What Zen makes of a position. */
 export interface AnalysePositionResponse {
@@ -828,6 +854,92 @@ export interface AnalysePositionResponse {
     outlook: Outlook;
     /** Best first. Moves that Zen did not look at are left out. */
     candidates: Candidate[];
+    /** The winner's connection. Unset without `every_move` or a proof, before the swap is decided, and in Dice Hex. */
+    connection?: Connection;
+}
+/** Asks for Zen's move. */
+export interface ChooseMoveRequest {
+    /** Someone must be on turn. */
+    position: GameRecord;
+    /** Unspecified means Master. */
+    level: ZenLevel;
+}
+/** Zen's move. */
+export interface ChooseMoveResponse {
+    /** A cell such as "c3", or "swap". */
+    move: string;
+}
+/** Asks what a record's moves do. */
+export interface ReplayGameRequest {
+    /** An illegal move in it is refused, with its number. */
+    record: GameRecord;
+}
+/** A record, move by move. */
+export interface ReplayGameResponse {
+    /** The start, and then one for each move. */
+    steps: ReplayStep[];
+    /** The cell that only a winning move may take, if the variant has one. */
+    guardedCell: string;
+}
+/** A move, and how things stand after it. The first four fields are empty at the start. */
+export interface ReplayStep {
+    /** A cell such as "c3", or "swap". */
+    move: string;
+    /** Who moved. */
+    side: Side;
+    /** Where the piece went. */
+    cell: string;
+    /** The cell that a swap emptied, before it placed its piece. */
+    vacatedCell: string;
+    /** Who is on turn. Unspecified once there is a chain, and while a roll is due. */
+    toMove: Side;
+    /** Where a swap would put its piece, if the side on turn may swap. */
+    swapCell: string;
+    /** The side with a chain, if there is one. */
+    winner: Side;
+    /** A shortest such chain. */
+    chain: string[];
+}
+/** Asks for the games in a file. */
+export interface ReadRecordsRequest {
+    /** The file as it is, in any format that `t3hex replay` reads. */
+    data: string;
+    /** The board's width, for a record that states none. */
+    size: number;
+}
+/** The games in a file. */
+export interface ReadRecordsResponse {
+    /** In the file's order. There is at least one, and at most 200. */
+    games: SavedGame[];
+}
+/** One game of a file. */
+export interface SavedGame {
+    /** Unset if the game cannot be read. */
+    record?: GameRecord;
+    /** Why it cannot be read, as a sentence. */
+    problem: string;
+    /** The player who joins top and bottom, if the file names them. */
+    topBottomName: string;
+    /** The player who joins left and right, if the file names them. */
+    leftRightName: string;
+    /** How it ended, as a sentence. Empty if it has not. */
+    result: string;
+}
+/** Asks for a puzzle. */
+export interface GetPuzzleRequest {
+    /** From 1, the easiest, to `puzzle_count`. */
+    number: number;
+}
+/** A position that its mover wins. Every legal move is proven: it is an answer, or it has a refutation. */
+export interface GetPuzzleResponse {
+    /** It has a `start` and no moves. */
+    position: GameRecord;
+    /** The moves that win. */
+    answers: string[];
+    /** For each other move, a reply that beats it. */
+    refutations: Record<string, string>;
+    /** How many puzzles there are. */
+    puzzleCount: number;
 }
 /** Asks for a review. */
 export interface ReviewGameRequest {
@@ -868,6 +980,8 @@ export interface Review {
     lossProven: boolean;
     /** The above as a sentence or two that a player can be shown. */
     summary: string;
+    /** The loser's move to try again from: the losing one, or else their first, or their last if they ended ahead. Zero if none. */
+    retryPly: number;
 }
 /** One move, judged. */
 export interface ReviewedMove {
@@ -889,6 +1003,8 @@ export interface ReviewedMove {
     betterMoves: Candidate[];
     /** What the roll just before this move added to the mover's chance, from -1 to 1. Zero if there was none. */
     luck: number;
+    /** What there is to learn from the move, as a sentence. Often empty. */
+    comment: string;
 }
 /** A reading of a game's clock. */
 export interface Clock {
@@ -1522,6 +1638,22 @@ export interface Calls {
     "BotService/AnalysePosition": {
         request: Request<AnalysePositionRequest>;
         response: AnalysePositionResponse;
+    };
+    "BotService/ChooseMove": {
+        request: Request<ChooseMoveRequest>;
+        response: ChooseMoveResponse;
+    };
+    "BotService/ReplayGame": {
+        request: Request<ReplayGameRequest>;
+        response: ReplayGameResponse;
+    };
+    "BotService/ReadRecords": {
+        request: Request<ReadRecordsRequest>;
+        response: ReadRecordsResponse;
+    };
+    "BotService/GetPuzzle": {
+        request: Request<GetPuzzleRequest>;
+        response: GetPuzzleResponse;
     };
     "ClockService/GetClock": {
         request: Request<GetClockRequest>;
