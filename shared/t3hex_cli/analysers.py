@@ -10,7 +10,7 @@ from t3hex.analysis import Analysis, Review
 from t3hex.analysis.scope import ANALYSIS_SECONDS, REVIEW_SECONDS
 from t3hex.client.analysis import OnProgress
 from t3hex.records import Record
-from t3hex.rules import Position
+from t3hex.rules import Position, Zen
 from t3hex_cli.options import named_server, open_client
 from t3hex_cli.output import note
 from t3hex_cli.sources import is_game_id
@@ -19,6 +19,7 @@ from t3hex_cli.sources import is_game_id
 class Analyser(Protocol):
     async def analyse(self, position: Position, seconds: float | None) -> Analysis: ...
     async def review(self, record: Record, seconds: float | None, on_progress: OnProgress) -> Review: ...
+    async def choose_move(self, position: Position) -> str: ...
 
 
 def analyser_for(argument: str) -> Analyser:
@@ -39,6 +40,10 @@ class _Server:
     async def review(self, record: Record, seconds: float | None, on_progress: OnProgress) -> Review:
         async with open_client() as client:
             return await client.review(self._game_id or record, seconds=seconds, on_progress=on_progress)
+
+    async def choose_move(self, position: Position) -> str:
+        async with open_client() as client:
+            return await client.zen_move(position)
 
 
 class _Local:
@@ -61,6 +66,13 @@ class _Local:
             reviewer.step(_for(seconds or REVIEW_SECONDS))
             await asyncio.sleep(0)  # Where Ctrl-C takes effect.
         return reviewer.review()
+
+    async def choose_move(self, position: Position) -> str:
+        from t3hex_zen import choose_move
+
+        return choose_move(
+            position, Zen.MASTER, seed=secrets.randbits(63), keep_thinking=_for(ANALYSIS_SECONDS)
+        )
 
 
 def _for(seconds: float) -> Callable[[], bool]:

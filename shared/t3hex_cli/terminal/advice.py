@@ -26,9 +26,19 @@ def show_review(record: Record, review: Review) -> None:
             headings.insert(2, "Roll")
         table(headings, (_row(variant, move) for move in review.moves))
         say("Chances are the mover's. A percentage is an estimate.\n")
+    if lessons := [
+        each for each in review.moves if each.comment and each.judgement is not Judgement.ALREADY_LOST
+    ]:
+        say("".join(printable(f"Move {each.ply}, {each.move}: {each.comment}") + "\n" for each in lessons))
     if record.outcome:
         say(record.outcome.describe(variant))
     say(printable(review.summary))
+
+
+def show_where_to_retry(record: Record, ply: int) -> None:
+    if any((position := record.positions()[ply - 1]).pieces):
+        say("\n".join([f"\nThe board before move {ply}:", *board_lines(position)]))
+    say(f"Add --retry to try move {ply} again, against Zen.")
 
 
 def _row(variant: Variant, move: ReviewedMove) -> list[object]:
@@ -55,11 +65,13 @@ def review_object(record: Record, review: Review) -> dict[str, object]:
                 "after": _outlook(move.after),
                 "better": _moves(move.better_moves),
                 "luck": round(move.luck, 3),
+                "comment": move.comment,
             }
             for move in review.moves
         ],
         "loss": loss and loss._asdict(),
         "summary": review.summary,
+        "retry_ply": review.retry_ply,
     }
 
 

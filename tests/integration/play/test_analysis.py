@@ -72,6 +72,10 @@ async def test_zen_gives_no_advice_to_a_player_in_a_live_rated_game_and_does_onc
             await player.analyse(position)
         with refused("IN_RATED_GAME"):
             await player.review(Record(position))
+        with refused("IN_RATED_GAME"):
+            await player.zen_move(position)
+        with refused("IN_RATED_GAME"):
+            await call(stack.address, await player.access_token(), "Bot.GetPuzzle", number=1)
     await spectator.analyse(position)
     await one.resign(match.game)
     await other.analyse(position)
@@ -88,6 +92,9 @@ async def test_zen_gives_no_advice_to_a_player_in_a_live_rated_game_and_does_onc
         ({"position": {"variant": "dice"}}, "NOT_YOUR_TURN", "roll is due"),
         ({"position": {"variant": "dice", "rolls": [{}]}}, "BAD_MOVE", "two dice each"),
         ({"position": {"rolls": [THROW]}}, "BAD_REQUEST", "room for 0"),
+        ({"position": {"start": {"top_bottom": ["a1"]}}}, "BAD_REQUEST", "a side to move"),
+        ({"position": {"start": {"left_right": ["g7"], "to_move": 1}}}, "BAD_MOVE", "off the board"),
+        ({"position": {"start": {"to_move": 1}, "moves": ["a1", "swap"]}}, "SWAP_NOT_ALLOWED", "set up"),
         ({"think_time": duration(0)}, "BAD_REQUEST", "at least a millisecond"),
         ({"game_id": "a" * 16}, "GAME_NOT_FOUND", None),
         ({"outcome": {}}, "BAD_REQUEST", "either a game's id"),
@@ -115,6 +122,23 @@ async def test_a_player_is_limited_in_how_often_and_for_how_long_zen_thinks(serv
         assert "RATE_LIMITED" in [await analyse(greedy) for _ in range(5)][2:]
         assert (await analyse(other)).candidates
 
+        cells = T3.start(19).board.cells
+        for method, fields, counts in (
+            ("AnalysePosition", {"position": {"size": 4}, "every_move": True}, True),
+            ("ChooseMove", {"position": {"size": 4}}, True),
+            ("GetPuzzle", {"number": 1}, True),
+            ("ReadRecords", {"data": b"a1", "size": 4}, True),
+            ("ReplayGame", {"record": {"size": 19, "moves": cells[:66]}}, True),
+            ("ReplayGame", {"record": {"size": 19, "moves": cells[:65]}}, False),
+        ):
+            [client] = await guests(stack, 1)
+            token = await client.access_token()
+            answers = [await outcome_of(call(stack.address, token, f"Bot.{method}", **fields))]
+            while len(answers) < 5 and answers[-1] != "RATE_LIMITED":
+                answers.append(await outcome_of(call(stack.address, token, f"Bot.{method}", **fields)))
+            assert not isinstance(answers[0], str), method
+            assert (answers[-1] == "RATE_LIMITED") == counts, method
+
 
 @pytest.mark.parametrize("with_a_server", [False, True])
 async def test_the_command_reviews_each_game_of_a_file_and_goes_on_past_one_that_it_cannot(
@@ -141,6 +165,30 @@ async def test_the_command_reviews_a_game_by_its_id_and_analyses_any_ply_of_it(s
     [analysis] = (await shell(stack).succeed("analyse", game.game_id, "--ply", ply, "--json")).objects
     assert (analysis["to_move"], analysis["chance"], analysis["proven"]) == ("soldiers", 1, True)
     assert analysis["game_id"] == game.game_id
+
+
+@pytest.mark.parametrize("with_a_server", [False, True])
+async def test_the_command_shows_the_move_that_lost_and_lets_the_player_try_it_again(
+    stack, shell, tmp_path, with_a_server
+):
+    (file := tmp_path / "game.sgf").write_text(write_sgf(Record(T3.start(4).play(*THROWN_AWAY))))
+    user = shell(stack if with_a_server else None)
+    shown = (await user.succeed("review", file)).out
+    assert "Move 7, d1: a4 would have won at once." in shown
+    assert "The board before move 7:" in shown
+    assert shown.endswith("Add --retry to try move 7 again, against Zen.\n")
+    won = (await user.succeed("review", file, "--retry", typed="a1\na4\n")).out
+    assert "a1 is already taken." in won
+    assert won.endswith("You won.\n")
+    lost = (await user.succeed("review", file, "--retry", typed="b1\n")).out
+    assert "Zen plays a4." in lost
+    assert lost.endswith("Zen won.\n")
+
+
+async def test_the_command_mines_the_same_puzzles_from_the_same_seed_and_prints_the_easiest_first(shell):
+    first, again = [(await shell().succeed("mine-puzzles", "--seed", 2, "--count", 4)).objects for _ in "12"]
+    assert first == again == sorted(first, key=lambda puzzle: puzzle["difficulty"])
+    assert len(first) == 4
 
 
 async def test_the_command_analyses_typed_moves_without_a_server(shell):
