@@ -27,6 +27,11 @@ export interface Scene {
   swap?: { from: string; to: string };
   /** Zen's choices, best first. */
   better?: string[];
+  /** For the mover, by cell. */
+  verdicts?: Map<string, Api.Outlook>;
+  connection?: Api.Connection;
+  /** A piece to mark as a wrong move. */
+  mistake?: string;
 }
 
 const LABEL_OFFSET = 0.84;
@@ -43,6 +48,13 @@ export const sceneOf = (game: Api.Game): Scene => ({
   mover: asSide(game.toMove),
   legal: game.legalMoves,
 });
+
+/** In reading order. */
+export function emptyCells({ size, topBottom, leftRight }: Pick<Scene, "size" | "topBottom" | "leftRight">) {
+  const taken = new Set([...topBottom, ...leftRight]);
+  const cells = Array.from({ length: size * size }, (_, index) => cellAt(index % size, Math.floor(index / size)));
+  return cells.filter((cell) => !taken.has(cell));
+}
 
 /** A board that is only looked at. With no label it is decoration. */
 export function diagram(scene: Scene, label?: string) {

@@ -3,6 +3,7 @@
 import { SIDES, of } from "../sides.js";
 import { Board, type Scene } from "./board.js";
 import { cellAt, columnAndRow } from "./geometry.js";
+import { outlookName } from "./verdicts.js";
 
 const ARROWS: Record<string, [number, number] | undefined> = {
   ArrowLeft: [-1, 0],
@@ -54,11 +55,16 @@ export class Grid extends Board {
     for (const element of this.cells.flat()) {
       const cell = element.dataset.cell ?? "";
       const owner = SIDES.find((side) => of(scene, side).includes(cell));
+      const outlook = scene.verdicts?.get(cell);
       const notes = [
         owner ? scene.sideNames && of(scene.sideNames, owner) : "empty",
         cell === scene.guarded && !owner && (scene.legal?.includes(cell) ? "open for a win" : "guarded"),
         cell === scene.last && "last move",
         scene.chain?.includes(cell) && "in the winning chain",
+        outlook && outlookName(outlook),
+        scene.connection?.cells.includes(cell) && "in the connection",
+        cell === scene.mistake && "wrong move",
+        scene.better?.includes(cell) && "suggested",
       ];
       element.setAttribute("aria-label", [cell, ...notes.filter(Boolean)].join(", "));
       element.setAttribute("aria-selected", String(cell === scene.picked));

@@ -27,8 +27,15 @@ export interface Scene {
     };
     /** Zen's choices, best first. */
     better?: string[];
+    /** For the mover, by cell. */
+    verdicts?: Map<string, Api.Outlook>;
+    connection?: Api.Connection;
+    /** A piece to mark as a wrong move. */
+    mistake?: string;
 }
 export declare const sceneOf: (game: Api.Game) => Scene;
+/** In reading order. */
+export declare function emptyCells({ size, topBottom, leftRight }: Pick<Scene, "size" | "topBottom" | "leftRight">): string[];
 /** A board that is only looked at. With no label it is decoration. */
 export declare function diagram(scene: Scene, label?: string): SVGSVGElement;
 export declare class Board {

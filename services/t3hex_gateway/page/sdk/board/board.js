@@ -18,6 +18,12 @@ export const sceneOf = (game) => ({
     mover: asSide(game.toMove),
     legal: game.legalMoves,
 });
+/** In reading order. */
+export function emptyCells({ size, topBottom, leftRight }) {
+    const taken = new Set([...topBottom, ...leftRight]);
+    const cells = Array.from({ length: size * size }, (_, index) => cellAt(index % size, Math.floor(index / size)));
+    return cells.filter((cell) => !taken.has(cell));
+}
 /** A board that is only looked at. With no label it is decoration. */
 export function diagram(scene, label) {
     const board = new Board(scene, { lettered: Boolean(label) });

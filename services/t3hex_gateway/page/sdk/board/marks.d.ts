@@ -2,4 +2,4 @@
 import type { Scene } from "./board.js";
 import type { Geometry } from "./geometry.js";
 export declare function marksBelow(geometry: Geometry, scene: Scene): ("" | false | SVGRectElement[] | SVGGElement | undefined)[];
-export declare function marksAbove(geometry: Geometry, { mover, picked, swap, better }: Scene): ("" | false | SVGGElement[] | SVGGElement | undefined)[];
+export declare function marksAbove(geometry: Geometry, { mover, picked, swap, better, verdicts, mistake }: Scene): ("" | false | (false | SVGGElement)[] | SVGGElement | undefined)[];

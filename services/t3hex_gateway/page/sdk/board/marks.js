@@ -4,24 +4,31 @@ import { classes, svg } from "../dom.js";
 import { bridgesIn } from "./bridges.js";
 import { STEP, between, points } from "./geometry.js";
 import { colourOf, piece } from "./pieces.js";
+import { CROSS, shading, verdictMark } from "./verdicts.js";
 const RING_RADIUS = 5.6;
 const PATHS = {
     locked: "M6 11h12v9H6zM8.5 11V8a3.5 3.5 0 0 1 7 0v3",
     unlocked: "M6 11h12v9H6zM8.5 11V6.5a3.5 3.5 0 0 1 7 0",
 };
 export function marksBelow(geometry, scene) {
-    const { last, guarded, chain, bridges } = scene;
+    const { last, guarded, chain, connection } = scene;
     const taken = [...scene.topBottom, ...scene.leftRight];
+    const inConnection = ({ side, gap }) => side === connection?.side && gap.every((cell) => connection.cells.includes(cell));
+    const bridges = scene.bridges ? bridgesIn(scene) : connection ? bridgesIn(scene).filter(inConnection) : [];
     return [
+        connection && shading(geometry, connection),
         last && svg("polygon", { class: "last", transform: geometry.on(last), points: geometry.hexagon(0.9) }),
         guarded && !taken.includes(guarded) && guard(geometry, guarded, scene.legal?.includes(guarded)),
         chain && svg("polyline", { class: "chain", points: points(...chain.map((cell) => geometry.centre(cell))) }),
-        bridges && bridgesIn(scene).map(({ side, gap }) => ring(geometry, gap, colourOf(side))),
+        bridges.map(({ side, gap }) => ring(geometry, gap, colourOf(side))),
     ];
 }
-export function marksAbove(geometry, { mover, picked, swap, better = [] }) {
+export function marksAbove(geometry, { mover, picked, swap, better = [], verdicts, mistake }) {
     const on = (cell, ...drawing) => svg("g", { transform: geometry.on(cell) }, drawing);
+    const badge = { class: "wrong-move", transform: "translate(5 -5)" };
     return [
+        [...(verdicts ?? [])].map(([cell, outlook]) => cell !== "swap" && cell !== picked && on(cell, verdictMark(outlook))),
+        mistake && on(mistake, svg("g", badge, svg("circle", { r: 3.6 }), svg("path", { d: CROSS }))),
         better.map((cell, rank) => on(cell, svg("g", { class: "better" }, svg("circle", { r: 5.2 }), svg("text", {}, rank + 1)))),
         mover && swap && on(swap.to, piece(mover, { kind: "swap-target" })),
         swap && swap.from !== swap.to && arrow(geometry, swap.from, swap.to),
