@@ -11,6 +11,10 @@ import { challenge } from "./screens/lobby/challenge.js";
 import { lobby } from "./screens/lobby/lobby.js";
 import { player } from "./screens/player/player.js";
 import { rules } from "./screens/rules.js";
+import { analysis } from "./screens/study/analysis.js";
+import { lesson } from "./screens/study/lesson.js";
+import { overview } from "./screens/study/overview.js";
+import { puzzles } from "./screens/study/puzzles.js";
 import { Refusal } from "./sdk/connect.js";
 import { h } from "./sdk/dom.js";
 import { banners } from "./ui/banners.js";
@@ -30,13 +34,20 @@ document.body.append(header(), banners(), main, notificationArea);
 route(main, failure, {
   "/": lobby,
   "/account": account,
+  "/analysis": analysis,
+  "/analysis/*": analysis,
   "/challenge/*": challenge,
   "/game/*": game,
   "/games": player,
   "/leaders": leaders,
+  "/lesson": lesson,
+  "/lesson/*": lesson,
   "/live": live,
   "/player/*": player,
+  "/puzzles": puzzles,
+  "/puzzles/*": puzzles,
   "/rules": rules,
+  "/study": overview,
 });
 
 me.onChange((now, before) => before && now?.playerId !== before.playerId && redraw());

@@ -23,6 +23,7 @@ export function rules(root) {
   const limit = milliseconds(catalogue.moveLimit) / 1000;
   root.append(
     h("h1", {}, "How to play"),
+    h("p", { class: "lead" }, "Or learn on the board, in the ", h("a", { href: "/lesson" }, "five-minute lesson"), "."),
     h(
       "div",
       { class: "rules" },

@@ -12,15 +12,19 @@ const PLACES = [
   ["/live", "watch", "Watch"],
   ["/leaders", "leaders", "Leaders"],
   ["/games", "games", "Games"],
-  ["/rules", "rules", "Rules"],
+  ["/study", "rules", "Study"],
 ];
+const STUDIES = /^\/(analysis|lesson|puzzles|rules)\b/;
+
+/** @param {string} href */
+const current = (href) => (href === path.now ? "page" : href === "/study" && STUDIES.test(path.now) && "true");
 
 export function header() {
   const nav = h("nav", { "aria-label": "Main" });
   const draw = () => {
     const name = me.now && !me.now.guest ? me.now.displayName : "Sign in";
     const links = [...PLACES, /** @type {const} */ (["/account", "person", name])].map(([href, picture, label]) =>
-      h("a", { href, "aria-current": href === path.now && "page" }, icon(picture), h("span", {}, label)),
+      h("a", { href, "aria-current": current(href) }, icon(picture), h("span", {}, label)),
     );
     fill(nav, links);
   };

@@ -13,7 +13,7 @@ const STEPS = [
   ["End", "last", "Last move", Infinity],
 ];
 
-/** @param {GameModel} model */
+/** @param {Pick<GameModel, "viewedPly" | "atLatest" | "show" | "watch" | "signal"> & {game: {moves: string[]}}} model */
 export function replay(model) {
   /** @type {HTMLInputElement} */
   const slider = h("input", {

@@ -4,7 +4,8 @@ import { client } from "../../api/client.js";
 import { token } from "../../sdk/board/pieces.js";
 import { Refusal } from "../../sdk/connect.js";
 import { fill, h } from "../../sdk/dom.js";
-import { asSide } from "../../sdk/sides.js";
+import { asSide, otherSide } from "../../sdk/sides.js";
+import { linkTo } from "../../study/analysis/links.js";
 import { icon } from "../../ui/icons.js";
 import { announce } from "../../ui/notifications.js";
 import { percent, signed } from "../../ui/words.js";
@@ -19,12 +20,13 @@ const REVIEWED = "#review";
 /** @param {GameModel} model */
 export function reviewPanel(model) {
   const element = h("section", { class: "review", "aria-label": "Zen's review", tabindex: -1 });
+  const analyse = h("a", { class: "button" }, "Analyse");
   let offered = false;
 
   /** @param {string} [refusal] */
   const offer = (refusal) =>
     element.replaceChildren(
-      h("button", { onclick: ask }, icon("graph"), "Review with Zen"),
+      h("div", { class: "actions" }, h("button", { onclick: ask }, icon("graph"), "Review with Zen"), analyse),
       ...(refusal ? [h("p", { class: "problem", role: "alert" }, refusal)] : []),
     );
   async function ask() {
@@ -50,12 +52,15 @@ export function reviewPanel(model) {
       graph(model, model.review),
       remark(model, model.review),
       h("p", { class: "summary" }, model.review.summary),
+      h("div", { class: "actions" }, retry(model, model.review), analyse),
     );
     element.scrollIntoView({ block: "end" });
     announce(model.review.summary);
   }
   model.watch(() => {
-    if (offered || !model.game.outcome || !model.game.moves.length) return;
+    if (!model.game.outcome || !model.game.moves.length) return;
+    analyse.href = linkTo(model.game, { ply: model.viewedPly });
+    if (offered) return;
     offered = true;
     return location.hash === REVIEWED ? ask() : offer();
   });
@@ -81,10 +86,15 @@ function remark(model, review) {
     const judged = review.moves[model.viewedPly - 1];
     const side = asSide(judged?.side);
     if (!side) return fill(element, h("p", {}, "Step through the moves to see what Zen thinks of each."));
-    const { ply, move, before, after, betterMoves, luck } = judged;
+    const { ply, move, before, after, betterMoves, luck, comment } = judged;
     const judgement = JUDGEMENTS[judged.judgement];
+    // Every opening is lost to perfect play, which says nothing about this one.
+    const isOpening = ply === 1 && before.verdict === "VERDICT_PROVEN_LOSS";
     const details = [
-      betterMoves.length > 0 && `Better: ${betterMoves.map((each) => each.move).join(", ")}.`,
+      comment,
+      betterMoves.length > 0 &&
+        !comment.includes(betterMoves[0].move) &&
+        `Better: ${betterMoves.map((each) => each.move).join(", ")}.`,
       Math.abs(luck) >= 0.01 && `The roll before it: ${signed(Math.round(luck * 100))}%.`,
     ];
     fill(
@@ -95,12 +105,32 @@ function remark(model, review) {
         token(side),
         h("b", {}, `${ply}. ${move}`),
         h("b", { class: judgement?.kind }, judgement?.name),
-        h("span", {}, `${outlook(before)} → ${outlook(after)}`),
+        !isOpening && h("span", {}, `${outlook(before)} → ${outlook(after)}`),
       ),
-      h("p", {}, details.filter(Boolean).join(" ")),
+      h("p", { class: "comment" }, details.filter(Boolean).join(" ")),
     );
   });
   return element;
+}
+
+/**
+ * Plays on against Zen from before the move that lost the game, or from before the player's own move on show if that
+ * had a better one.
+ * @param {GameModel} model @param {Api.Review} review
+ */
+function retry(model, { moves, retryPly }) {
+  const link = h("a", { class: "button primary" });
+  const student = model.you ?? moves[retryPly - 1]?.side;
+  model.watch(() => {
+    const viewed = moves[model.viewedPly - 1];
+    const judged = viewed?.side === student && viewed?.betterMoves.length ? viewed : moves[retryPly - 1];
+    const side = asSide(judged?.side);
+    link.hidden = !side;
+    if (!side) return;
+    link.href = linkTo(model.game, { ply: judged.ply - 1, zen: otherSide(side) });
+    fill(link, icon("again"), `Try move ${judged.ply} again`);
+  });
+  return link;
 }
 
 /** An estimate is never shown as certain. @param {Api.Outlook} outlook */
