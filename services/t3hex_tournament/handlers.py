@@ -1,15 +1,16 @@
 """TournamentService."""
 
-from collections.abc import Callable
-
 from t3hex.v1 import tournament_pb2 as pb
 from t3hex_runtime.auth.callers import Caller
+from t3hex_runtime.limits.admission import Admission
 from t3hex_runtime.rpc.paging import Page
 from t3hex_runtime.rpc.request_ids import request_id_or_new
 from t3hex_tournament.entries import Entries
 from t3hex_tournament.organising import Organising
 from t3hex_tournament.store import Store
 from t3hex_tournament.views import Views
+
+_ROWS_FOR_A_CALL = 10  # The gateway may have to write each row as JSON.
 
 
 class Handlers:
@@ -19,18 +20,18 @@ class Handlers:
         views: Views,
         organising: Organising,
         entries: Entries,
-        require_disk: Callable[[], None],
+        admission: Admission,
     ) -> None:
         self._store = store
         self._views = views
         self._organising = organising
         self._entries = entries
-        self._require_disk = require_disk
+        self._admission = admission
 
     async def create_tournament(
         self, request: pb.CreateTournamentRequest, caller: Caller
     ) -> pb.CreateTournamentResponse:
-        self._require_disk()
+        self._admission.require_disk()
         tournament = await self._organising.create(
             request_id_or_new(request.request_id), request.terms, caller
         )
@@ -39,13 +40,18 @@ class Handlers:
     async def get_tournament(
         self, request: pb.GetTournamentRequest, caller: Caller
     ) -> pb.GetTournamentResponse:
-        return await self._views.of(request)
+        view = await self._views.of(request)
+        if extra := (len(view.standings) + len(view.pairings)) // _ROWS_FOR_A_CALL:
+            await self._admission.count(caller, extra)
+        return view
 
     async def list_tournaments(
         self, request: pb.ListTournamentsRequest, caller: Caller
     ) -> pb.ListTournamentsResponse:
         page = Page.asked(request.page_size, request.page_token)
         tournaments, token = await self._store.page(request.filter, caller, page)
+        if extra := len(tournaments) // 2:
+            await self._admission.count(caller, extra)
         return pb.ListTournamentsResponse(tournaments=tournaments, next_page_token=token)
 
     async def join_tournament(

@@ -43,9 +43,7 @@ async def wire(settings: Settings, host: Host) -> None:
     entries = Entries(store, peers, joins, most_entries)
     host.admit_players(settings)
     host.gauges.add(store.measure)
-    host.offer(
-        tournament_pb2, Handlers(store, Views(store), organising, entries, host.admission.require_disk)
-    )
+    host.offer(tournament_pb2, Handlers(store, Views(store), organising, entries, host.admission))
     host.run(partial(forever, director.advance_due))
     host.run(partial(forever, director.collect_voids, pause=_VOIDS_EVERY_SECONDS))
 

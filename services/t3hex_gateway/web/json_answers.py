@@ -5,6 +5,7 @@ the answers and updates that hold it, and not at all if `game` has sent it as JS
 """
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any
 
 from google.protobuf.descriptor import FileDescriptor
@@ -12,12 +13,13 @@ from google.protobuf.descriptor_pb2 import FileDescriptorProto, FileDescriptorSe
 from protobuf import wkt
 
 from t3hex.v1 import game_pb2 as pb
-from t3hex.v1 import matchmaker_pb2, rating_pb2
+from t3hex.v1 import matchmaker_pb2, rating_pb2, tournament_pb2
 from t3hex.v1.batch_pb2 import Answer
 from t3hex_gateway.web.codecs import unreadable
 from t3hex_runtime.play.answers import Update
 
 _RECENT = 4096  # Several batches.
+_RECENT_SUBSCRIPTIONS = 64
 _MOST_BRACKETS = 500  # protobuf-py's parser sets no limit on depth, and would overflow the stack.
 
 
@@ -34,7 +36,9 @@ def _with_imports(files: Sequence[FileDescriptor]) -> dict[str, FileDescriptorPr
     return found
 
 
-_FILES = _with_imports([pb.DESCRIPTOR, matchmaker_pb2.DESCRIPTOR, rating_pb2.DESCRIPTOR])
+_FILES = _with_imports(
+    [pb.DESCRIPTOR, matchmaker_pb2.DESCRIPTOR, rating_pb2.DESCRIPTOR, tournament_pb2.DESCRIPTOR]
+)
 _REGISTRY: Any = wkt.FileDescriptorSet.from_binary(
     FileDescriptorSet(file=_FILES.values()).SerializeToString()
 ).to_registry()
@@ -42,11 +46,20 @@ _read_request = _REGISTRY.message("t3hex.v1.PlayRequest").type.from_json
 
 
 def _converter(name: str) -> Callable[[bytes], bytes]:
-    decode = _REGISTRY.message(f"t3hex.v1.{name}").type.from_binary
+    decode = _REGISTRY.message(name).type.from_binary
     return lambda encoded: decode(encoded).to_json(registry=_REGISTRY, always_emit_implicit=True).encode()
 
 
-_answer, _receipt, _game, _event = map(_converter, ("PlayAnswer", "Receipt", "Game", "Event"))
+_answer, _receipt, _game, _event = (
+    _converter(f"t3hex.v1.{name}") for name in ("PlayAnswer", "Receipt", "Game", "Event")
+)
+_any = _converter("google.protobuf.Any")
+
+
+@lru_cache(_RECENT_SUBSCRIPTIONS)
+def _current(packed: bytes) -> bytes:
+    """A tournament's answer is large, and its followers all get the same one."""
+    return _any(packed)
 
 
 def request_in(text: bytes) -> pb.PlayRequest:
@@ -75,6 +88,8 @@ class Json:
         return b'{"tag":%d%b' % (tag, update.json)
 
     def answer(self, answer: pb.PlayAnswer) -> bytes:
+        if answer.HasField("current"):
+            return b'{"tag":%d,"current":%b}' % (answer.tag, _current(answer.current.SerializeToString()))
         return _answer(answer.SerializeToString())
 
     def response(self, answers: Sequence[bytes]) -> bytes:
