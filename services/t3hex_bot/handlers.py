@@ -12,13 +12,13 @@ from t3hex.analysis.codec import (
     encode_review,
     encode_survey,
 )
-from t3hex.analysis.scope import ANALYSIS_SECONDS, REVIEW_SECONDS, require_mover
+from t3hex.analysis.scope import ANALYSIS_SECONDS, REVIEW_SECONDS, require_in_scope, require_mover
 from t3hex.ids import checked_id
 from t3hex.log.codec import decode_outcome
 from t3hex.log.views import position_in
 from t3hex.records import Record
 from t3hex.refusals import Reason, Refusal
-from t3hex.rules import Position, Zen
+from t3hex.rules import Position, Zen, variant_named
 from t3hex.times import millis
 from t3hex.v1 import bot_pb2 as pb
 from t3hex.v1 import game_pb2
@@ -134,6 +134,7 @@ class Handlers:
         if not request.HasField("game_id") or request.HasField("outcome"):
             raise Refusal(Reason.BAD_REQUEST, "Give either a game's id, or a record and perhaps its outcome.")
         game = await get_game(self._game, checked_id(request.game_id, "game"))
+        require_in_scope(variant_named(game.variant), game.size)
         if game.status == game_pb2.GAME_STATUS_PLAYING:
             raise Refusal(Reason.GAME_NOT_OVER, "That game is still being played. Review it when it is over.")
         return Record(position_in(game), outcome=decode_outcome(game.outcome)), game.rated

@@ -78,6 +78,9 @@ async def test_zen_neither_plays_nor_reviews_a_larger_board_and_says_so(stack, g
     await match.play("e5", "d6")
     with refused("BOARD_NOT_OFFERED", "Zen plays T-3 Hex on 4 × 4, 6 × 6 or 8 × 8, not 9 × 9"):
         await match.first.play_zen("master", size=9)
+    ended = await match.first.resign(match.game)
+    with refused("BOARD_NOT_OFFERED", "Zen knows boards from 2 to 8 cells wide, not 9"):
+        await match.first.review(ended)
 
 
 async def test_an_operators_pools_and_ratings_pass_every_audit_while_they_last_and_once_they_are_withdrawn(
