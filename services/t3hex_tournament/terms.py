@@ -3,7 +3,7 @@
 import unicodedata
 
 from t3hex.refusals import Reason, Refusal
-from t3hex.rules.offers import MINUTE
+from t3hex.rules.offers import MINUTE, in_words
 from t3hex.setups import Setup
 from t3hex.times import duration, instant, millis
 from t3hex.tournaments.codec import FORMATS_BY_CODE
@@ -14,6 +14,7 @@ _DAY = 24 * 60 * MINUTE
 _DAYS_AHEAD = 30
 _LONGEST_NAME = 60
 _MOST_ROUNDS = 15
+_SHORTEST_MOVE_LIMIT = 5_000  # A player may hear of their game two seconds after it starts.
 _USUAL_PAUSE = 30_000
 _MOST_IN_ROUND_ROBIN, _MOST_FOR_A_PLAYER, _MOST_FOR_AN_OPERATOR = 32, 128, 512
 
@@ -37,10 +38,14 @@ def checked_terms(asked: pb.TournamentTerms, *, by_operator: bool) -> pb.Tournam
         raise _bad(f"This tournament may have 2 to {most} players, not {asked.max_players}.")
     if not 0 <= pause <= _DAY:
         raise _bad("The pause between rounds is from 0 seconds to a day.")
+    setup = Setup.offered(asked.setup, against_zen=False)
+    if setup.move_limit and setup.move_limit < _SHORTEST_MOVE_LIMIT:
+        message = f"A tournament's move limit is at least {in_words(_SHORTEST_MOVE_LIMIT)}, so that players can arrive."
+        raise Refusal(Reason.MOVE_LIMIT_NOT_OFFERED, message)
     return pb.TournamentTerms(
         name=_checked_name(asked.name),
         format=format,
-        setup=Setup.offered(asked.setup, against_zen=False).message(),
+        setup=setup.message(),
         round_count=asked.round_count,
         start_time=asked.start_time if asked.HasField("start_time") else None,
         pause=duration(pause),

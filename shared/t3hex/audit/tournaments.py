@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from t3hex.audit.verdicts import Finding, Verdict
+from t3hex.ids import is_id
 from t3hex.records.limits import bad_record
+from t3hex.refusals import quoted
 from t3hex.setups import Setup
 from t3hex.tournaments import Crosstable, Ending, Pairing, Standing, standings
 from t3hex.tournaments.codec import FORMATS_BY_CODE, crosstable_in, decode_standing
@@ -21,6 +23,8 @@ class TournamentAudit:
     def __init__(self, view: GetTournamentResponse) -> None:
         if view.tournament.terms.format not in FORMATS_BY_CODE:
             raise bad_record("The tournament's line does not give its format.")
+        if not is_id(view.tournament.tournament_id):
+            raise bad_record(f"The tournament's line has a bad id, {quoted(view.tournament.tournament_id)}.")
         self.tournament = view.tournament
         self.logs: dict[str, Verdict] = {}
         self._stated = list(map(decode_standing, view.standings))

@@ -5,7 +5,6 @@ from collections.abc import AsyncGenerator
 from contextlib import suppress
 from datetime import datetime
 from functools import cached_property
-from itertools import count
 from typing import Literal
 from uuid import uuid4
 
@@ -23,8 +22,7 @@ from t3hex.v1 import tournament_pb2 as pb
 from t3hex.v1.game_pb2 import ListLiveGamesRequest
 from t3hex.v1.tournament_pb2_grpc import TournamentServiceStub
 
-_POLL_SECONDS = 0.5
-_POLLS_FOR_EACH_CHECK = 4
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.2, 1.5  # As for a subscription through the gateway.
 _CHECK_SECONDS = 2
 _LOGS_AT_ONCE = 16
 _FILTERS = {
@@ -104,13 +102,14 @@ class TournamentCalls(Lookups):
 
     async def follow_tournament(self, tournament_id: str) -> AsyncGenerator[pb.GetTournamentResponse]:
         """Yields what `tournament` returns, now and after each change, until it is finished or cancelled."""
-        last = None
+        last, pause = None, _FIRST_PAUSE
         while True:
             if (view := await self.tournament(tournament_id)) != last:
                 yield (last := view)
             if view.tournament.HasField("end_time"):
                 return
-            await asyncio.sleep(_POLL_SECONDS)
+            await asyncio.sleep(pause)
+            pause = min(2 * pause, _LONGEST_PAUSE)
 
     async def export_tournament(self, tournament_id: str) -> AsyncGenerator[str]:
         """Yields the text of a file: a line with the pairings and standings, and then each decided game's log."""
@@ -138,8 +137,9 @@ class EntrantCalls(Session, TournamentCalls):
         """
         await self._calls.retried(self._identity.authorise)
         seen: set[tuple[str, int]] = set()
-        for poll in count():
-            request = ListLiveGamesRequest(player_id=self._identity.player_id, page_size=PAGE_SIZE)
+        pause = _FIRST_PAUSE
+        while True:
+            request = ListLiveGamesRequest(player_id=self._identity.player_id)
             live = {
                 (game.game_id, instant(game.start_time)): game
                 async for page in self._calls.pages(self._games.ListLiveGames, request)
@@ -148,10 +148,12 @@ class EntrantCalls(Session, TournamentCalls):
             }
             for game in (live[key] for key in live.keys() - seen):
                 yield Game(game, self._identity.player_id)
+                pause = _FIRST_PAUSE
             seen = set(live)
-            if not (live or poll % _POLLS_FOR_EACH_CHECK or await self._may_be_in(tournament_id)):
+            if not (live or await self._may_be_in(tournament_id)):
                 return
-            await asyncio.sleep(_POLL_SECONDS)
+            await asyncio.sleep(pause)
+            pause = min(2 * pause, _LONGEST_PAUSE)
 
     async def _may_be_in(self, tournament_id: str) -> bool:
         with suppress(TimeoutError):

@@ -17,7 +17,7 @@ def write_tournament(view: GetTournamentResponse) -> str:
 
 def tournament_in(fields: dict[str, Any]) -> GetTournamentResponse:
     try:
-        return json_format.ParseDict(fields, GetTournamentResponse())
+        return json_format.ParseDict(fields, GetTournamentResponse(), ignore_unknown_fields=True)
     except json_format.ParseError as error:
         cause = str(error).splitlines()[0][:200]
         raise Refusal(Reason.BAD_RECORD, f"The tournament's line is damaged: {cause}") from None

@@ -31,6 +31,7 @@ async def listed(client, which="current"):
         ({"pause_seconds": -1}, "BAD_REQUEST", "pause"),
         ({"start": NOW - timedelta(minutes=1)}, "BAD_REQUEST", "future"),
         ({"start": NOW + timedelta(days=32)}, "BAD_REQUEST", "30 days"),
+        ({"move_seconds": 4}, "MOVE_LIMIT_NOT_OFFERED", "at least 5 seconds"),
         ({"size": 4}, "BOARD_NOT_OFFERED", "5 × 5 to 19 × 19"),
     ],
 )

@@ -61,7 +61,7 @@ async def test_a_swiss_takes_a_late_entry_and_a_withdrawal_and_gives_a_bye(stack
 
 async def test_rule_26_a_no_show_forfeits_and_is_not_paired_again_until_they_return(stack, guests):
     players = await guests(stack, 2)
-    made = await event(players[0], players, rounds=2, move_seconds=1, pause_seconds=3600)
+    made = await event(players[0], players, rounds=2, move_seconds=5, pause_seconds=3600)
     [board] = await made.boards(1)
     view = await made.view_where(lambda view: view.tournament.HasField("next_round_time"))
     absent, present = board.top_bottom_player_id, board.left_right_player_id

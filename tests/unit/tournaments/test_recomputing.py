@@ -54,6 +54,10 @@ def test_the_logs_give_the_standings_and_other_games_are_passed_over():
     assert recomputed(logs=[*LOGS, other, *LOGS]) == (STANDINGS, [])
 
 
+def test_a_field_from_a_later_release_is_passed_over():
+    assert recomputed(lambda head: head["tournament"].update(prize="a cup")) == (STANDINGS, [])
+
+
 def test_a_false_result_is_named_and_the_standings_follow_the_log():
     def reverse(head):
         head["pairings"][0]["winner_id"] = head["pairings"][0]["left_right_player_id"]
@@ -100,6 +104,7 @@ def test_a_game_counts_only_with_its_whole_log(first, saying):
         (lambda head: head["pairings"][0].update(round=2**30), "out of order"),
         (lambda head: head["pairings"][0].update(round="first"), "damaged"),
         (lambda head: head.update(tournament=7), "damaged"),
+        (lambda head: head["tournament"].update(tournament_id=" t"), "bad id"),
         (lambda head: head["tournament"].pop("terms"), "format"),
     ],
 )
