@@ -283,7 +283,7 @@ def _may_be_stale(request: _Request) -> bool:
 def _command_for(asked: Asked, caller: Caller, terms: Terms) -> Command:
     if isinstance(asked, MakeMoveRequest):
         return Move(_side_of(caller, terms), asked.ply, asked.move)
-    return Resign(_side_of(caller, terms)) if isinstance(asked, ResignRequest) else asked
+    return Resign(_side_of(caller, terms), asked.abort_only) if isinstance(asked, ResignRequest) else asked
 
 
 def _side_of(caller: Caller, terms: Terms) -> Side:

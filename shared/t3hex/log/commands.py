@@ -23,7 +23,10 @@ class Move:
 
 @dataclass(frozen=True, slots=True)
 class Resign:
+    """With `abort_only`, it is refused if the side has moved."""
+
     side: Side
+    abort_only: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -48,8 +48,8 @@ def decide(
         case Resign(side):
             if outcome and outcome.reason is EndReason.RESIGN and outcome.ended_by is side:
                 return ()
-            resigned = Ended(now, _forfeit(position, side, EndReason.RESIGN), dice_secret)
-            return _timeout(state, _require_mover(state), now, dice_secret) or (resigned,)
+            timeout = _timeout(state, _require_mover(state), now, dice_secret)
+            return timeout or (Ended(now, _resignation(position, command), dice_secret),)
         case ClaimTimeout():
             return () if outcome else _timeout(state, _require_mover(state), now, dice_secret)
         case Credit():
@@ -149,6 +149,13 @@ def _forced_events(position: Position, now: Instant, dice_secret: bytes) -> tupl
     if position.variant.next_side(position) is None:
         return (Rolled(now, dice.roll(dice_secret, position.moves)),)
     return ()
+
+
+def _resignation(position: Position, command: Resign) -> Outcome:
+    outcome = _forfeit(position, command.side, EndReason.RESIGN)
+    if command.abort_only and outcome.winner is not None:
+        raise Refusal(Reason.TOO_LATE_TO_ABORT, "You have moved, so the game can no longer be aborted.")
+    return outcome
 
 
 def _forfeit(position: Position, side: Side, reason: EndReason) -> Outcome:

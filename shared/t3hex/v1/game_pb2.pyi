@@ -787,16 +787,20 @@ class ResignRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     GAME_ID_FIELD_NUMBER: _builtins.int
+    ABORT_ONLY_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """The game."""
+    abort_only: _builtins.bool
+    """Refuses with `TOO_LATE_TO_ABORT` if the caller has moved, so that an abort never becomes a loss."""
     def __init__(
         self,
         *,
         game_id: _builtins.str = ...,
+        abort_only: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["abort_only", b"abort_only", "game_id", b"game_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1586,7 +1590,7 @@ class Subscribe(_message.Message):
     pools: _builtins.bool
     """`ListPools`, which gives a `ListPoolsResponse`."""
     challenge_code: _builtins.str
-    """`GetChallenge` for this code, which gives a `GetChallengeResponse`. It is empty while nobody is waiting."""
+    """`GetChallenge` for this code with `any_state`, which gives a `GetChallengeResponse`."""
     ratings_game_id: _builtins.str
     """`GetGameRatings` for the game with this id, which gives a `GetGameRatingsResponse`."""
     tournament_id: _builtins.str

@@ -89,6 +89,21 @@ def test_rule_14_resigning_before_ones_own_first_move_aborts(moves, side, winner
     assert LocalGame().play(*moves).do(Resign(side))[0].outcome.winner is winner
 
 
+@pytest.mark.parametrize(("moves", "side"), [([], FIRST), ([], SECOND), (["a1"], SECOND)])
+def test_rule_14_a_player_who_has_not_moved_may_ask_only_to_abort_and_ask_again(moves, side):
+    game = LocalGame().play(*moves)
+    assert game.do(Resign(side, abort_only=True))[0].outcome == Outcome(None, RESIGN, side)
+    assert game.do(Resign(side, abort_only=True)) == ()
+
+
+@pytest.mark.parametrize(
+    ("moves", "side"), [(["a1"], FIRST), (["c2", "swap"], FIRST), (["c2", "swap"], SECOND)]
+)
+def test_rule_14_an_abort_that_comes_after_ones_first_move_is_refused_and_is_no_resignation(moves, side):
+    with refused("TOO_LATE_TO_ABORT"):
+        LocalGame().play(*moves).do(Resign(side, abort_only=True))
+
+
 def test_rule_15_time_in_an_outage_goes_back_to_the_move_and_to_the_bank():
     game = LocalGame().play("a1", "b1", after=0)
     outage = Credit(game.now + 10_000, game.now + 100 * MINUTE)
