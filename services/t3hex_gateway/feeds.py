@@ -87,7 +87,7 @@ class Feeds:
             case "live_games":
                 service, method, request = "game", self._games.ListLiveGames, topic.live_games
             case "challenge_code":
-                request = matchmaker.GetChallengeRequest(code=topic.challenge_code)
+                request = matchmaker.GetChallengeRequest(code=topic.challenge_code, any_state=True)
                 service, method = "matchmaker", self._matchmaker.GetChallenge
             case "ratings_game_id":
                 request = GetGameRatingsRequest(game_id=topic.ratings_game_id)
@@ -141,9 +141,7 @@ async def _call(service: str, method: Any, request: object, session: Session) ->
     try:
         return await method(request, metadata=_metadata(session), timeout=CALL_SECONDS)
     except grpc.aio.AioRpcError as error:
-        if (refusal := refusal_of(error, service)).reason == Reason.CHALLENGE_NOT_FOUND:
-            return matchmaker.GetChallengeResponse()
-        raise refusal from None
+        raise refusal_of(error, service) from None
 
 
 def _metadata(session: Session) -> Metadata:

@@ -9,14 +9,18 @@ from t3hex.refusals import Reason, Refusal
 from t3hex.setups import Setup
 from t3hex.v1 import matchmaker_pb2 as pb
 from t3hex_matchmaker.matchmaker import Matchmaker
-from t3hex_matchmaker.seeks import pool_of, setup_of
+from t3hex_matchmaker.seeks import pool_of
 from t3hex_matchmaker.store import Store
 from t3hex_runtime.auth.callers import Caller
+from t3hex_runtime.limits.admission import Admission
 from t3hex_runtime.rpc.request_ids import request_id_or_new
 
 
 class Handlers:
-    def __init__(self, matchmaker: Matchmaker, store: Store, catalogue: Catalogue) -> None:
+    def __init__(
+        self, matchmaker: Matchmaker, store: Store, catalogue: Catalogue, admission: Admission
+    ) -> None:
+        self._admission = admission
         self._matchmaker = matchmaker
         self._store = store
         self._catalogue = catalogue
@@ -61,12 +65,27 @@ class Handlers:
         return pb.GetRematchOfferResponse(player_id=asker)
 
     async def cancel_seek(self, request: pb.CancelSeekRequest, caller: Caller) -> pb.CancelSeekResponse:
-        await self._matchmaker.cancel(checked_id(request.seek_id, "seek"), caller.player_id)
+        if request.seek_id and request.request_id:
+            raise Refusal(Reason.BAD_REQUEST, "Name the seek by its id or by its request id, not both.")
+        if request.request_id:
+            seek_id = _seek_id(request.request_id, caller)
+            if not await self._store.has(seek_id):
+                # This stores a row, so it is limited as a seek is.
+                async with self._admission.new_game(caller):
+                    await self._store.cancel_in_advance(seek_id, caller.player_id)
+        else:
+            seek_id = checked_id(request.seek_id, "seek")
+        await self._matchmaker.cancel(seek_id, caller.player_id)
         return pb.CancelSeekResponse()
 
     async def get_challenge(self, request: pb.GetChallengeRequest, caller: Caller) -> pb.GetChallengeResponse:
-        seek = await self._matchmaker.challenge_for(caller.player_id, request.code)
-        return pb.GetChallengeResponse(player_id=seek.player_id, setup=setup_of(seek.pools[0]).message())
+        challenge = await self._matchmaker.challenge(request.code)
+        if not request.any_state:
+            challenge.require_open_to(caller.player_id)
+        status = await self._matchmaker.status_of(challenge)
+        if not challenge.is_open_to(caller.player_id):
+            return pb.GetChallengeResponse(status=status)
+        return pb.GetChallengeResponse(player_id=status.maker_id, setup=status.setup, status=status)
 
     async def accept_challenge(
         self, request: pb.AcceptChallengeRequest, caller: Caller

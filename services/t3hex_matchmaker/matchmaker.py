@@ -10,14 +10,15 @@ from contextlib import aclosing
 from prometheus_client import Histogram
 
 from t3hex.ids import derive_id
-from t3hex.refusals import Reason, Refusal, quoted
+from t3hex.refusals import Reason, Refusal
 from t3hex.rules import Zen
 from t3hex.rules.rating import START
 from t3hex.setups import Setup
 from t3hex.v1.game_pb2 import GAME_STATUS_PLAYING, Game
-from t3hex.v1.matchmaker_pb2 import SeekStatus, Waiting
+from t3hex.v1.matchmaker_pb2 import ChallengeStatus, SeekStatus, Waiting
 from t3hex.v1.rating_pb2 import GetRatingsRequest
 from t3hex.v1.rating_pb2_grpc import RatingServiceStub
+from t3hex_matchmaker.challenges import Challenge
 from t3hex_matchmaker.fair_play.conduct import Conduct, require_none_rated
 from t3hex_matchmaker.games import Games
 from t3hex_matchmaker.lobby import Lobby
@@ -117,16 +118,22 @@ class Matchmaker:
                 Reason.ALREADY_MATCHED, f"Too late: game {game_id} has begun.", {"game_id": game_id}
             )
 
-    async def challenge_for(self, player_id: str, code: str) -> Seek:
-        """Returns the challenge with this code, if it is still open or this player has accepted it."""
+    async def challenge(self, code: str) -> Challenge:
         folded = code.strip().lower()
-        seek = await self._store.challenge(folded) if _CODE.fullmatch(folded) else None
-        if seek is None or seek.opponent_id not in ("", player_id):
-            raise Refusal(Reason.CHALLENGE_NOT_FOUND, f"Nobody is waiting behind the code {quoted(code)}.")
-        return seek
+        return await self._store.challenge(folded) if _CODE.fullmatch(folded) else Challenge()
+
+    async def status_of(self, challenge: Challenge) -> ChallengeStatus:
+        if (seek := challenge.seek) is None:
+            return ChallengeStatus(state=challenge.state)
+        return ChallengeStatus(
+            state=challenge.state,
+            maker_id=seek.player_id,
+            setup=setup_of(seek.pools[0]).message(),
+            game_id=(await self._games.start(seek.match)).game_id if seek.state == "matched" else "",
+        )
 
     async def accept(self, player_id: str, code: str) -> Game:
-        seek = first_look = await self.challenge_for(player_id, code)
+        seek = first_look = (await self.challenge(code)).require_open_to(player_id)
         if seek.player_id == player_id:
             raise Refusal(Reason.OWN_CHALLENGE, "That is your own challenge. Give the code to a friend.")
         pause = _FIRST_PAUSE
@@ -138,7 +145,7 @@ class Matchmaker:
             else:
                 await asyncio.sleep(pause)
                 pause = min(2 * pause, _LONGEST_PAUSE)
-            seek = await self.challenge_for(player_id, code)
+            seek = (await self.challenge(code)).require_open_to(player_id)
         return await self._games.start(seek.match)
 
     async def _require_in_play(self, rematch: Game) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from itertools import permutations
 
 from t3hex.refusals import Reason, Refusal
+from t3hex_matchmaker.challenges import Challenge
 from t3hex_matchmaker.fair_play.farming import UNRATED, Record, may_be_rated, may_win
 from t3hex_matchmaker.fair_play.seats import NEWCOMER
 from t3hex_matchmaker.pairing import Pair, on_trial
@@ -19,6 +20,7 @@ coalesce(match_id, ''), coalesce(match_pool, ''), coalesce(opponent_id, ''), unr
 _SELECT = f"SELECT {_SEEK} FROM matchmaker.seeks WHERE "
 _LEASED = "state = 'waiting' AND seen_time > now() - interval '1.5 seconds'"
 
+_LOCK_PLAYER = "SELECT pg_advisory_xact_lock(hashtext('seek ' || $1))"
 _EARLIER = _SELECT + "seek_id = $1 OR (state = 'matched' AND rematch_of = $3 AND player_id = $2)"
 _REPLACE = "UPDATE matchmaker.seeks SET state = 'replaced' WHERE player_id = $1 AND state = 'waiting'"
 _INSERT = f"""
@@ -70,6 +72,11 @@ WHERE player_id = $2 AND state = 'waiting' AND EXISTS (TABLE accepted)
 _CANCEL = """
 UPDATE matchmaker.seeks SET state = 'cancelled' WHERE seek_id = $1 AND player_id = $2 AND state = 'waiting'
 """
+_CANCEL_IN_ADVANCE = """
+INSERT INTO matchmaker.seeks (seek_id, player_id, pools, ratings, state) VALUES ($1, $2, '{}', '{}', 'cancelled')
+ON CONFLICT DO NOTHING
+"""
+_CHALLENGE = f"SELECT {_SEEK}, ({_LEASED}) IS TRUE FROM matchmaker.seeks WHERE code = $1"
 _POOL_SIZES = f"""
 SELECT pool, count(*) FROM matchmaker.seeks, unnest(pools) AS pool
 WHERE {_LEASED} AND code IS NULL AND rematch_of IS NULL GROUP BY pool
@@ -87,14 +94,14 @@ class Store:
     async def open(self, seek: Seek) -> Seek:
         """Stores a new seek, or returns the stored one if this is a retry. That one may already be settled."""
         async with self._database.transaction() as connection:
-            await connection.execute("SELECT pg_advisory_xact_lock(hashtext('seek ' || $1))", seek.player_id)
+            await connection.execute(_LOCK_PLAYER, seek.player_id)
             row = await connection.fetchrow(_EARLIER, seek.seek_id, seek.player_id, seek.rematch_of)
             if row is None:
                 await connection.execute(_REPLACE, seek.player_id)
                 # The seek that was to be replaced may have been this same rematch, matched a moment ago.
                 row = await connection.fetchrow(_EARLIER, seek.seek_id, seek.player_id, seek.rematch_of)
             stored = Seek(*(row or (await connection.fetch(_INSERT, *seek[:6], seek.address))[0]))
-        if not stored.asks_the_same(seek):
+        if stored.pools and not stored.asks_the_same(seek):
             raise Refusal(Reason.REQUEST_ID_REUSED, "That request id has already made a different seek.")
         return stored
 
@@ -127,9 +134,9 @@ class Store:
     async def settled(self, seek_ids: Collection[str]) -> list[Seek]:
         return await self._seeks("seek_id = ANY($1) AND state <> 'waiting'", list(seek_ids))
 
-    async def challenge(self, code: str) -> Seek | None:
-        """Finds a challenge by its code, unless it was cancelled or its lease has expired."""
-        return next(iter(await self._seeks(f"code = $1 AND (state = 'matched' OR {_LEASED})", code)), None)
+    async def challenge(self, code: str) -> Challenge:
+        rows = await self._database.rows(_CHALLENGE, code)
+        return Challenge(Seek(*rows[0][:-1]), rows[0][-1]) if rows else Challenge()
 
     async def rematch_asker(self, game_id: str, *, other_than: str) -> str:
         seeks = await self._seeks(f"{_LEASED} AND rematch_of = $1 AND player_id <> $2", game_id, other_than)
@@ -141,6 +148,15 @@ class Store:
     async def cancel(self, seek_id: str, player_id: str) -> Seek | None:
         await self._database.rows(_CANCEL, seek_id, player_id)
         return next(iter(await self._seeks("seek_id = $1 AND player_id = $2", seek_id, player_id)), None)
+
+    async def cancel_in_advance(self, seek_id: str, player_id: str) -> None:
+        """Stores a cancelled seek with no pools, which `open` will find. It does nothing if the seek has arrived."""
+        async with self._database.transaction() as connection:
+            await connection.execute(_LOCK_PLAYER, player_id)
+            await connection.execute(_CANCEL_IN_ADVANCE, seek_id, player_id)
+
+    async def has(self, seek_id: str) -> bool:
+        return bool(await self._seeks("seek_id = $1", seek_id))
 
     async def pool_sizes(self) -> dict[str, int]:
         return {row[0]: row[1] for row in await self._database.rows(_POOL_SIZES)}

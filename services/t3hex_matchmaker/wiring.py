@@ -42,7 +42,7 @@ async def wire(settings: Settings, host: Host) -> None:
     host.admission.queue_seconds = database.queue_seconds
     host.gauges.add(store.measure)
     matchmaker = Matchmaker(store, lobby, conduct, games, router, rating, waiting)
-    host.offer(matchmaker_pb2, Handlers(matchmaker, store, settings.catalogue))
+    host.offer(matchmaker_pb2, Handlers(matchmaker, store, settings.catalogue, host.admission))
     host.run(lobby.run, conduct.run)
     host.run(*(partial(forever, forget, pause=60) for forget in (store.forget_old_seeks, seats.forget_old)))
 

@@ -26,7 +26,7 @@ from t3hex.v1 import access_pb2 as t3hex_dot_v1_dot_access__pb2
 from t3hex.v1 import game_pb2 as t3hex_dot_v1_dot_game__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19t3hex/v1/matchmaker.proto\x12\x08t3hex.v1\x1a\x15t3hex/v1/access.proto\x1a\x13t3hex/v1/game.proto\"^\n\nSeekStatus\x12$\n\x07waiting\x18\x01 \x01(\x0b\x32\x11.t3hex.v1.WaitingH\x00\x12!\n\x07matched\x18\x02 \x01(\x0b\x32\x0e.t3hex.v1.GameH\x00\x42\x07\n\x05state\"(\n\x07Waiting\x12\x0f\n\x07seek_id\x18\x01 \x01(\t\x12\x0c\n\x04\x63ode\x18\x02 \x01(\t\"B\n\x0bSeekRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x1f\n\x06setups\x18\x02 \x03(\x0b\x32\x0f.t3hex.v1.Setup\"4\n\x0cSeekResponse\x12$\n\x06status\x18\x01 \x01(\x0b\x32\x14.t3hex.v1.SeekStatus\"F\n\x10\x43hallengeRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x1e\n\x05setup\x18\x02 \x01(\x0b\x32\x0f.t3hex.v1.Setup\"9\n\x11\x43hallengeResponse\x12$\n\x06status\x18\x01 \x01(\x0b\x32\x14.t3hex.v1.SeekStatus\"5\n\x0eRematchRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0f\n\x07game_id\x18\x02 \x01(\t\"7\n\x0fRematchResponse\x12$\n\x06status\x18\x01 \x01(\x0b\x32\x14.t3hex.v1.SeekStatus\")\n\x16GetRematchOfferRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\",\n\x17GetRematchOfferResponse\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"$\n\x11\x43\x61ncelSeekRequest\x12\x0f\n\x07seek_id\x18\x01 \x01(\t\"\x14\n\x12\x43\x61ncelSeekResponse\"#\n\x13GetChallengeRequest\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\"I\n\x14GetChallengeResponse\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x1e\n\x05setup\x18\x02 \x01(\x0b\x32\x0f.t3hex.v1.Setup\"&\n\x16\x41\x63\x63\x65ptChallengeRequest\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\"7\n\x17\x41\x63\x63\x65ptChallengeResponse\x12\x1c\n\x04game\x18\x01 \x01(\x0b\x32\x0e.t3hex.v1.Game\"\x12\n\x10ListPoolsRequest\"2\n\x11ListPoolsResponse\x12\x1d\n\x05pools\x18\x01 \x03(\x0b\x32\x0e.t3hex.v1.Pool\"I\n\x04Pool\x12\x1e\n\x05setup\x18\x01 \x01(\x0b\x32\x0f.t3hex.v1.Setup\x12\x12\n\nseek_count\x18\x02 \x01(\x05\x12\r\n\x05rated\x18\x03 \x01(\x08\x32\xad\x05\n\x11MatchmakerService\x12\x42\n\x04Seek\x12\x15.t3hex.v1.SeekRequest\x1a\x16.t3hex.v1.SeekResponse\"\t\xca\xf0\x19\x01\x02\xe0\xf0\x19\x01\x30\x01\x12Q\n\tChallenge\x12\x1a.t3hex.v1.ChallengeRequest\x1a\x1b.t3hex.v1.ChallengeResponse\"\t\xca\xf0\x19\x01\x02\xe0\xf0\x19\x01\x30\x01\x12K\n\x07Rematch\x12\x18.t3hex.v1.RematchRequest\x1a\x19.t3hex.v1.RematchResponse\"\t\xca\xf0\x19\x01\x02\xe0\xf0\x19\x01\x30\x01\x12]\n\x0fGetRematchOffer\x12 .t3hex.v1.GetRematchOfferRequest\x1a!.t3hex.v1.GetRematchOfferResponse\"\x05\xca\xf0\x19\x01\x02\x12N\n\nCancelSeek\x12\x1b.t3hex.v1.CancelSeekRequest\x1a\x1c.t3hex.v1.CancelSeekResponse\"\x05\xca\xf0\x19\x01\x02\x12T\n\x0cGetChallenge\x12\x1d.t3hex.v1.GetChallengeRequest\x1a\x1e.t3hex.v1.GetChallengeResponse\"\x05\xca\xf0\x19\x01\x02\x12\x61\n\x0f\x41\x63\x63\x65ptChallenge\x12 .t3hex.v1.AcceptChallengeRequest\x1a!.t3hex.v1.AcceptChallengeResponse\"\t\xca\xf0\x19\x01\x02\xe0\xf0\x19\x01\x12L\n\tListPools\x12\x1a.t3hex.v1.ListPoolsRequest\x1a\x1b.t3hex.v1.ListPoolsResponse\"\x06\xca\xf0\x19\x02\x02\x03\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19t3hex/v1/matchmaker.proto\x12\x08t3hex.v1\x1a\x15t3hex/v1/access.proto\x1a\x13t3hex/v1/game.proto\"^\n\nSeekStatus\x12$\n\x07waiting\x18\x01 \x01(\x0b\x32\x11.t3hex.v1.WaitingH\x00\x12!\n\x07matched\x18\x02 \x01(\x0b\x32\x0e.t3hex.v1.GameH\x00\x42\x07\n\x05state\"(\n\x07Waiting\x12\x0f\n\x07seek_id\x18\x01 \x01(\t\x12\x0c\n\x04\x63ode\x18\x02 \x01(\t\"B\n\x0bSeekRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x1f\n\x06setups\x18\x02 \x03(\x0b\x32\x0f.t3hex.v1.Setup\"4\n\x0cSeekResponse\x12$\n\x06status\x18\x01 \x01(\x0b\x32\x14.t3hex.v1.SeekStatus\"F\n\x10\x43hallengeRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x1e\n\x05setup\x18\x02 \x01(\x0b\x32\x0f.t3hex.v1.Setup\"9\n\x11\x43hallengeResponse\x12$\n\x06status\x18\x01 \x01(\x0b\x32\x14.t3hex.v1.SeekStatus\"5\n\x0eRematchRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0f\n\x07game_id\x18\x02 \x01(\t\"7\n\x0fRematchResponse\x12$\n\x06status\x18\x01 \x01(\x0b\x32\x14.t3hex.v1.SeekStatus\")\n\x16GetRematchOfferRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\",\n\x17GetRematchOfferResponse\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"8\n\x11\x43\x61ncelSeekRequest\x12\x0f\n\x07seek_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\"\x14\n\x12\x43\x61ncelSeekResponse\"6\n\x13GetChallengeRequest\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x11\n\tany_state\x18\x02 \x01(\x08\"t\n\x14GetChallengeResponse\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x1e\n\x05setup\x18\x02 \x01(\x0b\x32\x0f.t3hex.v1.Setup\x12)\n\x06status\x18\x03 \x01(\x0b\x32\x19.t3hex.v1.ChallengeStatus\"}\n\x0f\x43hallengeStatus\x12\'\n\x05state\x18\x01 \x01(\x0e\x32\x18.t3hex.v1.ChallengeState\x12\x10\n\x08maker_id\x18\x02 \x01(\t\x12\x1e\n\x05setup\x18\x03 \x01(\x0b\x32\x0f.t3hex.v1.Setup\x12\x0f\n\x07game_id\x18\x04 \x01(\t\"&\n\x16\x41\x63\x63\x65ptChallengeRequest\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\"7\n\x17\x41\x63\x63\x65ptChallengeResponse\x12\x1c\n\x04game\x18\x01 \x01(\x0b\x32\x0e.t3hex.v1.Game\"\x12\n\x10ListPoolsRequest\"2\n\x11ListPoolsResponse\x12\x1d\n\x05pools\x18\x01 \x03(\x0b\x32\x0e.t3hex.v1.Pool\"I\n\x04Pool\x12\x1e\n\x05setup\x18\x01 \x01(\x0b\x32\x0f.t3hex.v1.Setup\x12\x12\n\nseek_count\x18\x02 \x01(\x05\x12\r\n\x05rated\x18\x03 \x01(\x08*\xbb\x01\n\x0e\x43hallengeState\x12\x1f\n\x1b\x43HALLENGE_STATE_UNSPECIFIED\x10\x00\x12\x18\n\x14\x43HALLENGE_STATE_OPEN\x10\x01\x12\x18\n\x14\x43HALLENGE_STATE_AWAY\x10\x02\x12\x18\n\x14\x43HALLENGE_STATE_USED\x10\x03\x12\x1d\n\x19\x43HALLENGE_STATE_WITHDRAWN\x10\x04\x12\x1b\n\x17\x43HALLENGE_STATE_UNKNOWN\x10\x05\x32\xad\x05\n\x11MatchmakerService\x12\x42\n\x04Seek\x12\x15.t3hex.v1.SeekRequest\x1a\x16.t3hex.v1.SeekResponse\"\t\xca\xf0\x19\x01\x02\xe0\xf0\x19\x01\x30\x01\x12Q\n\tChallenge\x12\x1a.t3hex.v1.ChallengeRequest\x1a\x1b.t3hex.v1.ChallengeResponse\"\t\xca\xf0\x19\x01\x02\xe0\xf0\x19\x01\x30\x01\x12K\n\x07Rematch\x12\x18.t3hex.v1.RematchRequest\x1a\x19.t3hex.v1.RematchResponse\"\t\xca\xf0\x19\x01\x02\xe0\xf0\x19\x01\x30\x01\x12]\n\x0fGetRematchOffer\x12 .t3hex.v1.GetRematchOfferRequest\x1a!.t3hex.v1.GetRematchOfferResponse\"\x05\xca\xf0\x19\x01\x02\x12N\n\nCancelSeek\x12\x1b.t3hex.v1.CancelSeekRequest\x1a\x1c.t3hex.v1.CancelSeekResponse\"\x05\xca\xf0\x19\x01\x02\x12T\n\x0cGetChallenge\x12\x1d.t3hex.v1.GetChallengeRequest\x1a\x1e.t3hex.v1.GetChallengeResponse\"\x05\xca\xf0\x19\x01\x02\x12\x61\n\x0f\x41\x63\x63\x65ptChallenge\x12 .t3hex.v1.AcceptChallengeRequest\x1a!.t3hex.v1.AcceptChallengeResponse\"\t\xca\xf0\x19\x01\x02\xe0\xf0\x19\x01\x12L\n\tListPools\x12\x1a.t3hex.v1.ListPoolsRequest\x1a\x1b.t3hex.v1.ListPoolsResponse\"\x06\xca\xf0\x19\x02\x02\x03\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -49,6 +49,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_MATCHMAKERSERVICE'].methods_by_name['AcceptChallenge']._serialized_options = b'\312\360\031\001\002\340\360\031\001'
   _globals['_MATCHMAKERSERVICE'].methods_by_name['ListPools']._loaded_options = None
   _globals['_MATCHMAKERSERVICE'].methods_by_name['ListPools']._serialized_options = b'\312\360\031\002\002\003'
+  _globals['_CHALLENGESTATE']._serialized_start=1301
+  _globals['_CHALLENGESTATE']._serialized_end=1488
   _globals['_SEEKSTATUS']._serialized_start=83
   _globals['_SEEKSTATUS']._serialized_end=177
   _globals['_WAITING']._serialized_start=179
@@ -70,23 +72,25 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_GETREMATCHOFFERRESPONSE']._serialized_start=629
   _globals['_GETREMATCHOFFERRESPONSE']._serialized_end=673
   _globals['_CANCELSEEKREQUEST']._serialized_start=675
-  _globals['_CANCELSEEKREQUEST']._serialized_end=711
-  _globals['_CANCELSEEKRESPONSE']._serialized_start=713
-  _globals['_CANCELSEEKRESPONSE']._serialized_end=733
-  _globals['_GETCHALLENGEREQUEST']._serialized_start=735
-  _globals['_GETCHALLENGEREQUEST']._serialized_end=770
-  _globals['_GETCHALLENGERESPONSE']._serialized_start=772
-  _globals['_GETCHALLENGERESPONSE']._serialized_end=845
-  _globals['_ACCEPTCHALLENGEREQUEST']._serialized_start=847
-  _globals['_ACCEPTCHALLENGEREQUEST']._serialized_end=885
-  _globals['_ACCEPTCHALLENGERESPONSE']._serialized_start=887
-  _globals['_ACCEPTCHALLENGERESPONSE']._serialized_end=942
-  _globals['_LISTPOOLSREQUEST']._serialized_start=944
-  _globals['_LISTPOOLSREQUEST']._serialized_end=962
-  _globals['_LISTPOOLSRESPONSE']._serialized_start=964
-  _globals['_LISTPOOLSRESPONSE']._serialized_end=1014
-  _globals['_POOL']._serialized_start=1016
-  _globals['_POOL']._serialized_end=1089
-  _globals['_MATCHMAKERSERVICE']._serialized_start=1092
-  _globals['_MATCHMAKERSERVICE']._serialized_end=1777
+  _globals['_CANCELSEEKREQUEST']._serialized_end=731
+  _globals['_CANCELSEEKRESPONSE']._serialized_start=733
+  _globals['_CANCELSEEKRESPONSE']._serialized_end=753
+  _globals['_GETCHALLENGEREQUEST']._serialized_start=755
+  _globals['_GETCHALLENGEREQUEST']._serialized_end=809
+  _globals['_GETCHALLENGERESPONSE']._serialized_start=811
+  _globals['_GETCHALLENGERESPONSE']._serialized_end=927
+  _globals['_CHALLENGESTATUS']._serialized_start=929
+  _globals['_CHALLENGESTATUS']._serialized_end=1054
+  _globals['_ACCEPTCHALLENGEREQUEST']._serialized_start=1056
+  _globals['_ACCEPTCHALLENGEREQUEST']._serialized_end=1094
+  _globals['_ACCEPTCHALLENGERESPONSE']._serialized_start=1096
+  _globals['_ACCEPTCHALLENGERESPONSE']._serialized_end=1151
+  _globals['_LISTPOOLSREQUEST']._serialized_start=1153
+  _globals['_LISTPOOLSREQUEST']._serialized_end=1171
+  _globals['_LISTPOOLSRESPONSE']._serialized_start=1173
+  _globals['_LISTPOOLSRESPONSE']._serialized_end=1223
+  _globals['_POOL']._serialized_start=1225
+  _globals['_POOL']._serialized_end=1298
+  _globals['_MATCHMAKERSERVICE']._serialized_start=1491
+  _globals['_MATCHMAKERSERVICE']._serialized_end=2176
 # @@protoc_insertion_point(module_scope)

@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from t3hex.v1 import game_pb2 as _game_pb2
 import builtins as _builtins
 import sys
@@ -18,6 +19,42 @@ else:
     from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+class _ChallengeState:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _ChallengeStateEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ChallengeState.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    CHALLENGE_STATE_UNSPECIFIED: _ChallengeState.ValueType  # 0
+    """Never sent."""
+    CHALLENGE_STATE_OPEN: _ChallengeState.ValueType  # 1
+    """Its maker is waiting."""
+    CHALLENGE_STATE_AWAY: _ChallengeState.ValueType  # 2
+    """Its maker's stream is closed. It opens again if they resume it."""
+    CHALLENGE_STATE_USED: _ChallengeState.ValueType  # 3
+    """Someone has accepted it."""
+    CHALLENGE_STATE_WITHDRAWN: _ChallengeState.ValueType  # 4
+    """Its maker has cancelled it, or replaced it with another seek."""
+    CHALLENGE_STATE_UNKNOWN: _ChallengeState.ValueType  # 5
+    """No challenge has this code."""
+
+class ChallengeState(_ChallengeState, metaclass=_ChallengeStateEnumTypeWrapper):
+    """Whether a challenge can be accepted, or why not."""
+
+CHALLENGE_STATE_UNSPECIFIED: ChallengeState.ValueType  # 0
+"""Never sent."""
+CHALLENGE_STATE_OPEN: ChallengeState.ValueType  # 1
+"""Its maker is waiting."""
+CHALLENGE_STATE_AWAY: ChallengeState.ValueType  # 2
+"""Its maker's stream is closed. It opens again if they resume it."""
+CHALLENGE_STATE_USED: ChallengeState.ValueType  # 3
+"""Someone has accepted it."""
+CHALLENGE_STATE_WITHDRAWN: ChallengeState.ValueType  # 4
+"""Its maker has cancelled it, or replaced it with another seek."""
+CHALLENGE_STATE_UNKNOWN: ChallengeState.ValueType  # 5
+"""No challenge has this code."""
+Global___ChallengeState: _TypeAlias = ChallengeState  # noqa: Y015
 
 @_typing.final
 class SeekStatus(_message.Message):
@@ -282,16 +319,20 @@ class CancelSeekRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     SEEK_ID_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
     seek_id: _builtins.str
     """From `Waiting`."""
+    request_id: _builtins.str
+    """In place of `seek_id`, the seek's own request id. A seek that is still on its way is cancelled in advance."""
     def __init__(
         self,
         *,
         seek_id: _builtins.str = ...,
+        request_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["seek_id", b"seek_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["request_id", b"request_id", "seek_id", b"seek_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -321,16 +362,20 @@ class GetChallengeRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     CODE_FIELD_NUMBER: _builtins.int
+    ANY_STATE_FIELD_NUMBER: _builtins.int
     code: _builtins.str
     """The code, in either letter case."""
+    any_state: _builtins.bool
+    """Answers with only `status`, in place of the refusal `CHALLENGE_NOT_FOUND`."""
     def __init__(
         self,
         *,
         code: _builtins.str = ...,
+        any_state: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["any_state", b"any_state", "code", b"code"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -338,31 +383,73 @@ Global___GetChallengeRequest: _TypeAlias = GetChallengeRequest  # noqa: Y015
 
 @_typing.final
 class GetChallengeResponse(_message.Message):
-    """A challenge that is waiting."""
+    """A challenge."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     SETUP_FIELD_NUMBER: _builtins.int
+    STATUS_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
-    """Who made it."""
+    """Who made it. Empty unless it is open, or the caller has accepted it."""
     @_builtins.property
     def setup(self) -> _game_pb2.Setup:
-        """What they want to play."""
+        """What they want to play. Unset when `player_id` is empty."""
+
+    @_builtins.property
+    def status(self) -> Global___ChallengeStatus:
+        """What has become of it."""
 
     def __init__(
         self,
         *,
         player_id: _builtins.str = ...,
         setup: _game_pb2.Setup | None = ...,
+        status: Global___ChallengeStatus | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup", "status", b"status"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id", "setup", b"setup"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id", "setup", b"setup", "status", b"status"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GetChallengeResponse: _TypeAlias = GetChallengeResponse  # noqa: Y015
+
+@_typing.final
+class ChallengeStatus(_message.Message):
+    """What has become of a challenge. It is remembered for a day."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STATE_FIELD_NUMBER: _builtins.int
+    MAKER_ID_FIELD_NUMBER: _builtins.int
+    SETUP_FIELD_NUMBER: _builtins.int
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    state: Global___ChallengeState.ValueType
+    """Whether it can be accepted, or why not."""
+    maker_id: _builtins.str
+    """Who made it. Empty if the code is unknown."""
+    game_id: _builtins.str
+    """The game that it led to. Empty unless it is used."""
+    @_builtins.property
+    def setup(self) -> _game_pb2.Setup:
+        """What they want to play. Unset if the code is unknown."""
+
+    def __init__(
+        self,
+        *,
+        state: Global___ChallengeState.ValueType = ...,
+        maker_id: _builtins.str = ...,
+        setup: _game_pb2.Setup | None = ...,
+        game_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "maker_id", b"maker_id", "setup", b"setup", "state", b"state"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ChallengeStatus: _TypeAlias = ChallengeStatus  # noqa: Y015
 
 @_typing.final
 class AcceptChallengeRequest(_message.Message):

@@ -6,6 +6,7 @@ from functools import partial
 from uuid import uuid4
 
 from t3hex.setups import asked_setup
+from t3hex.v1.matchmaker_pb2 import ChallengeState
 from t3hex_matchmaker.fair_play.farming import Record
 from t3hex_matchmaker.pairing import Pair
 from t3hex_matchmaker.seeks import Seek
@@ -208,6 +209,52 @@ async def test_a_challenge_stands_only_while_its_caller_does_and_keeps_its_code_
     async with opened(stack.address, token, "Matchmaker.Challenge", request_id="mine") as challenge:
         assert (await challenge.read()).status.waiting.code == code
         assert (await once_leased(lambda: friend.accept(code))).you
+
+
+async def test_a_challenge_says_whether_it_is_away_used_withdrawn_or_unknown(stack, guests):
+    host, friend, latecomer = await guests(stack, 3)
+    hosts, token = await host.access_token(), await latecomer.access_token()
+
+    async def closed(code, state, saying):
+        for method in ("GetChallenge", "AcceptChallenge"):
+            with refused("CHALLENGE_NOT_FOUND", saying):
+                await call(stack.address, token, f"Matchmaker.{method}", code=code)
+        found = await call(stack.address, token, "Matchmaker.GetChallenge", code=code, any_state=True)
+        assert (found.player_id, ChallengeState.Name(found.status.state)) == ("", f"CHALLENGE_STATE_{state}")
+        return found.status
+
+    async with opened(stack.address, hosts, "Matchmaker.Challenge") as challenge:
+        waiting = (await challenge.read()).status.waiting
+    await lease_is_given_up(stack, waiting.seek_id)
+    assert (await closed(waiting.code, "AWAY", "is away")).maker_id == await player_id(host)
+    async with opened(stack.address, hosts, "Matchmaker.Challenge") as challenge:
+        code = (await challenge.read()).status.waiting.code
+        game = await once_leased(lambda: friend.accept(code))
+    await closed(waiting.code, "WITHDRAWN", "withdrawn")
+    assert (await closed(code, "USED", "Someone else")).game_id == game.game_id
+    for unknown in ("aaaaaaaa", "no\0code", ""):
+        await closed(unknown, "UNKNOWN", "mistyped")
+
+
+async def test_a_seek_is_cancelled_by_its_request_id_even_before_it_arrives_unless_it_is_matched(
+    stack, guests
+):
+    one, other = await guests(stack)
+    token = await one.access_token()
+    cancel = partial(call, stack.address, token, "Matchmaker.CancelSeek")
+    seek = partial(call, stack.address, token, "Matchmaker.Seek", setups=SIX)
+    for _ in range(2):
+        await cancel(request_id="overtaken")
+    with refused("SEEK_CANCELLED"):
+        await seek(request_id="overtaken")
+    for number in range(10):
+        racing = outcome_of(seek(request_id=str(number))), cancel(request_id=str(number))
+        assert (await asyncio.gather(*racing))[0] == "SEEK_CANCELLED"
+    _, game = await asyncio.gather(seek(request_id="paired"), other.seek())
+    with refused("ALREADY_MATCHED", game.game_id):
+        await cancel(request_id="paired")
+    with refused("BAD_REQUEST", "not both"):
+        await cancel(request_id="paired", seek_id="a" * 16)
 
 
 async def test_when_cancel_races_accept_a_successful_cancel_means_no_game(stack, guests):
