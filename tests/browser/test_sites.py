@@ -147,7 +147,9 @@ async def test_the_element_swaps_resigns_and_explains_a_game_that_it_cannot_show
         await show("nonsense")
         await expect(status(visitor)).to_contain_text("is not a game id")
         await show(game_id)
-        await visitor.button("Swap to b3").click()
+        await visitor.button("Play b3 without swapping").wait_for()
+        await visitor.cell("b3").click()
+        await expect(visitor.cell("c2")).to_have_accessible_name("c2, empty")
         await visitor.page.locator("[data-piece=b3]").wait_for()
         for label in ("Resign", "Play on", "Resign", "Yes, resign"):
             await visitor.button(label).click()
@@ -158,6 +160,49 @@ async def test_the_element_swaps_resigns_and_explains_a_game_that_it_cannot_show
             "game.replaceWith(game.cloneNode())"
         )
         await expect(status(visitor)).to_contain_text(re.compile(r"won\. José( #\w+)? resigned\."))
+
+
+async def test_the_elements_abort_is_no_resignation_and_its_move_outlives_a_reload(site, backend, visit):
+    first, second = await backend.sign_in("other"), await backend.sign_in("jose")
+    game_id = (await backend.create(first, second))["gameId"]
+    await as_player(site, first, "Game.MakeMove", gameId=game_id, ply=1, move="c2")
+    visitor, held, losing = await visit(backend.url), asyncio.Queue(), ["resign"]
+
+    def intercept(browser_end):
+        server_end = browser_end.connect_to_server()
+        browser_end.on_message(
+            lambda text: (
+                held.put_nowait((server_end, text))
+                if {*losing} & {*json.loads(text)}
+                else server_end.send(text)
+            )
+        )
+
+    async def show():
+        await visitor.page.goto("/be/jose")
+        await visitor.page.locator("t3hex-game").evaluate(
+            "(game, id) => game.setAttribute('game-id', id)", game_id
+        )
+
+    await visitor.page.route_web_socket(re.compile("/Play"), intercept)
+    async with loading_from(site, visitor), backend.running():
+        await show()
+        for label in ("Resign", "Yes, abort"):
+            await visitor.button(label).click()
+        await expect(status(visitor)).to_have_text("Aborting…")
+        server_end, abort = await held.get()
+        await as_player(site, second, "Game.MakeMove", gameId=game_id, ply=2, move="swap")
+        await as_player(site, first, "Game.MakeMove", gameId=game_id, ply=3, move="a1")
+        await visitor.page.locator("[data-piece=a1]").wait_for()
+        losing[:] = ["move"]
+        server_end.send(abort)
+        await expect(status(visitor)).to_contain_text("can no longer be aborted")
+
+        await visitor.cell("e5").click()
+        await held.get()
+        losing.clear()
+        await show()
+        await visitor.page.locator("[data-piece=e5]").wait_for()
 
 
 async def test_the_manuals_node_program_plays_through_lost_connections_and_expiring_tokens(
@@ -204,6 +249,7 @@ async def test_the_page_signs_in_at_a_real_issuer_and_registration_is_closed(sit
     async with serving(HERE, "issuer.js", ports["issuer"], f"{site.web_url}/account", ready="ready"):
         await page.goto("/account?state=forged&code=theirs")
         await expect(page.get_by_text("was not begun in this tab")).to_be_visible()
+        await page.goto("/games?kind=zen")
         await page.get_by_role("main").get_by_role("link", name="Sign in").click()
         await visitor.button(f"Sign in with {issuer}").wait_for()
         await expect(page.get_by_role("form", name="Register")).to_have_count(0)
@@ -212,8 +258,9 @@ async def test_the_page_signs_in_at_a_real_issuer_and_registration_is_closed(sit
         await page.locator("[name=password]").fill("anything")
         await visitor.button("Sign-in").click()
         await visitor.button("Continue").click()
+        await expect(page).to_have_url(f"{site.web_url}/games?kind=zen")
         await page.get_by_role("link", name="Émilie").click()
         await visitor.button("Change name").wait_for()
     assert "code=" not in page.url
     visitor.errors[:] = [each for each in visitor.errors if issuer not in each]
-    visitor.forgive("404")  # The issuer has no icon.
+    visitor.forgive("403|404")  # Nobody may be a guest, and the issuer has no icon.

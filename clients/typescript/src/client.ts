@@ -120,12 +120,17 @@ export class Client {
   }
 
   /** Plays a move in the position that `game` shows, never a later one. Returns the game once that is on disk. */
-  async move({ gameId, nextPly: ply }: Api.Game, move: string, signal?: AbortSignal) {
+  async move({ gameId, nextPly: ply }: Pick<Api.Game, "gameId" | "nextPly">, move: string, signal?: AbortSignal) {
     return this.#noted((await this.#ask({ move: { gameId, ply, move } }, signal)).moved!.game);
   }
 
   async resign(gameId: string, signal?: AbortSignal) {
     return this.#noted((await this.#ask({ resign: { gameId } }, signal)).resigned!.game);
+  }
+
+  /** Leaves a game before one's first move. Unlike `resign`, it throws TOO_LATE_TO_ABORT rather than lose the game. */
+  async abort(gameId: string, signal?: AbortSignal) {
+    return this.#noted((await this.#ask({ resign: { gameId, abortOnly: true } }, signal)).resigned!.game);
   }
 
   /** Yields the game now, and after changes until it is over. A reader that falls behind gets only the newest. */

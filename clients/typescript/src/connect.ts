@@ -55,7 +55,7 @@ export async function callOnce<M extends keyof Api.Calls>(
     );
     return await response.json();
   } catch (error) {
-    throw explained(error, server, signal);
+    throw explained(late.signal.aborted && !(error instanceof Refusal) ? unanswered(method) : error, server, signal);
   } finally {
     clearTimeout(timer);
   }
@@ -141,6 +141,16 @@ function refusalIn({
 }
 
 export const unreachable = () => new Refusal("UNREACHABLE", "The server cannot be reached.");
+
+/** One service may hang while the connection, and every other service, is well. */
+function unanswered(method: string) {
+  const service = method.replace(/Service\/.*/, "").toLowerCase();
+  return new Refusal("UNREACHABLE", `No answer has come from the server's ${service} service.`, { service });
+}
+
+/** Whether the trouble is with the way to the server, and not with one of its services. */
+export const connectionLost = (trouble: Refusal | null) =>
+  refusedFor(trouble, "UNREACHABLE", "SILENT") && !trouble.metadata.service;
 
 function explained(error: unknown, server: string, signal?: AbortSignal) {
   if (signal?.aborted) return signal.reason;

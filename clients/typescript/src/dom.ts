@@ -12,13 +12,17 @@ export const svg = <T extends keyof SVGElementTagNameMap>(tag: T, attributes: At
 
 export const classes = (...names: (string | false | null | undefined)[]) => names.filter(Boolean).join(" ");
 
-/** Replaces the children that differ, so a listener may depend only on what its element shows. The focus stays with the element of the same id. */
+/**
+ * Replaces the children that differ, so a listener may depend only on what its element shows. The focus stays with the
+ * element of the same id. An element whose `data-key` is unchanged is updated in place, and keeps its listeners, because
+ * a tap is lost if its target is replaced while the finger is down.
+ */
 export function fill(parent: Element, ...children: Child[]) {
   const [old, fresh] = [[...parent.childNodes], nodes(children)];
   const focused = parent.contains(document.activeElement) && document.activeElement?.id;
   fresh.forEach((node, index) => {
     if (!old[index]) parent.append(node);
-    else if (!old[index].isEqualNode(node)) old[index].replaceWith(node);
+    else if (!old[index].isEqualNode(node)) update(old[index], node);
   });
   for (const node of old.slice(fresh.length)) node.remove();
   if (focused && document.activeElement?.id !== focused) focusOn(focused);
@@ -34,6 +38,14 @@ export function oneAtATime<E>(work: (event: E) => Promise<unknown>) {
     busy = true;
     await work(event).finally(() => (busy = false));
   };
+}
+
+function update(old: ChildNode, fresh: Node) {
+  const kept = old instanceof HTMLElement && fresh instanceof HTMLElement && old.dataset.key;
+  if (!kept || kept !== fresh.dataset.key) return old.replaceWith(fresh);
+  for (const name of old.getAttributeNames()) if (!fresh.hasAttribute(name)) old.removeAttribute(name);
+  for (const { name, value } of fresh.attributes) old.setAttribute(name, value);
+  fill(old, [...fresh.childNodes]);
 }
 
 function furnished<E extends Element>(element: E, attributes: Attributes, children: Child[]) {

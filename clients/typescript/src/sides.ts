@@ -24,3 +24,6 @@ export const nameOfSide = (game: Api.Game, side: Side) =>
   of(game, side).sideName.replace(/^./, (first) => first.toUpperCase());
 
 export const inPlay = (game: Api.Game) => game.status === "GAME_STATUS_PLAYING";
+
+/** A swap removes the first mover's only piece. */
+export const hasMoved = (game: Api.Game, side: Side) => of(game, side).cells.length > 0 || game.moves.includes("swap");

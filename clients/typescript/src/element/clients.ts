@@ -3,8 +3,15 @@
 
 import { Client } from "../client.js";
 import { ANSWER_MS, Refusal } from "../connect.js";
+import { Outbox } from "../outbox.js";
 
 const clients = new Map<string, { client: Client; users: number }>();
+const outboxes = new WeakMap<Client, Outbox>();
+
+export function outboxOf(client: Client) {
+  if (!outboxes.has(client)) outboxes.set(client, new Outbox(client));
+  return outboxes.get(client)!;
+}
 
 /** With no `server`, it is the one that served this module. With no `tokensUrl`, the viewer is a guest. */
 export function sharedClient(server: string | null, tokensUrl: string | null, until: AbortSignal) {

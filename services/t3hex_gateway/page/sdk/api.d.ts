@@ -550,6 +550,8 @@ export interface MakeMoveResponse {
 export interface ResignRequest {
     /** The game. */
     gameId: string;
+    /** Refuses with `TOO_LATE_TO_ABORT` if the caller has moved, so that an abort never becomes a loss. */
+    abortOnly: boolean;
 }
 /** The resignation is on disk. */
 export interface ResignResponse {
@@ -756,7 +758,7 @@ export interface Subscribe {
     pools?: boolean;
     /** `ListLiveGames`, which gives a `ListLiveGamesResponse`. */
     liveGames?: ListLiveGamesRequest;
-    /** `GetChallenge` for this code, which gives a `GetChallengeResponse`. It is empty while nobody is waiting. */
+    /** `GetChallenge` for this code with `any_state`, which gives a `GetChallengeResponse`. */
     challengeCode?: string;
     /** `GetGameRatings` for the game with this id, which gives a `GetGameRatingsResponse`. */
     ratingsGameId?: string;
@@ -1051,6 +1053,7 @@ export interface ReadLedgerFileResponse {
     /** Its bytes. */
     content: string;
 }
+export type ChallengeState = "CHALLENGE_STATE_UNSPECIFIED" | "CHALLENGE_STATE_OPEN" | "CHALLENGE_STATE_AWAY" | "CHALLENGE_STATE_USED" | "CHALLENGE_STATE_WITHDRAWN" | "CHALLENGE_STATE_UNKNOWN";
 /** The status of a seek. */
 export interface SeekStatus {
     /** No opponent yet. */
@@ -1115,6 +1118,8 @@ export interface GetRematchOfferResponse {
 export interface CancelSeekRequest {
     /** From `Waiting`. */
     seekId: string;
+    /** In place of `seek_id`, the seek's own request id. A seek that is still on its way is cancelled in advance. */
+    requestId: string;
 }
 /** The seek is withdrawn. */
 export interface CancelSeekResponse {
@@ -1123,13 +1128,28 @@ export interface CancelSeekResponse {
 export interface GetChallengeRequest {
     /** The code, in either letter case. */
     code: string;
+    /** Answers with only `status`, in place of the refusal `CHALLENGE_NOT_FOUND`. */
+    anyState: boolean;
 }
-/** A challenge that is waiting. */
+/** A challenge. */
 export interface GetChallengeResponse {
-    /** Who made it. */
+    /** Who made it. Empty unless it is open, or the caller has accepted it. */
     playerId: string;
-    /** What they want to play. */
-    setup: Setup;
+    /** What they want to play. Unset when `player_id` is empty. */
+    setup?: Setup;
+    /** What has become of it. */
+    status: ChallengeStatus;
+}
+/** What has become of a challenge. It is remembered for a day. */
+export interface ChallengeStatus {
+    /** Whether it can be accepted, or why not. */
+    state: ChallengeState;
+    /** Who made it. Empty if the code is unknown. */
+    makerId: string;
+    /** What they want to play. Unset if the code is unknown. */
+    setup?: Setup;
+    /** The game that it led to. Empty unless it is used. */
+    gameId: string;
 }
 /** Takes up a challenge. */
 export interface AcceptChallengeRequest {

@@ -28,6 +28,7 @@ export const WITH_REQUEST_ID = [
     "MatchmakerService/Seek",
     "MatchmakerService/Challenge",
     "MatchmakerService/Rematch",
+    "MatchmakerService/CancelSeek",
     "SiteService/SignInPlayer",
     "SiteService/CreateGame",
     "TournamentService/CreateTournament"

@@ -42,8 +42,10 @@ export declare class Client {
     /** Waits in a pool for an opponent, and returns the game. */
     seek(setup?: Api.Request<Api.Setup>, signal?: AbortSignal): Promise<Api.Game>;
     /** Plays a move in the position that `game` shows, never a later one. Returns the game once that is on disk. */
-    move({ gameId, nextPly: ply }: Api.Game, move: string, signal?: AbortSignal): Promise<Api.Game>;
+    move({ gameId, nextPly: ply }: Pick<Api.Game, "gameId" | "nextPly">, move: string, signal?: AbortSignal): Promise<Api.Game>;
     resign(gameId: string, signal?: AbortSignal): Promise<Api.Game>;
+    /** Leaves a game before one's first move. Unlike `resign`, it throws TOO_LATE_TO_ABORT rather than lose the game. */
+    abort(gameId: string, signal?: AbortSignal): Promise<Api.Game>;
     /** Yields the game now, and after changes until it is over. A reader that falls behind gets only the newest. */
     follow(gameId: string, signal?: AbortSignal): AsyncGenerator<Api.Game>;
     /**

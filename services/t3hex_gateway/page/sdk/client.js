@@ -94,6 +94,10 @@ export class Client {
     async resign(gameId, signal) {
         return this.#noted((await this.#ask({ resign: { gameId } }, signal)).resigned.game);
     }
+    /** Leaves a game before one's first move. Unlike `resign`, it throws TOO_LATE_TO_ABORT rather than lose the game. */
+    async abort(gameId, signal) {
+        return this.#noted((await this.#ask({ resign: { gameId, abortOnly: true } }, signal)).resigned.game);
+    }
     /** Yields the game now, and after changes until it is over. A reader that falls behind gets only the newest. */
     async *follow(gameId, signal) {
         for (;;) {

@@ -21,6 +21,8 @@ export declare const withRequestId: <R extends object>(method: string, request: 
 export declare function callOnce<M extends keyof Api.Calls>(server: string, method: M, request: Api.Calls[M]["request"], { token, signal }?: Options): Promise<Api.Calls[M]["response"]>;
 export declare function streamOnce<M extends keyof Api.Streams>(server: string, method: M, request: Api.Streams[M]["request"], { token, signal }: Options): AsyncGenerator<Api.Streams[M]["response"]>;
 export declare const unreachable: () => Refusal;
+/** Whether the trouble is with the way to the server, and not with one of its services. */
+export declare const connectionLost: (trouble: Refusal | null) => boolean;
 /** Checks a server's web address, and drops a slash at its end. */
 export declare function serverAddress(server: string): string;
 export {};

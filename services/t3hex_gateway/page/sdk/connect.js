@@ -32,7 +32,7 @@ export async function callOnce(server, method, request, { token, signal } = {}) 
         return await response.json();
     }
     catch (error) {
-        throw explained(error, server, signal);
+        throw explained(late.signal.aborted && !(error instanceof Refusal) ? unanswered(method) : error, server, signal);
     }
     finally {
         clearTimeout(timer);
@@ -101,6 +101,13 @@ function refusalIn({ code, message, details, }) {
     return info ? new Refusal(info.reason, message, info.metadata) : unreachable();
 }
 export const unreachable = () => new Refusal("UNREACHABLE", "The server cannot be reached.");
+/** One service may hang while the connection, and every other service, is well. */
+function unanswered(method) {
+    const service = method.replace(/Service\/.*/, "").toLowerCase();
+    return new Refusal("UNREACHABLE", `No answer has come from the server's ${service} service.`, { service });
+}
+/** Whether the trouble is with the way to the server, and not with one of its services. */
+export const connectionLost = (trouble) => refusedFor(trouble, "UNREACHABLE", "SILENT") && !trouble.metadata.service;
 function explained(error, server, signal) {
     if (signal?.aborted)
         return signal.reason;

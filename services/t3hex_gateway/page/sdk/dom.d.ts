@@ -5,7 +5,11 @@ export type Attributes = Record<string, string | number | boolean | null | undef
 export declare const h: <T extends keyof HTMLElementTagNameMap>(tag: T, attributes?: Attributes, ...children: Child[]) => HTMLElementTagNameMap[T];
 export declare const svg: <T extends keyof SVGElementTagNameMap>(tag: T, attributes?: Attributes, ...children: Child[]) => SVGElementTagNameMap[T];
 export declare const classes: (...names: (string | false | null | undefined)[]) => string;
-/** Replaces the children that differ, so a listener may depend only on what its element shows. The focus stays with the element of the same id. */
+/**
+ * Replaces the children that differ, so a listener may depend only on what its element shows. The focus stays with the
+ * element of the same id. An element whose `data-key` is unchanged is updated in place, and keeps its listeners, because
+ * a tap is lost if its target is replaced while the finger is down.
+ */
 export declare function fill(parent: Element, ...children: Child[]): void;
 export declare const focusOn: (id: string) => void | undefined;
 /** Wraps a listener so that it ignores events while it is running. */

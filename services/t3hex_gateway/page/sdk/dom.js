@@ -3,7 +3,11 @@
 export const h = (tag, attributes = {}, ...children) => furnished(document.createElement(tag), attributes, children);
 export const svg = (tag, attributes = {}, ...children) => furnished(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 export const classes = (...names) => names.filter(Boolean).join(" ");
-/** Replaces the children that differ, so a listener may depend only on what its element shows. The focus stays with the element of the same id. */
+/**
+ * Replaces the children that differ, so a listener may depend only on what its element shows. The focus stays with the
+ * element of the same id. An element whose `data-key` is unchanged is updated in place, and keeps its listeners, because
+ * a tap is lost if its target is replaced while the finger is down.
+ */
 export function fill(parent, ...children) {
     const [old, fresh] = [[...parent.childNodes], nodes(children)];
     const focused = parent.contains(document.activeElement) && document.activeElement?.id;
@@ -11,7 +15,7 @@ export function fill(parent, ...children) {
         if (!old[index])
             parent.append(node);
         else if (!old[index].isEqualNode(node))
-            old[index].replaceWith(node);
+            update(old[index], node);
     });
     for (const node of old.slice(fresh.length))
         node.remove();
@@ -28,6 +32,17 @@ export function oneAtATime(work) {
         busy = true;
         await work(event).finally(() => (busy = false));
     };
+}
+function update(old, fresh) {
+    const kept = old instanceof HTMLElement && fresh instanceof HTMLElement && old.dataset.key;
+    if (!kept || kept !== fresh.dataset.key)
+        return old.replaceWith(fresh);
+    for (const name of old.getAttributeNames())
+        if (!fresh.hasAttribute(name))
+            old.removeAttribute(name);
+    for (const { name, value } of fresh.attributes)
+        old.setAttribute(name, value);
+    fill(old, [...fresh.childNodes]);
 }
 function furnished(element, attributes, children) {
     for (const [name, value] of Object.entries(attributes)) {

@@ -11,6 +11,8 @@ export declare class RetryPolicy {
     /** `distrust` is told of a token that the server has refused. Without it, such a refusal is final. */
     constructor(patienceMs?: number, distrust?: ((token: string) => unknown) | undefined);
     willPass(error: unknown, token: string): error is Refusal;
+    /** A lost connection explains every other trouble, so it comes first. */
+    reportTrouble(): void;
     /** Repeats an attempt until it gets through, each time with the token that `tokenSource` gives. */
     retried<T>(tokenSource: () => Promise<string>, attempt: (token: string) => Promise<T>, signal?: AbortSignal): Promise<T>;
 }

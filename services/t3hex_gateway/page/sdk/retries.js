@@ -1,6 +1,6 @@
 /* Generated from clients/typescript by 'make sdk'. Do not edit. */
 // Which refusals will pass, how long to pause before the next try, and what to tell the player meanwhile.
-import { Refusal, refusedFor } from "./connect.js";
+import { Refusal, connectionLost, refusedFor } from "./connect.js";
 import { pause } from "./pauses.js";
 import { Value } from "./value.js";
 const SHOWN_AT_ONCE = ["OVERLOADED", "SILENT"];
@@ -29,6 +29,11 @@ export class RetryPolicy {
     willPass(error, token) {
         const curable = Boolean(token && this.distrust) && refusedFor(error, ...STALE_TOKEN);
         return error instanceof Refusal && (curable || Boolean(error.metadata.retry_ms) || refusedFor(error, ...PASSING));
+    }
+    /** A lost connection explains every other trouble, so it comes first. */
+    reportTrouble() {
+        const troubles = [...this.stuck.values()];
+        this.trouble.set(troubles.find(connectionLost) ?? troubles.at(-1) ?? null);
     }
     /** Repeats an attempt until it gets through, each time with the token that `tokenSource` gives. */
     async retried(tokenSource, attempt, signal) {
@@ -69,16 +74,15 @@ export class Retries {
             throw error;
         if (STALE_TOKEN.includes(error.reason))
             policy.distrust?.(token);
-        if (this.#count > 1 || SHOWN_AT_ONCE.includes(error.reason)) {
+        if (this.#count > 1 || SHOWN_AT_ONCE.includes(error.reason) || error.metadata.service) {
             policy.stuck.set(this, error);
-            policy.trouble.set(error);
+            policy.reportTrouble();
         }
         await pause(least + Math.random() * Math.min(least / 2, LONGEST_PAUSE_MS), signal);
     }
     end() {
-        const { stuck, trouble } = this.#policy;
         this.#count = 0;
-        if (stuck.delete(this))
-            trouble.set([...stuck.values()][0] ?? null);
+        if (this.#policy.stuck.delete(this))
+            this.#policy.reportTrouble();
     }
 }

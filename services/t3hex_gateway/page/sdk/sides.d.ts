@@ -15,3 +15,5 @@ export declare const sideOf: (game: Api.Game, playerId: string | undefined) => S
 /** Such as "Soldiers". */
 export declare const nameOfSide: (game: Api.Game, side: Side) => string;
 export declare const inPlay: (game: Api.Game) => boolean;
+/** A swap removes the first mover's only piece. */
+export declare const hasMoved: (game: Api.Game, side: Side) => boolean;

@@ -11,3 +11,5 @@ export const sideOf = (game, playerId) => SIDES.find((side) => of(game, side).pl
 /** Such as "Soldiers". */
 export const nameOfSide = (game, side) => of(game, side).sideName.replace(/^./, (first) => first.toUpperCase());
 export const inPlay = (game) => game.status === "GAME_STATUS_PLAYING";
+/** A swap removes the first mover's only piece. */
+export const hasMoved = (game, side) => of(game, side).cells.length > 0 || game.moves.includes("swap");

@@ -3,7 +3,14 @@
 // It is closed with the last of them, since the site may then have another user.
 import { Client } from "../client.js";
 import { ANSWER_MS, Refusal } from "../connect.js";
+import { Outbox } from "../outbox.js";
 const clients = new Map();
+const outboxes = new WeakMap();
+export function outboxOf(client) {
+    if (!outboxes.has(client))
+        outboxes.set(client, new Outbox(client));
+    return outboxes.get(client);
+}
 /** With no `server`, it is the one that served this module. With no `tokensUrl`, the viewer is a guest. */
 export function sharedClient(server, tokensUrl, until) {
     if (!server && !new URL(import.meta.url).pathname.endsWith("/sdk/element/clients.js"))

@@ -3,11 +3,11 @@
 import { sceneOf } from "../board/board.js";
 import { Grid } from "../board/grid.js";
 import { colourOf, token } from "../board/pieces.js";
-import { Refusal, refusedFor } from "../connect.js";
 import { classes, fill, h } from "../dom.js";
-import { SIDES, asSide, inPlay, nameOfSide, of, sideOf } from "../sides.js";
+import { SIDES, asSide, hasMoved, inPlay, nameOfSide, of, sideOf } from "../sides.js";
 import { clockFace, secondsLeft } from "../time.js";
-import { edgesOf, howItEnded } from "../words.js";
+import { edgesOf, howItEnded, howItWasSwapped, refusalInWords, sentences } from "../words.js";
+import { outboxOf } from "./clients.js";
 const TICK_MS = 250;
 export class GameView {
     client;
@@ -23,7 +23,7 @@ export class GameView {
     #forfeits = false;
     /** On a touch screen, the first tap only shows where the piece would go. */
     #picked = "";
-    #sending = "";
+    #outbox;
     #complaint = "";
     /** The ply at which the player pressed Resign once. Before their first move it would only abort. */
     #resigningAt = 0;
@@ -31,6 +31,7 @@ export class GameView {
         this.client = client;
         this.game = game;
         this.signal = signal;
+        this.#outbox = outboxOf(client);
         this.#grid = new Grid(game, false, (cell) => this.#choose(cell), (text) => this.#complain(text));
         this.#stage.append(this.#grid.element);
         const footer = h("div", { class: "footer" }, this.#status, this.#buttons);
@@ -38,12 +39,15 @@ export class GameView {
         const timer = setInterval(() => inPlay(this.game) && this.#drawSeats(), TICK_MS);
         signal.addEventListener("abort", () => clearInterval(timer));
         client.me.onChange(() => this.#draw(), signal);
+        this.#outbox.pending.onChange(() => this.#draw(), signal);
+        this.#outbox.moved.onChange((after) => after?.gameId === game.gameId && after.nextPly === this.game.nextPly + 1 && this.show(after), signal);
+        this.#outbox.refused.onChange((refused) => refused?.gameId === game.gameId && this.#complain(refusalInWords(refused.refusal)), signal);
         client.trouble.watch(() => this.#draw(), signal);
         this.#loadDetails().catch(() => { }); // The sides' names stand in for the players'.
     }
     show(game) {
         if (game.nextPly !== this.game.nextPly || !inPlay(game))
-            this.#picked = this.#sending = this.#complaint = "";
+            this.#picked = this.#complaint = "";
         this.game = game;
         this.#draw();
     }
@@ -51,7 +55,13 @@ export class GameView {
         return sideOf(this.game, this.client.me.now?.playerId);
     }
     get #mayMove() {
-        return this.game.toMove === this.#you && !this.#sending;
+        return this.game.toMove === this.#you && !this.#sending && !this.#outbox.givingUp(this.game);
+    }
+    get #sending() {
+        return this.#outbox.moveIn(this.game);
+    }
+    get #wayOut() {
+        return this.#sending || (this.#you && hasMoved(this.game, this.#you)) ? "resign" : "abort";
     }
     async #loadDetails() {
         const { client, game, signal } = this;
@@ -64,43 +74,29 @@ export class GameView {
         this.#forfeits = Boolean(noted.game.site?.noShowForfeits);
         this.#draw();
     }
+    /** The dashed piece stands for the swap. */
     #choose(cell) {
         if (!this.#mayMove)
             return;
-        const legal = this.game.legalMoves.includes(cell);
-        if (legal && (cell === this.#picked || !matchMedia("(pointer: coarse)").matches))
-            return this.#play(cell);
-        this.#picked = legal ? cell : "";
+        const move = cell && cell === this.game.swapCell ? "swap" : cell;
+        const legal = this.game.legalMoves.includes(move);
+        if (legal && (move === this.#picked || !matchMedia("(pointer: coarse)").matches))
+            return this.#play(move);
+        this.#picked = legal ? move : "";
         this.#complain(!legal && cell && cell === this.game.guardedCell ? `${cell} may be taken only to win at once.` : "");
     }
     #play(move) {
-        [this.#sending, this.#picked] = [move, ""];
-        return this.#send(this.client.move(this.game, move, this.signal));
+        [this.#picked, this.#complaint, this.#resigningAt] = ["", "", 0];
+        this.#outbox.move(this.game, move);
     }
-    #resign() {
-        if (this.#resigningAt === this.game.nextPly)
-            return this.#send(this.client.resign(this.game.gameId, this.signal));
-        this.#askToResign(this.game.nextPly);
+    #giveUp(kind) {
+        [this.#resigningAt, this.#complaint] = [0, ""];
+        this.#outbox.giveUp(this.game, kind);
     }
     #askToResign(ply) {
         this.#resigningAt = ply;
         this.#draw();
         this.#buttons.querySelector("button:last-child")?.focus();
-    }
-    /** The watch brings the outcome. */
-    async #send(command) {
-        this.#complain("");
-        try {
-            await command;
-        }
-        catch (error) {
-            if (this.signal.aborted)
-                return;
-            if (!(error instanceof Refusal))
-                throw error;
-            this.#sending = "";
-            this.#complain(refusedFor(error, "GAME_OVER", "STALE_PLY") ? "" : error.message);
-        }
     }
     #complain(text) {
         this.#complaint = text;
@@ -119,8 +115,14 @@ export class GameView {
         });
         this.#stage.className = classes("stage", this.#mayMove && "your-move", you && colourOf(you));
         const button = (label, onclick) => h("button", { part: "button", onclick }, label);
-        const asked = this.#resigningAt === game.nextPly;
-        fill(this.#buttons, canSwap && !asked && button(`Swap to ${game.swapCell}`, () => this.#play("swap")), you && inPlay(game) && button(asked ? "Yes, resign" : "Resign", () => this.#resign()), asked && inPlay(game) && button("Play on", () => this.#askToResign(0)));
+        const mayGiveUp = you && inPlay(game) && !this.#outbox.givingUp(game);
+        const [asked, wayOut] = [mayGiveUp && this.#resigningAt === game.nextPly, this.#wayOut];
+        fill(this.#buttons, canSwap &&
+            !asked && [
+            button(`Swap to ${game.swapCell}`, () => this.#play("swap")),
+            game.legalMoves.includes(game.swapCell) &&
+                button(`Play ${game.swapCell} without swapping`, () => this.#play(game.swapCell)),
+        ], mayGiveUp && !asked && button("Resign", () => this.#askToResign(this.game.nextPly)), asked && [button(`Yes, ${wayOut}`, () => this.#giveUp(wayOut)), button("Play on", () => this.#askToResign(0))]);
         fill(this.#status, this.#complaint || this.#situation());
         this.#drawSeats();
     }
@@ -152,12 +154,18 @@ export class GameView {
             return `${who(quitter)} forfeited the game, by not making a first move.`;
         if (!mover)
             return `The game was aborted. ${quitter ? howItEnded(game, who) : ""}`;
-        if (this.client.trouble.now)
-            return `${this.client.trouble.now.message} Trying again…`;
-        if (mover !== this.#you)
-            return `${this.#nameOf(mover)} to move.`;
+        const [trouble, givingUp] = [this.client.trouble.now, this.#outbox.givingUp(game)];
+        const doing = givingUp ? (givingUp === "abort" ? "Aborting…" : "Resigning…") : "";
+        // The names are the only thing here that another service gives, and the game goes on without them.
+        if (trouble && !trouble.metadata.service)
+            return sentences(doing, `${trouble.message} Trying again…`);
+        if (doing)
+            return doing;
         if (this.#sending)
             return "Sending your move…";
-        return this.#picked ? `Tap ${this.#picked} again to place it.` : `Your turn. Join ${edgesOf(mover)}.`;
+        if (this.#picked)
+            return this.#picked === "swap" ? `Tap ${game.swapCell} again to swap.` : `Tap ${this.#picked} again to place it.`;
+        const turn = mover === this.#you ? `Your turn. Join ${edgesOf(mover)}.` : `${this.#nameOf(mover)} to move.`;
+        return sentences(howItWasSwapped(game, who, this.#you), turn);
     }
 }
