@@ -1,6 +1,6 @@
 // Puts the page together: the frame, and which screen each address shows.
 
-import { client, me } from "./api/client.js";
+import { client, me, outbox } from "./api/client.js";
 import { matched, resumeSeek } from "./api/seeking.js";
 import { account } from "./screens/account/account.js";
 import { failure } from "./screens/failure.js";
@@ -19,12 +19,12 @@ import { Refusal } from "./sdk/connect.js";
 import { h } from "./sdk/dom.js";
 import { banners } from "./ui/banners.js";
 import { header } from "./ui/header.js";
-import { notificationArea, notify } from "./ui/notifications.js";
+import { notificationArea, notify, notifyOfRefusal } from "./ui/notifications.js";
 import { go, redraw, route } from "./ui/router.js";
 
 // A refusal that no screen expects is shown as it is: the server words them for players.
 addEventListener("unhandledrejection", (event) => {
-  if (event.reason instanceof Refusal) notify(event.reason.message);
+  if (event.reason instanceof Refusal) notifyOfRefusal(event.reason);
   if (event.reason instanceof Refusal || event.reason?.name === "AbortError") event.preventDefault();
 });
 
@@ -54,5 +54,6 @@ me.onChange((now, before) => before && now?.playerId !== before.playerId && redr
 client.signInEnded.onChange((why) =>
   notify(why?.reason === "BANNED" ? why.message : "Your sign-in has ended, so you are a new guest."),
 );
-matched.onChange((gameId) => go(`/game/${gameId}`));
+outbox.refused.onChange((refused) => refused && notifyOfRefusal(refused.refusal));
+matched.onChange((gameId) => go(`/game/${gameId}`, { replace: location.pathname.startsWith("/challenge/") }));
 resumeSeek();

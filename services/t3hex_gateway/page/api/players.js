@@ -14,7 +14,7 @@ export async function namesOf(playerIds, signal) {
     { playerIds: [...new Set(playerIds)] },
     signal,
   );
-  return (playerId) => players.find((player) => player.playerId === playerId)?.displayName ?? playerId;
+  return (playerId) => players.find((player) => player.playerId === playerId)?.displayName ?? "Unknown player";
 }
 
 /** @param {Api.Game[]} games @param {AbortSignal} signal */

@@ -1,12 +1,12 @@
 // One game as this tab knows it, and what the player is doing with it. Every part of the screen draws from it.
 
-import { client } from "../api/client.js";
-import { refusedFor } from "../sdk/connect.js";
+import { outbox } from "../api/client.js";
 import { asSide, inPlay, of } from "../sdk/sides.js";
 import { Value } from "../sdk/value.js";
 import { notify } from "../ui/notifications.js";
 import { preferences } from "../ui/preferences.js";
 import { sideName } from "../ui/words.js";
+import { linkedPly } from "./history/address.js";
 
 /** @import { Names } from "../api/players.js" */
 /** @import { Side } from "../sdk/sides.js" */
@@ -18,13 +18,14 @@ export class GameModel {
   movers = [];
   /** How many moves the board shows. */
   viewedPly = 0;
+  /** The move that is being previewed: a cell, or "swap". */
   picked = "";
-  /** A move that is on its way to the server. */
-  sending = "";
   /** @type {Api.Review | null} */
   review = null;
   /** @type {Names | null} */
   #names = null;
+  /** The move that a link to the review names. */
+  #reviewedPly = location.hash ? linkedPly() : undefined;
   #changes = new Value(null);
 
   /** @param {Api.GameUpdate[]} updates @param {Side | undefined} you @param {AbortSignal} signal */
@@ -34,6 +35,26 @@ export class GameModel {
     this.game = updates[0].game;
     for (const { game } of updates) this.#record(game);
     this.viewedPly = this.game.moves.length;
+    outbox.pending.onChange(() => this.#changes.set(null), signal);
+    outbox.moved.onChange((game) => {
+      // The positions must have no gap, so an answer that is further ahead is left for the watch to bring.
+      if (game?.gameId === this.game.gameId && game.nextPly === this.game.nextPly + 1) this.update(game);
+    }, signal);
+  }
+
+  /** A move that is on its way to the server, or "". */
+  get sending() {
+    return outbox.moveIn(this.game);
+  }
+
+  /** Set while a resignation or an abort is on its way to the server. */
+  get givingUp() {
+    return outbox.givingUp(this.game);
+  }
+
+  /** Who is marked as on turn. While the game is on, that is whose clock runs, whatever move is shown. */
+  get onTurn() {
+    return inPlay(this.game) ? this.game.toMove : this.position.toMove;
   }
 
   get position() {
@@ -53,7 +74,7 @@ export class GameModel {
   }
 
   get mayMove() {
-    return this.yourTurn && this.atLatest && !this.sending;
+    return this.yourTurn && this.atLatest && !this.sending && !this.givingUp;
   }
 
   /** The side's own name stands in until the player's is known. @param {Side} side */
@@ -76,7 +97,7 @@ export class GameModel {
     const [before, following] = [this.game, this.atLatest || this.you];
     if (game.eventNumber <= before.eventNumber) return;
     this.#record(game);
-    if (game.nextPly !== before.nextPly || !inPlay(game)) this.picked = this.sending = "";
+    if (game.nextPly !== before.nextPly || !inPlay(game)) this.picked = "";
     this.show(following ? game.moves.length : this.viewedPly);
   }
 
@@ -95,42 +116,26 @@ export class GameModel {
   /** @param {Api.Review} review */
   setReview(review) {
     this.review = review;
-    this.show(review.losingPly || this.viewedPly);
+    this.show(this.#reviewedPly ?? (review.losingPly || this.viewedPly));
   }
 
-  /** The first choice of a cell shows the piece there, and the second places it. @param {string} cell */
-  async choose(cell) {
+  /** The first choice of a cell shows the piece there, and the second places it. The dashed piece stands for the swap. @param {string} cell */
+  choose(cell) {
     if (cell && this.playing && !this.atLatest) return this.show(Infinity);
     if (!this.mayMove) return;
-    const legal = this.game.legalMoves.includes(cell);
-    if (legal && (cell === this.picked || !preferences.now.confirm)) return this.play(cell);
+    const move = cell && cell === this.game.swapCell ? "swap" : cell;
+    const legal = this.game.legalMoves.includes(move);
+    if (legal && (move === this.picked || !preferences.now.confirm)) return this.play(move);
     if (!legal && cell && cell === this.game.guardedCell)
       notify(`${cell} may be taken only by a move that wins at once.`);
-    this.picked = legal ? cell : "";
+    this.picked = legal ? move : "";
     this.#changes.set(null);
   }
 
   /** @param {string} move */
-  async play(move) {
-    const ply = this.game.nextPly;
-    [this.sending, this.picked] = [move, ""];
-    this.#changes.set(null);
-    try {
-      this.update(await client.move(this.game, move, this.signal));
-    } catch (error) {
-      if (this.game.nextPly === ply) this.sending = "";
-      this.#changes.set(null);
-      if (!refusedFor(error, "GAME_OVER", "STALE_PLY")) throw error; // The watch is about to show why.
-    }
-  }
-
-  async resign() {
-    try {
-      // The answer may be a move ahead of this tab, so the end is left for the watch to bring.
-      await client.resign(this.game.gameId, this.signal);
-    } catch (error) {
-      if (!refusedFor(error, "GAME_OVER")) throw error;
-    }
+  play(move) {
+    this.picked = "";
+    outbox.move(this.game, move);
   }
 
   /** @param {Api.Game} game */

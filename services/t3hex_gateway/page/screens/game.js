@@ -3,6 +3,7 @@
 import { client, me } from "../api/client.js";
 import { namesIn } from "../api/players.js";
 import { cancelSeek, seeking } from "../api/seeking.js";
+import { keepInAddress, linkedPly } from "../game/history/address.js";
 import { moveList } from "../game/history/moves.js";
 import { replay } from "../game/history/replay.js";
 import { sharing } from "../game/history/sharing.js";
@@ -12,7 +13,7 @@ import { boardView } from "../game/play/board-view.js";
 import { diceTray } from "../game/play/dice.js";
 import { narrate } from "../game/play/narrator.js";
 import { seats } from "../game/play/seats.js";
-import { status } from "../game/play/status.js";
+import { status, swapNote } from "../game/play/status.js";
 import { badge } from "../game/proof/badge.js";
 import { reviewPanel } from "../game/review/panel.js";
 import { switches } from "../game/switches.js";
@@ -31,17 +32,23 @@ export async function game(root, signal, gameId) {
   setTitle("Game");
   /** @type {GameModel | undefined} */
   let model;
+  let opened = Infinity;
+  const ply = linkedPly();
   for await (const updates of client.updates(gameId, 1, signal)) {
     if (model) {
       for (const update of updates) model.update(update.game);
       if (updates.some(({ events }) => events.some((event) => event.credited)))
         notify("The time lost to an outage is given back.");
+      // A long game's past may come in several parts.
+      if (ply !== undefined && Date.parse(updates[0].events[0].time) < opened) model.show(ply);
     } else {
       model = new GameModel(updates, sideOf(updates[0].game, me.now?.playerId), signal);
       // A player who is back in a game must not be pulled out of it into another.
-      if (model.playing && seeking.now?.kind === "pool") cancelSeek();
+      if (model.playing && ["pool", "acceptance"].includes(seeking.now?.kind ?? "")) cancelSeek();
       const named = namesIn([model.game], signal).then((names) => model?.setNames(names));
       await Promise.race([Promise.all([named, client.clock.ready()]), pause(DETAILS_MS, signal)]);
+      opened = client.clock.now();
+      model.show(ply ?? Infinity);
       render(root, model);
     }
   }
@@ -62,6 +69,7 @@ function render(root, model) {
         { class: "panel" },
         terms(model),
         status(model, board.focus),
+        swapNote(model),
         you && afterwards(model, you),
         you && resignation(model, you),
         reviewPanel(model),
@@ -73,5 +81,6 @@ function render(root, model) {
     ),
   );
   narrate(model);
+  keepInAddress(model);
   if (model.playing) board.focus();
 }

@@ -1,7 +1,9 @@
 // The button and dialog that report a game or a player to the operator.
 
 import { client } from "../api/client.js";
+import { Refusal } from "../sdk/connect.js";
 import { h, oneAtATime } from "../sdk/dom.js";
+import { refusalInWords } from "../sdk/words.js";
 import { icon } from "./icons.js";
 import { notify } from "./notifications.js";
 
@@ -19,7 +21,7 @@ export function reportButton(subject, signal) {
         dialog.close();
         notify("The operator has your report.");
       } catch (error) {
-        problem.textContent = error instanceof Error ? error.message : "";
+        problem.textContent = error instanceof Refusal ? refusalInWords(error) : "";
       }
     });
     const onsubmit = (/** @type {Event} */ event) => {

@@ -4,6 +4,7 @@ import { loadCatalogue } from "../api/catalogue.js";
 import { Refusal } from "../sdk/connect.js";
 import { h } from "../sdk/dom.js";
 import { Value } from "../sdk/value.js";
+import { keepPlace, notePlace } from "./places.js";
 
 /**
  * A screen fills `root`, and works until `signal` says that it has been left. `id` is the path's `*`.
@@ -14,9 +15,12 @@ export const path = new Value(location.pathname);
 
 export const redraw = () => path.set(location.pathname);
 
-/** @param {string} address @param {{replace?: boolean}} [options] */
+/** The new entry of the history keeps the address that led to it, as `from`. @param {string} address @param {{replace?: boolean}} [options] */
 export function go(address, { replace = false } = {}) {
-  history[replace || address === location.pathname ? "replaceState" : "pushState"](null, "", address);
+  const staying = new URL(address, location.href).pathname === location.pathname;
+  const from = staying || replace ? history.state?.from : location.pathname + location.search + location.hash;
+  notePlace();
+  history[replace || address === location.pathname ? "replaceState" : "pushState"]({ from }, "", address);
   scrollTo(0, 0);
   redraw();
 }
@@ -39,6 +43,7 @@ export function route(main, failure, screens) {
     const screen = screens[`/${name}${"/*".repeat(rest.length)}`];
     const root = h("div", { class: "screen" });
     main.replaceChildren(root);
+    keepPlace(root, signal);
     try {
       if (!screen) throw new Refusal("NO_SUCH_SCREEN", "There is nothing at this address.");
       await loadCatalogue(signal);

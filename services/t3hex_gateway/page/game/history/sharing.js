@@ -5,6 +5,7 @@ import { h } from "../../sdk/dom.js";
 import { copyLink, save } from "../../ui/dialogs.js";
 import { icon } from "../../ui/icons.js";
 import { reportButton } from "../../ui/report.js";
+import { addressOf } from "./address.js";
 
 /** @import { GameModel } from "../model.js" */
 
@@ -21,7 +22,7 @@ export function sharing(model) {
     { class: "sharing" },
     h(
       "button",
-      { class: "quiet", onclick: () => copyLink(`${location.origin}/game/${gameId}`) },
+      { class: "quiet", onclick: () => copyLink(location.origin + addressOf(model)) },
       icon("link"),
       "Copy link",
     ),

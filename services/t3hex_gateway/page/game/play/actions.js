@@ -1,35 +1,49 @@
 // What a player can do besides moving: resign, and afterwards play again.
 
-import { client } from "../../api/client.js";
+import { client, outbox } from "../../api/client.js";
 import { ZEN_LEVELS } from "../../api/players.js";
 import { cancelSeek, seek, seeking } from "../../api/seeking.js";
 import { newRequestId } from "../../sdk/connect.js";
 import { fill, focusOn, h, oneAtATime } from "../../sdk/dom.js";
 import { of, otherSide } from "../../sdk/sides.js";
 import { Value } from "../../sdk/value.js";
+import { cancelButton } from "../../ui/banners.js";
 import { confirmed } from "../../ui/dialogs.js";
 import { icon } from "../../ui/icons.js";
-import { announce } from "../../ui/notifications.js";
+import { announce, notify } from "../../ui/notifications.js";
 import { go } from "../../ui/router.js";
 
 /** @import { Side } from "../../sdk/sides.js" */
 /** @import { GameModel } from "../model.js" */
 
-const OFFERS_EXPECTED_MS = 15 * 60_000;
-
 /** @param {GameModel} model @param {Side} you */
 export function resignation(model, you) {
   const element = h("div", { class: "resignation" });
+  const moved = () => model.movers.slice(0, model.game.moves.length).includes(you);
   const ask = async () => {
-    const words = model.movers.slice(0, model.game.moves.length).includes(you)
-      ? { title: "Resign this game?", text: `${model.nameOf(otherSide(you))} will win.`, yes: "Resign" }
-      : { title: "Leave this game?", text: "You have not moved yet, so nobody will win.", yes: "Abort" };
+    const kind = moved() || model.sending ? "resign" : "abort";
+    const words =
+      kind === "resign"
+        ? { title: "Resign this game?", text: `${model.nameOf(otherSide(you))} will win.`, yes: "Resign" }
+        : { title: "Leave this game?", text: "You have not moved yet, so nobody will win.", yes: "Abort" };
     const over = new AbortController();
-    model.watch(() => model.playing || over.abort());
-    if (await confirmed({ ...words, no: "Keep playing" }, AbortSignal.any([model.signal, over.signal])))
-      await model.resign();
+    model.watch(() => {
+      if (over.signal.aborted || (model.playing && !(kind === "abort" && moved()))) return;
+      if (model.playing) notify("You have moved, so the game can no longer be aborted.");
+      over.abort();
+    });
+    const agreed = await confirmed({ ...words, no: "Keep playing" }, AbortSignal.any([model.signal, over.signal]));
+    over.abort();
+    if (agreed) outbox.giveUp(model.game, kind);
   };
-  model.watch(() => fill(element, model.playing && h("button", { onclick: ask }, icon("flag"), "Resign")));
+  model.watch(() => {
+    const attributes = {
+      "data-key": "resign",
+      "aria-disabled": model.givingUp && "true",
+      onclick: () => model.givingUp || ask(),
+    };
+    fill(element, model.playing && h("button", attributes, icon("flag"), "Resign"));
+  });
   return element;
 }
 
@@ -44,7 +58,7 @@ export function afterwards(model, you) {
   const element = h("div", { class: "afterwards" });
 
   const rematch = oneAtATime(async () => {
-    if (asked()) return cancelSeek();
+    if (asked()) return;
     if (!level) return seek({ kind: "rematch", setup, gameId });
     const request = { requestId: newRequestId(), setup, level, side: you };
     go(`/game/${(await client.call("GameService/StartZenGame", request, model.signal)).game.gameId}`);
@@ -55,14 +69,22 @@ export function afterwards(model, you) {
   };
   const draw = () => {
     if (model.playing) return;
-    const [label, news] = asked()
-      ? ["Cancel rematch", `Waiting for ${opponent()}…`]
-      : offered.now
-        ? ["Accept rematch", `${opponent()} wants a rematch.`]
-        : ["Rematch", ""];
+    const news = offered.now
+      ? asked()
+        ? "Starting the rematch…"
+        : `${opponent()} wants a rematch.`
+      : asked() && `Waiting for ${opponent()}…`;
     fill(
       element,
-      h("button", { id: "rematch", class: !asked() && "primary", onclick: rematch }, icon("again"), label),
+      // An accepted offer has no Cancel, which a second press would hit.
+      asked() && !offered.now
+        ? cancelButton("Cancel rematch", "rematch")
+        : h(
+            "button",
+            { id: "rematch", class: "primary", "aria-disabled": asked() && "true", onclick: rematch },
+            icon("again"),
+            offered.now ? "Accept rematch" : "Rematch",
+          ),
       rated
         ? h("button", { onclick: newOpponent }, "New opponent")
         : h("a", { class: "button", href: "/" }, "New game"),
@@ -83,16 +105,7 @@ export function afterwards(model, you) {
 /** @param {GameModel} model @param {Value<boolean>} offered */
 async function listenForOffer(model, offered) {
   await model.ended();
-  const { gameId, endTime = "" } = model.game;
-  const left = Math.round(Date.parse(endTime) + OFFERS_EXPECTED_MS - client.clock.now());
-  if (left <= 0) return;
-  const late = AbortSignal.timeout(left);
-  try {
-    const signal = AbortSignal.any([model.signal, late]);
-    for await (const { rematchOffer } of client.changes({ watchRematchOffer: { gameId } }, signal))
-      offered.set(Boolean(rematchOffer?.playerId));
-  } catch (error) {
-    if (!late.aborted) throw error;
-    offered.set(false);
-  }
+  const { gameId } = model.game;
+  for await (const { rematchOffer } of client.changes({ watchRematchOffer: { gameId } }, model.signal))
+    offered.set(Boolean(rematchOffer?.playerId));
 }

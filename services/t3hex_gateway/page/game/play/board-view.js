@@ -44,12 +44,16 @@ function scene(model) {
   const cellOf = (/** @type {string} */ move, /** @type {Api.Game} */ before) =>
     move === "swap" ? before.swapCell : move;
   const played = model.positions.slice(1, viewedPly + 1);
+  const picked = atLatest ? cellOf(model.sending || model.picked, position) : "";
+  // With no mover, a swap is drawn as only its arrow.
+  const swapped = position.moves.at(-1) === "swap" && !picked;
   return {
     ...sceneOf(position),
     bridges: preferences.now.bridges,
     numbers: preferences.now.numbers ? new Map(played.map((after, index) => [after.lastCell, index + 1])) : undefined,
-    picked: atLatest ? cellOf(model.sending || model.picked, position) : "",
+    picked,
     swap: model.mayMove && swapCell ? { from: lastCell, to: swapCell } : undefined,
+    ...(swapped && { mover: undefined, swap: { from: position.moves[viewedPly - 2], to: lastCell } }),
     better: model.review?.moves[viewedPly - 1]?.betterMoves.map(({ move }) =>
       cellOf(move, model.positions[viewedPly - 1]),
     ),

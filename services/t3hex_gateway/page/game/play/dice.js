@@ -22,7 +22,13 @@ export function diceTray(model) {
       const dice = of(throws[ties], side);
       return h(
         "div",
-        { class: classes("hand", colourOf(side), toMove === side && "on-turn") },
+        {
+          class: classes(
+            "hand",
+            colourOf(side),
+            toMove === side && (model.atLatest || model.game.outcome) && "on-turn",
+          ),
+        },
         h("span", { class: "dice", "data-turn": rolls.length }, dice.map(die)),
         h(
           "span",

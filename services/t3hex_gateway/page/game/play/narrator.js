@@ -29,7 +29,11 @@ export function narrate(model) {
       announce(parts.filter(Boolean).join(" "));
       sound(game.outcome ? "end" : "move");
     } else if (picked && picked !== told.picked) {
-      announce(`${picked} is chosen. Press Enter to place it.`);
+      announce(
+        picked === "swap"
+          ? "The swap is chosen. Press Enter to play it."
+          : `${picked} is chosen. Press Enter to place it.`,
+      );
     } else if (viewedPly !== told.viewedPly) {
       announce(viewedPly ? `Move ${viewedPly}. ${moveInWords(model, viewedPly)}` : "The empty board.");
     }

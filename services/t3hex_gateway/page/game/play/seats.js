@@ -37,7 +37,7 @@ function seat(model, side, changes) {
   );
   model.watch(() => {
     fill(name, model.nameOf(side));
-    element.classList.toggle("on-turn", model.position.toMove === side);
+    element.classList.toggle("on-turn", model.onTurn === side);
   });
   if (changes) showRating(model, playerId, rating, changes);
   return element;

@@ -3,7 +3,7 @@
 import { ZEN_LEVELS } from "../../api/players.js";
 import { classes, fill, h } from "../../sdk/dom.js";
 import { SIDES, asSide, of } from "../../sdk/sides.js";
-import { edgesOf, howItEnded } from "../../sdk/words.js";
+import { edgesOf, howItEnded, howItWasSwapped } from "../../sdk/words.js";
 import { icon } from "../../ui/icons.js";
 import { preferences } from "../../ui/preferences.js";
 import { setTitle } from "../../ui/router.js";
@@ -41,11 +41,34 @@ export function status(model, focusBoard) {
   return element;
 }
 
+/** Explains the swap, when it is on offer and once the other side has played it. @param {GameModel} model */
+export function swapNote(model) {
+  const element = h("div", { class: "swap-note" });
+  model.watch(() => {
+    const { game, you } = model;
+    const cell = model.yourTurn && game.swapCell;
+    const text = cell
+      ? `A swap makes their piece on ${game.lastCell} yours, on ${cell}.`
+      : howItWasSwapped(game, (side) => model.nameOf(side), you);
+    const onclick = () => model.mayMove && model.play(game.swapCell);
+    fill(
+      element,
+      text && h("p", {}, text),
+      cell &&
+        game.legalMoves.includes(cell) &&
+        h("button", { "aria-disabled": !model.mayMove && "true", onclick }, `Play ${cell} instead`),
+    );
+  });
+  return element;
+}
+
 /** A headline, and a sentence to go under it. @param {GameModel} model @returns {[string, string]} */
 export function situation(model) {
   const { game } = model;
   const mover = asSide(game.toMove);
   if (!mover) return [result(model), howItEnded(game, (side) => (side === model.you ? "You" : model.nameOf(side)))];
+  if (model.givingUp)
+    return [model.givingUp === "abort" ? "Aborting…" : "Resigning…", "The game ends when this reaches the server."];
   if (model.yourTurn) return ["Your turn", advice(model, mover)];
   const thinking = ZEN_LEVELS[of(game, mover).playerId] ? "is thinking" : "to move";
   const goal = model.you ? `You join ${edgesOf(model.you)}.` : `${sideName(game.variant, mover)}, ${edgesOf(mover)}.`;
@@ -66,6 +89,7 @@ function advice(model, you) {
   const tap = TOUCH.matches ? "Tap" : "Click";
   if (model.sending) return "Sending your move…";
   if (!model.atLatest) return `This is the board after move ${model.viewedPly}.`;
+  if (picked === "swap") return `${tap} ${game.swapCell} again to swap.`;
   if (picked) return `${tap} ${picked} again to place it.`;
   if (game.swapCell) return "Swap, or play a cell.";
   if (game.legalMoves.includes(game.guardedCell)) return `The centre is open: ${game.guardedCell} wins.`;

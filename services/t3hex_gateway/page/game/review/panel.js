@@ -5,6 +5,7 @@ import { token } from "../../sdk/board/pieces.js";
 import { Refusal } from "../../sdk/connect.js";
 import { fill, h } from "../../sdk/dom.js";
 import { asSide, otherSide } from "../../sdk/sides.js";
+import { refusalInWords } from "../../sdk/words.js";
 import { linkTo } from "../../study/analysis/links.js";
 import { icon } from "../../ui/icons.js";
 import { announce } from "../../ui/notifications.js";
@@ -44,7 +45,7 @@ export function reviewPanel(model) {
         return element.focus({ preventScroll: true });
       }
       if (!(error instanceof Refusal)) throw error;
-      return offer(error.message);
+      return offer(refusalInWords(error));
     }
     if (!model.review) return offer();
     history.replaceState(history.state, "", REVIEWED);

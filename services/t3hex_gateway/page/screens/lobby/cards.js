@@ -26,12 +26,19 @@ export function cards({ variant, sizes, opponents, opponent, side, offers, offer
   const card = (name, title, chosen, options) =>
     h(
       "fieldset",
-      { class: `card choice-${name}` },
+      { class: `card choice-${name}`, "data-key": name },
       h("legend", {}, title),
       options.map(({ value, label, picture, note, off }) => {
         const attributes = { type: "radio", name, id: `${name}-${value}`, checked: value === chosen, disabled: off };
         const radio = h("input", { ...attributes, onchange: () => choose({ [name]: value }) });
-        return h("label", {}, radio, picture, h("span", {}, label), note && h("small", {}, note));
+        return h(
+          "label",
+          { "data-key": attributes.id },
+          radio,
+          picture,
+          h("span", {}, label),
+          note && h("small", {}, note),
+        );
       }),
     );
   const banks = [...new Set(variant.offers.map(({ setup }) => setup.bank ?? ""))];

@@ -19,12 +19,15 @@ import { waiting } from "./waiting.js";
 /** @type {Stored<import("./choices.js").Choices>} */
 const stored = new Stored("localStorage", "choices");
 
+/** An acceptance and a rematch are shown on their own screens. */
+const standing = () => (seeking.now && ["pool", "challenge"].includes(seeking.now.kind) ? seeking.now : null);
+
 /** @type {import("../../ui/router.js").Screen} */
 export async function lobby(root, signal) {
   let choices = { ...FIRST_CHOICES, ...stored.read() };
   /** @type {Api.Pool[]} */
   let pools = [];
-  let wasSeeking = Boolean(seeking.now);
+  let wasSeeking = Boolean(standing());
   const [unfinished, board, panel, layout] = [
     h("div", { class: "unfinished" }),
     h("div", { class: "preview" }),
@@ -49,17 +52,14 @@ export async function lobby(root, signal) {
   const challenge = () => seek({ kind: "challenge", setup: settle(choices).offer.setup });
 
   function draw() {
-    const settled = settle(choices);
-    const setup = seeking.now?.setup ?? settled.offer.setup;
-    setTitle(seeking.now ? "Waiting for an opponent" : "Play Hex");
+    const [settled, own] = [settle(choices), standing()];
+    const setup = own?.setup ?? settled.offer.setup;
+    setTitle(own ? "Waiting for an opponent" : "Play Hex");
     layout.className = `lobby variant-${setup.variant}`;
     fill(board, preview(setup));
-    fill(
-      panel,
-      seeking.now ? waiting(seeking.now, pools) : [...cards(settled, pools, choose), start(settled, play, challenge)],
-    );
-    if (wasSeeking !== Boolean(seeking.now)) document.getElementById(seeking.now ? "waiting" : "play")?.focus();
-    wasSeeking = Boolean(seeking.now);
+    fill(panel, own ? waiting(own, pools) : [...cards(settled, pools, choose), start(settled, play, challenge)]);
+    if (wasSeeking !== Boolean(standing())) document.getElementById(own ? "waiting" : "play")?.focus();
+    wasSeeking = Boolean(standing());
   }
   layout.append(board, panel);
   root.append(h("h1", { class: "unseen" }, "Play Hex"), unfinished, layout);

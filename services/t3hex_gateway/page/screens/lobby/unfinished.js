@@ -32,7 +32,7 @@ export async function showUnfinishedGames(into, signal) {
 const link = (game, playerId, opponent) =>
   h(
     "a",
-    { id: `resume-${game.gameId}`, href: `/game/${game.gameId}` },
+    { id: `resume-${game.gameId}`, "data-key": game.gameId, href: `/game/${game.gameId}` },
     h("b", {}, game.toMove === sideOf(game, playerId) ? "Your turn" : "In play", opponent && ` against ${opponent}`),
     h("small", {}, setupName(game)),
     h("span", { class: "button primary" }, "Resume"),

@@ -1,14 +1,15 @@
 // What the lobby shows while a seek or a challenge stands.
 
 import { offerFor, sameSetup, variantNamed } from "../../api/catalogue.js";
-import { cancelSeek, seek } from "../../api/seeking.js";
+import { seek, seeking } from "../../api/seeking.js";
 import { classes, h } from "../../sdk/dom.js";
+import { cancelButton } from "../../ui/banners.js";
 import { copyLink } from "../../ui/dialogs.js";
 import { icon } from "../../ui/icons.js";
 import { boardName, minutes, setupName } from "../../ui/words.js";
 
 /** @param {import("../../api/seeking.js").Seek} standing @param {Api.Pool[]} pools */
-export function waiting({ kind, setup, waiting }, pools) {
+export function waiting({ kind, setup, code }, pools) {
   const rated = kind === "pool" && offerFor(setup)?.rated;
   return [
     h(
@@ -18,8 +19,8 @@ export function waiting({ kind, setup, waiting }, pools) {
       h("h2", { id: "waiting", tabindex: -1 }, kind === "pool" ? "Looking for an opponent" : "Waiting for your friend"),
       h("p", {}, `${setupName(setup)} · ${rated ? "rated" : "unrated"}`),
     ),
-    kind === "challenge" ? invitation(waiting?.code) : poolTable(setup, pools),
-    h("div", { class: "start" }, h("button", { onclick: cancelSeek }, "Cancel")),
+    kind === "challenge" ? invitation(code) : poolTable(setup, pools),
+    h("div", { class: "start" }, cancelButton()),
   ];
 }
 
@@ -33,7 +34,7 @@ function invitation(code) {
     h(
       "label",
       {},
-      "Send this link, and keep this tab open.",
+      "Send this link. If you leave to send it, your friend can accept and wait for you.",
       h("input", { readonly: true, value: link, onfocus: select }),
     ),
     h("button", { class: "primary", disabled: !link, onclick: () => copyLink(link) }, icon("link"), "Copy link"),
@@ -49,28 +50,31 @@ function poolTable(own, pools) {
     if (!pool) return h("td");
     const joined = sameSetup(pool.setup, own);
     const count = Math.max(pool.seekCount, Number(joined));
+    const id = `pool-${Object.values(pool.setup).join("-")}`;
     const attributes = {
-      id: `pool-${Object.values(pool.setup).join("-")}`,
+      id,
+      "data-key": id,
       class: classes(count > 0 && "occupied"),
       "aria-label": `${count} waiting for ${setupName(pool.setup)}`,
       "aria-pressed": String(joined),
-      onclick: () => joined || seek({ kind: "pool", setup: pool.setup }),
+      onclick: () =>
+        (seeking.now && sameSetup(pool.setup, seeking.now.setup)) || seek({ kind: "pool", setup: pool.setup }),
     };
-    return h("td", {}, h("button", attributes, count));
+    return h("td", { "data-key": id }, h("button", attributes, count));
   };
   const row = (/** @type {string} */ board) =>
     h(
       "tr",
-      {},
+      { "data-key": board },
       h("th", { scope: "row" }, board),
       banks.map((bank) => cell(pools.find((pool) => boardOf(pool) === board && pool.setup.bank === bank))),
     );
   return h(
     "div",
-    { class: "card" },
+    { class: "card", "data-key": "pools" },
     h(
       "table",
-      { class: "pools" },
+      { class: "pools", "data-key": "pools" },
       h("caption", {}, "Players waiting, you included. Choose a pool to move to it."),
       h(
         "tr",
