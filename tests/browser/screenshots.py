@@ -39,7 +39,7 @@ async def tour(visitor, clients, shoot):
     await visitor.fill_in(
         "Register", name=f"Grace{random.randrange(1000)}", password=PASSWORD, again=PASSWORD
     )
-    await visitor.button("Play").wait_for()
+    await visitor.button("I have kept it").click()
     await shoot("lobby")
     await visitor.start("Player", "8 × 8", by="Challenge a friend")
     await shoot("challenge")

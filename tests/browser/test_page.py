@@ -13,37 +13,14 @@ from playwright.async_api import expect
 from t3hex.log.seals import PrivateKey
 from t3hex_cli.launcher.stack import SERVICES
 from t3hex_runtime.auth.callers import issue_token
-from tests.browser.visitors import PHONE
-from tests.support.calls import beat, first_where, paired, player_id
+from tests.browser.seating import PASSWORD, reply, seated
+from tests.browser.visitors import CUT_OFF, PHONE
+from tests.support.calls import beat, paired, player_id
 from tests.support.games import SOLDIERS_WIN, T3RMINATORS_WIN
 from tests.support.stacks import eventually
 from tests.support.web import post
 
-PASSWORD = "not a secret"
 MARKUP = "<img src=x onerror=alert(1)><b>&amp;"
-CUT_OFF = "ERR_CONNECTION|ERR_EMPTY_RESPONSE|ERR_INCOMPLETE_CHUNKED|ERR_INTERNET_DISCONNECTED|closed before"
-
-
-async def seated(visit, site, guests, prepare=None, **device):
-    """A visitor at a new 6 × 6 game as the Soldiers, and the match, which can move for either side."""
-    match = await paired(*await guests(site))
-    name = f"Soldier-{match.game_id[:10]}"
-    await match.first.register(name, PASSWORD)
-    visitor = await visit(**device)
-    await visitor.adopt(
-        (await post(site, "", "Account.SignIn", {"name": name, "password": PASSWORD}))["tokens"]
-    )
-    if prepare:
-        await prepare(visitor.page)
-    await visitor.page.goto(f"/game/{match.game_id}")
-    assert await visitor.await_turn()
-    return visitor, match
-
-
-async def reply(match, move):
-    """Waits for the visitor's move, and answers it."""
-    match.game = await first_where(match.second.follow(match.game_id), lambda game: game.my_turn)
-    await match.play(move)
 
 
 async def test_two_browsers_play_a_rated_game_with_a_swap_and_then_a_rematch(visit):
@@ -113,20 +90,22 @@ async def test_a_newcomer_plays_zen_reviews_the_game_and_keeps_it_by_registering
 
     await page.get_by_role("link", name="Sign in").click()
     await visitor.fill_in("Register", name="Grace", password="not a secert", again=PASSWORD)
-    await expect(page.get_by_role("alert").first).to_contain_text("differ")
+    await expect(page.get_by_role("form", name="Register").get_by_role("alert")).to_contain_text("differ")
     await visitor.fill_in("Register", name="Grace", password="short", again="short")
-    await expect(page.get_by_role("alert").first).to_contain_text("8 to 256 characters")
+    await expect(page.get_by_role("form", name="Register").get_by_role("alert")).to_contain_text(
+        "8 to 256 characters"
+    )
     visitor.forgive("400")
     await visitor.require_accessible()
     await visitor.fill_in("Register", name="Grace", password="the first one", again="the first one")
     await visitor.button("I have kept it").click()
-    await page.get_by_role("link", name="Grace").click()
+    await page.get_by_role("navigation").get_by_role("link", name="Grace").click()
     await visitor.fill_in("Change password", password="the first one", newPassword=PASSWORD, again=PASSWORD)
     await visitor.button("I have kept it").click()
-    await page.get_by_role("link", name="Grace").click()
+    await page.get_by_role("navigation").get_by_role("link", name="Grace").click()
     await visitor.button("Sign out").click()
     await visitor.fill_in("Sign in", name="grace", password=PASSWORD)
-    await visitor.button("Play").wait_for()
+    await expect(visitor.headline).to_have_text("You lost")
     await page.get_by_role("link", name="Games").click()
     await page.get_by_role("link", name=re.compile("Grace.*Zen Master.*Lost")).click()
     await expect(visitor.headline).to_have_text("You lost")
@@ -139,6 +118,8 @@ async def test_a_player_recovers_a_password_renames_downloads_their_data_and_del
     await visitor.start("4 × 4", "Zen Calm", "Soldiers")
     await visitor.place("a1")
     game_id = visitor.game_id
+    await visitor.resign()
+    await expect(visitor.headline).to_have_text("You lost")
     await page.goto("/account")
     await visitor.fill_in("Register", name="jo.smith", password="forgotten soon", again="forgotten soon")
     code = await page.locator(".recovery-code").inner_text()

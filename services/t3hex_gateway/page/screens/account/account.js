@@ -5,6 +5,7 @@ import { h } from "../../sdk/dom.js";
 import { notify } from "../../ui/notifications.js";
 import { go, setTitle } from "../../ui/router.js";
 import { AGAIN, FIRST_PASSWORD, NAME, NEW_NAME, NEW_PASSWORD, PASSWORD, form } from "./form.js";
+import { mayLeave, warning } from "./games-in-play.js";
 import { beginOpenId, finishOpenId } from "./open-id.js";
 import { deletion, exportData } from "./own-data.js";
 
@@ -14,10 +15,13 @@ const CODE = { name: "recoveryCode", label: "Recovery code", autocomplete: "off"
 export async function account(root, signal) {
   const returned = await finishOpenId(signal);
   if (returned) return welcome(returned);
-  const cards = await (me.now && !me.now.guest ? ownAccount(signal) : waysIn(signal));
+  const [cards, inPlay] = await Promise.all([
+    me.now && !me.now.guest ? ownAccount(signal) : waysIn(signal),
+    warning(signal),
+  ]);
   const title = me.now && !me.now.guest ? me.now.displayName : "Your account";
   setTitle(title);
-  root.append(h("h1", {}, title), h("div", { class: "columns" }, cards));
+  root.append(h("h1", {}, title), inPlay, h("div", { class: "columns" }, cards));
 }
 
 /** @param {AbortSignal} signal */
@@ -25,23 +29,34 @@ async function waysIn(signal) {
   const { registration, openId } = await client.call("AccountService/GetSignInOptions", {}, signal);
   const kept = "The games and ratings that you have as a guest come with you.";
   const issuer = openId && `Sign in with ${new URL(openId.issuer).host}`;
-  return [
-    issuer && form(issuer, `The first time, ${kept.toLowerCase()}`, [], () => beginOpenId(signal)),
+  const register =
     registration &&
-      form("Register", `Choose a name. ${kept}`, [NEW_NAME, FIRST_PASSWORD, AGAIN], async (values) =>
-        welcome(await client.call("AccountService/Register", values, signal)),
+    form("Register", `Choose a name. ${kept}`, [NEW_NAME, FIRST_PASSWORD, AGAIN], async (values) =>
+      welcome(await client.call("AccountService/Register", values, signal)),
+    );
+  const signIn = form(
+    "Sign in",
+    "For a name and password that you already have. Any games that you played here as a guest are left behind.",
+    [NAME, PASSWORD],
+    async (values) =>
+      (await mayLeave("Sign in anyway", signal)) && welcome(await client.call("AccountService/SignIn", values, signal)),
+  );
+  return [
+    issuer &&
+      form(
+        issuer,
+        `The first time, ${kept.toLowerCase()}`,
+        [],
+        async () => (await mayLeave("Sign in anyway", signal)) && beginOpenId(signal),
       ),
-    form(
-      "Sign in",
-      "For a name and password that you already have. Any games that you played here as a guest are left behind.",
-      [NAME, PASSWORD],
-      async (values) => welcome(await client.call("AccountService/SignIn", values, signal)),
-    ),
+    ...(location.hash === "#register" ? [register, signIn] : [signIn, register]),
     form(
       "Replace a forgotten password",
       "Use the code that you got with your password. If you have lost that too, ask the server's operator for one.",
       [NAME, CODE, NEW_PASSWORD, AGAIN],
-      async (values) => welcome(await client.call("AccountService/RecoverAccount", values, signal)),
+      async (values) =>
+        (await mayLeave("Sign in anyway", signal)) &&
+        welcome(await client.call("AccountService/RecoverAccount", values, signal)),
       "",
     ),
     ...(me.now ? [exportData(signal), deletion(false, signal)] : []),
@@ -56,7 +71,7 @@ async function ownAccount(signal) {
       "Sign out",
       "Your games and ratings follow you to any browser in which you sign in.",
       [],
-      () => client.signOut(),
+      async () => (await mayLeave("Sign out anyway", signal)) && client.signOut(),
       "",
     ),
     !site &&
@@ -83,10 +98,10 @@ async function ownAccount(signal) {
   ];
 }
 
-/** @param {{tokens: Api.Tokens, recoveryCode?: string}} answer */
+/** Returns the player to the address that they came from. @param {{tokens: Api.Tokens, recoveryCode?: string}} answer */
 function welcome({ tokens, recoveryCode }) {
   notify(`You are signed in as ${tokens.player.displayName}.`);
-  go("/");
+  go(history.state?.from ?? "/", { replace: true });
   if (!recoveryCode) return;
   /** @type {HTMLDialogElement} */
   const dialog = h(

@@ -2,6 +2,7 @@
 
 import { Refusal } from "../../sdk/connect.js";
 import { h, oneAtATime } from "../../sdk/dom.js";
+import { refusalInWords } from "../../sdk/words.js";
 
 /** @typedef {{name: string, label: string, autocomplete: string, hint?: string}} Field */
 
@@ -37,7 +38,7 @@ export function form(title, lead, fields, submit, kind = "primary") {
       await submit(values);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      problem.textContent = error.message;
+      problem.textContent = refusalInWords(error);
     }
   });
   const onsubmit = (/** @type {SubmitEvent} */ event) => {

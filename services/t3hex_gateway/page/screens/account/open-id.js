@@ -4,7 +4,7 @@ import { client } from "../../api/client.js";
 import { Refusal, newRequestId } from "../../sdk/connect.js";
 import { Stored } from "../../sdk/storage.js";
 
-/** @type {Stored<{state: string, codeVerifier: string}>} */
+/** @type {Stored<{state: string, codeVerifier: string, from?: string}>} */
 const attempt = new Stored("sessionStorage", "open-id");
 const redirectUri = `${location.origin}/account`;
 
@@ -30,7 +30,7 @@ export async function beginOpenId(signal) {
     code_challenge_method: "S256",
   };
   for (const [name, value] of Object.entries(query)) address.searchParams.set(name, value);
-  attempt.write({ state, codeVerifier });
+  attempt.write({ state, codeVerifier, from: history.state?.from });
   location.assign(address);
 }
 
@@ -39,7 +39,7 @@ export async function finishOpenId(signal) {
   const query = new URLSearchParams(location.search);
   if (!query.has("state")) return;
   const [begun, code] = [attempt.read(), query.get("code")];
-  history.replaceState(null, "", location.pathname);
+  history.replaceState({ from: begun?.from }, "", location.pathname);
   attempt.write(null);
   // A link that this tab did not ask for would sign it in to someone else's account.
   if (!begun || begun.state !== query.get("state"))
