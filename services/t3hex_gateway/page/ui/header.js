@@ -26,6 +26,7 @@ export function header() {
     const links = [...PLACES, /** @type {const} */ (["/account", "person", name])].map(([href, picture, label]) =>
       h("a", { href, "aria-current": current(href) }, icon(picture), h("span", {}, label)),
     );
+    links.at(-1)?.classList.toggle("own-name", me.now?.guest === false);
     fill(nav, links);
   };
   me.onChange(draw);

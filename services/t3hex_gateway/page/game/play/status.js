@@ -89,7 +89,7 @@ function advice(model, you) {
   const tap = TOUCH.matches ? "Tap" : "Click";
   if (model.sending) return "Sending your move…";
   if (!model.atLatest) return `This is the board after move ${model.viewedPly}.`;
-  if (picked === "swap") return `${tap} ${game.swapCell} again to swap.`;
+  if (picked === "swap") return `${tap} it again to swap.`;
   if (picked) return `${tap} ${picked} again to place it.`;
   if (game.swapCell) return "Swap, or play a cell.";
   if (game.legalMoves.includes(game.guardedCell)) return `The centre is open: ${game.guardedCell} wins.`;
