@@ -5,6 +5,7 @@ import { emptyCells } from "../sdk/board/board.js";
 import { Refusal } from "../sdk/connect.js";
 import { TOP_BOTTOM, asSide } from "../sdk/sides.js";
 import { Value } from "../sdk/value.js";
+import { refusalInWords } from "../sdk/words.js";
 import { notify } from "../ui/notifications.js";
 import { replayed, sceneAfter } from "./stage.js";
 
@@ -124,7 +125,7 @@ export class Exercise {
       this.#changes.set(null);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      notify(error.message);
+      notify(refusalInWords(error));
     }
   }
 

@@ -5,6 +5,7 @@ import { Refusal } from "../../sdk/connect.js";
 import { pause } from "../../sdk/pauses.js";
 import { SIDES, TOP_BOTTOM, asSide, otherSide } from "../../sdk/sides.js";
 import { Value } from "../../sdk/value.js";
+import { refusalInWords } from "../../sdk/words.js";
 import { progress, remember } from "../progress.js";
 import { replayed } from "../stage.js";
 import { addressOf, hasDice } from "./links.js";
@@ -218,7 +219,7 @@ export class AnalysisModel {
       }
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      [this.zen, this.zenProblem] = [undefined, error.message];
+      [this.zen, this.zenProblem] = [undefined, refusalInWords(error)];
     } finally {
       this.#zenThinking = false;
       if (!this.signal.aborted) this.#changed();

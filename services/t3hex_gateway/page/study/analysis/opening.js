@@ -3,6 +3,7 @@
 import { client } from "../../api/client.js";
 import { Refusal } from "../../sdk/connect.js";
 import { fill, h } from "../../sdk/dom.js";
+import { refusalInWords } from "../../sdk/words.js";
 import { go } from "../../ui/router.js";
 import { boardName, counted } from "../../ui/words.js";
 import { linkTo } from "./links.js";
@@ -36,7 +37,7 @@ export function openDialog(size, signal) {
       else throw new Refusal("BAD_RECORD", problem);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      fill(found, h("p", { class: "problem", role: "alert" }, error.message));
+      fill(found, h("p", { class: "problem", role: "alert" }, refusalInWords(error)));
     } finally {
       file.value = ""; // Choosing the same file again is then a change.
     }

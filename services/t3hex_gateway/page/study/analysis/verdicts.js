@@ -5,7 +5,7 @@ import { outlookName } from "../../sdk/board/verdicts.js";
 import { Refusal } from "../../sdk/connect.js";
 import { classes, fill, h } from "../../sdk/dom.js";
 import { otherSide } from "../../sdk/sides.js";
-import { edgesOf } from "../../sdk/words.js";
+import { edgesOf, refusalInWords } from "../../sdk/words.js";
 import { icon } from "../../ui/icons.js";
 import { sideName } from "../../ui/words.js";
 import { connectionOnShow } from "./board-view.js";
@@ -75,7 +75,7 @@ export function bestMoves(model) {
       const mayPass = survey instanceof Refusal && survey.reason !== "BOARD_NOT_OFFERED";
       return fill(
         element,
-        h("p", { class: "problem", role: "alert" }, survey instanceof Refusal ? survey.message : zenProblem),
+        h("p", { class: "problem", role: "alert" }, survey instanceof Refusal ? refusalInWords(survey) : zenProblem),
         mayPass && h("button", { onclick: () => model.askAgain() }, "Ask again"),
       );
     }
