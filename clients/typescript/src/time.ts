@@ -12,6 +12,13 @@ export const milliseconds = (duration: string) => parseFloat(duration) * 1000;
 
 export const clockFace = (seconds: number) => `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 
+/** The time for a move, in a few characters. It is empty if it is long and would only repeat the bank. */
+export function countdownFace({ bank, move }: { bank: number; move: number }, beforeUnit = "") {
+  if (move < 100) return `${move}${beforeUnit}s`;
+  if (move === bank) return "";
+  return move < 600 ? clockFace(move) : `${Math.floor(move / 60)}${beforeUnit}m`;
+}
+
 /** A side's whole seconds at the server's time `now`: in its bank, and for this move, which is 0 off turn. */
 export function secondsLeft(game: Api.Game, side: Side, now: number) {
   const seconds = (ms: number) => Math.max(0, Math.ceil(ms / 1000));

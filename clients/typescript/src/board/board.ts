@@ -3,7 +3,7 @@
 import type * as Api from "../api.js";
 import { LEFT_RIGHT, SIDES, type Side, TOP_BOTTOM, asSide, nameOfSide, of } from "../sides.js";
 import { classes, fill, svg } from "../dom.js";
-import { Geometry, cellAt } from "./geometry.js";
+import { Geometry, STEP, between, cellAt } from "./geometry.js";
 import { marksAbove, marksBelow } from "./marks.js";
 import { colourOf, piece } from "./pieces.js";
 
@@ -35,6 +35,11 @@ export interface Scene {
 }
 
 const LABEL_OFFSET = 0.84;
+const SMALLEST_TAP_PIXELS = 32;
+const ZOOMED_PIXELS = 42;
+
+/** Whether a board's cells may be too small for a finger, even when it stands upright. */
+export const isLarge = (size: number) => size > 8;
 
 export const sceneOf = (game: Api.Game): Scene => ({
   variant: game.variant,
@@ -76,6 +81,8 @@ export class Board {
   #pieces = svg("g");
   #above = svg("g");
   #geometry;
+  #viewBox;
+  #zoomed = false;
 
   constructor(
     { variant, size }: { variant: string; size: number },
@@ -83,6 +90,7 @@ export class Board {
   ) {
     const geometry = (this.#geometry = new Geometry(size, upright));
     const { paths, viewBox } = geometry.frame();
+    this.#viewBox = viewBox;
     const lines = [...Array(size).keys()];
     const hexagon = (name: string, scale: number) => svg("polygon", { class: name, points: geometry.hexagon(scale) });
     const drawCell = (cell: string) =>
@@ -93,7 +101,7 @@ export class Board {
     const edges = paths.map((d, index) => svg("path", { class: `edge ${colourOf(SIDES[index % 2])}`, d }));
     this.element = svg(
       "svg",
-      { class: classes("board", `variant-${variant}`, upright && "upright"), viewBox },
+      { class: classes("board", `variant-${variant}`, upright && "upright", isLarge(size) && "large"), viewBox },
       svg("g", { "aria-hidden": "true" }, edges, lettered && lines.map((line) => this.#labels(line))),
       this.rows,
       svg("g", { class: "marks", "aria-hidden": "true" }, this.#below, this.#pieces, this.#above, this.cursor),
@@ -102,10 +110,10 @@ export class Board {
 
   show(scene: Scene) {
     const geometry = this.#geometry;
-    const placed = SIDES.flatMap((side) => of(scene, side).map((cell) => ({ side, cell })));
+    const owners = new Map(SIDES.flatMap((side) => of(scene, side).map((cell) => [cell, side] as const)));
     // Each cell keeps its place in the list, so that only a piece which has changed is drawn again.
     const pieces = this.cells.flat().map(({ dataset: { cell = "" } }) => {
-      const side = placed.find((each) => each.cell === cell)?.side;
+      const side = owners.get(cell);
       const kind = scene.chain && (scene.chain.includes(cell) ? "winning" : "idle");
       const drawing = side && piece(side, { kind, label: scene.numbers?.get(cell) });
       return svg("g", { transform: geometry.on(cell), "data-piece": side && cell }, drawing);
@@ -113,6 +121,29 @@ export class Board {
     fill(this.#below, marksBelow(geometry, scene));
     fill(this.#pieces, pieces);
     fill(this.#above, marksAbove(geometry, scene));
+  }
+
+  get zoomed() {
+    return this.#zoomed;
+  }
+
+  /**
+   * On a touch screen, enlarges small cells around one, which stays where it is, under the finger. A board that is
+   * zoomed in already stays as it is. With "" it shows the whole board again.
+   */
+  zoomTo(cell: string) {
+    if (Boolean(cell) === this.#zoomed) return;
+    const cellPixels = STEP * (this.element.getScreenCTM()?.a ?? Infinity);
+    const small = isLarge(this.#geometry.size) && cellPixels < SMALLEST_TAP_PIXELS;
+    this.#zoomed = Boolean(cell) && small && matchMedia("(pointer: coarse)").matches;
+    let box = this.#viewBox;
+    if (this.#zoomed) {
+      const [left, top, width, height] = box.split(" ").map(Number);
+      const share = cellPixels / ZOOMED_PIXELS;
+      box = [...between(this.#geometry.centre(cell), [left, top], share), width * share, height * share].join(" ");
+    }
+    this.element.setAttribute("viewBox", box);
+    this.element.classList.toggle("zoomed", this.#zoomed);
   }
 
   moveCursor(cell: string) {

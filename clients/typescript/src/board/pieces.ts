@@ -18,7 +18,7 @@ export function piece(side: Side, { kind, label }: { kind?: string | false; labe
     class: "emblem",
     d: disc ? "M-2.8-.2 0-2.6 2.8-.2M-2.8 2.8 0 .4 2.8 2.8" : "M-3.6-.9l2 .9M3.6-.9l-2 .9M-1.3 2.7h2.6",
   });
-  const face = label ? svg("text", {}, label) : emblem;
+  const face = label ? svg("text", { class: label > 99 && "long" }, label) : emblem;
   return svg("g", { class: classes("piece", colourOf(side), kind) }, body, face);
 }
 

@@ -1,13 +1,13 @@
 // What <t3hex-game> draws: the two seats, the board, and a line that says what is happening.
 
 import type * as Api from "../api.js";
-import { sceneOf } from "../board/board.js";
+import { isLarge, sceneOf } from "../board/board.js";
 import { Grid } from "../board/grid.js";
 import { colourOf, token } from "../board/pieces.js";
 import type { Client } from "../client.js";
 import { classes, fill, h } from "../dom.js";
 import { SIDES, type Side, asSide, hasMoved, inPlay, nameOfSide, of, sideOf } from "../sides.js";
-import { clockFace, secondsLeft } from "../time.js";
+import { clockFace, countdownFace, secondsLeft } from "../time.js";
 import { edgesOf, howItEnded, howItWasSwapped, refusalInWords, sentences } from "../words.js";
 import { outboxOf } from "./clients.js";
 
@@ -37,7 +37,7 @@ export class GameView {
     this.#outbox = outboxOf(client);
     this.#grid = new Grid(
       game,
-      false,
+      isLarge(game.size) && matchMedia("(max-width: 560px) and (orientation: portrait)").matches,
       (cell) => this.#choose(cell),
       (text) => this.#complain(text),
     );
@@ -136,12 +136,14 @@ export class GameView {
       picked: tried === "swap" ? game.swapCell : tried,
       swap: canSwap ? { from: game.lastCell, to: game.swapCell } : undefined,
     });
+    this.#grid.zoomTo(this.#picked === "swap" ? game.swapCell : this.#picked);
     this.#stage.className = classes("stage", this.#mayMove && "your-move", you && colourOf(you));
     const button = (label: string, onclick: () => unknown) => h("button", { part: "button", onclick }, label);
     const mayGiveUp = you && inPlay(game) && !this.#outbox.givingUp(game);
     const [asked, wayOut] = [mayGiveUp && this.#resigningAt === game.nextPly, this.#wayOut];
     fill(
       this.#buttons,
+      this.#grid.zoomed && button("Zoom out", () => this.#choose("")),
       canSwap &&
         !asked && [
           button(`Swap to ${game.swapCell}`, () => this.#play("swap")),
@@ -171,7 +173,12 @@ export class GameView {
         { class: classes("seat", colourOf(side), onTurn && "on-turn"), part: classes("seat", onTurn && "on-turn") },
         token(side),
         h("div", { class: "who" }, h("bdi", {}, this.#nameOf(side)), h("small", {}, classes(...role))),
-        h("div", { part: "clock", role: "timer" }, game.bank && clockFace(bank), h("small", {}, onTurn && `${move} s`)),
+        h(
+          "div",
+          { part: "clock", role: "timer" },
+          game.bank && clockFace(bank),
+          h("small", {}, onTurn && countdownFace({ bank, move }, " ")),
+        ),
       );
     };
     fill(this.#seats, SIDES.map(seat));

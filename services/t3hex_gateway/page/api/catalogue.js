@@ -21,7 +21,14 @@ export const sameSetup = (one, other) =>
 /** @param {Api.Setup} setup */
 export const offerFor = (setup) => variantNamed(setup.variant).offers.find((offer) => sameSetup(offer.setup, setup));
 
-export function ratedSizes() {
-  const rated = catalogue.variants.flatMap(({ offers }) => offers).filter((offer) => offer.rated);
-  return [...new Set(rated.map((offer) => offer.setup.size))];
+export const ratedSizes = () => catalogue.variants.flatMap((variant) => variant.ratedSizes);
+
+/** Every board that a variant is played on, smallest first. @param {Api.Variant} variant */
+export function boardSizes({ offers, choices }) {
+  const sizes = new Set(offers.map(({ setup }) => setup.size));
+  if (choices) for (let size = choices.minSize; size <= choices.maxSize; size++) sizes.add(size);
+  return [...sizes].sort((one, other) => one - other);
 }
+
+/** Whether Zen can analyse and review a board. @param {{variant: string, size: number}} board */
+export const zenKnows = ({ variant, size }) => variantNamed(variant).analysedSizes.includes(size);

@@ -12,8 +12,8 @@ import { setupName } from "../ui/words.js";
 export function terms(model) {
   const { game } = model;
   const notes = h("p", { class: "note" });
-  if (offerFor(game)?.rated && !(ZEN_LEVELS[game.topBottom.playerId] || ZEN_LEVELS[game.leftRight.playerId]))
-    showNotes(model, notes);
+  const withZen = ZEN_LEVELS[game.topBottom.playerId] || ZEN_LEVELS[game.leftRight.playerId];
+  if (game.rated || (offerFor(game)?.rated && !withZen)) showNotes(model, notes);
   return [h("p", { class: "terms" }, `${setupName(game)} · ${game.rated ? "rated" : "unrated"}`), notes];
 }
 

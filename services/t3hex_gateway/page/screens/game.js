@@ -68,7 +68,7 @@ function render(root, model) {
         "div",
         { class: "panel" },
         terms(model),
-        status(model, board.focus),
+        status(model, board.focus, board.isZoomed),
         swapNote(model),
         you && afterwards(model, you),
         you && resignation(model, you),

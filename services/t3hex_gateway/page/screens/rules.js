@@ -1,11 +1,12 @@
 // The rules in a page, with diagrams.
 
-import { catalogue } from "../api/catalogue.js";
+import { catalogue, ratedSizes } from "../api/catalogue.js";
 import { diagram } from "../sdk/board/board.js";
 import { h } from "../sdk/dom.js";
 import { LEFT_RIGHT } from "../sdk/sides.js";
 import { milliseconds } from "../sdk/time.js";
 import { setTitle } from "../ui/router.js";
+import { boardName } from "../ui/words.js";
 
 /** @import { Scene } from "../sdk/board/board.js" */
 
@@ -21,6 +22,7 @@ const KEYS = [
 export function rules(root) {
   setTitle("Rules");
   const limit = milliseconds(catalogue.moveLimit) / 1000;
+  const rated = new Intl.ListFormat("en-GB", { type: "disjunction" }).format(ratedSizes().map(boardName));
   root.append(
     h("h1", {}, "How to play"),
     h("p", { class: "lead" }, "Or learn on the board, in the ", h("a", { href: "/lesson" }, "five-minute lesson"), "."),
@@ -69,7 +71,8 @@ export function rules(root) {
         "Time and rating",
         null,
         `You have ${limit} seconds for each move, and in most games a bank for all your moves together. Run out of either and you lose. If you miss your first move, or resign before it, the game is aborted instead.`,
-        "A T-3 Hex game against a player whom the server finds for you is rated: 6 points for a win, and 3 off for a loss. Everyone starts at 1000, on 6 × 6 and 8 × 8 separately. Games against Zen or a friend, rematches and Dice Hex are not rated.",
+        `A T-3 Hex game on ${rated} against a player whom the server finds for you is rated: 6 points for a win, and 3 off for a loss. Everyone starts at 1000, on each board separately. Games against Zen or a friend, rematches and Dice Hex are not rated.`,
+        "When you challenge someone at T-3 Hex, you choose the board and the clocks. A rematch exchanges the sides.",
       ),
       h(
         "section",

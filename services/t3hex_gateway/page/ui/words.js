@@ -1,6 +1,6 @@
 // How the API's values are put into words.
 
-import { variantNamed } from "../api/catalogue.js";
+import { catalogue, variantNamed } from "../api/catalogue.js";
 import { of } from "../sdk/sides.js";
 import { milliseconds } from "../sdk/time.js";
 
@@ -20,9 +20,22 @@ export const boardName = (size) => `${size} × ${size}`;
 /** @param {string} bank */
 export const minutes = (bank) => milliseconds(bank) / 60_000;
 
+/** In minutes if they are whole, and otherwise in seconds. @param {string} duration */
+export const spanName = (duration) =>
+  Number.isInteger(minutes(duration)) ? `${minutes(duration)} min` : `${milliseconds(duration) / 1000} s`;
+
+/** Empty if it is the server's usual limit. @param {Api.Setup} setup */
+export function moveLimitName({ bank, moveLimit = catalogue.moveLimit }) {
+  if (moveLimit === catalogue.moveLimit) return "";
+  return bank && milliseconds(moveLimit) >= milliseconds(bank) ? "no move limit" : `${spanName(moveLimit)} a move`;
+}
+
 /** @param {Api.Setup} setup */
-export const setupName = ({ variant, size, bank }) =>
-  `${variantNamed(variant).displayName} · ${boardName(size)} · ${bank ? `${minutes(bank)} min` : "no bank"}`;
+export function setupName(setup) {
+  const { variant, size, bank } = setup;
+  const clocks = [bank ? spanName(bank) : "no bank", moveLimitName(setup)];
+  return [variantNamed(variant).displayName, boardName(size), ...clocks].filter(Boolean).join(" · ");
+}
 
 /** @param {string} variant @param {Side} side */
 export function sideName(variant, side) {

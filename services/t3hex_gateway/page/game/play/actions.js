@@ -1,5 +1,6 @@
 // What a player can do besides moving: resign, and afterwards play again.
 
+import { offerFor } from "../../api/catalogue.js";
 import { client, outbox } from "../../api/client.js";
 import { ZEN_LEVELS } from "../../api/players.js";
 import { cancelSeek, seek, seeking } from "../../api/seeking.js";
@@ -60,7 +61,7 @@ export function afterwards(model, you) {
   const rematch = oneAtATime(async () => {
     if (asked()) return;
     if (!level) return seek({ kind: "rematch", setup, gameId });
-    const request = { requestId: newRequestId(), setup, level, side: you };
+    const request = { requestId: newRequestId(), setup, level, side: otherSide(you) };
     go(`/game/${(await client.call("GameService/StartZenGame", request, model.signal)).game.gameId}`);
   });
   const newOpponent = () => {
@@ -85,7 +86,7 @@ export function afterwards(model, you) {
             icon("again"),
             offered.now ? "Accept rematch" : "Rematch",
           ),
-      rated
+      rated && offerFor(setup)?.againstPerson
         ? h("button", { onclick: newOpponent }, "New opponent")
         : h("a", { class: "button", href: "/" }, "New game"),
       news && h("p", {}, news, rated && " It will not be rated."),

@@ -29,12 +29,13 @@ export function boardView(model) {
     }
     grid.steered = model.playing && model.atLatest;
     grid.show(scene(model));
+    grid.zoomTo(!model.mayMove ? "" : model.picked === "swap" ? model.game.swapCell : model.picked);
     element.className = classes("stage", model.mayMove && "your-move", model.you && colourOf(model.you));
   };
   PHONE.addEventListener("change", draw, { signal: model.signal });
   preferences.onChange(draw, model.signal);
   model.watch(draw);
-  return { element, focus: () => grid.focus() };
+  return { element, focus: () => grid.focus(), isZoomed: () => grid.zoomed };
 }
 
 /** @param {GameModel} model @returns {import("../../sdk/board/board.js").Scene} */

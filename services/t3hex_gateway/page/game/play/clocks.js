@@ -2,7 +2,7 @@
 
 import { client } from "../../api/client.js";
 import { fill, h } from "../../sdk/dom.js";
-import { clockFace, milliseconds, secondsLeft } from "../../sdk/time.js";
+import { clockFace, countdownFace, milliseconds, secondsLeft } from "../../sdk/time.js";
 import { announce } from "../../ui/notifications.js";
 import { sound } from "../../ui/sounds.js";
 import { counted } from "../../ui/words.js";
@@ -28,9 +28,10 @@ export function clocks(model, side) {
     const { bank: banked, move: left } = secondsLeft(shown, side, client.clock.now());
     const hurry = running && left <= HURRY_SECONDS;
     fill(bank, clockFace(banked));
-    fill(countdown, running && `${left}s`);
+    bank.classList.toggle("long", banked >= 100 * 60);
+    fill(countdown, running && countdownFace({ bank: banked, move: left }));
     // By whole seconds, so that most ticks change nothing and the screen can rest.
-    timeBar.style.scale = `${left / Math.ceil(milliseconds(game.moveLimit) / 1000)} 1`;
+    timeBar.style.scale = `${left / Math.ceil(Math.min(...[game.moveLimit, game.bank ?? game.moveLimit].map(milliseconds)) / 1000)} 1`;
     element.classList.toggle("hurry", hurry);
     if (hurry && model.yourTurn && warnedAt !== game.nextPly) {
       warnedAt = game.nextPly;

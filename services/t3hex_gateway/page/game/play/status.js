@@ -13,8 +13,8 @@ import { sideName } from "../../ui/words.js";
 
 const TOUCH = matchMedia("(pointer: coarse)");
 
-/** @param {GameModel} model @param {() => unknown} focusBoard */
-export function status(model, focusBoard) {
+/** @param {GameModel} model @param {() => unknown} focusBoard @param {() => boolean} isZoomed */
+export function status(model, focusBoard, isZoomed) {
   const element = h("div");
   const playSwap = () => {
     focusBoard();
@@ -27,12 +27,13 @@ export function status(model, focusBoard) {
   model.watch(() => {
     const { game } = model;
     const [headline, advice] = situation(model);
-    const canSwap = model.mayMove && game.swapCell;
+    const canSwap = model.mayMove && !isZoomed() && game.swapCell;
     element.className = classes("status", model.yourTurn && "your-turn", game.outcome && "over");
     fill(
       element,
       h("div", {}, h("h1", {}, headline), h("p", {}, advice)),
       canSwap && h("button", { class: "primary", onclick: playSwap }, icon("swap"), `Swap to ${game.swapCell}`),
+      isZoomed() && h("button", { onclick: () => model.choose("") }, "Zoom out"),
       !game.outcome && !model.atLatest && h("button", { onclick: backToGame }, "Back to the game"),
     );
     const players = SIDES.map((side) => model.nameOf(side)).join(" – ");

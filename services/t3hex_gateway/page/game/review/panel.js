@@ -1,5 +1,6 @@
 // Zen's review of a game that is over: asking for it, and what it says of the move on show.
 
+import { zenKnows } from "../../api/catalogue.js";
 import { client } from "../../api/client.js";
 import { token } from "../../sdk/board/pieces.js";
 import { Refusal } from "../../sdk/connect.js";
@@ -9,7 +10,7 @@ import { refusalInWords } from "../../sdk/words.js";
 import { linkTo } from "../../study/analysis/links.js";
 import { icon } from "../../ui/icons.js";
 import { announce } from "../../ui/notifications.js";
-import { percent, signed } from "../../ui/words.js";
+import { boardName, percent, signed } from "../../ui/words.js";
 import { graph } from "./graph.js";
 import { JUDGEMENTS } from "./judgements.js";
 
@@ -27,7 +28,14 @@ export function reviewPanel(model) {
   /** @param {string} [refusal] */
   const offer = (refusal) =>
     element.replaceChildren(
-      h("div", { class: "actions" }, h("button", { onclick: ask }, icon("graph"), "Review with Zen"), analyse),
+      h(
+        "div",
+        { class: "actions" },
+        zenKnows(model.game)
+          ? h("button", { onclick: ask }, icon("graph"), "Review with Zen")
+          : h("small", {}, `Zen cannot review ${boardName(model.game.size)}.`),
+        analyse,
+      ),
       ...(refusal ? [h("p", { class: "problem", role: "alert" }, refusal)] : []),
     );
   async function ask() {
@@ -63,7 +71,7 @@ export function reviewPanel(model) {
     analyse.href = linkTo(model.game, { ply: model.viewedPly });
     if (offered) return;
     offered = true;
-    return location.hash === REVIEWED ? ask() : offer();
+    return location.hash === REVIEWED && zenKnows(model.game) ? ask() : offer();
   });
   return element;
 }

@@ -12,6 +12,7 @@ import { icon } from "../../ui/icons.js";
 import { go, setTitle } from "../../ui/router.js";
 import { cards } from "./cards.js";
 import { FIRST_CHOICES, PLAYER, settle } from "./choices.js";
+import { askForClocks } from "./clocks.js";
 import { preview } from "./preview.js";
 import { showUnfinishedGames } from "./unfinished.js";
 import { waiting } from "./waiting.js";
@@ -50,6 +51,10 @@ export async function lobby(root, signal) {
     go(`/game/${(await client.call("GameService/StartZenGame", request, signal)).game.gameId}`);
   });
   const challenge = () => seek({ kind: "challenge", setup: settle(choices).offer.setup });
+  const chooseClocks = () => {
+    const { offer, choices: allowed } = settle(choices);
+    if (allowed) askForClocks(offer.setup, allowed, (clocks) => choose({ clocks }), signal);
+  };
 
   function draw() {
     const [settled, own] = [settle(choices), standing()];
@@ -57,7 +62,10 @@ export async function lobby(root, signal) {
     setTitle(own ? "Waiting for an opponent" : "Play Hex");
     layout.className = `lobby variant-${setup.variant}`;
     fill(board, preview(setup));
-    fill(panel, own ? waiting(own, pools) : [...cards(settled, pools, choose), start(settled, play, challenge)]);
+    fill(
+      panel,
+      own ? waiting(own, pools) : [...cards(settled, pools, choose, chooseClocks), start(settled, play, challenge)],
+    );
     if (wasSeeking !== Boolean(standing())) document.getElementById(own ? "waiting" : "play")?.focus();
     wasSeeking = Boolean(standing());
   }
@@ -74,12 +82,28 @@ export async function lobby(root, signal) {
 /** @param {import("./choices.js").Settled} settled @param {(event: Event) => unknown} play @param {() => unknown} challenge */
 function start({ opponent, offer }, play, challenge) {
   const person = opponent === PLAYER;
-  const rated = person && offer.rated ? "Rated, except against a friend" : "Unrated";
+  const unpooled = person && !offer.againstPerson;
+  const rated = unpooled
+    ? "By challenge only, unrated"
+    : person && offer.rated
+      ? "Rated, except against a friend"
+      : "Unrated";
+  const { bank, moveLimit = catalogue.moveLimit } = offer.setup;
+  const limit =
+    bank === offer.setup.moveLimit && bank
+      ? "No limit for a move"
+      : `Up to ${milliseconds(moveLimit) / 1000} seconds a move`;
   return h(
     "div",
     { class: "start" },
-    h("button", { id: "play", class: "primary", onclick: play }, person ? "Find an opponent" : "Play"),
-    person && h("button", { onclick: challenge }, icon("link"), "Challenge a friend"),
-    h("p", {}, `${rated}. Up to ${milliseconds(catalogue.moveLimit) / 1000} seconds a move.`),
+    !unpooled && h("button", { id: "play", class: "primary", onclick: play }, person ? "Find an opponent" : "Play"),
+    person &&
+      h(
+        "button",
+        { ...(unpooled && { id: "play", class: "primary" }), onclick: challenge },
+        icon("link"),
+        "Challenge a friend",
+      ),
+    h("p", {}, `${rated}. ${limit}.`),
   );
 }

@@ -45,7 +45,9 @@ function invitation(code) {
 function poolTable(own, pools) {
   const boardOf = (/** @type {Api.Pool} */ { setup }) =>
     `${variantNamed(setup.variant).displayName} ${boardName(setup.size)}`;
-  const banks = [...new Set(pools.map(({ setup }) => setup.bank ?? ""))];
+  const banks = [...new Set(pools.map(({ setup }) => setup.bank ?? ""))].sort(
+    (one, other) => minutes(one) - minutes(other),
+  );
   const cell = (/** @type {Api.Pool | undefined} */ pool) => {
     if (!pool) return h("td");
     const joined = sameSetup(pool.setup, own);
@@ -71,11 +73,11 @@ function poolTable(own, pools) {
     );
   return h(
     "div",
-    { class: "card", "data-key": "pools" },
+    { class: "card pool-card", "data-key": "pools" },
     h(
       "table",
       { class: "pools", "data-key": "pools" },
-      h("caption", {}, "Players waiting, you included. Choose a pool to move to it."),
+      h("caption", {}, h("p", {}, "Players waiting, you included. Choose a pool to move to it.")),
       h(
         "tr",
         {},

@@ -1,6 +1,6 @@
 // The filters of a player's games. They are kept in the address.
 
-import { catalogue } from "../../api/catalogue.js";
+import { boardSizes, catalogue } from "../../api/catalogue.js";
 import { ZEN_LEVELS } from "../../api/players.js";
 import { h } from "../../sdk/dom.js";
 import { SIDES, asSide, inPlay, of, sideOf } from "../../sdk/sides.js";
@@ -13,11 +13,11 @@ import { boardName } from "../../ui/words.js";
 function filtersFor(playerId) {
   const won = (/** @type {Api.Game} */ game) => game.outcome?.winner === sideOf(game, playerId);
   const withZen = (/** @type {Api.Game} */ game) => SIDES.some((side) => ZEN_LEVELS[of(game, side).playerId]);
-  const boards = catalogue.variants.flatMap(({ variant, displayName, offers }) =>
-    [...new Set(offers.map(({ setup }) => setup.size))].map((size) => ({
-      value: `${variant}-${size}`,
-      label: `${displayName} ${boardName(size)}`,
-      matches: (/** @type {Api.Game} */ game) => game.variant === variant && game.size === size,
+  const boards = catalogue.variants.flatMap((each) =>
+    boardSizes(each).map((size) => ({
+      value: `${each.variant}-${size}`,
+      label: `${each.displayName} ${boardName(size)}`,
+      matches: (/** @type {Api.Game} */ game) => game.variant === each.variant && game.size === size,
     })),
   );
   return [

@@ -33,6 +33,8 @@ export interface Scene {
     /** A piece to mark as a wrong move. */
     mistake?: string;
 }
+/** Whether a board's cells may be too small for a finger, even when it stands upright. */
+export declare const isLarge: (size: number) => boolean;
 export declare const sceneOf: (game: Api.Game) => Scene;
 /** In reading order. */
 export declare function emptyCells({ size, topBottom, leftRight }: Pick<Scene, "size" | "topBottom" | "leftRight">): string[];
@@ -54,5 +56,11 @@ export declare class Board {
         lettered?: boolean;
     });
     show(scene: Scene): void;
+    get zoomed(): boolean;
+    /**
+     * On a touch screen, enlarges small cells around one, which stays where it is, under the finger. A board that is
+     * zoomed in already stays as it is. With "" it shows the whole board again.
+     */
+    zoomTo(cell: string): void;
     moveCursor(cell: string): void;
 }

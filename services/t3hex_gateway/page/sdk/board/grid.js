@@ -16,6 +16,8 @@ export class Grid extends Board {
     #cursor;
     /** The cursor's cell, unless the keys have spelt one that is off the board. */
     #named = "";
+    /** Whether the last key was the "1" that may begin a row from 10 on. */
+    #rowBegun = false;
     #choose;
     #complain;
     /** `choose` gets "" when the player takes a choice back. */
@@ -32,6 +34,7 @@ export class Grid extends Board {
             const cell = element.dataset.cell ?? "";
             element.setAttribute("role", "gridcell");
             element.addEventListener("click", () => {
+                this.#rowBegun = false;
                 this.focus(cell);
                 choose(cell);
             });
@@ -83,12 +86,14 @@ export class Grid extends Board {
             return;
         const [column, row] = columnAndRow(this.#cursor);
         const step = this.steered && ARROWS[key];
+        const tens = this.#rowBegun ? "1" : "";
+        this.#rowBegun = key === "1" && !tens && this.cells.length >= 10;
         if (step)
             this.focus(cellAt(column + step[0], row + step[1]));
         else if (/^[a-z]$/i.test(key))
             this.#name(key.toLowerCase() + this.#named.slice(1));
         else if (/^[0-9]$/.test(key))
-            this.#name(this.#named[0] + key);
+            this.#name(this.#named[0] + tens + key);
         else if (key === "Enter" || key === " ")
             event.repeat || this.#enter();
         else if (key === "Escape")

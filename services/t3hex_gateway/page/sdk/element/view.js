@@ -1,11 +1,11 @@
 /* Generated from clients/typescript by 'make sdk'. Do not edit. */
 // What <t3hex-game> draws: the two seats, the board, and a line that says what is happening.
-import { sceneOf } from "../board/board.js";
+import { isLarge, sceneOf } from "../board/board.js";
 import { Grid } from "../board/grid.js";
 import { colourOf, token } from "../board/pieces.js";
 import { classes, fill, h } from "../dom.js";
 import { SIDES, asSide, hasMoved, inPlay, nameOfSide, of, sideOf } from "../sides.js";
-import { clockFace, secondsLeft } from "../time.js";
+import { clockFace, countdownFace, secondsLeft } from "../time.js";
 import { edgesOf, howItEnded, howItWasSwapped, refusalInWords, sentences } from "../words.js";
 import { outboxOf } from "./clients.js";
 const TICK_MS = 250;
@@ -32,7 +32,7 @@ export class GameView {
         this.game = game;
         this.signal = signal;
         this.#outbox = outboxOf(client);
-        this.#grid = new Grid(game, false, (cell) => this.#choose(cell), (text) => this.#complain(text));
+        this.#grid = new Grid(game, isLarge(game.size) && matchMedia("(max-width: 560px) and (orientation: portrait)").matches, (cell) => this.#choose(cell), (text) => this.#complain(text));
         this.#stage.append(this.#grid.element);
         const footer = h("div", { class: "footer" }, this.#status, this.#buttons);
         this.element = h("div", { class: `game variant-${game.variant}` }, this.#seats, this.#stage, footer);
@@ -113,11 +113,12 @@ export class GameView {
             picked: tried === "swap" ? game.swapCell : tried,
             swap: canSwap ? { from: game.lastCell, to: game.swapCell } : undefined,
         });
+        this.#grid.zoomTo(this.#picked === "swap" ? game.swapCell : this.#picked);
         this.#stage.className = classes("stage", this.#mayMove && "your-move", you && colourOf(you));
         const button = (label, onclick) => h("button", { part: "button", onclick }, label);
         const mayGiveUp = you && inPlay(game) && !this.#outbox.givingUp(game);
         const [asked, wayOut] = [mayGiveUp && this.#resigningAt === game.nextPly, this.#wayOut];
-        fill(this.#buttons, canSwap &&
+        fill(this.#buttons, this.#grid.zoomed && button("Zoom out", () => this.#choose("")), canSwap &&
             !asked && [
             button(`Swap to ${game.swapCell}`, () => this.#play("swap")),
             game.legalMoves.includes(game.swapCell) &&
@@ -137,7 +138,7 @@ export class GameView {
                 side === this.#you && "(you)",
                 dice && `rolled ${of(dice, side).join(" + ")}`,
             ];
-            return h("div", { class: classes("seat", colourOf(side), onTurn && "on-turn"), part: classes("seat", onTurn && "on-turn") }, token(side), h("div", { class: "who" }, h("bdi", {}, this.#nameOf(side)), h("small", {}, classes(...role))), h("div", { part: "clock", role: "timer" }, game.bank && clockFace(bank), h("small", {}, onTurn && `${move} s`)));
+            return h("div", { class: classes("seat", colourOf(side), onTurn && "on-turn"), part: classes("seat", onTurn && "on-turn") }, token(side), h("div", { class: "who" }, h("bdi", {}, this.#nameOf(side)), h("small", {}, classes(...role))), h("div", { part: "clock", role: "timer" }, game.bank && clockFace(bank), h("small", {}, onTurn && countdownFace({ bank, move }, " "))));
         };
         fill(this.#seats, SIDES.map(seat));
     }

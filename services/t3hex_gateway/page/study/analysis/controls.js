@@ -1,5 +1,6 @@
 // The buttons for playing on against Zen, and the switches for what it shows.
 
+import { zenKnows } from "../../api/catalogue.js";
 import { fill, h } from "../../sdk/dom.js";
 import { icon } from "../../ui/icons.js";
 
@@ -30,7 +31,12 @@ export function playingOn(model, focusBoard) {
       element,
       model.zen
         ? h("button", { onclick: stop }, icon("graph"), "Stop playing, and analyse")
-        : model.mover && [h("span", {}, "Play on against Zen"), button("calm", "Calm"), button("master", "Master")],
+        : model.mover &&
+            zenKnows(model.start) && [
+              h("span", {}, "Play on against Zen"),
+              button("calm", "Calm"),
+              button("master", "Master"),
+            ],
     ),
   );
   return element;
@@ -45,6 +51,6 @@ export function switches(model) {
     return h("label", {}, box, label);
   });
   const element = h("div", { class: "switches" }, labels);
-  model.watch(() => (element.hidden = Boolean(model.zen)));
+  model.watch(() => (element.hidden = Boolean(model.zen) || !zenKnows(model.start)));
   return element;
 }
