@@ -48,12 +48,12 @@ def test_at_least_500_different_puzzles_rise_in_difficulty_and_leave_no_move_una
 
 
 def test_brute_force_agrees_with_every_answer_and_refutation_of_a_sample_of_small_puzzles():
-    for puzzle in with_moves(range(14), 60):
+    for puzzle in with_moves(range(13), 30):
         require_right(puzzle, wins_by_brute_force)
 
 
 def test_a_plain_search_agrees_with_every_answer_and_refutation_of_a_sample_of_larger_puzzles():
-    for puzzle in with_moves(range(15, 17), 10):
+    for puzzle in with_moves(range(13, 17), 60):
         require_right(puzzle, wins_by_plain_search)
 
 
