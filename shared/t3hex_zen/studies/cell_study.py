@@ -6,7 +6,7 @@ from t3hex.analysis.surveys import Connection
 from t3hex_zen.encoding import mover
 from t3hex_zen.prover import Line
 from t3hex_zen.studies.carriers import connection_in
-from t3hex_zen.studies.proof_study import outlook_of
+from t3hex_zen.studies.proof_study import outlook_of, stubborn_first
 from t3hex_zen.tactics import wins_in_one
 
 
@@ -28,6 +28,8 @@ class CellStudy:
 
     def analysis(self) -> Analysis:
         line = self._line
+        if line.is_lost:
+            return Analysis(LOST, dict.fromkeys(stubborn_first(line), LOST))
         # Among wins, the one that needs the fewest cells is the easiest to follow.
         order = sorted(self._sequels, key=lambda move: len(self._sequels[move].winners_cells))
         moves = dict.fromkeys(self._wins, WON)
@@ -35,7 +37,7 @@ class CellStudy:
         if line.is_won:
             moves |= dict.fromkeys(line.proven_wins, WON)
         else:
-            moves |= dict.fromkeys(line.cells if line.is_lost else line.proven_losses, LOST)
+            moves |= dict.fromkeys(line.proven_losses, LOST)
         return Analysis(max(moves.values()), moves)
 
     def connections(self) -> dict[str, Connection]:

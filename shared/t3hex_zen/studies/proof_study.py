@@ -35,7 +35,7 @@ class ProofStudy:
     def analysis(self) -> Analysis:
         line = self._line
         if line.is_lost:
-            return Analysis(LOST, dict.fromkeys(_stubborn_first(line), LOST))
+            return Analysis(LOST, dict.fromkeys(stubborn_first(line), LOST))
         moves = {move: outlook_of(sequel).opposite for move, sequel in self._sequels.items()}
         if line.is_won:
             moves = dict.fromkeys((*self._wins, *line.proven_wins), WON) | {
@@ -56,7 +56,7 @@ class ProofStudy:
         }
 
 
-def _stubborn_first(lost: Line) -> list[str]:
+def stubborn_first(lost: Line) -> list[str]:
     """The moves that took longest to refute, and then those that stand in the winner's way."""
     live, needed = lost.carrier, lost.winners_cells
     return sorted(lost.cells, key=lambda move: (-lost.tries(move), move not in live, move not in needed))

@@ -57,6 +57,11 @@ def test_the_connection_of_two_bridges_is_just_their_cells():
     assert connection == (Side.TOP_BOTTOM, ("d1", "c3", "b5"), ("c2", "d2", "b4", "c4"), None)
 
 
+def test_in_a_lost_position_the_moves_that_attack_the_connection_come_first():
+    position = T3.set_up(5, (["d1", "c3", "b5"], ["b3", "e2"]), Side.LEFT_RIGHT)
+    assert next(iter(Analyst(0).survey(position, Clock(1000)).analysis.moves)) in ("c2", "d2", "b4", "c4")
+
+
 @pytest.mark.parametrize(
     "position", [T3.start(8), T3.start(8).play("a2"), DICE.start().roll((((6, 6), (1, 1)),))], ids=repr
 )

@@ -79,7 +79,7 @@ export function bestMoves(model) {
         mayPass && h("button", { onclick: () => model.askAgain() }, "Ask again"),
       );
     }
-    const best = model.switches.verdicts ? (survey?.candidates.slice(0, BEST_MOVES) ?? []) : [];
+    const best = model.switches.verdicts && survey ? worthPlaying(survey) : [];
     fill(
       element,
       h(
@@ -91,6 +91,12 @@ export function bestMoves(model) {
     );
   });
   return element;
+}
+
+/** A losing move is offered only when all of them lose. @param {Api.AnalysePositionResponse} survey */
+function worthPlaying({ candidates }) {
+  const alive = candidates.filter(({ outlook }) => outlook.verdict !== "VERDICT_PROVEN_LOSS");
+  return (alive.length ? alive : candidates).slice(0, BEST_MOVES);
 }
 
 /** @param {AnalysisModel} model @param {Api.Candidate} candidate */
