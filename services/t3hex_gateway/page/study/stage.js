@@ -12,8 +12,8 @@ import { sideName } from "../ui/words.js";
 /** @import { Scene } from "../sdk/board/board.js" */
 /** @typedef {Pick<Api.GameRecord, "variant" | "size" | "start">} Start */
 
-const PHONE = matchMedia("(max-width: 560px) and (orientation: portrait)");
-/** On a phone, a larger board has to stand upright for its cells to be tapped. */
+const PHONE = matchMedia("(max-width: 560px) and (max-aspect-ratio: 3/5)");
+/** On a tall phone, a larger board has bigger cells when it stands upright. */
 const LARGEST_FLAT = 7;
 
 /** @param {(cell: string) => unknown} choose @param {AbortSignal} signal */
