@@ -18,6 +18,8 @@ from tests.support.web import post
 TWO_BRIDGES = "/analysis#size=5&top-bottom=d1,b5&left-right=e2,b3&first=top-bottom"
 MARKUP = "<img src=x onerror=alert(1)>"
 
+in_both_browsers = pytest.mark.parametrize("engine", ["chromium", "firefox"])
+
 
 def feedback(visitor):
     return visitor.page.locator(".feedback")
@@ -43,6 +45,12 @@ async def play(visitor, *moves):
     for move in moves:
         await visitor.page.locator(f".your-move .legal[data-cell={move}]").click()
         await visitor.page.locator(f".stage [data-piece={move}]").wait_for()
+
+
+async def require_accessible(visitor):
+    """The check switches colour schemes, which only Chromium's driver can."""
+    if visitor.page.context.browser.browser_type.name == "chromium":
+        await visitor.require_accessible()
 
 
 async def opened(visit, address, **device):
@@ -83,6 +91,7 @@ async def test_the_analysis_board_keeps_variations_for_both_sides_and_its_link_s
     await expect(tree(friend)).to_have_text(["1.c2", "2.d4", "3.b5"])
 
 
+@in_both_browsers
 async def test_stones_are_set_up_and_each_cell_gets_a_verdict_with_the_connection_behind_it(visit):
     visitor = await opened(visit, "/analysis#moves=f6")
     page = visitor.page
@@ -94,7 +103,7 @@ async def test_stones_are_set_up_and_each_cell_gets_a_verdict_with_the_connectio
     for cell in ("b3", "e2"):
         await visitor.cell(cell).click()
     await page.get_by_role("group", name="Side to move").get_by_label("Soldiers").check()
-    await visitor.require_accessible()
+    await require_accessible(visitor)
     await visitor.button("Analyse").click()
     await expect(page).to_have_url(re.compile(f"{TWO_BRIDGES}$"))
 
@@ -238,6 +247,7 @@ async def test_a_live_rated_position_gets_no_verdict_and_no_move_from_zen_by_any
     visitor.forgive("400")
 
 
+@in_both_browsers
 async def test_a_wrong_move_in_a_puzzle_is_shown_its_refutation_and_the_right_one_leads_on(visit):
     _, [answer, *_], refutations, _ = shipped()[0]
     wrong, reply = min(refutations.items())
@@ -249,7 +259,7 @@ async def test_a_wrong_move_in_a_puzzle_is_shown_its_refutation_and_the_right_on
     await expect(visitor.cell(wrong)).to_have_accessible_name(re.compile("wrong move"))
     await expect(visitor.cell(reply)).to_have_accessible_name(re.compile("last move"))
     await expect(page.locator(".stage .carrier")).to_be_visible()
-    await visitor.require_accessible()
+    await require_accessible(visitor)
 
     await visitor.button("Try again").click()
     await expect(visitor.pieces).to_have_count(stones)
@@ -297,6 +307,7 @@ async def test_zen_proves_that_the_answers_of_the_lesson_are_the_only_winning_mo
         assert all(moves[move] == WON for move in step["answers"])
 
 
+@in_both_browsers
 async def test_a_newcomer_is_corrected_in_the_lesson_and_comes_through_it_on_a_phone(visit):
     visitor = await visit(**PHONE)
     page = visitor.page
@@ -304,8 +315,8 @@ async def test_a_newcomer_is_corrected_in_the_lesson_and_comes_through_it_on_a_p
     await link(visitor, "five-minute lesson").click()
     await play(visitor, "a1")
     await expect(feedback(visitor)).to_contain_text("The T3rminators answer c3 and join left and right.")
-    await visitor.button("Try again").click()
-    await visitor.require_accessible()
+    await visitor.button("Try again").press("Enter")  # In Firefox, the driver scrolls before a click.
+    await require_accessible(visitor)
 
     taught = []
     while True:
@@ -327,6 +338,7 @@ async def test_a_newcomer_is_corrected_in_the_lesson_and_comes_through_it_on_a_p
     )
 
 
+@in_both_browsers
 async def test_a_review_explains_the_move_that_lost_and_the_player_tries_it_again_and_wins(
     visit, site, guests
 ):

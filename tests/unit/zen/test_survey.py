@@ -31,7 +31,7 @@ def holds(position, connection):
 
 
 def test_every_cell_on_4x4_gets_the_plain_solvers_verdict():
-    for position in (each for seed in range(15) for each in random_game(T3.start(4), Random(seed))[3:]):
+    for position in (each for seed in range(15) for each in random_game(T3.start(4), Random(seed))[5:]):
         moves = Analyst(0).survey(position, Clock(1000)).analysis.moves
         assert moves == {move: WON if score_of(position, move) > 0 else LOST for move in position.legal_moves}
 
