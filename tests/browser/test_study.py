@@ -47,6 +47,12 @@ async def play(visitor, *moves):
         await visitor.page.locator(f".stage [data-piece={move}]").wait_for()
 
 
+async def paste(visitor, text):
+    await visitor.button("Open").click()
+    await visitor.page.get_by_label("Or a link").fill(text)
+    await visitor.page.get_by_role("dialog").get_by_role("button", name="Open").click()
+
+
 async def require_accessible(visitor):
     """The check switches colour schemes, which only Chromium's driver can."""
     if visitor.page.context.browser.browser_type.name == "chromium":
@@ -198,10 +204,10 @@ async def test_a_saved_file_or_a_pasted_link_opens_and_one_that_cannot_be_read_s
     await upload(log["text"])
     await expect(tree(visitor)).to_have_count(len(game.moves))
 
-    await visitor.button("Open").click()
-    await page.get_by_label("Or a link").fill("https://hexworld.org/board/#7c1,c3:sd4")
-    await page.get_by_role("dialog").get_by_role("button", name="Open").click()
+    await paste(visitor, "https://hexworld.org/board/#7c1,c3:sd4")
     await expect(page).to_have_url(re.compile("size=7&moves=c3,swap,d4"))
+    await paste(visitor, "https://hex.example/analysis#size=5&moves=c3,d4(b2)&at=3")
+    await expect(tree(visitor)).to_have_text(["1.c3", "2.d4", "2.b2"])
 
 
 @pytest.mark.parametrize(
@@ -209,6 +215,7 @@ async def test_a_saved_file_or_a_pasted_link_opens_and_one_that_cannot_be_read_s
     [
         ("/analysis#moves=c3,d4(e2", "brackets do not match"),
         ("/analysis#moves=c3,d4(c3),e5", "Move 2: c3 is already taken"),
+        ("/analysis#first=white", "must be top-bottom or left-right"),
         ("/analysis#size=40", "from 2 to 19"),
         ("/puzzles/99999", "numbered from 1 to"),
     ],
@@ -235,9 +242,7 @@ async def test_a_live_rated_position_gets_no_verdict_and_no_move_from_zen_by_any
     await expect(page.get_by_role("alert")).to_contain_text("A rated game in play has a position like this")
     await expect(visitor.pieces).to_have_count(7)
 
-    await visitor.button("Open").click()
-    await page.get_by_label("Or a link").fill("(;GM[11]SZ[6];B[c5];W[d2];B[b5];W[e2];B[c3];W[d4])")
-    await page.get_by_role("dialog").get_by_role("button", name="Open").click()
+    await paste(visitor, "(;GM[11]SZ[6];B[c5];W[d2];B[b5];W[e2];B[c3];W[d4])")
     await expect(tree(visitor)).to_have_count(6)
     await expect(page.get_by_role("alert")).to_contain_text("A rated game in play has a position like this")
     await expect(page.locator(".stage .verdict")).to_have_count(0)

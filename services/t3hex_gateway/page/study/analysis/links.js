@@ -57,7 +57,12 @@ export function studyAt(hash) {
   if (!variant) throw broken("It names a game that is not played here.");
   if (!/^([1-9]\d?)?$/.test(fields.get("size") ?? "")) throw broken("Its size is not that of a board.");
 
-  const side = (/** @type {string} */ name) => SIDES.find((each) => WORDS[each] === fields.get(name));
+  /** @param {string} name */
+  function side(name) {
+    const named = SIDES.find((each) => WORDS[each] === fields.get(name));
+    if (fields.has(name) && !named) throw broken(`Its "${name}" must be top-bottom or left-right.`);
+    return named;
+  }
   const [topBottom, leftRight] = SIDES.map((each) => fields.get(WORDS[each])?.toLowerCase().match(/[^,]+/g) ?? []);
   const isSetUp = side("first") || topBottom.length || leftRight.length;
   /** @type {Start} */

@@ -43,9 +43,11 @@ export function openDialog(size, signal) {
     }
   }
   function openText() {
-    const gameId = text.value.trim().match(/\/game\/(\w+)/)?.[1];
-    const ours = text.value.trim().startsWith(location.origin);
-    return ours && gameId ? go(`/analysis/${gameId}`) : open(new Blob([text.value]));
+    const typed = text.value.trim();
+    const gameId = typed.startsWith(location.origin) && typed.match(/\/game\/(\w+)/)?.[1];
+    // An analysis is all in its address, so one from any server opens here.
+    const address = gameId ? `/analysis/${gameId}` : typed.match(/^\S*(\/analysis#\S*)$/)?.[1];
+    return address ? go(address) : open(new Blob([text.value]));
   }
 
   /** @type {HTMLDialogElement} */
