@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import os
 import random
 import sys
 import time
@@ -137,6 +138,7 @@ def main():
     parser.add_argument("--plant", choices=PLANTS)
     parser.add_argument("--only", choices=schedule.FAULTS, help="one fault, in place of the schedule")
     options = parser.parse_args()
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     only = schedule.FAULTS.get(options.only)
     report = asyncio.run(
         run(options.seed, options.games, options.faults, options.plant, only, options.entrants)

@@ -69,8 +69,11 @@ async def _until_out_of_files(opening):
 
 
 async def zen_flood(host, port, guests=8, games=40, seconds=4):
-    """New guests each start games against Zen Master, and ask for analyses. Returns how many games began."""
-    began = 0
+    """New guests each start games against Zen Master, and ask for analyses. Returns how many games began.
+
+    The seconds count from the first game, since none begins while the server is catching up after another fault.
+    """
+    began, end = 0, asyncio.timeout(5 * seconds)
 
     async def guest():
         nonlocal began
@@ -85,12 +88,14 @@ async def zen_flood(host, port, guests=8, games=40, seconds=4):
                 started = "game" in await post(
                     "Game.StartZenGame", {**game, "requestId": str(uuid4())}, token
                 )
+                if started and not began:
+                    end.reschedule(asyncio.get_running_loop().time() + seconds)
                 own, began = own + started, began + started
             while True:
                 await post("Bot.AnalysePosition", {"position": {"variant": "t3", "size": 8}}, token)
 
     with suppress(TimeoutError):
-        async with asyncio.timeout(seconds):
+        async with end:
             await asyncio.gather(*(guest() for _ in range(guests)), return_exceptions=True)
     return began
 
