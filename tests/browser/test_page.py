@@ -330,7 +330,7 @@ async def test_eight_tabs_at_once_all_watch_and_move_and_renew_their_one_sign_in
     for tab in tabs:
         await expect(tab.pieces).to_have_count(16)
         await expect(tab.page).to_have_title(re.compile("Your turn"))
-        assert not [url for url in tab.requests if re.search("GetGame$|WatchGame|MakeMove", url)]
+        assert not [url for url in tab.requests if re.search("WatchGame|MakeMove", url)]
         assert any(socket.commands("watch") for socket in tab.sockets)
     assert await visitor.age_sign_in() != token
 

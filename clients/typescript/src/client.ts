@@ -9,6 +9,7 @@ import { Retries, RetryPolicy } from "./retries.js";
 import { Session } from "./session.js";
 import type { Command } from "./socket.js";
 import { ServerClock } from "./time.js";
+import { tournamentGames } from "./tournaments.js";
 
 export interface ClientOptions {
   /** The server's web address, such as "https://hex.example". */
@@ -27,6 +28,8 @@ interface Topics {
   liveGames: Api.ListLiveGamesResponse;
   challengeCode: Api.GetChallengeResponse;
   ratingsGameId: Api.GetGameRatingsResponse;
+  tournamentId: Api.GetTournamentResponse;
+  enteredTournaments: Api.ListTournamentsResponse;
 }
 
 /** It refreshes tokens, retries safely and resumes. A request that is turned down throws a `Refusal`. */
@@ -177,6 +180,14 @@ export class Client {
   async *subscribe<T extends keyof Topics>(topic: T, subject: Api.Request<Api.Subscribe[T]>, signal?: AbortSignal) {
     for await (const { current } of this.changes({ subscribe: { [topic]: subject } }, signal))
       yield current as Topics[T];
+  }
+
+  /**
+   * Yields each of the player's games in a tournament once, as it starts, in a hidden tab too. It ends when the tournament
+   * is over, or the player is out of it. An empty id means all of their tournaments.
+   */
+  tournamentGames(tournamentId: string, signal?: AbortSignal) {
+    return tournamentGames(this, tournamentId, this.#until(signal));
   }
 
   /** Yields a command's newest answer after each change. A hidden tab stops asking. */

@@ -1,6 +1,7 @@
 // Puts the page together: the frame, and which screen each address shows.
 
 import { client, me, outbox } from "./api/client.js";
+import { watchForGames } from "./api/entries.js";
 import { matched, resumeSeek } from "./api/seeking.js";
 import { account } from "./screens/account/account.js";
 import { failure } from "./screens/failure.js";
@@ -15,6 +16,10 @@ import { analysis } from "./screens/study/analysis.js";
 import { lesson } from "./screens/study/lesson.js";
 import { overview } from "./screens/study/overview.js";
 import { puzzles } from "./screens/study/puzzles.js";
+import { callToGame } from "./screens/tournaments/call.js";
+import { newTournament } from "./screens/tournaments/create.js";
+import { tournaments } from "./screens/tournaments/list.js";
+import { tournament } from "./screens/tournaments/tournament.js";
 import { Refusal } from "./sdk/connect.js";
 import { h } from "./sdk/dom.js";
 import { banners } from "./ui/banners.js";
@@ -29,7 +34,7 @@ addEventListener("unhandledrejection", (event) => {
 });
 
 const main = h("main", { tabindex: -1 });
-document.body.append(header(), banners(), main, notificationArea);
+document.body.append(header(), banners(), callToGame(), main, notificationArea);
 
 route(main, failure, {
   "/": lobby,
@@ -43,11 +48,14 @@ route(main, failure, {
   "/lesson": lesson,
   "/lesson/*": lesson,
   "/live": live,
+  "/new-tournament": newTournament,
   "/player/*": player,
   "/puzzles": puzzles,
   "/puzzles/*": puzzles,
   "/rules": rules,
   "/study": overview,
+  "/tournament/*": tournament,
+  "/tournaments": tournaments,
 });
 
 me.onChange((now, before) => before && now?.playerId !== before.playerId && redraw());
@@ -57,3 +65,4 @@ client.signInEnded.onChange((why) =>
 outbox.refused.onChange((refused) => refused && notifyOfRefusal(refused.refusal));
 matched.onChange((gameId) => go(`/game/${gameId}`, { replace: location.pathname.startsWith("/challenge/") }));
 resumeSeek();
+watchForGames();

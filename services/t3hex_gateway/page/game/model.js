@@ -22,6 +22,8 @@ export class GameModel {
   picked = "";
   /** @type {Api.Review | null} */
   review = null;
+  /** Set a moment after the game is shown, if it is a tournament's. @type {Api.TournamentGame | undefined} */
+  tournament;
   /** @type {Names | null} */
   #names = null;
   /** The move that a link to the review names. */
@@ -110,6 +112,12 @@ export class GameModel {
   /** @param {Names} names */
   setNames(names) {
     this.#names = names;
+    this.#changes.set(null);
+  }
+
+  /** @param {Api.TournamentGame} tournament */
+  setTournament(tournament) {
+    this.tournament = tournament;
     this.#changes.set(null);
   }
 

@@ -1,6 +1,7 @@
 // A game: to play, to watch or to replay.
 
 import { client, me } from "../api/client.js";
+import { atABoard } from "../api/entries.js";
 import { namesIn } from "../api/players.js";
 import { cancelSeek, seeking } from "../api/seeking.js";
 import { keepInAddress, linkedPly } from "../game/history/address.js";
@@ -80,6 +81,8 @@ function render(root, model) {
       ),
     ),
   );
+  model.watch(() => atABoard.set(model.playing));
+  model.signal.addEventListener("abort", () => atABoard.set(false));
   narrate(model);
   keepInAddress(model);
   if (model.playing) board.focus();

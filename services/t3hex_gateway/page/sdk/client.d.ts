@@ -19,6 +19,8 @@ interface Topics {
     liveGames: Api.ListLiveGamesResponse;
     challengeCode: Api.GetChallengeResponse;
     ratingsGameId: Api.GetGameRatingsResponse;
+    tournamentId: Api.GetTournamentResponse;
+    enteredTournaments: Api.ListTournamentsResponse;
 }
 /** It refreshes tokens, retries safely and resumes. A request that is turned down throws a `Refusal`. */
 export declare class Client {
@@ -55,6 +57,11 @@ export declare class Client {
     updates(gameId: string, fromEventNumber: number, signal?: AbortSignal): AsyncGenerator<Api.GameUpdate[], void, unknown>;
     /** Yields what the topic's plain call would answer, now and after each change. */
     subscribe<T extends keyof Topics>(topic: T, subject: Api.Request<Api.Subscribe[T]>, signal?: AbortSignal): AsyncGenerator<Topics[T], void, unknown>;
+    /**
+     * Yields each of the player's games in a tournament once, as it starts, in a hidden tab too. It ends when the tournament
+     * is over, or the player is out of it. An empty id means all of their tournaments.
+     */
+    tournamentGames(tournamentId: string, signal?: AbortSignal): AsyncGenerator<Api.Game, void, unknown>;
     /** Yields a command's newest answer after each change. A hidden tab stops asking. */
     changes(command: Command, signal?: AbortSignal): AsyncGenerator<Api.PlayAnswer, void, unknown>;
     /** Any command of `Play`. After a lost connection, `command` is called again for what to send. */

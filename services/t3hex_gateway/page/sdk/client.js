@@ -7,6 +7,7 @@ import { Play } from "./play.js";
 import { Retries, RetryPolicy } from "./retries.js";
 import { Session } from "./session.js";
 import { ServerClock } from "./time.js";
+import { tournamentGames } from "./tournaments.js";
 /** It refreshes tokens, retries safely and resumes. A request that is turned down throws a `Refusal`. */
 export class Client {
     /** Who is signed in. */
@@ -148,6 +149,13 @@ export class Client {
     async *subscribe(topic, subject, signal) {
         for await (const { current } of this.changes({ subscribe: { [topic]: subject } }, signal))
             yield current;
+    }
+    /**
+     * Yields each of the player's games in a tournament once, as it starts, in a hidden tab too. It ends when the tournament
+     * is over, or the player is out of it. An empty id means all of their tournaments.
+     */
+    tournamentGames(tournamentId, signal) {
+        return tournamentGames(this, tournamentId, this.#until(signal));
     }
     /** Yields a command's newest answer after each change. A hidden tab stops asking. */
     async *changes(command, signal) {

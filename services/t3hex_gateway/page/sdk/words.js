@@ -6,6 +6,7 @@ import { milliseconds } from "./time.js";
 const REFUSALS = {
     BAD_ID: "This address is mistyped, or a part of it is missing.",
     GAME_NOT_FOUND: "There is no game at this address.",
+    TOURNAMENT_NOT_FOUND: "There is no tournament at this address.",
     PLAYER_NOT_FOUND: "There is no such player.",
     ALREADY_MATCHED: "It was too late to cancel: your game has begun.",
 };

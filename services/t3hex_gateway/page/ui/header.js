@@ -10,14 +10,16 @@ import { switchTheme } from "./theme.js";
 const PLACES = [
   ["/", "play", "Play"],
   ["/live", "watch", "Watch"],
+  ["/tournaments", "cup", "Events"],
   ["/leaders", "leaders", "Leaders"],
   ["/games", "games", "Games"],
   ["/study", "rules", "Study"],
 ];
-const STUDIES = /^\/(analysis|lesson|puzzles|rules)\b/;
+/** The other screens that belong to a place. @type {Record<string, RegExp | undefined>} */
+const WITHIN = { "/study": /^\/(analysis|lesson|puzzles|rules)\b/, "/tournaments": /^\/(new-)?tournament\b/ };
 
 /** @param {string} href */
-const current = (href) => (href === path.now ? "page" : href === "/study" && STUDIES.test(path.now) && "true");
+const current = (href) => (href === path.now ? "page" : WITHIN[href]?.test(path.now) && "true");
 
 export function header() {
   const nav = h("nav", { "aria-label": "Main" });

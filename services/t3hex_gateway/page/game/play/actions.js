@@ -26,7 +26,13 @@ export function resignation(model, you) {
     const words =
       kind === "resign"
         ? { title: "Resign this game?", text: `${model.nameOf(otherSide(you))} will win.`, yes: "Resign" }
-        : { title: "Leave this game?", text: "You have not moved yet, so nobody will win.", yes: "Abort" };
+        : model.tournament
+          ? {
+              title: "Forfeit this game?",
+              text: "You forfeit the point, and stay in the tournament unless it is a knockout.",
+              yes: "Forfeit",
+            }
+          : { title: "Leave this game?", text: "You have not moved yet, so nobody will win.", yes: "Abort" };
     const over = new AbortController();
     model.watch(() => {
       if (over.signal.aborted || (model.playing && !(kind === "abort" && moved()))) return;
@@ -70,6 +76,10 @@ export function afterwards(model, you) {
   };
   const draw = () => {
     if (model.playing) return;
+    if (model.tournament) {
+      const href = `/tournament/${model.tournament.tournamentId}`;
+      return fill(element, h("a", { id: "rematch", class: "button primary", href }, "Back to the tournament"));
+    }
     const news = offered.now
       ? asked()
         ? "Starting the rematch…"

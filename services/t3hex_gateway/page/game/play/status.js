@@ -79,7 +79,8 @@ export function situation(model) {
 /** @param {GameModel} model */
 function result(model) {
   const winner = asSide(model.game.outcome?.winner);
-  if (!winner) return "Game aborted";
+  const absent = model.tournament && asSide(model.game.outcome?.endedBy);
+  if (!winner) return absent ? `${absent === model.you ? "You" : model.nameOf(absent)} forfeited` : "Game aborted";
   if (model.you) return winner === model.you ? "You won" : "You lost";
   return `${model.nameOf(winner)} won`;
 }
