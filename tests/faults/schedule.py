@@ -12,7 +12,7 @@ from t3hex_cli.launcher.stack import SERVICES
 from t3hex_runtime.errors import StartError
 from tests.faults import hogs
 from tests.faults.players import LAST_MOMENT_SECONDS
-from tests.faults.world import MOVE_SECONDS, events_in, sql
+from tests.faults.world import MOVE_SECONDS, TOKEN_SECONDS, events_in, sql
 
 
 def some_replicas(world, rng):
@@ -165,8 +165,8 @@ async def proxy_outage(world, rng):
 
 
 async def account_outage(world, rng):
-    """The tokens that expire in its first seconds cannot be renewed in time."""
-    await down_for(world.stack.replicas["account"], MOVE_SECONDS + 6)
+    """It lasts until every token has been expired for longer than the move limit."""
+    await down_for(world.stack.replicas["account"], TOKEN_SECONDS + MOVE_SECONDS)
 
 
 async def full_disk(world, rng):
