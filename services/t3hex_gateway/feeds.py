@@ -52,7 +52,9 @@ class Feeds:
                 return self._seek(self._matchmaker.Seek, seek, session)
             case "challenge":
                 wish = request.challenge
-                challenge = matchmaker.ChallengeRequest(request_id=wish.request_id, setup=wish.setup)
+                challenge = matchmaker.ChallengeRequest(
+                    request_id=wish.request_id, setup=wish.setup, opponent=wish.opponent
+                )
                 return self._seek(self._matchmaker.Challenge, challenge, session)
             case "rematch":
                 again = request.rematch
@@ -61,6 +63,8 @@ class Feeds:
             case "watch_rematch_offer":
                 offer = matchmaker.GetRematchOfferRequest(game_id=request.watch_rematch_offer.game_id)
                 return self._changes("matchmaker", self._matchmaker.GetRematchOffer, offer, session, _offer)
+            case "subscribe" if request.subscribe.HasField("challenges"):
+                return self._challenges(session)
         return self._subscription(request.subscribe, session)
 
     async def _seek(self, method: Any, request: object, session: Session) -> Feed:
@@ -74,6 +78,18 @@ class Feeds:
         except grpc.aio.AioRpcError as error:
             raise refusal_of(error, "matchmaker") from None
 
+    async def _challenges(self, session: Session) -> Feed:
+        """Nearly every tab wants these and they seldom change, so the matchmaker streams them."""
+        call = self._matchmaker.WatchChallenges(
+            matchmaker.WatchChallengesRequest(), metadata=_metadata(session)
+        )
+        try:
+            async with aclosing(responses_of(call, ExitStack())) as responses:
+                async for response in responses:
+                    yield _current(response)
+        except grpc.aio.AioRpcError as error:
+            raise refusal_of(error, "matchmaker") from None
+
     async def _subscription(self, topic: pb.Subscribe, session: Session) -> Feed:
         method: Any
         request: Any
@@ -83,6 +99,12 @@ class Feeds:
                     "matchmaker",
                     self._matchmaker.ListPools,
                     matchmaker.ListPoolsRequest(),
+                )
+            case "bots":
+                service, method, request = (
+                    "matchmaker",
+                    self._matchmaker.ListBots,
+                    matchmaker.ListBotsRequest(),
                 )
             case "live_games":
                 service, method, request = "game", self._games.ListLiveGames, topic.live_games

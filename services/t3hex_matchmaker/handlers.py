@@ -8,6 +8,10 @@ from t3hex.ids import checked_id, derive_id
 from t3hex.refusals import Reason, Refusal
 from t3hex.setups import Setup
 from t3hex.v1 import matchmaker_pb2 as pb
+from t3hex_matchmaker.by_name.bots import Bots
+from t3hex_matchmaker.by_name.handlers import InviteeHandlers
+from t3hex_matchmaker.by_name.inboxes import Inboxes
+from t3hex_matchmaker.by_name.invitees import Invitees
 from t3hex_matchmaker.matchmaker import Matchmaker
 from t3hex_matchmaker.seeks import pool_of
 from t3hex_matchmaker.store import Store
@@ -16,12 +20,20 @@ from t3hex_runtime.limits.admission import Admission
 from t3hex_runtime.rpc.request_ids import request_id_or_new
 
 
-class Handlers:
+class Handlers(InviteeHandlers):
     def __init__(
-        self, matchmaker: Matchmaker, store: Store, catalogue: Catalogue, admission: Admission
+        self,
+        matchmaker: Matchmaker,
+        store: Store,
+        catalogue: Catalogue,
+        admission: Admission,
+        invitees: Invitees,
+        inboxes: Inboxes,
+        bots: Bots,
     ) -> None:
+        super().__init__(matchmaker, inboxes, bots)
+        self._invitees = invitees
         self._admission = admission
-        self._matchmaker = matchmaker
         self._store = store
         self._catalogue = catalogue
 
@@ -42,7 +54,10 @@ class Handlers:
         self, request: pb.ChallengeRequest, caller: Caller
     ) -> AsyncGenerator[pb.ChallengeResponse]:
         setup = Setup.offered(request.setup, against_zen=False)
-        seek = self._matchmaker.challenge_seek(_seek_id(request.request_id, caller), caller.player_id, setup)
+        invitee_id = request.opponent and await self._invitees.id_of(request.opponent, caller.player_id)
+        seek = self._matchmaker.challenge_seek(
+            _seek_id(request.request_id, caller), caller.player_id, setup, invitee_id
+        )
         async with aclosing(self._matchmaker.wait_for_match(seek, caller.address)) as statuses:
             async for status in statuses:
                 yield pb.ChallengeResponse(status=status)
@@ -79,7 +94,7 @@ class Handlers:
         return pb.CancelSeekResponse()
 
     async def get_challenge(self, request: pb.GetChallengeRequest, caller: Caller) -> pb.GetChallengeResponse:
-        challenge = await self._matchmaker.challenge(request.code)
+        challenge = await self._matchmaker.challenge(request.code, caller.player_id)
         if not request.any_state:
             challenge.require_open_to(caller.player_id)
         status = await self._matchmaker.status_of(challenge)

@@ -18,6 +18,7 @@ from t3hex.v1.game_pb2 import GAME_STATUS_PLAYING, Game
 from t3hex.v1.matchmaker_pb2 import ChallengeStatus, SeekStatus, Waiting
 from t3hex.v1.rating_pb2 import GetRatingsRequest
 from t3hex.v1.rating_pb2_grpc import RatingServiceStub
+from t3hex_matchmaker.by_name.declines import declined
 from t3hex_matchmaker.challenges import Challenge
 from t3hex_matchmaker.fair_play.conduct import Conduct, require_none_rated
 from t3hex_matchmaker.games import Games
@@ -66,8 +67,9 @@ class Matchmaker:
         pools = {name: ratings.get(setup_of(name).size, START) if is_rated(name) else START for name in names}
         return Seek(seek_id, player_id, list(pools), list(pools.values()))
 
-    def challenge_seek(self, seek_id: str, player_id: str, setup: Setup) -> Seek:
-        return Seek(seek_id, player_id, [pool_of(setup)], [START], code=derive_id(secrets.token_hex())[:8])
+    def challenge_seek(self, seek_id: str, player_id: str, setup: Setup, invitee_id: str) -> Seek:
+        code = derive_id(secrets.token_hex())[:8]
+        return Seek(seek_id, player_id, [pool_of(setup)], [START], code=code, invitee_id=invitee_id)
 
     async def rematch_seek(self, seek_id: str, player_id: str, game_id: str) -> Seek:
         game = await self._games.current(game_id)
@@ -81,7 +83,8 @@ class Matchmaker:
         setup = Setup.of(game)._replace(
             move_limit=None
         )  # `Games.start` takes the terms from the game itself.
-        return Seek(seek_id, player_id, [pool_of(setup)], [START], rematch_of=game_id)
+        [other] = {*players} - {player_id}
+        return Seek(seek_id, player_id, [pool_of(setup)], [START], rematch_of=game_id, invitee_id=other)
 
     async def wait_for_match(self, seek: Seek, address: str) -> AsyncGenerator[SeekStatus]:
         """Waiting seeks are limited by address, because each renewal of a lease writes a row."""
@@ -105,6 +108,8 @@ class Matchmaker:
                 _WAIT.observe(time.monotonic() - began)
         if seek.state == "cancelled":
             raise Refusal(Reason.SEEK_CANCELLED, "The seek was cancelled.")
+        if seek.state == "declined":
+            raise declined(seek.decline_reason)
         if seek.state == "replaced":
             raise Refusal(Reason.SEEK_REPLACED, "Another seek or game of yours has replaced this one.")
         yield SeekStatus(matched=await self._games.start(seek.match))
@@ -112,15 +117,25 @@ class Matchmaker:
     async def cancel(self, seek_id: str, player_id: str) -> None:
         if (seek := await self._store.cancel(seek_id, player_id)) is None:
             raise Refusal(Reason.SEEK_NOT_FOUND, f"You have no seek {seek_id}.")
+        await self._require_unmatched(seek)
+
+    async def decline(self, seek_id: str, player_id: str, reason: int) -> None:
+        """It also succeeds if the challenge has been withdrawn, since no game will come of it."""
+        if (seek := await self._store.decline(seek_id, player_id, reason)) is None:
+            raise Refusal(Reason.CHALLENGE_NOT_FOUND, "No such challenge names you.")
+        await self._require_unmatched(seek)
+
+    async def _require_unmatched(self, seek: Seek) -> None:
         if seek.state == "matched":
             game_id = (await self._games.start(seek.match)).game_id
             raise Refusal(
                 Reason.ALREADY_MATCHED, f"Too late: game {game_id} has begun.", {"game_id": game_id}
             )
 
-    async def challenge(self, code: str) -> Challenge:
+    async def challenge(self, code: str, player_id: str) -> Challenge:
         folded = code.strip().lower()
-        return await self._store.challenge(folded) if _CODE.fullmatch(folded) else Challenge()
+        found = await self._store.challenge(folded) if _CODE.fullmatch(folded) else Challenge()
+        return found.as_seen_by(player_id)
 
     async def status_of(self, challenge: Challenge) -> ChallengeStatus:
         if (seek := challenge.seek) is None:
@@ -128,12 +143,13 @@ class Matchmaker:
         return ChallengeStatus(
             state=challenge.state,
             maker_id=seek.player_id,
+            opponent_id=seek.invitee_id,
             setup=setup_of(seek.pools[0]).message(),
             game_id=(await self._games.start(seek.match)).game_id if seek.state == "matched" else "",
         )
 
     async def accept(self, player_id: str, code: str) -> Game:
-        seek = first_look = (await self.challenge(code)).require_open_to(player_id)
+        seek = first_look = (await self.challenge(code, player_id)).require_open_to(player_id)
         if seek.player_id == player_id:
             raise Refusal(Reason.OWN_CHALLENGE, "That is your own challenge. Give the code to a friend.")
         pause = _FIRST_PAUSE
@@ -145,7 +161,7 @@ class Matchmaker:
             else:
                 await asyncio.sleep(pause)
                 pause = min(2 * pause, _LONGEST_PAUSE)
-            seek = (await self.challenge(code)).require_open_to(player_id)
+            seek = (await self.challenge(code, player_id)).require_open_to(player_id)
         return await self._games.start(seek.match)
 
     async def _require_in_play(self, rematch: Game) -> None:

@@ -22,7 +22,7 @@ class Match(NamedTuple):
 class Seek(NamedTuple):
     """A request for a game: a challenge if it has a code, a rematch if it names a game, or else a pool seek.
 
-    Times are seconds on the database's clock.
+    `invitee_id` is the only player who may take it up, if it names one. Times are seconds on the database's clock.
     """
 
     seek_id: str
@@ -31,7 +31,7 @@ class Seek(NamedTuple):
     ratings: list[int]
     code: str | None = None
     rematch_of: str | None = None
-    state: Literal["waiting", "matched", "cancelled", "replaced"] = "waiting"
+    state: Literal["waiting", "matched", "cancelled", "replaced", "declined"] = "waiting"
     create_time: float = 0
     seen_time: float = 0
     match_id: str = ""
@@ -39,6 +39,8 @@ class Seek(NamedTuple):
     opponent_id: str = ""
     unrated_reason: str = ""
     address: str = ""
+    invitee_id: str = ""
+    decline_reason: int = 0
     newcomer: bool = False
 
     @property
@@ -54,7 +56,8 @@ class Seek(NamedTuple):
 
     def asks_the_same(self, other: "Seek") -> bool:
         same_kind = (self.rematch_of, self.open_to_pools) == (other.rematch_of, other.open_to_pools)
-        return same_kind and self.pools == other.pools
+        same_invitee = self.invitee_id == other.invitee_id or bool(self.rematch_of)
+        return same_kind and same_invitee and self.pools == other.pools
 
 
 def pool_of(setup: Setup, *, rated: bool = False) -> str:

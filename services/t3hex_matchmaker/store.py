@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from itertools import permutations
 
 from t3hex.refusals import Reason, Refusal
+from t3hex_matchmaker.by_name.screening import require_welcome
 from t3hex_matchmaker.challenges import Challenge
 from t3hex_matchmaker.fair_play.farming import UNRATED, Record, may_be_rated, may_win
 from t3hex_matchmaker.fair_play.seats import NEWCOMER
@@ -15,7 +16,8 @@ from t3hex_runtime.telemetry.metrics import Measure
 _SEEK = """
 seek_id, player_id, pools, ratings, code, rematch_of, state,
 date_part('epoch', create_time), coalesce(date_part('epoch', seen_time), 0),
-coalesce(match_id, ''), coalesce(match_pool, ''), coalesce(opponent_id, ''), unrated_reason, address
+coalesce(match_id, ''), coalesce(match_pool, ''), coalesce(opponent_id, ''), unrated_reason, address,
+coalesce(invitee_id, ''), decline_reason
 """
 _SELECT = f"SELECT {_SEEK} FROM matchmaker.seeks WHERE "
 _LEASED = "state = 'waiting' AND seen_time > now() - interval '1.5 seconds'"
@@ -24,8 +26,8 @@ _LOCK_PLAYER = "SELECT pg_advisory_xact_lock(hashtext('seek ' || $1))"
 _EARLIER = _SELECT + "seek_id = $1 OR (state = 'matched' AND rematch_of = $3 AND player_id = $2)"
 _REPLACE = "UPDATE matchmaker.seeks SET state = 'replaced' WHERE player_id = $1 AND state = 'waiting'"
 _INSERT = f"""
-INSERT INTO matchmaker.seeks (seek_id, player_id, pools, ratings, code, rematch_of, address)
-VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING {_SEEK}
+INSERT INTO matchmaker.seeks (seek_id, player_id, pools, ratings, code, rematch_of, address, invitee_id)
+VALUES ($1, $2, $3, $4, $5, $6, $7, nullif($8, '')) RETURNING {_SEEK}
 """
 _PAIRABLE = f"""
 SELECT {_SEEK}, {NEWCOMER.format("seeks.player_id")} FROM matchmaker.seeks WHERE {_LEASED} AND code IS NULL
@@ -61,16 +63,24 @@ SELECT match_id, player_id, opponent_id, seek_id, address, pool, rated, unrated_
     may_decline
 FROM matched WHERE rematch_of IS NULL
 """
+# Two players may accept each other's challenges at once, so both seeks are locked first, in order.
 _ACCEPT = f"""
-WITH accepted AS (
+WITH locked AS MATERIALIZED (
+    SELECT seek_id FROM matchmaker.seeks
+    WHERE (seek_id = $1 OR player_id = $2) AND state = 'waiting' ORDER BY seek_id FOR UPDATE
+), accepted AS (
     UPDATE matchmaker.seeks SET state = 'matched', match_id = seek_id, match_pool = pools[1], opponent_id = $2
-    WHERE seek_id = $1 AND {_LEASED} RETURNING true
+    WHERE seek_id = $1 AND seek_id = ANY(array(TABLE locked)) AND {_LEASED} RETURNING true
 )
 UPDATE matchmaker.seeks SET state = 'replaced'
 WHERE player_id = $2 AND state = 'waiting' AND EXISTS (TABLE accepted)
 """
 _CANCEL = """
 UPDATE matchmaker.seeks SET state = 'cancelled' WHERE seek_id = $1 AND player_id = $2 AND state = 'waiting'
+"""
+_DECLINE = """
+UPDATE matchmaker.seeks SET state = 'declined', decline_reason = $3
+WHERE seek_id = $1 AND invitee_id = $2 AND state = 'waiting'
 """
 _CANCEL_IN_ADVANCE = """
 INSERT INTO matchmaker.seeks (seek_id, player_id, pools, ratings, state) VALUES ($1, $2, '{}', '{}', 'cancelled')
@@ -100,7 +110,11 @@ class Store:
                 await connection.execute(_REPLACE, seek.player_id)
                 # The seek that was to be replaced may have been this same rematch, matched a moment ago.
                 row = await connection.fetchrow(_EARLIER, seek.seek_id, seek.player_id, seek.rematch_of)
-            stored = Seek(*(row or (await connection.fetch(_INSERT, *seek[:6], seek.address))[0]))
+            if row is None and seek.invitee_id:
+                await require_welcome(connection, seek)
+            stored = Seek(
+                *(row or (await connection.fetch(_INSERT, *seek[:6], seek.address, seek.invitee_id))[0])
+            )
         if stored.pools and not stored.asks_the_same(seek):
             raise Refusal(Reason.REQUEST_ID_REUSED, "That request id has already made a different seek.")
         return stored
@@ -137,6 +151,15 @@ class Store:
     async def challenge(self, code: str) -> Challenge:
         rows = await self._database.rows(_CHALLENGE, code)
         return Challenge(Seek(*rows[0][:-1]), rows[0][-1]) if rows else Challenge()
+
+    async def invitations(self, player_id: str | None = None) -> list[Seek]:
+        """The waiting seeks that name a player, or by default anyone, oldest first."""
+        whom, arguments = ("= $1", [player_id]) if player_id else ("IS NOT NULL", [])
+        return await self._seeks(f"{_LEASED} AND invitee_id {whom} ORDER BY create_time", *arguments)
+
+    async def decline(self, seek_id: str, player_id: str, reason: int) -> Seek | None:
+        await self._database.rows(_DECLINE, seek_id, player_id, reason)
+        return next(iter(await self._seeks("seek_id = $1 AND invitee_id = $2", seek_id, player_id)), None)
 
     async def rematch_asker(self, game_id: str, *, other_than: str) -> str:
         seeks = await self._seeks(f"{_LEASED} AND rematch_of = $1 AND player_id <> $2", game_id, other_than)

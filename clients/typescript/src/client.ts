@@ -30,6 +30,8 @@ interface Topics {
   ratingsGameId: Api.GetGameRatingsResponse;
   tournamentId: Api.GetTournamentResponse;
   enteredTournaments: Api.ListTournamentsResponse;
+  bots: Api.ListBotsResponse;
+  challenges: Api.WatchChallengesResponse;
 }
 
 /** It refreshes tokens, retries safely and resumes. A request that is turned down throws a `Refusal`. */
@@ -120,6 +122,21 @@ export class Client {
   /** Waits in a pool for an opponent, and returns the game. */
   seek(setup: Api.Request<Api.Setup> = {}, signal?: AbortSignal) {
     return this.#matched({ seek: { requestId: newRequestId(), setups: [setup] } }, signal);
+  }
+
+  /** Challenges a player or a bot by name or id, and returns the game. It throws CHALLENGE_DECLINED if they decline. */
+  async challenge(opponent: string, setup: Api.Request<Api.Setup> = {}, signal?: AbortSignal) {
+    if (!opponent) throw new Refusal("BAD_REQUEST", "Name the player to challenge.");
+    return this.#matched({ challenge: { requestId: newRequestId(), setup, opponent } }, signal);
+  }
+
+  /** Takes up a challenge, such as one from `subscribe("challenges", true)`, and returns the game. */
+  async accept(code: string, signal?: AbortSignal) {
+    return (await this.call("MatchmakerService/AcceptChallenge", { code }, signal)).game;
+  }
+
+  async decline(code: string, signal?: AbortSignal) {
+    await this.call("MatchmakerService/DeclineChallenge", { code }, signal);
   }
 
   /** Plays a move in the position that `game` shows, never a later one. Returns the game once that is on disk. */

@@ -8,6 +8,7 @@ from uuid import uuid4
 
 from t3hex.client.accounts import AccountCalls
 from t3hex.client.analysis import AnalysisCalls
+from t3hex.client.challenges import ChallengeCalls
 from t3hex.client.games import Game, game_id_of
 from t3hex.client.ratings import RatingCalls
 from t3hex.client.session import PAGE_SIZE
@@ -23,7 +24,7 @@ from t3hex.v1.events_pb2 import Event
 OnWaiting = Callable[[matchmaker_pb2.Waiting], object]
 
 
-class Client(AccountCalls, AnalysisCalls, RatingCalls, EntrantCalls):
+class Client(AccountCalls, AnalysisCalls, ChallengeCalls, RatingCalls, EntrantCalls):
     """One player's connection. Use it with `async with`. A refused call raises `t3hex.Refusal`.
 
     `server` is HOST:PORT, by default `T3HEX_SERVER`. Given a `home` folder, the sign-in and the receipts are
@@ -86,6 +87,26 @@ class Client(AccountCalls, AnalysisCalls, RatingCalls, EntrantCalls):
         """
         request = matchmaker_pb2.ChallengeRequest(
             request_id=str(uuid4()), setup=asked_setup(variant, size, minutes, move_seconds)
+        )
+        return await self._matched(self._matchmaker.Challenge, request, on_waiting)
+
+    async def challenge_player(
+        self,
+        opponent: str,
+        *,
+        variant: Variant | str = "t3",
+        size: int | None = None,
+        minutes: float | None = None,
+        move_seconds: float | None = None,
+        on_waiting: OnWaiting | None = None,
+    ) -> Game:
+        """Challenges a player or a bot by name or id, and waits for the game or for `CHALLENGE_DECLINED`."""
+        if not opponent:
+            raise Refusal(Reason.BAD_REQUEST, "Name the player to challenge.")
+        request = matchmaker_pb2.ChallengeRequest(
+            request_id=str(uuid4()),
+            setup=asked_setup(variant, size, minutes, move_seconds),
+            opponent=opponent,
         )
         return await self._matched(self._matchmaker.Challenge, request, on_waiting)
 

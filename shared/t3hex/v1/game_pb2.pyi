@@ -1453,13 +1453,16 @@ Global___PlaySeek: _TypeAlias = PlaySeek  # noqa: Y015
 
 @_typing.final
 class PlayChallenge(_message.Message):
-    """Asks for a code to share."""
+    """Challenges a player, or asks for a code to share."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     SETUP_FIELD_NUMBER: _builtins.int
+    OPPONENT_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
+    """As in `ChallengeRequest`."""
+    opponent: _builtins.str
     """As in `ChallengeRequest`."""
     @_builtins.property
     def setup(self) -> Global___Setup:
@@ -1470,10 +1473,11 @@ class PlayChallenge(_message.Message):
         *,
         request_id: _builtins.str = ...,
         setup: Global___Setup | None = ...,
+        opponent: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["request_id", b"request_id", "setup", b"setup"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["opponent", b"opponent", "request_id", b"request_id", "setup", b"setup"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1585,6 +1589,8 @@ class Subscribe(_message.Message):
     LIVE_GAMES_FIELD_NUMBER: _builtins.int
     CHALLENGE_CODE_FIELD_NUMBER: _builtins.int
     RATINGS_GAME_ID_FIELD_NUMBER: _builtins.int
+    BOTS_FIELD_NUMBER: _builtins.int
+    CHALLENGES_FIELD_NUMBER: _builtins.int
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     ENTERED_TOURNAMENTS_FIELD_NUMBER: _builtins.int
     pools: _builtins.bool
@@ -1593,6 +1599,10 @@ class Subscribe(_message.Message):
     """`GetChallenge` for this code with `any_state`, which gives a `GetChallengeResponse`."""
     ratings_game_id: _builtins.str
     """`GetGameRatings` for the game with this id, which gives a `GetGameRatingsResponse`."""
+    bots: _builtins.bool
+    """`ListBots`, which gives a `ListBotsResponse`."""
+    challenges: _builtins.bool
+    """`WatchChallenges`, which gives a `WatchChallengesResponse`."""
     tournament_id: _builtins.str
     """`GetTournament` for the tournament with this id, which gives a `GetTournamentResponse`."""
     entered_tournaments: _builtins.bool
@@ -1608,14 +1618,16 @@ class Subscribe(_message.Message):
         live_games: Global___ListLiveGamesRequest | None = ...,
         challenge_code: _builtins.str = ...,
         ratings_game_id: _builtins.str = ...,
+        bots: _builtins.bool = ...,
+        challenges: _builtins.bool = ...,
         tournament_id: _builtins.str = ...,
         entered_tournaments: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["challenge_code", b"challenge_code", "entered_tournaments", b"entered_tournaments", "live_games", b"live_games", "pools", b"pools", "ratings_game_id", b"ratings_game_id", "topic", b"topic", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "challenge_code", b"challenge_code", "challenges", b"challenges", "entered_tournaments", b"entered_tournaments", "live_games", b"live_games", "pools", b"pools", "ratings_game_id", b"ratings_game_id", "topic", b"topic", "tournament_id", b"tournament_id"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["challenge_code", b"challenge_code", "entered_tournaments", b"entered_tournaments", "live_games", b"live_games", "pools", b"pools", "ratings_game_id", b"ratings_game_id", "topic", b"topic", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "challenge_code", b"challenge_code", "challenges", b"challenges", "entered_tournaments", b"entered_tournaments", "live_games", b"live_games", "pools", b"pools", "ratings_game_id", b"ratings_game_id", "topic", b"topic", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_topic: _TypeAlias = _typing.Literal["pools", "live_games", "challenge_code", "ratings_game_id", "tournament_id", "entered_tournaments"]  # noqa: Y015
+    _WhichOneofReturnType_topic: _TypeAlias = _typing.Literal["pools", "live_games", "challenge_code", "ratings_game_id", "bots", "challenges", "tournament_id", "entered_tournaments"]  # noqa: Y015
     _WhichOneofArgType_topic: _TypeAlias = _typing.Literal["topic", b"topic"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_topic) -> _WhichOneofReturnType_topic | None: ...
 

@@ -5,6 +5,7 @@ isort:skip_file
 
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
+from google.protobuf import duration_pb2 as _duration_pb2
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
@@ -38,6 +39,8 @@ class _ChallengeStateEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Challe
     """Its maker has cancelled it, or replaced it with another seek."""
     CHALLENGE_STATE_UNKNOWN: _ChallengeState.ValueType  # 5
     """No challenge has this code."""
+    CHALLENGE_STATE_DECLINED: _ChallengeState.ValueType  # 6
+    """The player that it names has turned it down."""
 
 class ChallengeState(_ChallengeState, metaclass=_ChallengeStateEnumTypeWrapper):
     """Whether a challenge can be accepted, or why not."""
@@ -54,7 +57,49 @@ CHALLENGE_STATE_WITHDRAWN: ChallengeState.ValueType  # 4
 """Its maker has cancelled it, or replaced it with another seek."""
 CHALLENGE_STATE_UNKNOWN: ChallengeState.ValueType  # 5
 """No challenge has this code."""
+CHALLENGE_STATE_DECLINED: ChallengeState.ValueType  # 6
+"""The player that it names has turned it down."""
 Global___ChallengeState: _TypeAlias = ChallengeState  # noqa: Y015
+
+class _DeclineReason:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _DeclineReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_DeclineReason.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    DECLINE_REASON_UNSPECIFIED: _DeclineReason.ValueType  # 0
+    """No reason is given."""
+    DECLINE_REASON_BUSY: _DeclineReason.ValueType  # 1
+    """The player is in another game."""
+    DECLINE_REASON_SETUP: _DeclineReason.ValueType  # 2
+    """The board or the clocks do not suit."""
+    DECLINE_REASON_GUEST: _DeclineReason.ValueType  # 3
+    """The player takes no challenges from guests."""
+    DECLINE_REASON_PLAYER: _DeclineReason.ValueType  # 4
+    """The player takes challenges only from certain others."""
+    DECLINE_REASON_OFFLINE: _DeclineReason.ValueType  # 5
+    """The bot is not online."""
+    DECLINE_REASON_OUT_OF_ORDER: _DeclineReason.ValueType  # 6
+    """The bot's engine has failed."""
+
+class DeclineReason(_DeclineReason, metaclass=_DeclineReasonEnumTypeWrapper):
+    """Why a challenge is declined."""
+
+DECLINE_REASON_UNSPECIFIED: DeclineReason.ValueType  # 0
+"""No reason is given."""
+DECLINE_REASON_BUSY: DeclineReason.ValueType  # 1
+"""The player is in another game."""
+DECLINE_REASON_SETUP: DeclineReason.ValueType  # 2
+"""The board or the clocks do not suit."""
+DECLINE_REASON_GUEST: DeclineReason.ValueType  # 3
+"""The player takes no challenges from guests."""
+DECLINE_REASON_PLAYER: DeclineReason.ValueType  # 4
+"""The player takes challenges only from certain others."""
+DECLINE_REASON_OFFLINE: DeclineReason.ValueType  # 5
+"""The bot is not online."""
+DECLINE_REASON_OUT_OF_ORDER: DeclineReason.ValueType  # 6
+"""The bot's engine has failed."""
+Global___DeclineReason: _TypeAlias = DeclineReason  # noqa: Y015
 
 @_typing.final
 class SeekStatus(_message.Message):
@@ -168,14 +213,17 @@ Global___SeekResponse: _TypeAlias = SeekResponse  # noqa: Y015
 
 @_typing.final
 class ChallengeRequest(_message.Message):
-    """Asks for a code to share."""
+    """Challenges a player, or asks for a code to share."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     SETUP_FIELD_NUMBER: _builtins.int
+    OPPONENT_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """Any unique text of up to 128 characters, such as a UUID. Left empty, the call is not safe to retry."""
+    opponent: _builtins.str
+    """The name or id of the only player who may accept. Empty means whoever has the code."""
     @_builtins.property
     def setup(self) -> _game_pb2.Setup:
         """What to play."""
@@ -185,10 +233,11 @@ class ChallengeRequest(_message.Message):
         *,
         request_id: _builtins.str = ...,
         setup: _game_pb2.Setup | None = ...,
+        opponent: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["request_id", b"request_id", "setup", b"setup"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["opponent", b"opponent", "request_id", b"request_id", "setup", b"setup"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -425,12 +474,15 @@ class ChallengeStatus(_message.Message):
     MAKER_ID_FIELD_NUMBER: _builtins.int
     SETUP_FIELD_NUMBER: _builtins.int
     GAME_ID_FIELD_NUMBER: _builtins.int
+    OPPONENT_ID_FIELD_NUMBER: _builtins.int
     state: Global___ChallengeState.ValueType
     """Whether it can be accepted, or why not."""
     maker_id: _builtins.str
     """Who made it. Empty if the code is unknown."""
     game_id: _builtins.str
     """The game that it led to. Empty unless it is used."""
+    opponent_id: _builtins.str
+    """The only player who may accept it. Empty if that is whoever has the code."""
     @_builtins.property
     def setup(self) -> _game_pb2.Setup:
         """What they want to play. Unset if the code is unknown."""
@@ -442,10 +494,11 @@ class ChallengeStatus(_message.Message):
         maker_id: _builtins.str = ...,
         setup: _game_pb2.Setup | None = ...,
         game_id: _builtins.str = ...,
+        opponent_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "maker_id", b"maker_id", "setup", b"setup", "state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "maker_id", b"maker_id", "opponent_id", b"opponent_id", "setup", b"setup", "state", b"state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -496,6 +549,306 @@ class AcceptChallengeResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___AcceptChallengeResponse: _TypeAlias = AcceptChallengeResponse  # noqa: Y015
+
+@_typing.final
+class WatchChallengesRequest(_message.Message):
+    """Asks for the caller's challenges."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WatchChallengesRequest: _TypeAlias = WatchChallengesRequest  # noqa: Y015
+
+@_typing.final
+class WatchChallengesResponse(_message.Message):
+    """The challenges that are waiting for the caller."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CHALLENGES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def challenges(self) -> _containers.RepeatedCompositeFieldContainer[Global___IncomingChallenge]:
+        """The oldest first, and 20 at most."""
+
+    def __init__(
+        self,
+        *,
+        challenges: _abc.Iterable[Global___IncomingChallenge] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["challenges", b"challenges"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WatchChallengesResponse: _TypeAlias = WatchChallengesResponse  # noqa: Y015
+
+@_typing.final
+class IncomingChallenge(_message.Message):
+    """A challenge or a rematch that names the caller."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEEK_ID_FIELD_NUMBER: _builtins.int
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    SETUP_FIELD_NUMBER: _builtins.int
+    CODE_FIELD_NUMBER: _builtins.int
+    REMATCH_OF_FIELD_NUMBER: _builtins.int
+    seek_id: _builtins.str
+    """For `DeclineChallenge`."""
+    player_id: _builtins.str
+    """Who made it."""
+    code: _builtins.str
+    """For `AcceptChallenge`. Empty for a rematch."""
+    rematch_of: _builtins.str
+    """For a rematch, the game to call `Rematch` with."""
+    @_builtins.property
+    def setup(self) -> _game_pb2.Setup:
+        """What they want to play."""
+
+    def __init__(
+        self,
+        *,
+        seek_id: _builtins.str = ...,
+        player_id: _builtins.str = ...,
+        setup: _game_pb2.Setup | None = ...,
+        code: _builtins.str = ...,
+        rematch_of: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["setup", b"setup"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "player_id", b"player_id", "rematch_of", b"rematch_of", "seek_id", b"seek_id", "setup", b"setup"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___IncomingChallenge: _TypeAlias = IncomingChallenge  # noqa: Y015
+
+@_typing.final
+class DeclineChallengeRequest(_message.Message):
+    """Turns a challenge down."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEEK_ID_FIELD_NUMBER: _builtins.int
+    CODE_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    seek_id: _builtins.str
+    """From `IncomingChallenge`."""
+    code: _builtins.str
+    """The code, in either letter case."""
+    reason: Global___DeclineReason.ValueType
+    """What its maker is told."""
+    def __init__(
+        self,
+        *,
+        seek_id: _builtins.str = ...,
+        code: _builtins.str = ...,
+        reason: Global___DeclineReason.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "key", b"key", "seek_id", b"seek_id"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "key", b"key", "reason", b"reason", "seek_id", b"seek_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_key: _TypeAlias = _typing.Literal["seek_id", "code"]  # noqa: Y015
+    _WhichOneofArgType_key: _TypeAlias = _typing.Literal["key", b"key"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_key) -> _WhichOneofReturnType_key | None: ...
+
+Global___DeclineChallengeRequest: _TypeAlias = DeclineChallengeRequest  # noqa: Y015
+
+@_typing.final
+class DeclineChallengeResponse(_message.Message):
+    """The challenge is declined."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeclineChallengeResponse: _TypeAlias = DeclineChallengeResponse  # noqa: Y015
+
+@_typing.final
+class BotLimits(_message.Message):
+    """The games of T-3 Hex that a bot accepts. The server declines other challenges for it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SIZES_FIELD_NUMBER: _builtins.int
+    MIN_BANK_FIELD_NUMBER: _builtins.int
+    MAX_BANK_FIELD_NUMBER: _builtins.int
+    MIN_MOVE_LIMIT_FIELD_NUMBER: _builtins.int
+    MAX_MOVE_LIMIT_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def sizes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The boards' widths. Empty means all."""
+
+    @_builtins.property
+    def min_bank(self) -> _duration_pb2.Duration:
+        """The shortest bank. Left out, this and the times below are the widest that the server allows."""
+
+    @_builtins.property
+    def max_bank(self) -> _duration_pb2.Duration:
+        """The longest bank."""
+
+    @_builtins.property
+    def min_move_limit(self) -> _duration_pb2.Duration:
+        """The shortest move limit that a challenger may choose. The server's own is always accepted."""
+
+    @_builtins.property
+    def max_move_limit(self) -> _duration_pb2.Duration:
+        """The longest move limit that a challenger may choose."""
+
+    def __init__(
+        self,
+        *,
+        sizes: _abc.Iterable[_builtins.int] | None = ...,
+        min_bank: _duration_pb2.Duration | None = ...,
+        max_bank: _duration_pb2.Duration | None = ...,
+        min_move_limit: _duration_pb2.Duration | None = ...,
+        max_move_limit: _duration_pb2.Duration | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["max_bank", b"max_bank", "max_move_limit", b"max_move_limit", "min_bank", b"min_bank", "min_move_limit", b"min_move_limit"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["max_bank", b"max_bank", "max_move_limit", b"max_move_limit", "min_bank", b"min_bank", "min_move_limit", b"min_move_limit", "sizes", b"sizes"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BotLimits: _TypeAlias = BotLimits  # noqa: Y015
+
+@_typing.final
+class AnnounceBotRequest(_message.Message):
+    """A bot's sign of life."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LIMITS_FIELD_NUMBER: _builtins.int
+    BUSY_FIELD_NUMBER: _builtins.int
+    OFFLINE_FIELD_NUMBER: _builtins.int
+    busy: _builtins.bool
+    """Whether it would decline a challenge just now, for want of room."""
+    offline: _builtins.bool
+    """Takes it off the list at once."""
+    @_builtins.property
+    def limits(self) -> Global___BotLimits:
+        """What it accepts."""
+
+    def __init__(
+        self,
+        *,
+        limits: Global___BotLimits | None = ...,
+        busy: _builtins.bool = ...,
+        offline: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["limits", b"limits"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["busy", b"busy", "limits", b"limits", "offline", b"offline"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AnnounceBotRequest: _TypeAlias = AnnounceBotRequest  # noqa: Y015
+
+@_typing.final
+class AnnounceBotResponse(_message.Message):
+    """The announcement is stored."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AnnounceBotResponse: _TypeAlias = AnnounceBotResponse  # noqa: Y015
+
+@_typing.final
+class ListBotsRequest(_message.Message):
+    """Asks for the bots."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListBotsRequest: _TypeAlias = ListBotsRequest  # noqa: Y015
+
+@_typing.final
+class ListBotsResponse(_message.Message):
+    """The bots that are online."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    BOTS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def bots(self) -> _containers.RepeatedCompositeFieldContainer[Global___OnlineBot]:
+        """The longest known first. There are 100 at most, and 10 from one address. Others can still be challenged."""
+
+    def __init__(
+        self,
+        *,
+        bots: _abc.Iterable[Global___OnlineBot] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListBotsResponse: _TypeAlias = ListBotsResponse  # noqa: Y015
+
+@_typing.final
+class OnlineBot(_message.Message):
+    """A bot account that can be challenged."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    LIMITS_FIELD_NUMBER: _builtins.int
+    BUSY_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    """Its id."""
+    busy: _builtins.bool
+    """As in `AnnounceBotRequest`."""
+    @_builtins.property
+    def limits(self) -> Global___BotLimits:
+        """What it accepts, with every field set."""
+
+    def __init__(
+        self,
+        *,
+        player_id: _builtins.str = ...,
+        limits: Global___BotLimits | None = ...,
+        busy: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["limits", b"limits"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["busy", b"busy", "limits", b"limits", "player_id", b"player_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___OnlineBot: _TypeAlias = OnlineBot  # noqa: Y015
 
 @_typing.final
 class ListPoolsRequest(_message.Message):

@@ -74,6 +74,26 @@ class MatchmakerServiceStub:
                 request_serializer=t3hex_dot_v1_dot_matchmaker__pb2.AcceptChallengeRequest.SerializeToString,
                 response_deserializer=t3hex_dot_v1_dot_matchmaker__pb2.AcceptChallengeResponse.FromString,
                 _registered_method=True)
+        self.WatchChallenges = channel.unary_stream(
+                '/t3hex.v1.MatchmakerService/WatchChallenges',
+                request_serializer=t3hex_dot_v1_dot_matchmaker__pb2.WatchChallengesRequest.SerializeToString,
+                response_deserializer=t3hex_dot_v1_dot_matchmaker__pb2.WatchChallengesResponse.FromString,
+                _registered_method=True)
+        self.DeclineChallenge = channel.unary_unary(
+                '/t3hex.v1.MatchmakerService/DeclineChallenge',
+                request_serializer=t3hex_dot_v1_dot_matchmaker__pb2.DeclineChallengeRequest.SerializeToString,
+                response_deserializer=t3hex_dot_v1_dot_matchmaker__pb2.DeclineChallengeResponse.FromString,
+                _registered_method=True)
+        self.AnnounceBot = channel.unary_unary(
+                '/t3hex.v1.MatchmakerService/AnnounceBot',
+                request_serializer=t3hex_dot_v1_dot_matchmaker__pb2.AnnounceBotRequest.SerializeToString,
+                response_deserializer=t3hex_dot_v1_dot_matchmaker__pb2.AnnounceBotResponse.FromString,
+                _registered_method=True)
+        self.ListBots = channel.unary_unary(
+                '/t3hex.v1.MatchmakerService/ListBots',
+                request_serializer=t3hex_dot_v1_dot_matchmaker__pb2.ListBotsRequest.SerializeToString,
+                response_deserializer=t3hex_dot_v1_dot_matchmaker__pb2.ListBotsResponse.FromString,
+                _registered_method=True)
         self.ListPools = channel.unary_unary(
                 '/t3hex.v1.MatchmakerService/ListPools',
                 request_serializer=t3hex_dot_v1_dot_matchmaker__pb2.ListPoolsRequest.SerializeToString,
@@ -98,7 +118,7 @@ class MatchmakerServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Challenge(self, request, context):
-        """Waits for the friend who is given the code.
+        """Waits for the player that it names, or else for the friend who is given the code.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -134,6 +154,34 @@ class MatchmakerServiceServicer:
 
     def AcceptChallenge(self, request, context):
         """Takes up a challenge. Sent again by the same player, it returns the same game.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def WatchChallenges(self, request, context):
+        """The challenges and rematches that name the caller and are waiting: at once, and after each change.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeclineChallenge(self, request, context):
+        """Turns down a challenge or a rematch that names the caller. Its maker gets `CHALLENGE_DECLINED`.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def AnnounceBot(self, request, context):
+        """Keeps the calling bot account online for 20 seconds. Only a bot that is online can be challenged by name.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListBots(self, request, context):
+        """The bot accounts that are online.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -183,6 +231,26 @@ def add_MatchmakerServiceServicer_to_server(servicer, server):
                     servicer.AcceptChallenge,
                     request_deserializer=t3hex_dot_v1_dot_matchmaker__pb2.AcceptChallengeRequest.FromString,
                     response_serializer=t3hex_dot_v1_dot_matchmaker__pb2.AcceptChallengeResponse.SerializeToString,
+            ),
+            'WatchChallenges': grpc.unary_stream_rpc_method_handler(
+                    servicer.WatchChallenges,
+                    request_deserializer=t3hex_dot_v1_dot_matchmaker__pb2.WatchChallengesRequest.FromString,
+                    response_serializer=t3hex_dot_v1_dot_matchmaker__pb2.WatchChallengesResponse.SerializeToString,
+            ),
+            'DeclineChallenge': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeclineChallenge,
+                    request_deserializer=t3hex_dot_v1_dot_matchmaker__pb2.DeclineChallengeRequest.FromString,
+                    response_serializer=t3hex_dot_v1_dot_matchmaker__pb2.DeclineChallengeResponse.SerializeToString,
+            ),
+            'AnnounceBot': grpc.unary_unary_rpc_method_handler(
+                    servicer.AnnounceBot,
+                    request_deserializer=t3hex_dot_v1_dot_matchmaker__pb2.AnnounceBotRequest.FromString,
+                    response_serializer=t3hex_dot_v1_dot_matchmaker__pb2.AnnounceBotResponse.SerializeToString,
+            ),
+            'ListBots': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListBots,
+                    request_deserializer=t3hex_dot_v1_dot_matchmaker__pb2.ListBotsRequest.FromString,
+                    response_serializer=t3hex_dot_v1_dot_matchmaker__pb2.ListBotsResponse.SerializeToString,
             ),
             'ListPools': grpc.unary_unary_rpc_method_handler(
                     servicer.ListPools,
@@ -384,6 +452,114 @@ class MatchmakerService:
             '/t3hex.v1.MatchmakerService/AcceptChallenge',
             t3hex_dot_v1_dot_matchmaker__pb2.AcceptChallengeRequest.SerializeToString,
             t3hex_dot_v1_dot_matchmaker__pb2.AcceptChallengeResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def WatchChallenges(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/t3hex.v1.MatchmakerService/WatchChallenges',
+            t3hex_dot_v1_dot_matchmaker__pb2.WatchChallengesRequest.SerializeToString,
+            t3hex_dot_v1_dot_matchmaker__pb2.WatchChallengesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeclineChallenge(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/t3hex.v1.MatchmakerService/DeclineChallenge',
+            t3hex_dot_v1_dot_matchmaker__pb2.DeclineChallengeRequest.SerializeToString,
+            t3hex_dot_v1_dot_matchmaker__pb2.DeclineChallengeResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def AnnounceBot(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/t3hex.v1.MatchmakerService/AnnounceBot',
+            t3hex_dot_v1_dot_matchmaker__pb2.AnnounceBotRequest.SerializeToString,
+            t3hex_dot_v1_dot_matchmaker__pb2.AnnounceBotResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListBots(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/t3hex.v1.MatchmakerService/ListBots',
+            t3hex_dot_v1_dot_matchmaker__pb2.ListBotsRequest.SerializeToString,
+            t3hex_dot_v1_dot_matchmaker__pb2.ListBotsResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -26,7 +26,7 @@ class MatchmakerServiceStub:
     `NO_SHOW_WAIT` while the caller may not be paired.
     """
     Challenge: _aio.UnaryStreamMultiCallable[_matchmaker_pb2.ChallengeRequest, _matchmaker_pb2.ChallengeResponse]
-    """Waits for the friend who is given the code."""
+    """Waits for the player that it names, or else for the friend who is given the code."""
     Rematch: _aio.UnaryStreamMultiCallable[_matchmaker_pb2.RematchRequest, _matchmaker_pb2.RematchResponse]
     """Waits for the opponent of a game that is over to ask for a rematch too."""
     GetRematchOffer: _aio.UnaryUnaryMultiCallable[_matchmaker_pb2.GetRematchOfferRequest, _matchmaker_pb2.GetRematchOfferResponse]
@@ -37,6 +37,14 @@ class MatchmakerServiceStub:
     """Looks up a challenge by its code: who made it, and with what setup."""
     AcceptChallenge: _aio.UnaryUnaryMultiCallable[_matchmaker_pb2.AcceptChallengeRequest, _matchmaker_pb2.AcceptChallengeResponse]
     """Takes up a challenge. Sent again by the same player, it returns the same game."""
+    WatchChallenges: _aio.UnaryStreamMultiCallable[_matchmaker_pb2.WatchChallengesRequest, _matchmaker_pb2.WatchChallengesResponse]
+    """The challenges and rematches that name the caller and are waiting: at once, and after each change."""
+    DeclineChallenge: _aio.UnaryUnaryMultiCallable[_matchmaker_pb2.DeclineChallengeRequest, _matchmaker_pb2.DeclineChallengeResponse]
+    """Turns down a challenge or a rematch that names the caller. Its maker gets `CHALLENGE_DECLINED`."""
+    AnnounceBot: _aio.UnaryUnaryMultiCallable[_matchmaker_pb2.AnnounceBotRequest, _matchmaker_pb2.AnnounceBotResponse]
+    """Keeps the calling bot account online for 20 seconds. Only a bot that is online can be challenged by name."""
+    ListBots: _aio.UnaryUnaryMultiCallable[_matchmaker_pb2.ListBotsRequest, _matchmaker_pb2.ListBotsResponse]
+    """The bot accounts that are online."""
     ListPools: _aio.UnaryUnaryMultiCallable[_matchmaker_pb2.ListPoolsRequest, _matchmaker_pb2.ListPoolsResponse]
     """Every pool, with the number waiting in it."""
 
@@ -64,7 +72,7 @@ class MatchmakerServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _matchmaker_pb2.ChallengeRequest,
         context: _aio.ServicerContext[_matchmaker_pb2.ChallengeRequest, _abc.AsyncIterator[_matchmaker_pb2.ChallengeResponse]],
     ) -> _abc.AsyncIterator[_matchmaker_pb2.ChallengeResponse]:
-        """Waits for the friend who is given the code."""
+        """Waits for the player that it names, or else for the friend who is given the code."""
 
     @_abc_1.abstractmethod
     def Rematch(
@@ -105,6 +113,38 @@ class MatchmakerServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _aio.ServicerContext[_matchmaker_pb2.AcceptChallengeRequest, _abc.Awaitable[_matchmaker_pb2.AcceptChallengeResponse]],
     ) -> _abc.Awaitable[_matchmaker_pb2.AcceptChallengeResponse]:
         """Takes up a challenge. Sent again by the same player, it returns the same game."""
+
+    @_abc_1.abstractmethod
+    def WatchChallenges(
+        self,
+        request: _matchmaker_pb2.WatchChallengesRequest,
+        context: _aio.ServicerContext[_matchmaker_pb2.WatchChallengesRequest, _abc.AsyncIterator[_matchmaker_pb2.WatchChallengesResponse]],
+    ) -> _abc.AsyncIterator[_matchmaker_pb2.WatchChallengesResponse]:
+        """The challenges and rematches that name the caller and are waiting: at once, and after each change."""
+
+    @_abc_1.abstractmethod
+    def DeclineChallenge(
+        self,
+        request: _matchmaker_pb2.DeclineChallengeRequest,
+        context: _aio.ServicerContext[_matchmaker_pb2.DeclineChallengeRequest, _abc.Awaitable[_matchmaker_pb2.DeclineChallengeResponse]],
+    ) -> _abc.Awaitable[_matchmaker_pb2.DeclineChallengeResponse]:
+        """Turns down a challenge or a rematch that names the caller. Its maker gets `CHALLENGE_DECLINED`."""
+
+    @_abc_1.abstractmethod
+    def AnnounceBot(
+        self,
+        request: _matchmaker_pb2.AnnounceBotRequest,
+        context: _aio.ServicerContext[_matchmaker_pb2.AnnounceBotRequest, _abc.Awaitable[_matchmaker_pb2.AnnounceBotResponse]],
+    ) -> _abc.Awaitable[_matchmaker_pb2.AnnounceBotResponse]:
+        """Keeps the calling bot account online for 20 seconds. Only a bot that is online can be challenged by name."""
+
+    @_abc_1.abstractmethod
+    def ListBots(
+        self,
+        request: _matchmaker_pb2.ListBotsRequest,
+        context: _aio.ServicerContext[_matchmaker_pb2.ListBotsRequest, _abc.Awaitable[_matchmaker_pb2.ListBotsResponse]],
+    ) -> _abc.Awaitable[_matchmaker_pb2.ListBotsResponse]:
+        """The bot accounts that are online."""
 
     @_abc_1.abstractmethod
     def ListPools(

@@ -1,8 +1,16 @@
-"""A game as the JSON object that scripts rely on."""
+"""A game as the JSON object that scripts rely on, and its setup as a phrase."""
 
 from t3hex.client import Game
 from t3hex.log.events import Outcome
 from t3hex.rules import Position, Side
+from t3hex.rules.offers import in_words
+from t3hex.setups import Setup
+
+
+def setup_in_words(setup: Setup) -> str:
+    bank = "no time bank" if setup.bank is None else f"{in_words(setup.bank)} each"
+    move_limit = f", {in_words(setup.move_limit)} a move" if setup.move_limit else ""
+    return f"{setup.variant.display_name} {setup.size}x{setup.size}, {bank}{move_limit}"
 
 
 def summary(game_id: str, position: Position, outcome: Outcome | None) -> dict[str, object]:

@@ -3,18 +3,17 @@
 import json
 import shlex
 import signal
-import sys
 
 import pytest
 
 from t3hex import T3
 from t3hex.records import read_records
+from tests.support.bots import engine_program
 from tests.support.commands import T3HEX, next_object
-from tests.support.games import REPOSITORY
 
 
 def engine(habit="plain"):
-    return shlex.join([sys.executable, "-S", str(REPOSITORY / "tests/support/plain_engine.py"), habit])
+    return shlex.join(engine_program(habit))
 
 
 @pytest.fixture

@@ -721,12 +721,14 @@ export interface PlaySeek {
     /** The pools to stand in; at least one. */
     setups: Setup[];
 }
-/** Asks for a code to share. */
+/** Challenges a player, or asks for a code to share. */
 export interface PlayChallenge {
     /** As in `ChallengeRequest`. */
     requestId: string;
     /** What to play. */
     setup: Setup;
+    /** As in `ChallengeRequest`. */
+    opponent: string;
 }
 /** Asks to play the same person again. */
 export interface PlayRematch {
@@ -762,6 +764,10 @@ export interface Subscribe {
     challengeCode?: string;
     /** `GetGameRatings` for the game with this id, which gives a `GetGameRatingsResponse`. */
     ratingsGameId?: string;
+    /** `ListBots`, which gives a `ListBotsResponse`. */
+    bots?: boolean;
+    /** `WatchChallenges`, which gives a `WatchChallengesResponse`. */
+    challenges?: boolean;
     /** `GetTournament` for the tournament with this id, which gives a `GetTournamentResponse`. */
     tournamentId?: string;
     /** `ListTournaments` with `TOURNAMENT_FILTER_ENTERED`, which gives a `ListTournamentsResponse`. */
@@ -1053,7 +1059,8 @@ export interface ReadLedgerFileResponse {
     /** Its bytes. */
     content: string;
 }
-export type ChallengeState = "CHALLENGE_STATE_UNSPECIFIED" | "CHALLENGE_STATE_OPEN" | "CHALLENGE_STATE_AWAY" | "CHALLENGE_STATE_USED" | "CHALLENGE_STATE_WITHDRAWN" | "CHALLENGE_STATE_UNKNOWN";
+export type ChallengeState = "CHALLENGE_STATE_UNSPECIFIED" | "CHALLENGE_STATE_OPEN" | "CHALLENGE_STATE_AWAY" | "CHALLENGE_STATE_USED" | "CHALLENGE_STATE_WITHDRAWN" | "CHALLENGE_STATE_UNKNOWN" | "CHALLENGE_STATE_DECLINED";
+export type DeclineReason = "DECLINE_REASON_UNSPECIFIED" | "DECLINE_REASON_BUSY" | "DECLINE_REASON_SETUP" | "DECLINE_REASON_GUEST" | "DECLINE_REASON_PLAYER" | "DECLINE_REASON_OFFLINE" | "DECLINE_REASON_OUT_OF_ORDER";
 /** The status of a seek. */
 export interface SeekStatus {
     /** No opponent yet. */
@@ -1080,12 +1087,14 @@ export interface SeekResponse {
     /** The seek's status. */
     status: SeekStatus;
 }
-/** Asks for a code to share. */
+/** Challenges a player, or asks for a code to share. */
 export interface ChallengeRequest {
     /** Any unique text of up to 128 characters, such as a UUID. Left empty, the call is not safe to retry. */
     requestId: string;
     /** What to play. */
     setup: Setup;
+    /** The name or id of the only player who may accept. Empty means whoever has the code. */
+    opponent: string;
 }
 /** News of a challenge. */
 export interface ChallengeResponse {
@@ -1150,6 +1159,8 @@ export interface ChallengeStatus {
     setup?: Setup;
     /** The game that it led to. Empty unless it is used. */
     gameId: string;
+    /** The only player who may accept it. Empty if that is whoever has the code. */
+    opponentId: string;
 }
 /** Takes up a challenge. */
 export interface AcceptChallengeRequest {
@@ -1160,6 +1171,81 @@ export interface AcceptChallengeRequest {
 export interface AcceptChallengeResponse {
     /** The game as it began. */
     game: Game;
+}
+/** Asks for the caller's challenges. */
+export interface WatchChallengesRequest {
+}
+/** The challenges that are waiting for the caller. */
+export interface WatchChallengesResponse {
+    /** The oldest first, and 20 at most. */
+    challenges: IncomingChallenge[];
+}
+/** A challenge or a rematch that names the caller. */
+export interface IncomingChallenge {
+    /** For `DeclineChallenge`. */
+    seekId: string;
+    /** Who made it. */
+    playerId: string;
+    /** What they want to play. */
+    setup: Setup;
+    /** For `AcceptChallenge`. Empty for a rematch. */
+    code: string;
+    /** For a rematch, the game to call `Rematch` with. */
+    rematchOf: string;
+}
+/** Turns a challenge down. */
+export interface DeclineChallengeRequest {
+    /** From `IncomingChallenge`. */
+    seekId?: string;
+    /** The code, in either letter case. */
+    code?: string;
+    /** What its maker is told. */
+    reason: DeclineReason;
+}
+/** The challenge is declined. */
+export interface DeclineChallengeResponse {
+}
+/** The games of T-3 Hex that a bot accepts. The server declines other challenges for it. */
+export interface BotLimits {
+    /** The boards' widths. Empty means all. */
+    sizes: number[];
+    /** The shortest bank. Left out, this and the times below are the widest that the server allows. */
+    minBank: string;
+    /** The longest bank. */
+    maxBank: string;
+    /** The shortest move limit that a challenger may choose. The server's own is always accepted. */
+    minMoveLimit: string;
+    /** The longest move limit that a challenger may choose. */
+    maxMoveLimit: string;
+}
+/** A bot's sign of life. */
+export interface AnnounceBotRequest {
+    /** What it accepts. */
+    limits: BotLimits;
+    /** Whether it would decline a challenge just now, for want of room. */
+    busy: boolean;
+    /** Takes it off the list at once. */
+    offline: boolean;
+}
+/** The announcement is stored. */
+export interface AnnounceBotResponse {
+}
+/** Asks for the bots. */
+export interface ListBotsRequest {
+}
+/** The bots that are online. */
+export interface ListBotsResponse {
+    /** The longest known first. There are 100 at most, and 10 from one address. Others can still be challenged. */
+    bots: OnlineBot[];
+}
+/** A bot account that can be challenged. */
+export interface OnlineBot {
+    /** Its id. */
+    playerId: string;
+    /** What it accepts, with every field set. */
+    limits: BotLimits;
+    /** As in `AnnounceBotRequest`. */
+    busy: boolean;
 }
 /** Asks for the pools. */
 export interface ListPoolsRequest {
@@ -1703,6 +1789,18 @@ export interface Calls {
         request: Request<AcceptChallengeRequest>;
         response: AcceptChallengeResponse;
     };
+    "MatchmakerService/DeclineChallenge": {
+        request: Request<DeclineChallengeRequest>;
+        response: DeclineChallengeResponse;
+    };
+    "MatchmakerService/AnnounceBot": {
+        request: Request<AnnounceBotRequest>;
+        response: AnnounceBotResponse;
+    };
+    "MatchmakerService/ListBots": {
+        request: Request<ListBotsRequest>;
+        response: ListBotsResponse;
+    };
     "MatchmakerService/ListPools": {
         request: Request<ListPoolsRequest>;
         response: ListPoolsResponse;
@@ -1808,6 +1906,10 @@ export interface Streams {
     "MatchmakerService/Rematch": {
         request: Request<RematchRequest>;
         response: RematchResponse;
+    };
+    "MatchmakerService/WatchChallenges": {
+        request: Request<WatchChallengesRequest>;
+        response: WatchChallengesResponse;
     };
 }
 /** The calls that are made without a token. */

@@ -21,6 +21,8 @@ interface Topics {
     ratingsGameId: Api.GetGameRatingsResponse;
     tournamentId: Api.GetTournamentResponse;
     enteredTournaments: Api.ListTournamentsResponse;
+    bots: Api.ListBotsResponse;
+    challenges: Api.WatchChallengesResponse;
 }
 /** It refreshes tokens, retries safely and resumes. A request that is turned down throws a `Refusal`. */
 export declare class Client {
@@ -43,6 +45,11 @@ export declare class Client {
     signOut(): Promise<void>;
     /** Waits in a pool for an opponent, and returns the game. */
     seek(setup?: Api.Request<Api.Setup>, signal?: AbortSignal): Promise<Api.Game>;
+    /** Challenges a player or a bot by name or id, and returns the game. It throws CHALLENGE_DECLINED if they decline. */
+    challenge(opponent: string, setup?: Api.Request<Api.Setup>, signal?: AbortSignal): Promise<Api.Game>;
+    /** Takes up a challenge, such as one from `subscribe("challenges", true)`, and returns the game. */
+    accept(code: string, signal?: AbortSignal): Promise<Api.Game>;
+    decline(code: string, signal?: AbortSignal): Promise<void>;
     /** Plays a move in the position that `game` shows, never a later one. Returns the game once that is on disk. */
     move({ gameId, nextPly: ply }: Pick<Api.Game, "gameId" | "nextPly">, move: string, signal?: AbortSignal): Promise<Api.Game>;
     resign(gameId: string, signal?: AbortSignal): Promise<Api.Game>;

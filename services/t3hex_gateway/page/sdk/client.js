@@ -88,6 +88,19 @@ export class Client {
     seek(setup = {}, signal) {
         return this.#matched({ seek: { requestId: newRequestId(), setups: [setup] } }, signal);
     }
+    /** Challenges a player or a bot by name or id, and returns the game. It throws CHALLENGE_DECLINED if they decline. */
+    async challenge(opponent, setup = {}, signal) {
+        if (!opponent)
+            throw new Refusal("BAD_REQUEST", "Name the player to challenge.");
+        return this.#matched({ challenge: { requestId: newRequestId(), setup, opponent } }, signal);
+    }
+    /** Takes up a challenge, such as one from `subscribe("challenges", true)`, and returns the game. */
+    async accept(code, signal) {
+        return (await this.call("MatchmakerService/AcceptChallenge", { code }, signal)).game;
+    }
+    async decline(code, signal) {
+        await this.call("MatchmakerService/DeclineChallenge", { code }, signal);
+    }
     /** Plays a move in the position that `game` shows, never a later one. Returns the game once that is on disk. */
     async move({ gameId, nextPly: ply }, move, signal) {
         return this.#noted((await this.#ask({ move: { gameId, ply, move } }, signal)).moved.game);

@@ -70,22 +70,29 @@ async def play(
 
 
 @click.command()
+@click.argument("player", required=False)
 @click.option("--size", type=int, help="The board, from 5 to 19. Default: 6.")
 @_variant_option
 @click.option("--minutes", type=float, help="Each player's bank, up to 120. Default: 10.")
 @click.option("--move-seconds", type=int, help="The limit for one move, up to 7200. Default: the server's.")
 @json_option
 @with_client
-async def challenge(client: Client, /, as_json: bool, **setup: Any) -> None:
-    """Get a code for a friend, and play them, unrated."""
+async def challenge(client: Client, /, player: str | None, as_json: bool, **setup: Any) -> None:
+    """Challenge a player or a bot by name, or get a code for a friend. The game is unrated."""
 
     def share(waiting: Waiting) -> None:
         if as_json:
             emit({"code": waiting.code})
+        elif player:
+            say(printable(f"Waiting for {player} to accept. Ctrl-C gives up."))
         else:
             say(f"Waiting for your friend to run: t3hex accept {waiting.code}")
 
-    await run_session(client, await client.challenge(share, **setup), as_json)
+    if player is None:
+        game = await client.challenge(share, **setup)
+    else:
+        game = await client.challenge_player(player, on_waiting=share, **setup)
+    await run_session(client, game, as_json)
 
 
 @click.command()

@@ -1,0 +1,1 @@
+"""Challenges that name their opponent, and the bots that are online to take them."""
