@@ -13,9 +13,10 @@ from playwright.async_api import expect
 from t3hex.log.seals import PrivateKey
 from t3hex_cli.launcher.stack import SERVICES
 from t3hex_runtime.auth.callers import issue_token
-from tests.browser.seating import PASSWORD, reply, seated
+from tests.browser.seating import PASSWORD, reply, seated, signed_in
 from tests.browser.visitors import CUT_OFF, PHONE
-from tests.support.calls import beat, paired, player_id
+from tests.support.bots import bot_terminal, connected
+from tests.support.calls import beat, first_where, outcome_of, paired, player_id
 from tests.support.games import SOLDIERS_WIN, T3RMINATORS_WIN
 from tests.support.stacks import eventually
 from tests.support.web import post
@@ -362,8 +363,11 @@ async def test_a_tab_has_one_socket_and_an_idle_screen_sends_only_heartbeats(vis
 
     await asyncio.gather(*map(require_idle, (player, over, host, invited, roaming)))
     [socket] = roaming.sockets
-    *earlier, _ = [frame["tag"] for frame in socket.sent if "subscribe" in frame]
-    assert [frame["tag"] for frame in socket.sent if "stopWatch" in frame] == earlier
+    stopped = {frame["tag"] for frame in socket.sent if "stopWatch" in frame}
+    standing = [
+        frame["subscribe"] for frame in socket.sent if "subscribe" in frame and frame["tag"] not in stopped
+    ]
+    assert sorted(topic for each in standing for topic in each) == ["challenges", "liveGames"]
 
 
 async def test_a_hidden_tab_stops_its_subscriptions_and_reads_the_clock_when_it_is_shown(visit, site, guests):
@@ -641,3 +645,78 @@ async def test_a_finished_game_is_called_verified_only_once_the_browser_has_chec
         await page.reload()
         await expect(verdict).to_contain_text(saying)
         await expect(verdict).not_to_contain_text("Verified")
+
+
+async def test_a_bot_in_the_lobby_is_challenged_within_its_limits_and_gives_a_rematch(visit, site, shell):
+    name, visitor = await bot_terminal(terminal := shell(site)), await visit(**PHONE)
+    page = visitor.page
+    await page.goto("/")
+    async with connected(terminal, "--size", "9-11", "--minutes", "5-15"):
+        await expect(page.locator(".bots small")).to_have_text(["9 × 9 to 11 × 11", "5 min to 15 min each"])
+        await visitor.button(f"Challenge: [BOT] {name}").click()
+        dialog = page.get_by_role("dialog")
+        await expect(dialog.get_by_label("Time each").locator("option")).to_have_text(
+            ["5 min", "10 min", "15 min"]
+        )
+        await visitor.require_accessible()
+        await dialog.get_by_role("button", name="Challenge").click()
+        assert await visitor.await_turn()
+        await expect(page.locator(".seats")).to_contain_text(f"[BOT] {name}")
+        await expect(page.locator(".stage [data-cell]")).to_have_count(121)
+        side = await visitor.side()
+        await visitor.resign("Abort")
+        await visitor.button("Rematch").click()
+        await expect(visitor.button("Resign")).to_be_visible()
+        assert await visitor.side() != side
+        await page.goto("/")
+        await expect(visitor.button(f"Busy: [BOT] {name}")).to_be_disabled()
+    await expect(page.locator(".bots")).to_be_empty()
+
+
+async def test_a_player_is_challenged_by_name_and_declines_and_then_accepts(visit, guests, site):
+    client, pest = await guests(site)
+    host, friend = await visit(), await signed_in(visit, site, client, **PHONE)
+    name, card = (await client.me()).display_name, friend.page.locator(".incoming")
+    await friend.page.goto("/leaders")
+    await host.start("Player", "8 × 8", by="Challenge by name")
+    await host.page.get_by_label("Name", exact=True).fill(MARKUP)
+    await host.button("Challenge").click()
+    await expect(host.page.get_by_role("alert")).to_contain_text("There is no such player.")
+    host.forgive("404")
+    await host.page.get_by_label("Name", exact=True).fill(name.lower())
+    await host.button("Challenge").click()
+    await expect(host.page.locator("#waiting")).to_have_text(f"Waiting for {name}")
+    await expect(card).to_contain_text(
+        re.compile("Guest .* challenges youT-3 Hex · 8 × 8 · 10 min · unrated")
+    )
+    await friend.require_accessible()
+    await friend.button("Decline").click()
+    await expect(host.toast).to_have_text("Your challenge was declined.")
+    await expect(card).to_be_empty()
+
+    await host.page.goto(f"/player/{await player_id(client)}")
+    await host.button("Challenge").click()
+    await host.page.get_by_role("dialog").get_by_role("button", name="Challenge").click()
+    await friend.button("Accept").click()
+    assert await host.side() != await friend.side()
+
+    asking = asyncio.create_task(outcome_of(pest.challenge_player(name)))
+    await first_where(client.incoming_challenges(), bool)
+    await friend.await_heartbeats(1)
+    await expect(card).to_be_empty()
+    await host.resign("Abort")
+    await friend.button("Decline").click()
+    assert await asking == "CHALLENGE_DECLINED"
+
+
+async def test_the_sdk_challenges_by_name_and_accepts(visit):
+    visitor = await visit()
+    await visitor.page.goto("/rules")
+    sizes = await visitor.page.evaluate("""async () => {
+        const { Client } = await import("/sdk/index.js");
+        const [host, friend] = [1, 2].map(() => new Client({ server: location.origin }));
+        const asking = host.challenge((await friend.player()).playerId, { size: 13 });
+        for await (const { challenges } of friend.subscribe("challenges", true))
+            if (challenges.length) return [(await friend.accept(challenges[0].code)).size, (await asking).size];
+    }""")
+    assert sizes == [13, 13]

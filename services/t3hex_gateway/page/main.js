@@ -3,6 +3,7 @@
 import { client, me, outbox } from "./api/client.js";
 import { watchForGames } from "./api/entries.js";
 import { matched, resumeSeek } from "./api/seeking.js";
+import { incomingChallenges } from "./challenges/incoming.js";
 import { account } from "./screens/account/account.js";
 import { failure } from "./screens/failure.js";
 import { game } from "./screens/game.js";
@@ -34,7 +35,7 @@ addEventListener("unhandledrejection", (event) => {
 });
 
 const main = h("main", { tabindex: -1 });
-document.body.append(header(), banners(), callToGame(), main, notificationArea);
+document.body.append(header(), banners(), callToGame(), incomingChallenges(), main, notificationArea);
 
 route(main, failure, {
   "/": lobby,

@@ -5,7 +5,7 @@ import { Stored } from "../sdk/storage.js";
 import { Value } from "../sdk/value.js";
 import { client, me } from "./client.js";
 
-/** @typedef {{kind: "pool" | "challenge" | "acceptance" | "rematch", setup: Api.Setup, gameId?: string, code?: string}} Wish */
+/** @typedef {{kind: "pool" | "challenge" | "acceptance" | "rematch", setup: Api.Setup, gameId?: string, code?: string, opponent?: Api.Player}} Wish */
 /** An acceptance cannot be cancelled while it is `sent`. @typedef {Wish & {requestId: string, sent?: boolean}} Seek */
 
 /** @type {Stored<Seek>} */
@@ -94,9 +94,9 @@ async function stand(seek, signal) {
 }
 
 /** Sent again, the same request id takes the seek up again. @param {Seek} seek @returns {import("../sdk/socket.js").Command} */
-function commandFor({ kind, requestId, setup, gameId }) {
+function commandFor({ kind, requestId, setup, gameId, opponent }) {
   if (kind === "pool") return { seek: { requestId, setups: [setup] } };
-  if (kind === "challenge") return { challenge: { requestId, setup } };
+  if (kind === "challenge") return { challenge: { requestId, setup, opponent: opponent?.playerId } };
   return { rematch: { requestId, gameId } };
 }
 

@@ -4,6 +4,7 @@ import { client, me } from "../api/client.js";
 import { atABoard } from "../api/entries.js";
 import { namesIn } from "../api/players.js";
 import { cancelSeek, seeking } from "../api/seeking.js";
+import { idleAt } from "../challenges/incoming.js";
 import { keepInAddress, linkedPly } from "../game/history/address.js";
 import { moveList } from "../game/history/moves.js";
 import { replay } from "../game/history/replay.js";
@@ -85,5 +86,6 @@ function render(root, model) {
   model.signal.addEventListener("abort", () => atABoard.set(false));
   narrate(model);
   keepInAddress(model);
+  model.watch(() => model.playing || idleAt.set(`/game/${game.gameId}`));
   if (model.playing) board.focus();
 }

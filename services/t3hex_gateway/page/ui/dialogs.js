@@ -1,6 +1,8 @@
-// The dialogs that confirm an action, copy a link and save a file.
+// The dialogs that confirm an action, send a form, copy a link and save a file.
 
-import { h } from "../sdk/dom.js";
+import { Refusal } from "../sdk/connect.js";
+import { h, oneAtATime } from "../sdk/dom.js";
+import { refusalInWords } from "../sdk/words.js";
 import { notify } from "./notifications.js";
 
 const DOWNLOAD_MS = 60_000;
@@ -29,6 +31,47 @@ export function confirmed({ title, text, yes, no }, signal) {
       resolve(dialog.returnValue === "yes");
     });
   });
+}
+
+/**
+ * It closes once `send` has succeeded, and shows a refusal.
+ * @param {{title: string, yes: string}} words @param {(Node | false)[]} fields @param {() => Promise<void>} send @param {AbortSignal} signal
+ */
+export function formDialog({ title, yes }, fields, send, signal) {
+  const problem = h("p", { class: "problem", role: "alert" });
+  const sendOnce = oneAtATime(async () => {
+    try {
+      await send();
+      dialog.close();
+    } catch (error) {
+      problem.textContent = error instanceof Refusal ? refusalInWords(error) : "";
+    }
+  });
+  const onsubmit = (/** @type {Event} */ event) => {
+    event.preventDefault();
+    return sendOnce(event);
+  };
+  /** @type {HTMLDialogElement} */
+  const dialog = h(
+    "dialog",
+    { "aria-label": title, onclose: () => dialog.remove() },
+    h(
+      "form",
+      { onsubmit },
+      h("h2", {}, title),
+      fields,
+      problem,
+      h(
+        "div",
+        { class: "buttons" },
+        h("button", { type: "button", onclick: () => dialog.close() }, "Cancel"),
+        h("button", { class: "primary" }, yes),
+      ),
+    ),
+  );
+  document.body.append(dialog);
+  dialog.showModal();
+  signal.addEventListener("abort", () => dialog.close());
 }
 
 /** Plain HTTP has no clipboard, so there the player is shown the link to copy. @param {string} link */

@@ -32,6 +32,10 @@ export async function challenge(root, signal, typed) {
               h("p", {}, `${setupName(setup)} · unrated`),
               h("div", { class: "preview" }, preview(setup)),
               own ? h("p", {}, "Send the link to a friend.") : acceptance(code, setup, maker, !playerId),
+              !own &&
+                status.opponentId &&
+                seeking.now?.code !== code &&
+                h("button", { onclick: () => client.decline(code) }, "Decline"),
             ]
           : ending(status, maker, own || Boolean(playerId)),
       );
@@ -68,7 +72,9 @@ function ending({ state, gameId }, maker, playing) {
     ? ["This challenge has been used", playing ? "It has led to a game of yours." : "Someone else has accepted it."]
     : state === "CHALLENGE_STATE_WITHDRAWN"
       ? ["This challenge was withdrawn", playing ? "You can make a new one." : `Ask ${maker} for a new link.`]
-      : ["There is no such challenge", "Check that the link is whole and rightly typed. A link lasts for a day."];
+      : state === "CHALLENGE_STATE_DECLINED"
+        ? ["This challenge was declined", "No game came of it."]
+        : ["There is no such challenge", "Check that the link is whole and rightly typed. A link lasts for a day."];
   return [
     h("h1", {}, title),
     h("p", {}, text),

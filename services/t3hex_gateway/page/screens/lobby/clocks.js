@@ -3,6 +3,7 @@
 import { catalogue } from "../../api/catalogue.js";
 import { h } from "../../sdk/dom.js";
 import { milliseconds } from "../../sdk/time.js";
+import { formDialog } from "../../ui/dialogs.js";
 
 /** @typedef {Pick<Api.Setup, "bank" | "moveLimit">} Clocks */
 
@@ -25,33 +26,15 @@ export function askForClocks(now, choices, choose, signal) {
   minutes.required = true;
   if (now.moveLimit === now.bank) limit.value = "";
 
-  const onsubmit = (/** @type {Event} */ event) => {
-    event.preventDefault();
+  const set = async () => {
     const bank = `${minutes.valueAsNumber * 60}s`;
     const moveLimit = limit.value ? `${limit.valueAsNumber}s` : bank;
-    dialog.close();
     choose({ bank, moveLimit: moveLimit === catalogue.moveLimit ? undefined : moveLimit });
   };
-  /** @type {HTMLDialogElement} */
-  const dialog = h(
-    "dialog",
-    { "aria-label": "Clocks", onclose: () => dialog.remove() },
-    h(
-      "form",
-      { class: "clock-choices", onsubmit },
-      h("h2", {}, "Clocks"),
-      h("label", {}, "Minutes for each player", minutes),
-      h("label", {}, "Seconds for one move, or empty for no limit", limit),
-      h(
-        "div",
-        { class: "buttons" },
-        h("button", { type: "button", onclick: () => dialog.close() }, "Cancel"),
-        h("button", { class: "primary" }, "Set"),
-      ),
-    ),
-  );
-  document.body.append(dialog);
-  dialog.showModal();
+  const fields = [
+    h("label", {}, "Minutes for each player", minutes),
+    h("label", {}, "Seconds for one move, or empty for no limit", limit),
+  ];
+  formDialog({ title: "Clocks", yes: "Set" }, fields, set, signal);
   minutes.select();
-  signal.addEventListener("abort", () => dialog.close());
 }

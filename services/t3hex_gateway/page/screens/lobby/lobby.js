@@ -4,6 +4,8 @@ import { catalogue } from "../../api/catalogue.js";
 import { client } from "../../api/client.js";
 import { ZEN_LEVELS } from "../../api/players.js";
 import { seek, seeking } from "../../api/seeking.js";
+import { showBots } from "../../challenges/bots.js";
+import { askToChallenge } from "../../challenges/dialog.js";
 import { newRequestId } from "../../sdk/connect.js";
 import { fill, h, oneAtATime } from "../../sdk/dom.js";
 import { Stored } from "../../sdk/storage.js";
@@ -55,6 +57,9 @@ export async function lobby(root, signal) {
     const { offer, choices: allowed } = settle(choices);
     if (allowed) askForClocks(offer.setup, allowed, (clocks) => choose({ clocks }), signal);
   };
+  const wanted = () => settle(choices).offer.setup;
+  const byName = () => askToChallenge({ wanted: wanted() }, signal);
+  const bots = h("section", { class: "bots" });
 
   function draw() {
     const [settled, own] = [settle(choices), standing()];
@@ -64,23 +69,25 @@ export async function lobby(root, signal) {
     fill(board, preview(setup));
     fill(
       panel,
-      own ? waiting(own, pools) : [...cards(settled, pools, choose, chooseClocks), start(settled, play, challenge)],
+      own
+        ? waiting(own, pools)
+        : [...cards(settled, pools, choose, chooseClocks), start(settled, play, challenge, byName)],
     );
     if (wasSeeking !== Boolean(standing())) document.getElementById(own ? "waiting" : "play")?.focus();
     wasSeeking = Boolean(standing());
   }
   layout.append(board, panel);
-  root.append(h("h1", { class: "unseen" }, "Play Hex"), unfinished, layout);
+  root.append(h("h1", { class: "unseen" }, "Play Hex"), unfinished, layout, bots);
   seeking.watch(draw, signal);
 
   const showPools = async () => {
     for await ({ pools } of client.subscribe("pools", true, signal)) draw();
   };
-  await Promise.all([showPools(), showUnfinishedGames(unfinished, signal)]);
+  await Promise.all([showPools(), showUnfinishedGames(unfinished, signal), showBots(bots, wanted, signal)]);
 }
 
-/** @param {import("./choices.js").Settled} settled @param {(event: Event) => unknown} play @param {() => unknown} challenge */
-function start({ opponent, offer }, play, challenge) {
+/** @param {import("./choices.js").Settled} settled @param {(event: Event) => unknown} play @param {() => unknown} challenge @param {() => unknown} byName */
+function start({ opponent, offer }, play, challenge, byName) {
   const person = opponent === PLAYER;
   const unpooled = person && !offer.againstPerson;
   const rated = unpooled
@@ -104,6 +111,7 @@ function start({ opponent, offer }, play, challenge) {
         icon("link"),
         "Challenge a friend",
       ),
+    person && h("button", { "aria-label": "Challenge by name", onclick: byName }, "By name"),
     h("p", {}, `${rated}. ${limit}.`),
   );
 }

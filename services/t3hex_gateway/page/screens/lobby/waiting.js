@@ -9,23 +9,27 @@ import { icon } from "../../ui/icons.js";
 import { boardName, minutes, setupName } from "../../ui/words.js";
 
 /** @param {import("../../api/seeking.js").Seek} standing @param {Api.Pool[]} pools */
-export function waiting({ kind, setup, code }, pools) {
+export function waiting({ kind, setup, code, opponent }, pools) {
   const rated = kind === "pool" && offerFor(setup)?.rated;
   return [
     h(
       "div",
       { class: "card waiting" },
       h("span", { class: "spinner" }),
-      h("h2", { id: "waiting", tabindex: -1 }, kind === "pool" ? "Looking for an opponent" : "Waiting for your friend"),
+      h(
+        "h2",
+        { id: "waiting", tabindex: -1 },
+        kind === "pool" ? "Looking for an opponent" : `Waiting for ${opponent?.displayName ?? "your friend"}`,
+      ),
       h("p", {}, `${setupName(setup)} · ${rated ? "rated" : "unrated"}`),
     ),
-    kind === "challenge" ? invitation(code) : poolTable(setup, pools),
+    kind === "challenge" ? !opponent?.bot && invitation(code, Boolean(opponent)) : poolTable(setup, pools),
     h("div", { class: "start" }, cancelButton()),
   ];
 }
 
-/** @param {string | undefined} code */
-function invitation(code) {
+/** @param {string | undefined} code @param {boolean} named */
+function invitation(code, named) {
   const link = code ? `${location.origin}/challenge/${code}` : "";
   const select = (/** @type {{target: HTMLInputElement}} */ { target }) => target.select();
   return h(
@@ -34,7 +38,9 @@ function invitation(code) {
     h(
       "label",
       {},
-      "Send this link. If you leave to send it, your friend can accept and wait for you.",
+      named
+        ? "They see your challenge if they have this site open. If not, send them this link."
+        : "Send this link. If you leave to send it, your friend can accept and wait for you.",
       h("input", { readonly: true, value: link, onfocus: select }),
     ),
     h("button", { class: "primary", disabled: !link, onclick: () => copyLink(link) }, icon("link"), "Copy link"),

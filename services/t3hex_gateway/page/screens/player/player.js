@@ -3,7 +3,8 @@
 import { ratedSizes } from "../../api/catalogue.js";
 import { client, me } from "../../api/client.js";
 import { ZEN_LEVELS } from "../../api/players.js";
-import { fill, h } from "../../sdk/dom.js";
+import { askToChallenge } from "../../challenges/dialog.js";
+import { fill, h, oneAtATime } from "../../sdk/dom.js";
 import { reportButton } from "../../ui/report.js";
 import { setTitle } from "../../ui/router.js";
 import { boardName } from "../../ui/words.js";
@@ -31,7 +32,8 @@ export async function player(root, signal, id) {
     h("a", { href: "/account#register" }, "Register"),
     " to keep these games under a name.",
   );
-  const sizes = ZEN_LEVELS[playerId] ? [] : ratedSizes();
+  const unrated = ZEN_LEVELS[playerId] || player.bot;
+  const sizes = unrated ? [] : ratedSizes();
   // The cards have their full size from the start, so that a slow answer does not move the games below them.
   const cards = new Map(sizes.map((size) => [size, ratingCard(size)]));
   const columns = h("div", { class: "columns" }, [...cards.values()]);
@@ -46,7 +48,9 @@ export async function player(root, signal, id) {
   root.append(
     h("h1", {}, displayName),
     own && player.guest ? advice : "",
-    own || ZEN_LEVELS[playerId] ? "" : reportButton({ playerId }, signal),
+    own || ZEN_LEVELS[playerId]
+      ? ""
+      : h("p", { class: "player-actions" }, challengeButton(player, signal), reportButton({ playerId }, signal)),
     columns,
     h("h2", {}, own ? "Your games" : "Games"),
     filter.element,
@@ -58,7 +62,16 @@ export async function player(root, signal, id) {
     const cardOf = (/** @type {number} */ size) => cards.get(size) ?? columns.appendChild(ratingCard(size));
     await Promise.all(ratings.map((rating) => showRating(cardOf(rating.size), playerId, rating, signal)));
   };
-  await Promise.all([listGames(), ZEN_LEVELS[playerId] || showRatings()]);
+  await Promise.all([listGames(), unrated || showRatings()]);
+}
+
+/** @param {Api.Player} player @param {AbortSignal} signal */
+function challengeButton(player, signal) {
+  const onclick = oneAtATime(async () => {
+    const { bots } = player.bot ? await client.call("MatchmakerService/ListBots", {}, signal) : { bots: [] };
+    askToChallenge({ player, limits: bots.find((bot) => bot.playerId === player.playerId)?.limits }, signal);
+  });
+  return h("button", { onclick }, "Challenge");
 }
 
 /** @param {HTMLElement} into @param {string} playerId @param {import("./filters.js").Option[]} chosen @param {AbortSignal} signal */
