@@ -54,7 +54,7 @@ class RatedPositions:
 
 
 def smaller_games(positions: Sequence[Position]) -> dict[int, list[list[Position]]]:
-    """Finds the smaller boards that stones wall in, by filling at least half of the cells around them.
+    """Finds the smaller boards that stones wall in, by filling at least half of the cells next to them.
 
     Returns the games within those walls, by size. An operator may rate any board that people can choose.
     """
@@ -62,10 +62,16 @@ def smaller_games(positions: Sequence[Position]) -> dict[int, list[list[Position
     for small in range(T3.chosen_sizes[0], board.size):
         for top, left in product(range(board.size - small + 1), repeat=2):
             shifts = [(top + line) * board.size + left for line in range(small)]
-            wall = board.everywhere ^ sum((1 << small) - 1 << shift for shift in shifts)
+            wall = _square(board, top - 1, left - 1, small + 2) ^ _square(board, top, left, small)
             if walled := [each for each in positions if _is_half_filled(each, wall)]:
                 games[small].append([_cropped(each, small, shifts) for each in walled])
     return games
+
+
+def _square(board: Board, top: int, left: int, width: int) -> int:
+    """The cells of a square, as far as it lies on the board."""
+    rows, columns = (range(max(start, 0), min(start + width, board.size)) for start in (top, left))
+    return sum((1 << len(columns)) - 1 << row * board.size + columns.start for row in rows)
 
 
 def _is_half_filled(position: Position, cells: int) -> bool:

@@ -60,6 +60,13 @@ def test_a_live_6x6_position_is_recognised_inside_a_wall_of_stones_on_a_larger_b
     assert not smaller_games([T3.start(size).play(*MOVES)])
 
 
+def test_a_wall_one_stone_thick_is_enough_although_the_board_is_empty_beyond_it():
+    live = T3.start(6).play(*MOVES)
+    row, column = [f"{letter}7" for letter in "abcdef"], [f"g{number}" for number in range(1, 7)]
+    walled = T3.set_up(8, ([*live.stones[0], *row], [*live.stones[1], *column]), Side.TOP_BOTTOM)
+    assert live.pieces in [game.pieces for [game] in smaller_games([walled]).get(6, [])]
+
+
 def test_openings_stay_open():
     assert not any(hidden(MOVES[:asked], MOVES[:live]) for asked in range(4) for live in range(9))
     assert not hidden(MOVES[:4])
