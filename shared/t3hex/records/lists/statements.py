@@ -45,17 +45,19 @@ _TOPICS = {
 _SAYS_NOTHING = ("", "0", "no", "none", "false", "empty", "standard", "normal", "unterminated")
 _OUR_VARIANTS = re.compile(r"|standard|normal|t-?3|dice|(?:(?:standard|t-?3|dice)[ -]?)?hex\W*+[0-9x× ]*+")
 _LABELLED = re.compile(r"\W*+([^\W_][\w -]*+)[\"*]*+\s*+([:=,;])[\s\"*]*+(.*[^\s\",;]|)[\s\",;]*+")
+_SIDE = rf"{COLOUR}|player ?[12]"
 _TURNS = {
     Topic.FIRST: re.compile(
-        rf"\b({COLOUR}) (?:(?:moves?|plays?|go(?:es)?) first\b|(?:first|starts?|begins?|to start)\W*+$)"
+        rf"\b({_SIDE}) (?:(?:moves?|plays?|go(?:es)?) first\b|(?:first|starts?|begins?|to start)\W*+$)"
         rf"|^(?:starts?|starting(?: player| side)?|first (?:player|side|move)): ({COLOUR})\W*+$"
     ),
     Topic.TURN: re.compile(
-        rf"\b({COLOUR})(?:(?:(?: is| are)? to (?:move|play)|['\u2019]s (?:move|turn))\b|(?: is| moves)? next\W*+$)"
+        rf"\b({_SIDE})(?:(?:(?: is| are)? to (?:move|play)|['\u2019]s (?:move|turn))\b|(?: is| moves)? next\W*+$)"
         rf"|^next(?: move| side)?: ({COLOUR})\W*+$"
     ),
 }
 _RESULT_LEAD = re.compile(r"\A(?:(?:final )?(?:result|score)\W++|(?:the )?game (?:was |is )?(?:an? )?)")
+_DRAWN = re.compile(rf"(?:{DRAW.pattern})(?: agreed| by agreement)?")
 _PAIRING = re.compile(r"([^,:;]+?) (vs?\.?|-) ([^,:;]+?)(?:[,:]? (1-0|0-1))?")
 _NEXT_LABEL = re.compile(r"[,;|] ?(?=[A-Za-z][A-Za-z ]{1,20}:)")
 _CELL = re.compile(r"\b[a-s][0-9]{1,2}\b")
@@ -126,7 +128,7 @@ def _statements(line: str, *, has_moves: bool) -> tuple[Statement, ...]:
     if _SWAP_RULE.fullmatch(text):
         return (Statement(Topic.NOTHING, line),)
     result = _RESULT_LEAD.sub("", text).strip(".'")
-    if ((claim := read_claim(result)) and claim.is_notation) or DRAW.fullmatch(result) or result in VOID:
+    if ((claim := read_claim(result)) and claim.is_notation) or _DRAWN.fullmatch(result) or result in VOID:
         return (Statement(Topic.RESULT, result),)
     if (pairing := _PAIRING.fullmatch(line)) and (pairing[4] or (pairing[2] != "-" and not has_moves)):
         names = Statement(Topic.NAME, pairing[1], "b"), Statement(Topic.NAME, pairing[3], "w")
