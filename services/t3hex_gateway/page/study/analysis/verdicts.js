@@ -51,8 +51,8 @@ function situation(model) {
   }
   if (!mover) return ["", ""];
   if (zen) {
-    const headline = model.zenToMove ? "Zen is thinking" : mover === zen ? "Zen to move" : "Your turn";
-    return [headline, `You join ${edgesOf(otherSide(zen))}.`];
+    if (mover === zen && !model.zenToMove) return ["Zen to move", "Step forward, or choose its move."];
+    return [model.zenToMove ? "Zen is thinking" : "Your turn", `You join ${edgesOf(otherSide(zen))}.`];
   }
   const headline = `${name(mover)} to move`;
   if (!model.wantsSurvey || survey instanceof Refusal) return [headline, `They join ${edgesOf(mover)}.`];
