@@ -21,7 +21,7 @@ def summarise(
     loser = variant.side_names[winner.other].capitalize()
     hedge = "" if loss.proven else "By Zen's estimate, "
     if loss.cause is LossCause.ENDED_AHEAD:
-        ending = "ran out of time" if outcome and outcome.reason is EndReason.TIME else "resigned"
+        ending = "lost on time" if outcome and outcome.reason is EndReason.TIME else "resigned"
         ending = "lost" if outcome and outcome.reason is None else ending
         return f"{hedge}{loser} {ending} {'with a forced win' if loss.proven else 'while ahead'}."
     if loss.ply is None:

@@ -44,7 +44,7 @@ async def test_a_review_of_a_record_shows_its_progress_and_names_the_move_that_l
 
     timed_out = Outcome(Side.LEFT_RIGHT, EndReason.TIME, Side.TOP_BOTTOM)
     review = await client.review(Record(T3.start(4).play(*THROWN_AWAY[:6]), outcome=timed_out))
-    assert review.summary == "Soldiers ran out of time with a forced win."
+    assert review.summary == "Soldiers lost on time with a forced win."
 
 
 async def test_a_game_on_the_server_is_reviewed_by_anyone_but_only_once_it_is_over(stack, guests):

@@ -155,7 +155,7 @@ def test_a_position_is_not_called_lost_because_the_moves_that_were_looked_at_los
     ("outcome", "cause", "summary"),
     [
         (gave_up(T3RMINATORS), "ended_ahead", "By Zen's estimate, T3rminators resigned while ahead."),
-        (gave_up(T3RMINATORS, EndReason.TIME), "ended_ahead", "T3rminators ran out of time while ahead."),
+        (gave_up(T3RMINATORS, EndReason.TIME), "ended_ahead", "T3rminators lost on time while ahead."),
         (gave_up(SOLDIERS), "never_ahead", "Soldiers never had the lead."),
         (Outcome(None, EndReason.OPERATOR, None), None, "The game was aborted, so nobody lost it."),
         (None, None, "The game has not ended."),
