@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from collections import deque
 from collections.abc import Sequence, Set
 from contextlib import suppress
 from typing import NamedTuple
@@ -23,6 +22,7 @@ from t3hex_cli.terminal.summaries import setup_in_words
 from t3hex_runtime.loops import wait_and_clear
 
 _ROUND_SECONDS = 3
+_LOOK_SECONDS = 1.5  # A tournament's game may allow only 5 seconds for its first move.
 _ROOM_SECONDS = 2  # A rematch can be asked for before the end of its game has reached us.
 _REMATCH_SECONDS = 5
 _FAREWELL_SECONDS = 2
@@ -46,7 +46,7 @@ class Bot:
         self._pace = pace
         self._clock_offset = 0
         self._games: dict[str, asyncio.Task[None]] = {}
-        self._ended: deque[str] = deque(maxlen=1000)
+        self._just_ended: set[str] = set()
         self._challenges: Sequence[pb.IncomingChallenge] = ()
         self._games_changed, self._game_ended, self._challenged = (asyncio.Event() for _ in range(3))
 
@@ -54,9 +54,11 @@ class Bot:
         """Runs until it is cancelled, or the sign-in ends."""
         self._clock_offset = await self._client.server_time() - _local_time()
         try:
+            await self._take_up_games()
             await self._announce()
             say(printable(greeting))
-            await together((self._stay_online(), self._listen(), self._answer_all(), self._report_outages()))
+            loops = self._stay_online, self._find_games, self._listen, self._answer_all, self._report_outages
+            await together(loop() for loop in loops)
         finally:
             await self._leave()
 
@@ -70,10 +72,19 @@ class Bot:
             await self._announce()
 
     async def _announce(self) -> None:
-        """Also takes up the games that came by no challenge: a tournament's, or those from before a restart."""
+        await self._client.announce_bot(self._policy.limits, busy=self._busy)
+
+    async def _find_games(self) -> None:
+        """It has a loop of its own, because games start and their clocks run while the matchmaker is down."""
+        while True:
+            await asyncio.sleep(_LOOK_SECONDS)
+            await self._take_up_games()
+
+    async def _take_up_games(self) -> None:
+        """Those that came by no challenge: a tournament's, or those from before a restart."""
+        self._just_ended.clear()  # One that is in play after this has lost its end in a failover.
         async for game in self._client.live_games((await self._client.me()).player_id):
             self._begin(game)
-        await self._client.announce_bot(self._policy.limits, busy=self._busy)
 
     async def _listen(self) -> None:
         async for challenges in self._client.incoming_challenges():
@@ -131,7 +142,7 @@ class Bot:
         return None
 
     def _begin(self, game: Game) -> None:
-        if game.game_id not in self._games and game.game_id not in self._ended:
+        if game.game_id not in self._games and game.game_id not in self._just_ended:
             self._games[game.game_id] = asyncio.create_task(self._play(game))
             self._games_changed.set()
 
@@ -140,7 +151,7 @@ class Bot:
         try:
             async with self._engines.lent() as engine:
                 game = await Playing(self._client, engine, self._pace, self._server_time).to_the_end(game)
-            self._ended.append(game.game_id)
+            self._just_ended.add(game.game_id)
             assert game.outcome
             say(f"Game {game.game_id}: {game.outcome.describe(game.position.variant)}")
         except Refusal as refusal:
