@@ -34,15 +34,16 @@ def describe(tournament: pb.Tournament) -> str:
 
 def list_tournaments(tournaments: Sequence[pb.Tournament]) -> None:
     table(
-        ("Tournament", "Name", "Format", "Games", "Players", "Stage"),
+        ("Tournament", "Name", "Format", "Games", "Players", "Stage", "Official"),
         (
             (
                 each.tournament_id,
-                each.terms.name + ("" if each.organiser_id else " (official)"),
+                each.terms.name,
                 _FORMATS[FORMATS_BY_CODE[each.terms.format]],
                 _game(each.terms),
                 each.player_count,
                 _stage(each),
+                "no" if each.organiser_id else "yes",
             )
             for each in tournaments
         ),

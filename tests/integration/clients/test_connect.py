@@ -126,12 +126,15 @@ async def test_a_game_goes_on_after_a_lost_connection_and_after_a_restart(stack,
             assert (await play_out(person, game)).outcome.reason == "chain"
 
 
-async def test_a_bot_plays_its_tournament_games(stack, guests, owner):
+async def test_a_bot_plays_its_tournament_games_even_while_the_matchmaker_is_down(stack, guests, owner):
     [person] = await guests(stack, 1)
-    async with Client(owner.env["T3HEX_SERVER"], home=owner.home) as bot:
-        [board] = await (await event(person, [person, bot], "knockout", size=5)).boards(1)
-    async with connected(owner):
-        assert (await play_out(person, board.game_id)).outcome.reason == "chain"
+    made = await event(person, [person], size=5, rounds=2, start=False)
+    assert "t3hex connect" in (await owner.succeed("tournament", "join", made.id)).out
+    async with connected(owner), stack.without("matchmaker"):
+        await person.start_tournament(made.id)
+        for round in (1, 2):
+            [board] = await made.boards(round)
+            assert (await play_out(person, board.game_id)).outcome.reason == "chain"
 
 
 async def test_connect_says_why_it_cannot_begin(stack, shell, owner):

@@ -1,5 +1,7 @@
 """`t3hex tournament`, as an organiser, a player and an auditor use it."""
 
+import re
+
 from tests.support.commands import next_object, send
 from tests.support.tournaments import Event
 
@@ -22,12 +24,14 @@ async def test_a_tournament_is_created_played_exported_and_recomputed_offline(st
         while "standings" not in (last := await next_object(process)):
             pass
         assert await process.wait() == 0
+        assert (await process.stderr.read()).count(b"you lose this game by forfeit") == 2
     assert (last["status"], [row["points"] for row in last["standings"]]) == ("finished", [2, 0])
 
     shown = (await terminal.succeed("tournament", "standings", made.id, "--round", 1)).out
     assert "Zoë's <Cup>: Swiss, T-3 Hex 7x7, 10 minutes each, 2 players. Finished." in shown
     assert all(word in shown for word in ("Buchholz", "Round 1", "forfeit"))
-    assert f"{made.id}  Zoë's <Cup> (official)" in (await terminal.succeed("tournament", "list", "--own")).out
+    listed = (await terminal.succeed("tournament", "list", "--own")).out
+    assert re.search(f"Official\n{made.id}  Zoë's <Cup>  Swiss .* Finished  yes", listed), listed
 
     async with stack.operator() as client:
         await client.void(game.game_id, "It was agreed beforehand")

@@ -21,7 +21,10 @@ _WAITING = "Waiting for your next game. Ctrl-C leaves, and a game that you miss 
 async def join(client: Client, tournament_id: str) -> None:
     """Enter a tournament, to play in it later."""
     say(describe(await client.join_tournament(tournament_id)))
-    say(f"You are in. To be taken to each of your games, run: t3hex tournament play {tournament_id}")
+    if (await client.me()).bot:
+        say("The bot is in. It plays its games while 't3hex connect' is running.")
+    else:
+        say(f"You are in. To be taken to each of your games, run: t3hex tournament play {tournament_id}")
 
 
 @click.command()
@@ -44,9 +47,13 @@ async def play(client: Client, tournament_id: str, as_json: bool) -> None:
     async with aclosing(client.tournament_games(tournament_id)) as games:
         async for game in games:
             note(f"\a\nRound {game.message.tournament.round}")
-            if not (await run_session(client, game, as_json)).over:
+            game = await run_session(client, game, as_json)
+            if (outcome := game.outcome) is None:
                 note(f"To return to the tournament: t3hex tournament play {tournament_id}")
                 return
+            if outcome.winner is None and outcome.ended_by is not None:
+                own = game.position.variant.side_names[outcome.ended_by] == game.you
+                note(f"In the tournament, you {'lose' if own else 'win'} this game by forfeit.")
             note(_WAITING)
     view, me = await client.tournament(tournament_id), await client.me()
     emit(view_summary(view)) if as_json else await show_view(client, view)
