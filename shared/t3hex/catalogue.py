@@ -32,6 +32,8 @@ class Catalogue:
             boards = boards_in_words(self._pool_sizes(variant))
             message = f"The pools of {variant.display_name} are on {boards}, not {size} × {size}."
             hint = " Challenge someone on that board." if size in variant.chosen_sizes else ""
+            if any(offer.size == size and not offer.person_banks for offer in variant.offers):
+                hint = " That board is played only against Zen."
             raise Refusal(Reason.BOARD_NOT_OFFERED, message + hint)
         if (pool := next((pool for pool in on_board if bank in (None, pool.bank)), None)) is None:
             minutes = [str(each // MINUTE) for each in sorted(pool.bank or 0 for pool in on_board)]

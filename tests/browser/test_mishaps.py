@@ -4,6 +4,7 @@ import asyncio
 import re
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
 import pytest
 from playwright.async_api import expect
@@ -373,6 +374,14 @@ async def test_a_players_games_are_filtered_and_back_keeps_the_filter_and_the_pl
     page, tiles = visitor.page, visitor.page.locator("a.tile")
     await page.goto(f"/player/{await player_id(player)}")
     await expect(tiles).to_have_count(12)
+
+    async def shows(games):
+        ids = [id for id, _ in await tops(tiles)]
+        return (
+            ids == [f"game-{game.game_id}" for game in games]
+            and await page.get_by_text("Loading…").is_hidden()
+        )
+
     for menu, choice, games in (
         ("Result", "Lost", [lost]),
         ("Result", "Won", [won]),
@@ -381,11 +390,10 @@ async def test_a_players_games_are_filtered_and_back_keeps_the_filter_and_the_pl
         ("Result", "All", [lost, won]),
         ("Board", "T-3 Hex 8 × 8", [won]),
         ("Kind", "All", [won]),
-        ("Board", "Other", [large]),
+        ("Board", "T-3 Hex 11 × 11", [large]),
     ):
         await page.get_by_label(menu).select_option(label=choice)
-        await expect(page.get_by_text("Loading…")).to_be_hidden()
-        assert [id for id, _ in await tops(tiles)] == [f"game-{game.game_id}" for game in games]
+        await eventually(partial(shows, games))
     await visitor.require_accessible()
 
     await page.goto(f"/player/{await player_id(player)}?result=aborted")

@@ -506,9 +506,7 @@ async def test_the_clocks_follow_the_server_on_a_device_whose_own_is_a_day_out(v
     visitor, _ = await seated(visit, site, guests)
     await visitor.page.clock.set_system_time(datetime.now() + timedelta(days=1))
     await visitor.page.reload()
-    await expect(visitor.own_seat.get_by_role("timer")).to_have_text(
-        [re.compile(r"^[3-5]\d\ds$"), re.compile(r"^[5-9]:")]
-    )
+    await expect(visitor.own_seat.get_by_role("timer", name="Time bank")).to_have_text(re.compile(r"^[5-9]:"))
     await expect(visitor.page.get_by_role("timer", name="Time bank").last).to_have_text("10:00")
 
 

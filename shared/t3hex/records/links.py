@@ -14,7 +14,7 @@ _SITE = r"(?:hexworld\.org|trmph\.com/hex)/board/?(?:index\.html)?(?:#|%23|(?=[0
 # With no #, only flags, a colon or three moves run together tell a fragment from a numbered row like `2,c3`.
 _BARE = (
     r"[0-9]{1,2}(?:x[0-9]{1,2})?"
-    r"(?:(?:[rc][0-9]{1,2}|[nm])++,|,(?=[a-z0-9,]*+:[sprf]|(?>[a-s][0-9]{1,2}){3}))[a-z0-9:,]*+[ \t]*+$"
+    r"(?:(?>[rc][0-9]{1,2}|[nm])++,|,(?=[a-z0-9,]*+:[sprf]|(?>[a-s][0-9]{1,2}){3}))[a-z0-9:,]*+[ \t]*+$"
 )
 # No list starts at a row above 1, so a text that is only `11,f6` is a fragment too.
 _ALONE = r"\A\s*+(?=(?:[2-9]|1[0-9]),(?>[a-s][0-9]{1,2})++\s*+\Z)"

@@ -9,6 +9,7 @@ import redis.asyncio
 from t3hex.client import Client
 from t3hex_cli.launcher.embedded.postgres import Postgres
 from t3hex_cli.launcher.ports import free_port
+from t3hex_runtime.services import SERVICES
 from tests.support.calls import paired, play_out
 from tests.support.certificates import write_certificate
 from tests.support.cluster import start_redis
@@ -70,7 +71,7 @@ async def test_games_are_played_with_tls_on_every_hop_and_no_other_authority_is_
             match = await paired(one, other)
             assert (await match.first.rating_change(await match.finish())).rating == 1006
             assert (await play_out(one, await one.play_zen("calm", size=4))).over
-            assert [replica.ready for replica in await operator.status()] == [True] * 7
+            assert [replica.ready for replica in await operator.status()] == [True] * len(SERVICES)
         query = "SELECT DISTINCT ssl FROM pg_stat_ssl JOIN pg_stat_activity USING (pid)"
         query += " WHERE application_name LIKE 't3hex%'"
         assert [row[0] for row in await stack.sql(query)] == [True]

@@ -32,7 +32,7 @@ def test_a_move_that_arrives_very_late_or_never_is_an_error():
 
 async def test_load_refuses_a_board_on_which_people_cannot_play(shell):
     result = await shell().run("load", "--size", "4")
-    assert (result.status, "only against Zen" in result.err) == (2, True)
+    assert (result.status, "on 5 × 5 to 19 × 19, not 4 × 4" in result.err) == (2, True)
 
 
 async def test_load_that_cannot_start_its_games_says_so_shows_its_progress_and_still_ends(stack, shell):

@@ -174,7 +174,7 @@ async def test_a_crash_at_each_step_of_a_round_neither_repeats_nor_skips_a_game(
         await crash_at("tournament.pairings", restart)
         for client in players:
             game = await anext(client.tournament_games(made.id))
-            if game.my_turn:
+            if game.my_turn and not game.moves:
                 await client.move(game, "a1")
         for game_id in await games_stored(stack, made):
             await made.players[(await players[0].game(game_id)).seats[1].player_id].resign(game_id)

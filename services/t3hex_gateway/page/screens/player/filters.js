@@ -40,14 +40,7 @@ function filtersFor(playerId) {
         { value: "zen", label: "Zen", matches: withZen },
       ],
     },
-    {
-      name: "board",
-      label: "Board",
-      options: [
-        ...boards,
-        { value: "other", label: "Other", matches: (game) => !boards.some(({ matches }) => matches(game)) },
-      ],
-    },
+    { name: "board", label: "Board", options: boards },
   ];
 }
 
