@@ -5,18 +5,19 @@ import { classes, fill, h } from "../../sdk/dom.js";
 import { confirmed } from "../../ui/dialogs.js";
 
 /** @import { View } from "./tournament.js" */
-/** @typedef {"buchholz" | "sonnebornBerger" | "directEncounter"} Measure */
+/** @typedef {"buchholz" | "sonnebornBerger" | "directEncounter" | "wins"} Measure */
 
 /** The heading, and what it stands for. @type {Record<Measure, [string, string]>} */
 const MEASURES = {
   buchholz: ["Bh", "Buchholz, the sum of the opponents' points"],
   sonnebornBerger: ["SB", "Sonneborn-Berger, the sum of the beaten opponents' points"],
   directEncounter: ["DE", "direct encounter, the wins among those who are level"],
+  wins: ["W", "the games won by playing"],
 };
 /** @type {Partial<Record<Api.TournamentFormat, Measure[]>>} */
 const TIE_BREAKS = {
-  TOURNAMENT_FORMAT_SWISS: ["buchholz", "sonnebornBerger"],
-  TOURNAMENT_FORMAT_ROUND_ROBIN: ["directEncounter", "sonnebornBerger"],
+  TOURNAMENT_FORMAT_SWISS: ["buchholz", "sonnebornBerger", "directEncounter", "wins"],
+  TOURNAMENT_FORMAT_ROUND_ROBIN: ["directEncounter", "sonnebornBerger", "wins"],
 };
 /** @type {Partial<Record<Api.EntryStatus, string>>} */
 const ABSENCES = {
@@ -25,6 +26,14 @@ const ABSENCES = {
   ENTRY_STATUS_REMOVED: "removed",
   ENTRY_STATUS_ELIMINATED: "out",
 };
+
+/** The first two, and any later one that decides a rank. @param {Measure[]} measures @param {Api.TournamentStanding[]} rows */
+function worthShowing(measures, rows) {
+  const deciding = rows
+    .slice(1)
+    .map((row, above) => row.points === rows[above].points && measures.find((each) => row[each] !== rows[above][each]));
+  return measures.filter((measure, place) => place < 2 || deciding.includes(measure));
+}
 
 /** @param {import("../../sdk/value.js").Value<View>} shown @param {AbortSignal} signal */
 export function standings(shown, signal) {
@@ -43,7 +52,7 @@ export function standings(shown, signal) {
 
   shown.watch(({ tournament, standings, own, nameOf }) => {
     const begun = tournament.round > 0;
-    const tieBreaks = (begun && TIE_BREAKS[tournament.terms.format]) || [];
+    const tieBreaks = worthShowing((begun && TIE_BREAKS[tournament.terms.format]) || [], standings);
     const organiser = tournament.organiserId === me.now?.playerId && !tournament.endTime;
     const row = (/** @type {Api.TournamentStanding} */ standing) => {
       const { playerId, rank, seed, status, points } = standing;
