@@ -167,6 +167,7 @@ def test_each_result_goes_to_its_own_game(text):
         ("\x1b[32mWhite moves first\x1b[0m\na1 b1", "", "", "a1 b1"),
         ("White starts\na1 b1", "", "", "a1 b1"),
         ("Player 2 moves first\na1 b1", "", "", "a1 b1"),
+        ("The second player begins\na1 b1", "", "", "a1 b1"),
         ("First player: White\na1 b1\nNext: White", "", "", "a1 b1"),
         (SIX + "1... a1 2. b1", "", "", "a1 b1"),
         ("First: H\na1", "", "", "a1"),

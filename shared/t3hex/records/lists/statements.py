@@ -57,6 +57,7 @@ _TURNS = {
     ),
 }
 _RESULT_LEAD = re.compile(r"\A(?:(?:final )?(?:result|score)\W++|(?:the )?game (?:was |is )?(?:an? )?)")
+_ORDINAL_PLAYER = re.compile(r"\b(?:(first)|second) player(?!:)")
 _DRAWN = re.compile(rf"(?:{DRAW.pattern})(?: agreed| by agreement)?")
 _PAIRING = re.compile(r"([^,:;]+?) (vs?\.?|-) ([^,:;]+?)(?:[,:]? (1-0|0-1))?")
 _NEXT_LABEL = re.compile(r"[,;|] ?(?=[A-Za-z][A-Za-z ]{1,20}:)")
@@ -140,7 +141,7 @@ def _sentence(text: str) -> tuple[Statement, ...]:
     if OTHER_RULES.search(text):
         return (Statement(Topic.UNREAD, text),)
     for topic, pattern in _TURNS.items():
-        if turn := pattern.search(text):
+        if turn := pattern.search(_ORDINAL_PLAYER.sub(lambda match: f"player {1 if match[1] else 2}", text)):
             return (Statement(topic, turn[1] or turn[2]),)
     earlier = _LAST_CLAUSE.match(text)
     clause = text[earlier.end() :] if earlier else text
