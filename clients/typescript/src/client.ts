@@ -173,10 +173,23 @@ export class Client {
     const rewound = () => new Refusal("LOG_REWOUND", "The server has lost this game's last events.");
     let last: Api.Event | undefined;
     // It resumes from the last event and not the next, to see that the log still holds it.
-    const watch = () => ({ watch: { gameId, fromEventNumber: last?.number ?? fromEventNumber } });
+    const watch = () => {
+      if (last) void stopIfShorterThan(last.number).catch(() => {}); // The watch itself meets any refusal.
+      return { watch: { gameId, fromEventNumber: last?.number ?? fromEventNumber } };
+    };
+    // A log that is one event short would look like one with nothing new yet.
+    const stop = new AbortController();
+    const until = signal ? AbortSignal.any([signal, stop.signal]) : stop.signal;
+    const stopIfShorterThan = async (seen: number) => {
+      await null; // Lets the watch be sent first.
+      for await (const [{ update }] of this.answersTo(() => ({ watch: { gameId } }), until)) {
+        if (update && update.game.eventNumber < seen) stop.abort();
+        return;
+      }
+    };
     this.#answered.set(gameId, null);
     try {
-      for await (const answers of this.answersTo(watch, signal)) {
+      for await (const answers of this.answersTo(watch, until)) {
         const updates = answers.flatMap(({ update }) => update ?? []);
         if (updates[0].events[0].number === last?.number) {
           if (JSON.stringify(updates.shift()?.events) !== JSON.stringify([last])) throw rewound();
@@ -186,9 +199,11 @@ export class Client {
         last = updates[updates.length - 1].events.at(-1);
         yield updates;
       }
+      stop.signal.throwIfAborted();
     } catch (error) {
-      throw last && refusedFor(error, "EVENT_NOT_FOUND") ? rewound() : error;
+      throw stop.signal.aborted || (last && refusedFor(error, "EVENT_NOT_FOUND")) ? rewound() : error;
     } finally {
+      stop.abort();
       this.#answered.delete(gameId);
     }
   }

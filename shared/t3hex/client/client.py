@@ -209,11 +209,18 @@ class Client(AccountCalls, AnalysisCalls, ChallengeCalls, RatingCalls, EntrantCa
     async def _updates(self, game_id: str, from_event: int) -> AsyncGenerator[game_pb2.GameUpdate]:
         """Resumes from the last event and not the next, to see that the log still holds it."""
         last: Event | None = None
-        resumed = self._calls.resumed(
-            lambda: self._stream.watch(game_id, last.number if last else from_event)
-        )
+
+        async def watch() -> AsyncGenerator[game_pb2.GameUpdate]:
+            if last is not None:  # A log that is one event short would look like one with nothing new yet.
+                async with aclosing(self._stream.watch(game_id, 0)) as snapshots:
+                    if (await anext(snapshots)).game.event_number < last.number:
+                        raise _rewound()
+            async with aclosing(self._stream.watch(game_id, last.number if last else from_event)) as updates:
+                async for update in updates:
+                    yield update
+
         try:
-            async with aclosing(resumed):
+            async with aclosing(self._calls.resumed(watch)) as resumed:
                 async for update in resumed:
                     if self._receipts.is_lost(update):
                         raise _rewound()

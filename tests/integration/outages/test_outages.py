@@ -212,6 +212,19 @@ async def test_after_a_failover_that_loses_moves_the_game_goes_on_from_the_datab
     await fragile.settle()
 
 
+async def test_a_watch_that_resumes_on_a_log_that_is_one_event_short_is_told_at_once(fragile, guests):
+    match = await challenged(*await guests(fragile))
+    await match.play("a1", "f1", "a2")
+    following = match.second.follow(match.game)
+    assert (await anext(following)).moves == ["a1", "f1", "a2"]
+    async with fragile.without("game"):
+        await fragile.tamper(f"DELETE FROM game.events WHERE game_id = '{match.game_id}' AND number > 3")
+        match.second._stream.close()
+    game = await anext(following)
+    assert (game.moves, game.rewound) == (["a1", "f1"], True)
+    await following.aclose()
+
+
 async def test_a_player_is_told_of_a_lost_move_that_was_answered_but_never_reached_their_watch(
     fragile, guests
 ):
