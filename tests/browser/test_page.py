@@ -409,7 +409,8 @@ async def test_a_silent_server_is_noticed_within_five_seconds_and_the_game_resum
         await expect(visitor.page.locator(".status")).to_contain_text("Sending your move")
     await reply(match, "f3")
     await expect(visitor.moves).to_have_text([re.compile(f"{move}$") for move in SOLDIERS_WIN[:6]])
-    starts = [watch["fromEventNumber"] for socket in visitor.sockets for watch in socket.commands("watch")]
+    watches = [watch for socket in visitor.sockets for watch in socket.commands("watch")]
+    starts = [watch["fromEventNumber"] for watch in watches if "fromEventNumber" in watch]
     assert sorted(set(starts))[:3] == [1, 2, 5]  # Each from the last event that it saw.
     assert sum(len(socket.commands("move")) for socket in visitor.sockets) >= 3
     visitor.forgive(CUT_OFF)
