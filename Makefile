@@ -10,7 +10,7 @@ SDK := clients/typescript
 BY_HAND := $(PAGE) '!$(PAGE)/sdk/**' $(SDK)/src $(SDK)/*.js $(EXAMPLE)/*.js examples/site/*.js
 PRETTIER := $(NODE_MODULES)/.bin/prettier --print-width 120 --log-level warn
 
-.PHONY: help run up test tools programs zen test-cluster test-pooler chaos bench lint format proto check-proto sdk check-page public release constraints clean
+.PHONY: help run up test tools programs zen test-cluster test-citus test-pooler chaos bench lint format proto check-proto sdk check-page public release constraints clean
 
 help: ## List the tasks
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /|/' | awk -F'|' '{printf "  %-12s %s\n", $$1, $$2}'
@@ -35,6 +35,10 @@ zen: $(VENV)/installed-dev ## Compile Zen
 
 test-cluster: $(VENV)/installed-dev $(EXAMPLE)/generated ## Run the integration tests on a three-node Redis Cluster
 	REDIS_CLUSTER=1 $(BIN)/pytest $(or $(ARGS),tests/integration)
+
+test-citus: programs zen $(EXAMPLE)/generated ## Run the integration tests and a fault run on Citus and a Redis Cluster
+	CITUS=1 $(BIN)/pytest -n $(WORKERS) --dist loadgroup --no-loadscope-reorder $(or $(ARGS),tests/citus tests/integration)
+	$(if $(ARGS),,CITUS=1 $(BIN)/python -m tests.faults.chaos $(or $(SEED),1) --games 100 --entrants 16)
 
 test-pooler: programs zen ## Run the tests of play through PgBouncer, in transaction mode
 	PGBOUNCER=1 $(BIN)/pytest $(or $(ARGS),$(addprefix tests/integration/,play fair_play sites ledger))

@@ -1,3 +1,4 @@
+import os
 from contextlib import AsyncExitStack
 from pathlib import Path
 
@@ -11,6 +12,8 @@ from tests.support.stacks import steady_platform
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+collect_ignore = [] if os.environ.get("CITUS") else ["citus"]
 
 # These go first, so that no worker is left to finish a long one alone.
 LONG_GROUPS = ("shared_stacks", "browser", "deploy", "integration", "faults", "release")
@@ -55,8 +58,8 @@ async def stack(servers):
 
 @pytest.fixture(scope="session")
 async def cramped(servers):
-    """Two replicas of each service, with two Redis partitions and a cache of two games."""
-    async with steady_platform(servers, redis_partitions=2, cached_games=2) as running:
+    """Two replicas of each service, with two Redis partitions, a cache of two games, and logs packed at once."""
+    async with steady_platform(servers, redis_partitions=2, cached_games=2, pack_seconds=3) as running:
         yield running
 
 

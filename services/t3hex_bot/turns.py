@@ -17,9 +17,11 @@ from t3hex_bot.fair_queue import Asker
 from t3hex_bot.thinker import Thinker
 from t3hex_runtime.errors import Outage
 from t3hex_runtime.loops import log_failure
+from t3hex_runtime.messaging.bus import Partition
+from t3hex_runtime.messaging.catching_up import games_in_play
 from t3hex_runtime.messaging.event_streams import zen_to_move
 from t3hex_runtime.play.router import Router
-from t3hex_runtime.rpc.peers import Peer, live_games
+from t3hex_runtime.rpc.peers import Peer
 from t3hex_runtime.telemetry import tracing
 from t3hex_runtime.telemetry.logs import subject
 
@@ -43,10 +45,10 @@ class Turns:
             *(self._turn(event, level) for event in events if (level := zen_to_move(event.game)))
         )
 
-    async def catch_up(self) -> None:
+    async def catch_up(self, partition: Partition) -> None:
         """Queues the turns and does not wait for them, or one address's backlog would delay the next catch-up."""
         for level in Zen:
-            async for page in live_games(self._game, level.player_id):
+            async for page in games_in_play(self._game, partition, level.player_id):
                 for game in filter(zen_to_move, page):
                     if (game.game_id, game.next_ply) not in self._in_flight:
                         self._turn(PublishedEvent(game=game), level).add_done_callback(self._retry_if_failed)

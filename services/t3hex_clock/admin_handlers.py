@@ -1,15 +1,23 @@
 """ClockAdminService."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from t3hex.v1 import clock_admin_pb2 as pb
 from t3hex_clock.store import Store
 from t3hex_clock.timekeeper import Timekeeper
 from t3hex_runtime.auth.callers import Caller
+from t3hex_runtime.messaging.bus import Partition
 
 
 class AdminHandlers:
-    def __init__(self, store: Store, timekeeper: Timekeeper, catch_up_soon: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        partitions: Sequence[Partition],
+        store: Store,
+        timekeeper: Timekeeper,
+        catch_up_soon: Callable[[], None],
+    ) -> None:
+        self._partitions = partitions
         self._store = store
         self._timekeeper = timekeeper
         self._catch_up_soon = catch_up_soon
@@ -18,8 +26,9 @@ class AdminHandlers:
         self, request: pb.RebuildDeadlinesRequest, caller: Caller
     ) -> pb.RebuildDeadlinesResponse:
         try:
-            await self._store.drop_all()
-            await self._timekeeper.catch_up()
+            for partition in self._partitions:
+                await self._store.drop(partition)
+                await self._timekeeper.catch_up(partition)
         except BaseException:
             self._catch_up_soon()  # The deadlines must come back even if this call does not last.
             raise

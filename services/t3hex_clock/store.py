@@ -78,10 +78,9 @@ class Store:
         with redis_outages():
             return sum([await self._redis.zcount(key, "-inf", due_by) for key in keys])
 
-    async def drop_all(self) -> None:
+    async def drop(self, partition: Partition) -> None:
         with redis_outages():
-            for partition in self._bus.partitions:
-                await self._redis.unlink(*_keys(partition))
+            await self._redis.unlink(*_keys(partition))
 
 
 def _keys(partition: Partition) -> list[str]:

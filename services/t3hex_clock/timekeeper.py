@@ -1,8 +1,9 @@
 """Follows the deadlines, and tells `game` of each one that passes. Only `game` decides."""
 
 import asyncio
+import random
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import AsyncGenerator, Iterable, Sequence
 from contextlib import suppress
 from operator import attrgetter
 
@@ -19,9 +20,10 @@ from t3hex_clock.readings import clock_of, run_to
 from t3hex_clock.store import Store
 from t3hex_runtime.errors import Outage
 from t3hex_runtime.loops import forever, log_failure, wait_and_clear
-from t3hex_runtime.messaging.bus import Partition
+from t3hex_runtime.messaging.bus import Bus, Partition
+from t3hex_runtime.messaging.catching_up import games_in_play, once
 from t3hex_runtime.play.router import Router
-from t3hex_runtime.rpc.peers import Peer, get_game, live_games
+from t3hex_runtime.rpc.peers import Peer, get_game
 from t3hex_runtime.telemetry.metrics import Measure
 
 _POLL_SECONDS = 0.1
@@ -43,7 +45,8 @@ _LATENESS = Histogram(
 
 
 class Timekeeper:
-    def __init__(self, store: Store, game: Peer, router: Router) -> None:
+    def __init__(self, bus: Bus, store: Store, game: Peer, router: Router) -> None:
+        self._bus = bus
         self._store = store
         self._game = game
         self._router = router
@@ -60,9 +63,8 @@ class Timekeeper:
                 await self._claim(game.game_id)
         await self._set(latest.values())
 
-    async def catch_up(self) -> None:
-        async for games in live_games(self._game):
-            await self._set(games)
+    async def catch_up(self, partition: Partition) -> None:
+        await once(self._bus, partition, "clock:catch-up", self._relist(partition))
 
     async def settle_outages(self) -> None:
         """After each outage, has every game given its time back at once, so that the clocks show it.
@@ -76,14 +78,9 @@ class Timekeeper:
             nonlocal settled
             await self._until_not_overloaded()
             if (outage_end := self._router.outage_end) > settled:
-                await self._store.drop_all()
-                pages = []
-                async for games in live_games(self._game):
-                    await self._set(games)
-                    pages.append([game.game_id for game in games])
-                for game_ids in pages:
-                    await self._until_not_overloaded()
-                    await asyncio.gather(*map(self._claim, game_ids))
+                # Each replica takes the partitions in its own order, so that they share the work.
+                for partition in random.sample(self._bus.partitions, len(self._bus.partitions)):
+                    await once(self._bus, partition, "clock:settle", self._settle(partition))
                 settled = outage_end
             await wait_and_clear(self._router.outage_ended)
 
@@ -115,6 +112,23 @@ class Timekeeper:
                 await wait_and_clear(self._near[partition], wait / 1000)
 
         await forever(claim_due)
+
+    async def _relist(self, partition: Partition) -> AsyncGenerator[None]:
+        async for games in games_in_play(self._game, partition):
+            await self._set(games)
+            yield
+
+    async def _settle(self, partition: Partition) -> AsyncGenerator[None]:
+        await self._store.drop(partition)
+        pages = []
+        async for games in games_in_play(self._game, partition):
+            await self._set(games)
+            pages.append([game.game_id for game in games])
+            yield
+        for game_ids in pages:
+            await self._until_not_overloaded()
+            await asyncio.gather(*map(self._claim, game_ids))
+            yield
 
     async def _until_not_overloaded(self) -> None:
         """Overload can itself cause an outage, which settling every game would prolong. A move settles its own."""

@@ -23,11 +23,11 @@ async def wire(settings: Settings, host: Host) -> None:
     store = Store(bus)
     game = Peer("game", host.channel(settings.game_address), settings.credential)
     router = host.router(settings.game_address)
-    timekeeper = Timekeeper(store, game, router)
+    timekeeper = Timekeeper(bus, store, game, router)
     consumer = host.consume(bus, event_streams.TURNS, timekeeper, pause=0.2)
     host.admit_players(settings)
     host.offer(clock_pb2, Handlers(timekeeper, router.clock.now))
-    host.offer(clock_admin_pb2, AdminHandlers(store, timekeeper, consumer.catch_up_soon))
+    host.offer(clock_admin_pb2, AdminHandlers(bus.partitions, store, timekeeper, consumer.catch_up_soon))
     host.gauges.add(timekeeper.measure)
     host.run(timekeeper.settle_outages, *(partial(timekeeper.run, partition) for partition in bus.partitions))
 

@@ -1,6 +1,11 @@
-"""The seeks whose callers wait on this replica: renews their leases, pairs them, and reports each result."""
+"""The seeks whose callers wait on this replica: renews their leases, pairs their pools, and reports each result.
+
+One replica at a time pairs a pool, so the work does not grow with the number of replicas.
+"""
 
 import asyncio
+import secrets
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -27,13 +32,18 @@ class Lobby:
         self._router = router
         self._store = store
         self._callers: dict[str, set[asyncio.Future[Seek]]] = {}
+        self._name = secrets.token_hex(8)
+        self._pools: Counter[str] = Counter()
+        self._held: list[str] = []
         self._gone: set[str] = set()
         self._wake = asyncio.Event()
 
     @contextmanager
-    def waiting(self, seek_id: str) -> Iterator[asyncio.Future[Seek]]:
+    def waiting(self, seek: Seek) -> Iterator[asyncio.Future[Seek]]:
         """Keeps the seek's lease renewed while the block lasts. The future gets the seek once it is settled."""
         settled: asyncio.Future[Seek] = asyncio.get_running_loop().create_future()
+        seek_id, pools = seek.seek_id, Counter(seek.pools if seek.code is None else ())
+        self._pools += pools
         callers = self._callers.setdefault(seek_id, set())
         callers.add(settled)
         self._wake.set()
@@ -43,6 +53,7 @@ class Lobby:
             if not settled.cancel() and not settled.cancelled():
                 settled.exception()  # Or asyncio would log a refusal that its caller had left before reading.
             callers.remove(settled)
+            self._pools -= pools
             if not callers:
                 del self._callers[seek_id]
                 self._gone.add(seek_id)
@@ -66,18 +77,21 @@ class Lobby:
             self._end_all(refusal)
         gone, self._gone = self._gone, set()
         await self._store.renew_leases(self._callers, gone)
+        # Don't match while `game` is down or overloaded: a player might leave before the game could start.
+        wanted = list(self._pools) if self._router.ready and not self._router.overloaded() else []
+        if wanted or self._held:
+            self._held = await self._store.hold_pools(self._name, wanted)
+        if self._held:
+            await self._match()
         if not self._callers:
             return
-        # Don't match while `game` is down or overloaded: a player might leave before the game could start.
-        if self._router.ready and not self._router.overloaded():
-            await self._match()
         for seek in await self._store.settled(self._callers):
             for settled in self._callers.get(seek.seek_id, ()):
                 if not settled.done():
                     settled.set_result(seek)
 
     async def _match(self) -> None:
-        if len(seeks := await self._store.pairable()) < 2:
+        if len(seeks := await self._store.pairable(self._held)) < 2:
             return
         trials = await self._seats.on_trial() if self._conduct.minds_no_shows else None
         pairs = pair_up(seeks, max(seek.seen_time for seek in seeks), trials)

@@ -100,7 +100,7 @@ class Matchmaker:
         if seek.state == "waiting":
             if seek.open_to_pools:
                 await self._conduct.require_may_seek(seek)
-            with self._lobby.waiting(seek.seek_id) as settled:
+            with self._lobby.waiting(seek) as settled:
                 await self._store.renew_leases([seek.seek_id], gone=())
                 yield SeekStatus(waiting=Waiting(seek_id=seek.seek_id, code=seek.code or ""))
                 seek = await settled

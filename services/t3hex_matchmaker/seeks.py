@@ -1,5 +1,6 @@
 """A seek, and the pools that it waits in."""
 
+from collections.abc import Collection
 from typing import Literal, NamedTuple
 
 from t3hex.catalogue import PUBLISHED
@@ -53,6 +54,12 @@ class Seek(NamedTuple):
         rated = self.open_to_pools and is_rated(self.match_pool) and not self.unrated_reason
         players = self.player_id, self.opponent_id
         return Match(self.match_id, self.match_pool, *players, rated, self.unrated_reason, self.rematch_of)
+
+    def only_in(self, pools: Collection[str]) -> "Seek":
+        ratings = {
+            pool: rating for pool, rating in zip(self.pools, self.ratings, strict=True) if pool in pools
+        }
+        return self._replace(pools=list(ratings), ratings=list(ratings.values()))
 
     def asks_the_same(self, other: "Seek") -> bool:
         same_kind = (self.rematch_of, self.open_to_pools) == (other.rematch_of, other.open_to_pools)

@@ -29,8 +29,21 @@ _INSERT = f"""
 INSERT INTO matchmaker.seeks (seek_id, player_id, pools, ratings, code, rematch_of, address, invitee_id)
 VALUES ($1, $2, $3, $4, $5, $6, $7, nullif($8, '')) RETURNING {_SEEK}
 """
+_HOLD_POOLS = """
+WITH let_go AS (
+    DELETE FROM matchmaker.pairers WHERE pool IN (
+        SELECT pool FROM matchmaker.pairers
+        WHERE pool <> ALL($2) AND (replica = $1 OR seen_time < now() - interval '1 hour') FOR UPDATE SKIP LOCKED
+    )
+)
+INSERT INTO matchmaker.pairers SELECT pool, $1 FROM unnest($2::text[]) AS pool ORDER BY pool
+ON CONFLICT (pool) DO UPDATE SET replica = $1, seen_time = now()
+WHERE pairers.replica = $1 OR pairers.seen_time < now() - interval '1 second'
+RETURNING pool
+"""
 _PAIRABLE = f"""
-SELECT {_SEEK}, {NEWCOMER.format("seeks.player_id")} FROM matchmaker.seeks WHERE {_LEASED} AND code IS NULL
+SELECT {_SEEK}, {NEWCOMER.format("seeks.player_id")} FROM matchmaker.seeks
+WHERE {_LEASED} AND code IS NULL AND pools && $1
 """
 _RENEW_LEASES = """
 UPDATE matchmaker.seeks SET seen_time = CASE WHEN seek_id = ANY($1) THEN now() END
@@ -122,8 +135,12 @@ class Store:
     async def renew_leases(self, present: Collection[str], gone: Collection[str]) -> None:
         await self._database.rows(_RENEW_LEASES, list(present), list(gone))
 
-    async def pairable(self) -> list[Seek]:
-        return [Seek(*row) for row in await self._database.rows(_PAIRABLE)]
+    async def hold_pools(self, replica: str, pools: Collection[str]) -> list[str]:
+        """Takes or keeps those of the pools that no other replica holds, and lets go of any others."""
+        return [row[0] for row in await self._database.rows(_HOLD_POOLS, replica, list(pools))]
+
+    async def pairable(self, pools: Collection[str]) -> list[Seek]:
+        return [Seek(*row).only_in(pools) for row in await self._database.rows(_PAIRABLE, list(pools))]
 
     async def match(self, pairs: Sequence[Pair], records: Mapping[str, Record]) -> None:
         """Marks the pairs as matched, and settles whether each is rated. Both seeks of a pair change, or neither."""

@@ -39,7 +39,7 @@ class AdminHandlers:
     ) -> pb.CatchUpRatingsResponse:
         try:
             async with asyncio.timeout(_CATCH_UP_SECONDS):
-                await self._scorer.catch_up()
+                await self._scorer.catch_up_everywhere()
         except TimeoutError:
             return pb.CatchUpRatingsResponse(caught_up=False)
         return pb.CatchUpRatingsResponse(caught_up=True)

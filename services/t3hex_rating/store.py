@@ -1,6 +1,6 @@
 """The rating service's queries."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from typing import NamedTuple
 
 from asyncpg import Record
@@ -9,11 +9,17 @@ from t3hex.rules.rating import START
 from t3hex.times import timestamp
 from t3hex.v1 import rating_pb2 as pb
 from t3hex.v1.rating_admin_pb2 import PlayerRating
+from t3hex_runtime.messaging.bus import Partition
 from t3hex_runtime.postgres.database import Database
 from t3hex_runtime.rpc.paging import Page
 
 NEXT_VERSION = "UPDATE rating.progress SET version = version + 1"
 
+_LOCK_CURSOR = """
+INSERT INTO rating.cursors VALUES ($1, $2)
+ON CONFLICT (partitions, partition) DO UPDATE SET cursor = cursors.cursor RETURNING cursor
+"""
+_MOVE_CURSOR = "UPDATE rating.cursors SET cursor = $3 WHERE (partitions, partition) = ($1, $2)"
 _RECORD = f"""
 WITH counted AS (
     INSERT INTO rating.changes
@@ -91,23 +97,32 @@ class Void(NamedTuple):
     reason: str
 
 
+class Counted(NamedTuple):
+    changes: Sequence[Change]
+    voids: Sequence[Void]
+    cursor: str
+
+
 class Store:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def cursor(self) -> str:
-        return str(await self._database.value("SELECT cursor FROM rating.progress"))
+    async def count_next(self, partition: Partition, read: Callable[[str], Awaitable[Counted]]) -> bool:
+        """Stores what `read` finds after the partition's cursor, and returns whether that moved.
 
-    async def record(
-        self, changes: Sequence[Change], voids: Sequence[Void], *, read_from: str, read_to: str
-    ) -> None:
-        """Stores the changes and advances the cursor, unless another replica has moved it since it was read."""
-        advance = f"{NEXT_VERSION}, cursor = $2 WHERE cursor = $1 RETURNING true"
+        Other replicas wait for the cursor meanwhile, so no page is read twice.
+        """
         async with self._database.transaction() as connection:
-            if await connection.fetchval(advance, read_from, read_to):
-                for statement, rows in ((_RECORD, changes), (_VOID, voids)):
-                    if rows:
-                        await connection.execute(statement, *zip(*rows, strict=True))
+            cursor = await connection.fetchval(_LOCK_CURSOR, partition.of, partition.number)
+            changes, voids, reached = await read(cursor)
+            if reached != cursor:
+                await connection.execute(_MOVE_CURSOR, partition.of, partition.number, reached)
+            if changes or voids:
+                await connection.execute(NEXT_VERSION)
+            for statement, rows in ((_RECORD, changes), (_VOID, voids)):
+                if rows:
+                    await connection.execute(statement, *zip(*rows, strict=True))
+        return bool(reached != cursor)
 
     async def ratings(self, player_id: str) -> dict[int, pb.Rating]:
         rows = await self._database.rows("SELECT * FROM rating.ratings WHERE player_id = $1", player_id)
@@ -136,7 +151,8 @@ class Store:
 
     async def drop_all(self) -> None:
         async with self._database.transaction() as connection:
-            await connection.execute(f"{NEXT_VERSION}, oldest_version = version + 1, cursor = ''")
+            await connection.execute("TRUNCATE rating.cursors")
+            await connection.execute(f"{NEXT_VERSION}, oldest_version = version + 1")
             await connection.execute(
                 "TRUNCATE rating.ratings, rating.past_ratings, rating.changes, rating.holders"
             )

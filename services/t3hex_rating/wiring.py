@@ -26,13 +26,15 @@ class Settings(PlayerFacingSettings, PostgresSettings, RedisSettings, GameCaller
 async def wire(settings: Settings, host: Host) -> None:
     database = await host.database(settings)
     store, leaderboard = Store(database), Leaderboard(database)
-    scorer = Scorer(store, Peer("game", host.channel(settings.game_address), settings.credential))
-    consumer = host.consume(await host.bus(settings, vital=False), event_streams.RESULTS, scorer)
+    game = Peer("game", host.channel(settings.game_address), settings.credential)
+    bus = await host.bus(settings, vital=False)
+    scorer = Scorer(store, game, bus, settings.postgres_connections // 2)
+    consumer = host.consume(bus, event_streams.RESULTS, scorer)
     host.admit_players(settings, on_shut_out=leaderboard.set_shut_out)
     host.offer(rating_pb2, Handlers(store, leaderboard, settings.catalogue.rated_sizes))
     host.offer(rating_admin_pb2, AdminHandlers(store, scorer, consumer.catch_up_soon))
     host.run(
-        partial(forever, scorer.catch_up, pause=_POLL_SECONDS),
+        partial(forever, scorer.catch_up_everywhere, pause=_POLL_SECONDS),
         partial(forever, leaderboard.forget_old_versions, pause=60),
     )
 

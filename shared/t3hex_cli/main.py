@@ -63,6 +63,7 @@ _MODULES = {
     "secrets": "operators.secrets",
     "restore": "operators.restore",
     "rebuild": "operators.rebuild",
+    "shard": "operators.shard",
 }
 _KNOWN_ELSEWHERE_AS = {
     "help": "--help",

@@ -5,6 +5,7 @@ import os
 import signal
 import time
 from contextlib import suppress
+from urllib.parse import urlsplit
 
 from t3hex.client.rpc.transport import split_address
 from t3hex_cli.launcher.ports import HOST
@@ -13,6 +14,7 @@ from t3hex_runtime.errors import StartError
 from tests.faults import hogs
 from tests.faults.players import LAST_MOMENT_SECONDS
 from tests.faults.world import MOVE_SECONDS, TOKEN_SECONDS, events_in, sql
+from tests.support.citus import distribute
 
 
 def some_replicas(world, rng):
@@ -61,7 +63,8 @@ async def freeze(world, rng):
 
 
 async def flush_redis(world, rng):
-    await world.stack.bus.redis.connection_pool.disconnect()
+    if not world.workers:
+        await world.stack.bus.redis.connection_pool.disconnect()
     await world.stack.bus.redis.flushall()
 
 
@@ -97,6 +100,23 @@ async def promote_lagging_standby(world, rng):
         await asyncio.sleep(rng.uniform(0.5, 1.5))
         world.lossy_failover = world.postgres, await events_in(world, standby)
     return await promote_standby(world, rng)
+
+
+async def kill_worker(world, rng, seconds=None):
+    worker = rng.choice(world.workers[:2])
+    await worker.kill()
+    await asyncio.sleep(seconds or rng.uniform(0, 2))
+    await worker.start()
+
+
+async def freeze_worker(world, rng):
+    with rng.choice(world.workers[:2]).frozen():
+        await asyncio.sleep(rng.uniform(3, 7))
+
+
+async def add_worker(world, rng):
+    direct = urlsplit(world.postgres.url)._replace(path=urlsplit(world.stack.postgres_url).path).geturl()
+    return f"for {sorted((await distribute(direct, world.workers)).values())} shards"
 
 
 async def cut(world, rng):
@@ -148,6 +168,10 @@ async def game_outage(world, rng):
 
 async def postgres_outage(world, rng):
     await kill_postgres(world, rng, MOVE_SECONDS + 0.5)
+
+
+async def worker_outage(world, rng):
+    await kill_worker(world, rng, MOVE_SECONDS + 0.5)
 
 
 async def gateway_outage(world, rng):
@@ -233,12 +257,13 @@ _BRIEF = [
     half_sent_requests,
     zen_flood,
 ]
-FAULTS = {fault.__name__: fault for fault in (*OUTAGES, *STALLS, *_BRIEF, kill_tournament)}
+_OF_WORKERS = [worker_outage, kill_worker, freeze_worker, add_worker]
+FAULTS = {fault.__name__: fault for fault in (*OUTAGES, *STALLS, *_BRIEF, *_OF_WORKERS, kill_tournament)}
 
 
 def schedule(rng, seed, count):
-    """Any 18 seeds in a row have each outage with each stall."""
+    """Any 18 seeds in a row have each outage with each stall. On Citus, every seed has each fault of a worker too."""
     outage, stall = OUTAGES[seed % len(OUTAGES)], STALLS[seed // len(OUTAGES) % len(STALLS)]
-    faults = [outage, *rng.sample(_BRIEF, count - 2)]
+    faults = [outage, *rng.sample(_BRIEF, count - 2), *(_OF_WORKERS if os.environ.get("CITUS") else ())]
     rng.shuffle(faults)
     return [stall, *faults]  # First, since time given back for another fault would move the deadlines.

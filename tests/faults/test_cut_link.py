@@ -78,6 +78,6 @@ async def test_a_redis_cluster_whose_nodes_all_have_new_addresses_is_found_again
 
     async with wire_to(0) as name, aclosing(Bus(f"redis://127.0.0.1:{name.port}", cluster=True)) as bus:
         for _ in range(2):
-            async with redis_cluster(tmp_path) as url:
+            async with redis_cluster(tmp_path) as (url, _):
                 name.target_port = urlsplit(url).port
                 await eventually(answers)

@@ -1,11 +1,14 @@
-"""What the faults are done to: two replicas of each service, Redis, and PostgreSQL with a synchronous standby."""
+"""What the faults are done to: two replicas of each service, Redis, and PostgreSQL with a synchronous standby.
+
+With CITUS in the environment, PostgreSQL is a coordinator and its workers instead, and Redis is a cluster.
+"""
 
 import asyncio
 import os
 import subprocess
 import sys
 import tempfile
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, closing
 from pathlib import Path
 from types import SimpleNamespace
 from urllib.parse import urlsplit
@@ -15,8 +18,13 @@ import asyncpg
 from t3hex_cli.launcher.embedded.postgres import Postgres
 from t3hex_cli.launcher.embedded.redis_server import Redis
 from t3hex_cli.launcher.ports import free_port
+from t3hex_game.storage.shards import Shards
+from t3hex_game.storage.store import Store
+from t3hex_runtime.postgres.database import Database
 from tests.faults.wires import wire_to
-from tests.support.servers import Servers
+from tests.support.citus import citus_nodes
+from tests.support.cluster import redis_cluster
+from tests.support.servers import Servers, docker_answers
 from tests.support.stacks import PLANTED, eventually, platform
 
 MOVE_SECONDS = 12
@@ -34,7 +42,10 @@ async def sql(postgres, query):
 async def events_in(world, postgres):
     """Each stored event's bytes, by its hash."""
     url = urlsplit(postgres.url)._replace(path=urlsplit(world.stack.postgres_url).path).geturl()
-    return dict(await sql(SimpleNamespace(url=url), "SELECT hash, event FROM game.events"))
+    with closing(Database(await asyncpg.create_pool(url, min_size=1))) as database:  # It may be read-only.
+        game_ids = await database.value("SELECT array(SELECT DISTINCT game_id FROM game.events)")
+        logs = await Store(database, Shards()).entries(game_ids)
+    return {entry.hash: entry.event for entries in logs.values() for entry in entries}
 
 
 async def lost_events(world):
@@ -73,15 +84,22 @@ async def world(planted_fault=None, *, proxied=False):
     """With `proxied`, the wires to the first gateway are the platform's public addresses."""
     async with AsyncExitStack() as held:
         folder = Path(held.enter_context(tempfile.TemporaryDirectory(prefix="t3hex-chaos-")))
-        postgres, standby = await primary_and_standby(held, folder)
-        redis = Redis(folder, say=print)
-        held.push_async_callback(redis.stop)
-        await redis.start()
-        wires = {
-            name: await held.enter_async_context(wire_to(server.port))
-            for name, server in (("postgres", postgres), ("redis", redis))
-        }
-        servers = Servers(wires["postgres"].in_place_of(postgres.url), wires["redis"].in_place_of(redis.url))
+        if os.environ.get("CITUS"):
+            citus = await citus_nodes(held, folder, 4, in_containers=await asyncio.to_thread(docker_answers))
+            postgres, standby, redis = citus[0], None, await held.enter_async_context(redis_cluster(folder))
+        else:
+            citus, (postgres, standby), redis = (
+                [],
+                await primary_and_standby(held, folder),
+                Redis(folder, say=print),
+            )
+            held.push_async_callback(redis.stop)
+            await redis.start()
+        wires = {"postgres": await held.enter_async_context(wire_to(postgres.port))}
+        if not citus:  # A cluster's clients find its nodes themselves.
+            wires["redis"] = await held.enter_async_context(wire_to(redis.port))
+        redis_url = redis.url if citus else wires["redis"].in_place_of(redis.url)
+        servers = Servers(wires["postgres"].in_place_of(postgres.url), redis_url, bool(citus), tuple(citus))
         env = (
             {"PYTHONPATH": os.pathsep.join([str(PLANTED), *sys.path]), "PLANTED_FAULT": planted_fault}
             if planted_fault
@@ -101,6 +119,7 @@ async def world(planted_fault=None, *, proxied=False):
                 token_seconds=TOKEN_SECONDS,
                 no_show_seconds=2,
                 zen_seconds=0.01,
+                pack_seconds=10,
                 postgres_connections=8,
                 env=env,
                 expect_faults=bool(env),
@@ -117,6 +136,7 @@ async def world(planted_fault=None, *, proxied=False):
             stack=stack,
             postgres=postgres,
             standby=standby,
+            workers=citus[1:],
             lossy_failover=None,
             redis=redis,
             wires=wires,

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from typing import NamedTuple
 
 import redis.asyncio
 
@@ -38,11 +39,25 @@ async def start_redis(held, folder, port, answers, *options):
 
     await child.start(ready)
     held.push_async_callback(child.stop)
+    return child, ready
+
+
+class Cluster(NamedTuple):
+    url: str
+    nodes: list
+
+    async def kill(self):
+        """Kills one node, which comes back empty."""
+        await self.nodes[1][0].kill()
+
+    async def start(self):
+        child, ready = self.nodes[1]
+        await child.start(ready)
 
 
 @asynccontextmanager
 async def redis_cluster(folder):
-    """Yields the URL of one node."""
+    children = []
     ports = [(free_port(), free_port()) for _ in range(_NODES)]
     async with AsyncExitStack() as held:
         nodes = [
@@ -58,7 +73,7 @@ async def redis_cluster(folder):
                 "--cluster-config-file",
                 f"nodes-{port}.conf",
             )
-            await start_redis(held, folder, port, node.ping, "--port", port, *options)
+            children.append(await start_redis(held, folder, port, node.ping, "--port", port, *options))
             await node.execute_command(
                 "CLUSTER", "ADDSLOTSRANGE", index * _SLOTS // _NODES, (index + 1) * _SLOTS // _NODES - 1
             )
@@ -67,4 +82,4 @@ async def redis_cluster(folder):
             for node in nodes:
                 while b"cluster_state:ok" not in await node.execute_command("CLUSTER", "INFO"):  # noqa: ASYNC110
                     await asyncio.sleep(0.1)
-        yield f"redis://{HOST}:{ports[0][0]}"
+        yield Cluster(f"redis://{HOST}:{ports[0][0]}", children)

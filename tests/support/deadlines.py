@@ -6,6 +6,7 @@ from uuid import uuid4
 
 from t3hex.ids import derive_id
 from t3hex.log.entries import NO_HASH
+from t3hex_game.storage.shards import Shards
 from t3hex_game.storage.store import Append, Store
 from t3hex_runtime.postgres.database import Database
 from tests.support.calls import player_id
@@ -26,7 +27,7 @@ async def stored_game(stack, players, moves, *, move_limit, age=0, **terms):
         database, previous_hash = pool.held(), NO_HASH
         await database.rows("BEGIN")
         for step in game.log.steps:
-            assert await Store(database).append([Append(step, previous_hash)])
+            assert await Store(database, Shards()).append([Append(step, previous_hash)])
             previous_hash = step.entries[-1].hash
         await database.rows("COMMIT")
     return game.log.game_id, game.state.deadline(game.state.to_move)

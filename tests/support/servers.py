@@ -15,6 +15,7 @@ from testcontainers.core.docker_client import get_docker_host
 
 from t3hex_cli.launcher.embedded.postgres import Postgres
 from t3hex_cli.launcher.embedded.redis_server import Redis
+from tests.support.citus import citus_nodes
 from tests.support.cluster import redis_cluster
 from tests.support.pooler import pooler
 
@@ -25,19 +26,27 @@ class Servers:
     """A superuser's, so that a test can create a database of its own."""
     redis_url: str
     redis_cluster: bool = False
+    citus: tuple = ()
+    """The coordinator, two workers and a spare, if each stack's database is to be distributed."""
 
 
 @asynccontextmanager
 async def servers() -> AsyncIterator[Servers]:
-    """In the environment, REDIS_CLUSTER makes Redis a cluster of three nodes, and PGBOUNCER adds a pooler."""
-    start = _in_containers if await asyncio.to_thread(_docker_answers) else _embedded
+    """In the environment, REDIS_CLUSTER makes Redis a cluster of three nodes, and PGBOUNCER adds a pooler.
+
+    CITUS makes clusters of both.
+    """
+    in_containers = await asyncio.to_thread(docker_answers)
     async with AsyncExitStack() as held:
-        running = await start(held)
-        if os.environ.get("REDIS_CLUSTER"):
-            folder = Path(held.enter_context(tempfile.TemporaryDirectory(prefix="t3hex-cluster-")))
-            running = Servers(
-                running.postgres_url, await held.enter_async_context(redis_cluster(folder)), True
-            )
+        folder = Path(held.enter_context(tempfile.TemporaryDirectory(prefix="t3hex-cluster-")))
+        if os.environ.get("CITUS"):
+            nodes = await citus_nodes(held, folder, 4, in_containers=in_containers)
+            running = Servers(nodes[0].url, "", citus=tuple(nodes))
+        else:
+            running = await (_in_containers if in_containers else _embedded)(held)
+        if os.environ.get("REDIS_CLUSTER") or running.citus:
+            cluster = await held.enter_async_context(redis_cluster(folder))
+            running = replace(running, redis_url=cluster.url, redis_cluster=True)
         if os.environ.get("PGBOUNCER"):
             running = replace(
                 running, postgres_url=await held.enter_async_context(pooler(running.postgres_url))
@@ -45,7 +54,7 @@ async def servers() -> AsyncIterator[Servers]:
         yield running
 
 
-def _docker_answers() -> bool:
+def docker_answers() -> bool:
     try:
         # testcontainers' own settings can name an engine that the environment doesn't.
         host = get_docker_host()

@@ -19,6 +19,7 @@ from t3hex_clock.store import DEADLINES
 from t3hex_runtime.messaging.bus import Bus
 from t3hex_runtime.rpc.peers import is_serving
 from t3hex_runtime.rpc.server import EVERYTHING
+from tests.support.citus import distribute, until_every_replica_has_its_lanes
 from tests.support.sql import execute
 
 PLANTED = Path(__file__).parents[1] / "faults" / "planted"
@@ -201,6 +202,16 @@ async def new_database(servers):
 
 
 @asynccontextmanager
+async def _dropped_from(nodes, postgres_url):
+    """On Citus, each database keeps a process and some connections on every node."""
+    try:
+        yield
+    finally:
+        for node in nodes:
+            await execute(node.url, f"DROP DATABASE IF EXISTS {urlsplit(postgres_url).path[1:]} WITH (FORCE)")
+
+
+@asynccontextmanager
 async def platform(
     servers, *, replicas=2, full=False, folder=None, env=None, expect_faults=False, public=None, **settings
 ):
@@ -209,8 +220,9 @@ async def platform(
     A setting of None is left unset, so that the stack starts a server of its own. Unless it is `full`, the stack
     has only one `tournament`.
     """
+    own_database = await new_database(servers)
     settings = {
-        "postgres_url": await new_database(servers),
+        "postgres_url": own_database,
         "postgres_connections": 4,
         "redis_url": servers.redis_url,
         "redis_cluster": servers.redis_cluster and "redis_url" not in settings,
@@ -233,8 +245,12 @@ async def platform(
         folder = folder or Path(scratch)
         stack = Platform(folder, public=public, replicas=replicas, settings=env, say=print)
         stack.full = full
-        async with stack:
+        async with _dropped_from(servers.citus, own_database), stack:
             stack.postgres_url = settings["postgres_url"] or stack.postgres.url
+            if servers.citus and stack.postgres_url == own_database:
+                direct = urlsplit(servers.citus[0].url)._replace(path=urlsplit(own_database).path).geturl()
+                await distribute(direct, servers.citus[1:3])
+                await until_every_replica_has_its_lanes(stack)
             layout = {name: settings[f"redis_{name}"] for name in ("cluster", "prefix", "partitions")}
             async with aclosing(Bus(settings["redis_url"] or stack.redis.url, **layout)) as stack.bus:
                 yield stack

@@ -12,7 +12,7 @@ from t3hex.v1 import game_admin_pb2 as pb
 from t3hex.v1.events_pb2 import Seal
 from t3hex.v1.game_pb2 import GAME_STATUS_ABORTED, Game
 from t3hex_game.api.reasons import checked_reason
-from t3hex_game.commands.referee import Referee
+from t3hex_game.commands.lanes import Lanes
 from t3hex_game.commands.voider import Voider
 from t3hex_game.ledger.sequencer import Sequencer
 from t3hex_game.sites.webhooks import Webhooks
@@ -25,7 +25,7 @@ from t3hex_runtime.rpc.paging import last_id_in
 class AdminHandlers:
     def __init__(
         self,
-        referee: Referee,
+        lanes: Lanes,
         archive: Archive,
         voider: Voider,
         sequencer: Sequencer,
@@ -34,7 +34,7 @@ class AdminHandlers:
         dice_keys: Keyring,
         now: Callable[[], Instant],
     ) -> None:
-        self._referee = referee
+        self._lanes = lanes
         self._archive = archive
         self._voider = voider
         self._sequencer = sequencer
@@ -45,14 +45,14 @@ class AdminHandlers:
 
     async def abort_game(self, request: pb.AbortGameRequest, caller: Caller) -> pb.AbortGameResponse:
         try:
-            step = await self._referee.carry_out(request.game_id, Abort())
+            step = await self._lanes.carry_out(request.game_id, Abort())
         except Refusal as refusal:
             unreadable = refusal.reason in (Reason.SERVER_FAULT, Reason.GAME_NOT_FOUND)
             if not (unreadable and await self._archive.abort_damaged(request.game_id)):
                 raise
             if refusal.reason == Reason.GAME_NOT_FOUND:  # Not even its first event is sound.
                 return pb.AbortGameResponse(game=Game(game_id=request.game_id, status=GAME_STATUS_ABORTED))
-            step = await self._referee.carry_out(request.game_id, Abort())
+            step = await self._lanes.carry_out(request.game_id, Abort())
         return pb.AbortGameResponse(game=game_view(step))
 
     async def void_game(self, request: pb.VoidGameRequest, caller: Caller) -> pb.VoidGameResponse:

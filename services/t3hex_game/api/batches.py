@@ -14,9 +14,9 @@ from t3hex.log.views import receipt
 from t3hex.refusals import Reason, Refusal
 from t3hex.v1 import access_pb2, batch_pb2, game_pb2
 from t3hex.v1.batch_pb2 import Command, EncodedUpdate, ExchangeRequest, ExchangeResponse
-from t3hex_game.commands.heartbeat import Heartbeat
+from t3hex_game.commands.lanes import Lanes
 from t3hex_game.commands.paths import Path, Paths
-from t3hex_game.commands.referee import Asked, Referee, Reply
+from t3hex_game.commands.referee import Asked, Reply
 from t3hex_game.delivery.json_view import json_view
 from t3hex_game.delivery.publisher import Origin
 from t3hex_game.delivery.subscriptions import Subscriptions
@@ -57,10 +57,9 @@ _METHODS = {
 class Batches:
     """What all batch streams share."""
 
-    referee: Referee
+    lanes: Lanes
     cache: GameCache
     subscriptions: Subscriptions
-    heartbeat: Heartbeat
     paths: Paths
     guard: Guard
     admission: Admission
@@ -133,7 +132,7 @@ class _BatchStream:
         self._gateway_path: Path | None = None
         self._outage_end_sent = 0
         shared.guard.on_sign_out.append(self._on_sign_out)
-        shared.heartbeat.on_commit.append(self._on_heartbeat)
+        shared.lanes.replica.on_commit.append(self._on_heartbeat)
 
     def receive(self, command: Command) -> None:
         kind, admission = command.WhichOneof("kind") or "", self._shared.admission
@@ -159,10 +158,10 @@ class _BatchStream:
 
     def take_batch(self) -> ExchangeResponse:
         batch, self._batch = self._batch or ExchangeResponse(), None
-        heartbeat = self._shared.heartbeat
-        batch.overloaded, batch.ready = self._shared.admission.overloaded(), heartbeat.is_working()
-        batch.time_ms = heartbeat.now()
-        batch.outage_end_ms = self._outage_end_sent = heartbeat.outage_end
+        lanes = self._shared.lanes
+        batch.overloaded, batch.ready = self._shared.admission.overloaded(), lanes.is_working()
+        batch.time_ms = lanes.replica.now()
+        batch.outage_end_ms = self._outage_end_sent = lanes.outage_end
         for method, count in self._successes.items():
             CALLS.labels(method, "OK").inc(count)
         self._successes.clear()
@@ -173,7 +172,7 @@ class _BatchStream:
     def close(self) -> None:
         self._closed = True
         self._shared.guard.on_sign_out.remove(self._on_sign_out)
-        self._shared.heartbeat.on_commit.remove(self._on_heartbeat)
+        self._shared.lanes.replica.on_commit.remove(self._on_heartbeat)
         if self._gateway_path is not None:
             self._gateway_path.close()
         for game_id in list(self._subscribed):
@@ -207,7 +206,7 @@ class _BatchStream:
                     self._gateway_path = self._gateway_path or Path()
                     self._shared.paths.on_heartbeat(self._gateway_path, command.heartbeat)
                     if command.after_failure:
-                        self._shared.heartbeat.note_failure()
+                        self._shared.lanes.note_failure()
                 case "count":
                     self._next_batch().answers.add(id=command.id)
                 case _:
@@ -226,7 +225,9 @@ class _BatchStream:
             self._shared.admission.address(self._peer, command.forwarded_for) if caller.player_id else ""
         )
         stalled_ms = self._shared.paths.stalled_ms(self._gateway_path)
-        self._shared.referee.submit(game_id, asked, caller, reply, Origin(address, traceparent), stalled_ms)
+        self._shared.lanes.referee_of(game_id).submit(
+            game_id, asked, caller, reply, Origin(address, traceparent), stalled_ms
+        )
 
     def _reply(
         self,
@@ -310,7 +311,7 @@ class _BatchStream:
             self._shared.admission.streams.release(caller.player_id)
 
     def _on_heartbeat(self) -> None:
-        if self._shared.heartbeat.outage_end != self._outage_end_sent:
+        if self._shared.lanes.outage_end != self._outage_end_sent:
             self._next_batch()
 
     def _on_sign_out(self, sign_in_ids: set[str]) -> None:

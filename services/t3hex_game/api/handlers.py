@@ -10,7 +10,7 @@ from t3hex_game.api.exporter import Exporter
 from t3hex_game.api.lists import Lists
 from t3hex_game.commands.starter import Starter
 from t3hex_game.keys.seal_keys import SealKeys
-from t3hex_game.storage.store import Store
+from t3hex_game.storage.game_lists import GameLists
 from t3hex_runtime.auth.callers import Caller
 from t3hex_runtime.limits.admission import Admission
 from t3hex_runtime.rpc.paging import Page
@@ -24,7 +24,7 @@ class Handlers:
         self,
         starter: Starter,
         lists: Lists,
-        store: Store,
+        game_lists: GameLists,
         keys: SealKeys,
         exporter: Exporter,
         admission: Admission,
@@ -32,7 +32,7 @@ class Handlers:
         variants: pb.ListVariantsResponse,
     ) -> None:
         self._starter = starter
-        self._store = store
+        self._game_lists = game_lists
         self._lists = lists
         self._keys = keys
         self._exporter = exporter
@@ -52,7 +52,7 @@ class Handlers:
         if request.side and request.side not in SIDES_BY_CODE:
             raise Refusal(Reason.BAD_REQUEST, f"There is no side {request.side}.")
         game_id = derive_id("zen game", caller.player_id, request_id_or_new(request.request_id))
-        if await self._store.zen_games_of(caller.player_id, other_than=game_id) >= self._most_zen_games:
+        if await self._game_lists.zen_games_of(caller.player_id, other_than=game_id) >= self._most_zen_games:
             raise Refusal(
                 Reason.TOO_MANY_GAMES,
                 f"You have {self._most_zen_games} games in play against Zen. Finish one.",

@@ -1,6 +1,6 @@
 """GameInternalService."""
 
-from t3hex.ids import checked_id, derive_id
+from t3hex.ids import checked_id, checked_player_id, derive_id
 from t3hex.refusals import Reason, Refusal
 from t3hex.rules.sides import SIDES, Side
 from t3hex.setups import Setup
@@ -13,7 +13,7 @@ from t3hex_game.commands.starter import Starter
 from t3hex_game.storage.notes import Notes
 from t3hex_game.storage.results import Results
 from t3hex_runtime.auth.callers import Caller
-from t3hex_runtime.rpc.paging import page_size
+from t3hex_runtime.rpc.paging import MAX_PAGE_SIZE, Page, page_size
 from t3hex_runtime.rpc.request_ids import request_id_or_new
 
 
@@ -53,8 +53,20 @@ class InternalHandlers:
     async def read_finished_games(
         self, request: pb.ReadFinishedGamesRequest, caller: Caller
     ) -> pb.ReadFinishedGamesResponse:
-        games, cursor = await self._results.after(request.cursor, page_size(request.page_size))
+        games, cursor = await self._results.after(
+            request.cursor, page_size(request.page_size), *_share(request.partition)
+        )
         return pb.ReadFinishedGamesResponse(games=games, cursor=cursor)
+
+    async def list_games_in_play(
+        self, request: pb.ListGamesInPlayRequest, caller: Caller
+    ) -> pb.ListGamesInPlayResponse:
+        player_id, page = (
+            request.player_id and checked_player_id(request.player_id),
+            Page.asked(MAX_PAGE_SIZE, request.page_token),
+        )
+        games, token = await self._lists.games_in_play(player_id, page, *_share(request.partition))
+        return pb.ListGamesInPlayResponse(games=games, next_page_token=token)
 
     async def list_rated_positions(
         self, request: pb.ListRatedPositionsRequest, caller: Caller
@@ -77,3 +89,7 @@ class InternalHandlers:
         return pb.ListVoidedTournamentGamesResponse(
             game_ids=[] if len(game_ids) == request.known_count else game_ids
         )
+
+
+def _share(partition: pb.RedisPartition) -> tuple[int, int]:
+    return partition.number, max(partition.count, 1)

@@ -24,14 +24,16 @@ class TournamentGames:
         """Outcomes come from the database and never from the cache, which may be ahead of it after a failover."""
         seated = [(board.top_bottom_player_id, board.left_right_player_id) for board in round.boards]
         boards = {game_id_for(round.tournament_id, round.round, players): players for players in seated}
-        endings = await self._store.endings(list(boards))
-        if missing := [game_id for game_id in boards if game_id not in endings]:
+        over = await self._store.lists.are_over(list(boards))
+        if missing := [game_id for game_id in boards if game_id not in over]:
             await self._notes.add_tournament(missing, round.tournament_id, round.round)
             setup, start = Setup.of(round.setup), self._starter.start
             await asyncio.gather(
                 *(start(each, setup, boards[each], Side.TOP_BOTTOM, rated=round.rated) for each in missing)
             )
-        return {game_id: _outcome_in(event) for game_id, event in endings.items() if event is not None}
+        ended = self._store.shards.reachable(game_id for game_id in over if over[game_id])
+        ends = await self._store.ends(ended)
+        return {game_id: _outcome_in(ends[game_id][1].event if game_id in ends else b"") for game_id in ended}
 
 
 def _outcome_in(last_event: bytes) -> Outcome:

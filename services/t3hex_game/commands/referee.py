@@ -1,7 +1,8 @@
 """The life of a move, and of every other command: queued, decided in a batch, committed, answered and published.
 
-One loop does it all, with one commit and one publication for each batch. A command leaves the loop only when its
-game's log has to be read again, or when it would end the game on time before the heartbeat allows that.
+One loop does it all for the games of one database node, with one commit and one publication for each batch. A command
+leaves the loop only when its game's log has to be read again, or when it would end the game on time before the
+heartbeat allows that.
 """
 
 import asyncio
@@ -24,18 +25,18 @@ from t3hex.rules import Side, Zen
 from t3hex.rules.sides import SIDES
 from t3hex.v1 import access_pb2
 from t3hex.v1.game_pb2 import MakeMoveRequest, ResignRequest
-from t3hex_game.commands.heartbeat import LONGEST_GAP_MS, Heartbeat, credit_for
+from t3hex_game.commands.heartbeat import Heartbeat, credit_for
 from t3hex_game.delivery.publisher import Committed, Origin, Publisher
 from t3hex_game.keys.dice_secrets import DiceSecrets
 from t3hex_game.keys.seal_keys import SealKeys
 from t3hex_game.storage.cache import CachedGame, GameCache, not_found
+from t3hex_game.storage.shards import LONGEST_GAP_MS
 from t3hex_game.storage.store import Append, Store
-from t3hex_runtime.auth.callers import ANONYMOUS, Caller
+from t3hex_runtime.auth.callers import Caller
 from t3hex_runtime.errors import Outage
 from t3hex_runtime.limits.admission import overloaded
-from t3hex_runtime.loops import Settable, wait_and_clear
+from t3hex_runtime.loops import wait_and_clear
 from t3hex_runtime.play.window import BatchWindow
-from t3hex_runtime.telemetry import tracing
 from t3hex_runtime.telemetry.logs import log
 
 Asked = MakeMoveRequest | ResignRequest | Start | ClaimTimeout | Abort
@@ -76,6 +77,7 @@ class Referee:
         store: Store,
         publisher: Publisher,
         heartbeat: Heartbeat,
+        window: BatchWindow,
         seals: SealKeys,
         dice: DiceSecrets,
     ) -> None:
@@ -90,10 +92,10 @@ class Referee:
         self._unproven: list[_Request] = []
         self._committing: list[_Draft] = []
         self._queued = asyncio.Event()
-        self._window = BatchWindow()
+        self._window = window
         self._waited = 0.0
         heartbeat.oldest_waiting = self._oldest_waiting
-        heartbeat.on_commit.append(self._retry_unproven)
+        heartbeat.on_commit = self._retry_unproven
 
     def submit(
         self, game_id: str, asked: Asked, caller: Caller, reply: Reply, origin: Origin, stalled_ms: float = 0
@@ -110,13 +112,8 @@ class Referee:
             self._queued.set()
         self._window.count(game_id)
 
-    async def carry_out(self, game_id: str, command: Start | Abort, address: str = "") -> Step:
-        """`submit`, for a handler that waits for the answer."""
-        done, origin = Settable[Step | Exception](), Origin(address, tracing.traceparent())
-        self.submit(game_id, command, ANONYMOUS, lambda _, end: done.set(end), origin)
-        if isinstance(end := await done, Exception):
-            raise end
-        return end
+    def is_idle(self) -> bool:
+        return not self._unproven and self._oldest_waiting() == math.inf
 
     def queue_seconds(self) -> float:
         """How long the latest batch's oldest command waited for its answer, or 0 while there is nothing to do."""
@@ -128,7 +125,7 @@ class Referee:
                 self._waited = 0
                 await wait_and_clear(self._queued)
             began = self._queue[0].began
-            next_turn = time.monotonic() + (window := self._window.seconds())
+            next_turn = self._window.next_turn(window := self._window.seconds())
             await self._run_batch(window)
             self._waited = time.monotonic() - began
             await asyncio.sleep(next_turn - time.monotonic() if len(self._queue) < _COMMANDS_PER_BATCH else 0)

@@ -11,7 +11,7 @@ from t3hex.setups import Setup
 from t3hex.v1.account_pb2 import BatchGetPlayersRequest
 from t3hex.v1.account_pb2_grpc import AccountServiceStub
 from t3hex.v1.game_pb2 import Game
-from t3hex_game.commands.referee import Referee
+from t3hex_game.commands.lanes import Lanes
 from t3hex_game.keys.dice_secrets import DiceSecrets
 from t3hex_game.storage.notes import Notes
 from t3hex_runtime.rpc.peers import Peer
@@ -20,11 +20,9 @@ _WITH_A_BOT = "A game with a bot account is never rated."
 
 
 class Starter:
-    def __init__(
-        self, referee: Referee, dice: DiceSecrets, move_limit: int, notes: Notes, account: Peer
-    ) -> None:
+    def __init__(self, lanes: Lanes, dice: DiceSecrets, move_limit: int, notes: Notes, account: Peer) -> None:
         self._move_limit = move_limit
-        self._referee = referee
+        self._lanes = lanes
         self._dice = dice
         self._notes = notes
         self._account = account
@@ -59,7 +57,7 @@ class Starter:
         terms = Terms(
             setup.variant, setup.size, seated, setup.bank, move_limit, rated and not with_bot, commitment
         )
-        step = await self._referee.carry_out(game_id, Start(terms), address)
+        step = await self._lanes.carry_out(game_id, Start(terms), address)
         # The referee lets a retry's move limit differ, because the server's may have changed.
         if setup.move_limit not in (None, step.state.terms.move_limit):
             raise Refusal(Reason.REQUEST_ID_REUSED, "That request id has already started a different game.")

@@ -1,4 +1,4 @@
-"""Publishes committed steps to Redis: at once, and from the outbox if that never happened."""
+"""Publishes committed steps to Redis: at once, and from the outbox if that never happened. Those are listed too."""
 
 import asyncio
 from collections import defaultdict, deque
@@ -10,7 +10,8 @@ from t3hex.log.views import encoded_view
 from t3hex.v1.game_internal_pb2 import PublishedBatch, PublishedEvent
 from t3hex.wire import field
 from t3hex_game.delivery.link import Batch, Link
-from t3hex_game.storage.store import Store, commit_key
+from t3hex_game.storage.outbox import Commit, Outbox
+from t3hex_game.storage.store import Store
 from t3hex_runtime.loops import forever, wait_and_clear
 from t3hex_runtime.messaging import event_streams
 from t3hex_runtime.messaging.bus import Bus, Partition
@@ -19,7 +20,6 @@ from t3hex_runtime.messaging.bus import Bus, Partition
 _UNSENT_COMMITS = 64
 _UNMARKED_COMMITS = 20_000
 _COMMITS_AT_ONCE = 4
-_SWEEP_EVENTS = 500
 _SWEEP_SECONDS = 1
 _MARK_SECONDS = 0.25
 
@@ -43,12 +43,13 @@ class Committed(NamedTuple):
 
 
 class Publisher:
-    def __init__(self, store: Store, bus: Bus, links: Mapping[Partition, Link]) -> None:
+    def __init__(self, store: Store, outbox: Outbox, bus: Bus, links: Mapping[Partition, Link]) -> None:
         self._store = store
+        self._outbox = outbox
         self._bus = bus
         self._links = links
         self._unsent: deque[Sequence[Committed]] = deque(maxlen=_UNSENT_COMMITS)
-        self._unmarked: deque[tuple[str, int]] = deque(maxlen=_UNMARKED_COMMITS)
+        self._unmarked: deque[Commit] = deque(maxlen=_UNMARKED_COMMITS)
         self._to_send = asyncio.Event()
         self._to_mark = asyncio.Event()
         self._pause = 0.0
@@ -71,21 +72,24 @@ class Publisher:
         await wait_and_clear(self._to_send)
         commits = [self._unsent.popleft() for _ in range(len(self._unsent))]
         await self._send((committed for commit in commits for committed in commit), own=True)
-        self._unmarked.extend(commit_key(committed.step for committed in commit) for commit in commits)
+        self._unmarked.extend(
+            self._outbox.commit_of(committed.step for committed in commit) for commit in commits
+        )
         self._to_mark.set()
         await asyncio.sleep(self._pause)
 
     async def _mark_published(self) -> None:
         await wait_and_clear(self._to_mark)
-        await self._store.mark_published([self._unmarked.popleft() for _ in range(len(self._unmarked))])
+        await self._outbox.remove([self._unmarked.popleft() for _ in range(len(self._unmarked))])
 
     async def _sweep(self) -> None:
-        while commits := await self._store.overdue_commits(_SWEEP_EVENTS):
+        while commits := await self._outbox.overdue():
             wanted = [place for last_numbers in commits.values() for place in last_numbers.items()]
             logs = {log.game_id: log for log in await self._store.logs(game_id for game_id, _ in wanted)}
             steps = [logs[game_id].step_holding(number) for game_id, number in wanted if game_id in logs]
+            await self._store.lists.add(steps)
             await self._send((Committed(step, encoded_view(step)) for step in steps), own=False)
-            await self._store.mark_published(list(commits))
+            await self._outbox.remove(commits)
 
     async def _send(self, batch: Iterable[Committed], *, own: bool) -> None:
         shares = defaultdict(list)

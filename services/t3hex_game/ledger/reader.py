@@ -12,14 +12,14 @@ from t3hex.v1.ledger_pb2 import LogBundle
 from t3hex_game.keys.seal_keys import SealKeys
 from t3hex_game.ledger.sequencer import RESTORED, Sequencer
 from t3hex_game.storage.archive import stored_logs
+from t3hex_game.storage.notes import Notes
+from t3hex_game.storage.store import Store
 from t3hex_runtime.postgres.database import Database, columns
 
 _HEAD = f"SELECT 't3hex/' || ledger_id, size, frontier, {RESTORED} FROM game.ledger_head"
 _IN_TILE = "position >= $1 AND position < $1 + $2::integer"
 _ENTRIES = f"SELECT array(SELECT entry FROM game.ledger WHERE {_IN_TILE} ORDER BY position)"
-_OF_ENTRIES = (
-    f"game_id = ANY(array(SELECT subject FROM game.ledger WHERE {_IN_TILE} AND kind IN ('{SEAL}', '{VOID}')))"
-)
+_GAMES = f"SELECT DISTINCT subject FROM game.ledger WHERE {_IN_TILE} AND kind IN ('{SEAL}', '{VOID}') ORDER BY subject"
 _TILES = r"""
 SELECT coalesce(CASE WHEN tile.level = 0 THEN (
     SELECT string_agg(sha256('\x00'::bytea || entry), '' ORDER BY position) FROM game.ledger
@@ -35,8 +35,9 @@ _SEAL = f"SELECT position, entry FROM game.ledger WHERE subject = $1 AND kind = 
 
 
 class Reader:
-    def __init__(self, database: Database, sequencer: Sequencer, seals: SealKeys) -> None:
+    def __init__(self, database: Database, store: Store, sequencer: Sequencer, seals: SealKeys) -> None:
         self._database = database
+        self._store = store
         self._sequencer = sequencer
         self._seals = seals
 
@@ -52,8 +53,8 @@ class Reader:
         if found[1] == files.ENTRIES:
             return files.write_bundle(await self._database.value(_ENTRIES, tile.start, tile.width))
         if found[1] == files.LOGS:
-            async with self._database.connection() as connection:
-                logs = await stored_logs(connection, _OF_ENTRIES, tile.start, tile.width)
+            game_ids = [row[0] for row in await self._database.rows(_GAMES, tile.start, tile.width)]
+            logs = await stored_logs(self._store, Notes(self._database), game_ids)
             return LogBundle(logs=logs).SerializeToString()
         return (await self._tiles([tile]))[tile]
 

@@ -13,11 +13,13 @@ from google.protobuf.message import DecodeError
 from t3hex.exports.voids import void_hash
 from t3hex.ledger.entries import KEY, RESTORE, SEAL, START, VOID, LedgerEntry
 from t3hex.ledger.tree import Frontier
+from t3hex.log.entries import Entry
 from t3hex.log.seals import PublicKey
 from t3hex.refusals import Reason, Refusal
 from t3hex.times import instant
 from t3hex.v1.events_pb2 import Event
 from t3hex_game.storage.notes import read_ruling
+from t3hex_game.storage.store import Store
 from t3hex_runtime.loops import forever
 from t3hex_runtime.postgres.database import Connection, Database, columns
 from t3hex_runtime.telemetry.logs import log
@@ -41,18 +43,11 @@ WITH taken AS (
     WHERE id = ANY(array(SELECT id FROM game.ledger_queue ORDER BY id LIMIT {_GAMES_AT_ONCE})) RETURNING *
 )
 SELECT game_id, queued, array(SELECT kind FROM game.ledger WHERE subject = game_id AND kind <> 'restore') AS entered,
-    first.event AS first, first.hash AS first_hash, last.event AS last, last.hash AS last_hash, last.sealed,
     (SELECT ruling FROM game.voids WHERE game_id = games.game_id)
 FROM (SELECT game_id, min(id), count(*) FROM taken GROUP BY game_id) AS games (game_id, id, queued)
-LEFT JOIN LATERAL (
-    SELECT event, hash FROM game.events WHERE game_id = games.game_id ORDER BY number LIMIT 1
-) AS first ON true
-LEFT JOIN LATERAL (
-    SELECT event, hash, key_id <> '' AS sealed FROM game.events
-    WHERE game_id = games.game_id ORDER BY number DESC LIMIT 1
-) AS last ON true
 ORDER BY id
 """
+_PUT_BACK = "INSERT INTO game.ledger_queue (game_id) SELECT unnest($1::text[])"
 _KEYS_ENTERED = f"SELECT subject FROM game.ledger WHERE kind = '{KEY}' AND subject = ANY($1)"
 _APPEND = """
 WITH entries AS (
@@ -76,8 +71,9 @@ _WAITING = Measure(
 
 
 class Sequencer:
-    def __init__(self, database: Database, keys: KeysByUse, now: Callable[[], int]) -> None:
+    def __init__(self, database: Database, store: Store, keys: KeysByUse, now: Callable[[], int]) -> None:
         self._database = database
+        self._store = store
         self._keys = keys
         self._now = now
         self._keys_entered: set[str] = set()
@@ -119,9 +115,7 @@ class Sequencer:
             keys = self._new_keys(all_again=restored or size == size_at_start)
             entries += await self._key_entries(connection, keys)
             games = await connection.fetch(_TAKE)
-            entries += [
-                entry for game in games for entry in _entries_of(game) if entry.kind not in game["entered"]
-            ]
+            entries += (read := await self._game_entries(connection, games))
             frontier, rows, hashes = Frontier(size, packed), [], []
             for entry in entries:
                 rows.append((frontier.size, entry.kind, entry.subject, data := bytes(entry)))
@@ -129,7 +123,24 @@ class Sequencer:
             head = frontier.size, frontier.packed, size_at_start
             await connection.execute(_APPEND, *columns(rows, 4), *columns(hashes, 3), *head)
         self._keys_entered |= keys.keys()
-        return sum(game["queued"] for game in games) == _GAMES_AT_ONCE, kept
+        return sum(game["queued"] for game in games) == _GAMES_AT_ONCE and (
+            bool(read) or not self._store.shards.any_down()
+        ), kept
+
+    async def _game_entries(self, connection: Connection, games: Sequence[Record]) -> list[LedgerEntry]:
+        """The games of a worker that is down go to the back of the queue."""
+        game_ids = {game["game_id"] for game in games}
+        readable = self._store.shards.reachable(game_ids)
+        if waiting := game_ids.difference(readable):
+            await connection.execute(_PUT_BACK, list(waiting))
+        ends = await self._store.ends(readable)
+        return [
+            entry
+            for game in games
+            if game["game_id"] not in waiting
+            for entry in _entries_of(game, ends.get(game["game_id"]))
+            if entry.kind not in game["entered"]
+        ]
 
     def _new_keys(self, *, all_again: bool = False) -> dict[str, str]:
         """The use of each key that is not known to be entered. After a restore, none is."""
@@ -141,13 +152,14 @@ class Sequencer:
         return [LedgerEntry(KEY, key, self._now(), use) for key, use in keys.items() if key not in entered]
 
 
-def _entries_of(game: Record) -> Iterator[LedgerEntry]:
+def _entries_of(game: Record, ends: tuple[Entry, Entry] | None) -> Iterator[LedgerEntry]:
     """They record what is stored, sound or not."""
     game_id = game["game_id"]
-    if game["first"] is not None:
-        yield LedgerEntry(START, game_id, _time_of(game["first"]), game["first_hash"].hex())
-    if game["sealed"]:
-        yield LedgerEntry(SEAL, game_id, _time_of(game["last"]), game["last_hash"].hex())
+    if ends is not None:
+        first, last = ends
+        yield LedgerEntry(START, game_id, _time_of(first.event), first.hash.hex())
+        if last.key_id:
+            yield LedgerEntry(SEAL, game_id, _time_of(last.event), last.hash.hex())
     if game["ruling"] is not None:
         ruling = read_ruling(game["ruling"])
         yield LedgerEntry(VOID, game_id, instant(ruling.time), void_hash(ruling).hex())

@@ -12,11 +12,11 @@ from t3hex.setups import Setup
 from t3hex.v1 import site_pb2 as pb
 from t3hex.v1.account_internal_pb2 import CheckSitePlayersRequest, IdentifySiteRequest
 from t3hex.v1.account_internal_pb2_grpc import AccountInternalServiceStub
-from t3hex_game.commands.referee import Referee
+from t3hex_game.commands.lanes import Lanes
 from t3hex_game.commands.starter import Starter
 from t3hex_game.sites.results import SiteResults
+from t3hex_game.storage.game_lists import GameLists
 from t3hex_game.storage.notes import Notes
-from t3hex_game.storage.store import Store
 from t3hex_runtime.auth.callers import Caller
 from t3hex_runtime.rpc.paging import page_size
 from t3hex_runtime.rpc.peers import Peer
@@ -27,8 +27,8 @@ class SiteHandlers:
     def __init__(
         self,
         starter: Starter,
-        referee: Referee,
-        store: Store,
+        lanes: Lanes,
+        lists: GameLists,
         notes: Notes,
         results: SiteResults,
         account: Peer,
@@ -36,8 +36,8 @@ class SiteHandlers:
     ) -> None:
         self._catalogue = catalogue
         self._starter = starter
-        self._referee = referee
-        self._store = store
+        self._lanes = lanes
+        self._lists = lists
         self._notes = notes
         self._results = results
         self._account = account
@@ -57,16 +57,15 @@ class SiteHandlers:
         players = request.top_bottom_player_id, request.left_right_player_id
         game_id = derive_id("site game", caller.site, request_id)
         async with AsyncExitStack() as seats:
-            if not await self._store.is_listed(
-                game_id
-            ):  # A retry gets its game, whatever has happened since.
+            # A retry gets its game, whatever has happened since.
+            if not await self._lists.are_over([game_id]):
                 if request.rated:
                     self._catalogue.require_rated(setup)
                 check = CheckSitePlayersRequest(site=caller.site, player_ids=players)
                 await self._account.call(self._accounts.CheckSitePlayers, check)
                 rated = request.rated and not await self._starter.has_bot(players)
                 if rated and (
-                    other := await seats.enter_async_context(self._store.seating(players, game_id))
+                    other := await seats.enter_async_context(self._lists.seating(players, game_id))
                 ):
                     message = (
                         f"One of the players is in the rated game {other}, and may have only one at a time."
@@ -84,7 +83,7 @@ class SiteHandlers:
     ) -> pb.SiteServiceAbortGameResponse:
         if await self._notes.site_of(checked_id(request.game_id, "game")) != caller.site:
             raise Refusal(Reason.GAME_NOT_FOUND, f"This site has made no game {request.game_id}.")
-        step = await self._referee.carry_out(request.game_id, Abort())
+        step = await self._lanes.carry_out(request.game_id, Abort())
         [game] = await self._notes.attached_to([game_view(step)], caller.site)
         return pb.SiteServiceAbortGameResponse(game=game)
 

@@ -33,9 +33,9 @@ class Result(NamedTuple):
 
 
 class SiteResults:
-    def __init__(self, database: Database, seals: SealKeys) -> None:
+    def __init__(self, database: Database, store: Store, seals: SealKeys) -> None:
         self._database = database
-        self._store = Store(database)
+        self._store = store
         self._notes = Notes(database)
         self._seals = seals
 
@@ -56,7 +56,7 @@ class SiteResults:
         """Each log is audited first. One that is unsound is given with no status, so that it holds up no other."""
         if not (rows := await self._database.rows(_AFTER, site, position, count)):
             return []
-        logs, results = await self._store.tails({row["game_id"]: 0 for row in rows}), []
+        logs, results = await self._store.entries(row["game_id"] for row in rows), []
         for place, kind, game_id in rows:
             verdict, game = audit_log(game_id, logs[game_id], self._seals.public), Game(game_id=game_id)
             if verdict.finding is Finding.SOUND and verdict.state:

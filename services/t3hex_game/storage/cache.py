@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
 from itertools import islice
@@ -75,7 +76,7 @@ class GameCache:
         self._in_use: WeakValueDictionary[str, CachedGame] = WeakValueDictionary()
         self._in_play: LRUCache[str, CachedGame] = LRUCache(capacity)
         self._ended: LRUCache[str, CachedGame] = LRUCache(min(capacity, _ENDED_GAMES))
-        self._to_read: dict[CachedGame, list[AfterRead]] = {}
+        self._to_read: defaultdict[int, dict[CachedGame, list[AfterRead]]] = defaultdict(dict)
         self._wanted = asyncio.Event()
 
     def get(self, game_id: str) -> CachedGame:
@@ -104,7 +105,9 @@ class GameCache:
 
         `whole` is for a game that the stored log may not continue, as after a restore from a backup.
         """
-        self._to_read.setdefault(game, []).extend([then] if then else [])
+        self._to_read[self._store.shards.map.node_of(game.game_id)].setdefault(game, []).extend(
+            [then] if then else []
+        )
         game.in_doubt |= whole
         self._wanted.set()
 
@@ -131,15 +134,23 @@ class GameCache:
 
     async def stored(self, game_id: str) -> list[Entry]:
         """The rows as they are in the database, sound or not."""
-        if entries := (await self._store.tails({checked_id(game_id, "game"): 0}))[game_id]:
+        if entries := (await self._store.entries([checked_id(game_id, "game")]))[game_id]:
             return entries
         raise not_found(game_id)
 
     async def run(self) -> None:
-        while True:
-            await wait_and_clear(self._wanted)
-            while games := list(islice(self._to_read, _GAMES_PER_READ)):
-                await self._read({game: self._to_read.pop(game) for game in games})
+        """Each node has its own reader, so that a slow one holds up only its games."""
+        readers: dict[int, asyncio.Task[None]] = {}
+        async with asyncio.TaskGroup() as group:
+            while True:
+                await wait_and_clear(self._wanted)
+                for node, waiting in self._to_read.items():
+                    if waiting and (node not in readers or readers[node].done()):
+                        readers[node] = group.create_task(self._read_all(waiting))
+
+    async def _read_all(self, waiting: dict[CachedGame, list[AfterRead]]) -> None:
+        while games := list(islice(waiting, _GAMES_PER_READ)):
+            await self._read({game: waiting.pop(game) for game in games})
 
     async def _read(self, waiting: dict[CachedGame, list[AfterRead]]) -> None:
         began, whole = time.monotonic(), {game: game.log.last_hash for game in waiting if game.in_doubt}

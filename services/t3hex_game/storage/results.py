@@ -14,10 +14,17 @@ from t3hex_runtime.postgres.database import Database
 from t3hex_runtime.telemetry.logs import log
 from t3hex_runtime.telemetry.metrics import Measure
 
-_FINISHED = (
-    "SELECT finish_order, game_id FROM game.games WHERE finish_order > $1 ORDER BY finish_order LIMIT $2"
+# A page that is not full reaches as far as games have been numbered.
+_FINISHED = """
+WITH page AS (
+    SELECT finish_order, game_id FROM game.games WHERE finish_order > $1 AND coalesce(crc % $4 = $3, true)
+    ORDER BY finish_order LIMIT $2
 )
-_HOLD_BACK = "INSERT INTO game.uncounted VALUES ($1) ON CONFLICT DO NOTHING"
+SELECT array_agg(game_id ORDER BY finish_order),
+    CASE WHEN count(*) = $2 THEN max(finish_order) ELSE (SELECT last FROM game.finish_counter) END
+FROM page
+"""
+_HOLD_BACK = "INSERT INTO game.uncounted SELECT unnest($1::text[]) ON CONFLICT DO NOTHING"
 _DUE_FOR_AUDIT = """
 UPDATE game.uncounted SET check_time = now() WHERE game_id IN (
     SELECT game_id FROM game.uncounted WHERE check_time < now() - interval '1 second'
@@ -30,21 +37,21 @@ UPDATE game.games SET finish_order = NULL WHERE game_id IN (TABLE sound)
 """
 _UNCOUNTED = Measure(
     "uncounted_games",
-    "Finished rated games that fail their audit.",
+    "Finished rated games that fail their audit, or cannot be read.",
     0,
-    "Rated games that fail their audit, and are not counted: {:,.0f}. 't3hex audit --all' names them.",
+    "Rated games that fail their audit or cannot be read, and are not counted: {:,.0f}. 't3hex audit --all' names them.",
 )
 
 
 class Results:
-    def __init__(self, database: Database, seals: SealKeys) -> None:
+    def __init__(self, database: Database, store: Store, seals: SealKeys) -> None:
         self._database = database
-        self._store = Store(database)
+        self._store = store
         self._notes = Notes(database)
         self._seals = seals
 
-    async def after(self, cursor: str, count: int) -> tuple[list[Game], str]:
-        """Returns the next games and their cursor. One that is unsound joins the end of the feed once it is sound."""
+    async def after(self, cursor: str, count: int, partition: int, partitions: int) -> tuple[list[Game], str]:
+        """Returns a partition's next games and their cursor. One that is held back comes later."""
         if held_back := [row[0] for row in await self._database.rows(_DUE_FOR_AUDIT)]:
             sound, _ = await self._audited(held_back)
             await self._database.rows(_RELEASE, [game.game_id for game in sound])
@@ -53,18 +60,21 @@ class Results:
         )
         match = re.fullmatch(f"{series} ([0-9]{{1,18}})", cursor)
         after = int(match[1]) if match and int(match[1]) <= last else 0
-        rows = await self._database.rows(_FINISHED, after, count)
-        sound, unsound = await self._audited([row[1] for row in rows]) if rows else ([], [])
+        [(game_ids, reached)] = await self._database.rows(_FINISHED, after, count, partition, partitions)
+        sound, unsound = await self._audited(game_ids) if game_ids else ([], [])
         for verdict in unsound:
             log.error("a finished game fails its audit", game_id=verdict.game_id, verdict=str(verdict))
-            await self._database.rows(_HOLD_BACK, verdict.game_id)
-        return sound, f"{series} {rows[-1][0] if rows else after}"
+        if left := set(game_ids or ()) - {game.game_id for game in sound}:
+            await self._database.rows(_HOLD_BACK, sorted(left))
+        return sound, f"{series} {reached}"
 
     async def measure(self) -> dict[Measure, float]:
         return {_UNCOUNTED: await self._database.value("SELECT count(*) FROM game.uncounted")}
 
     async def _audited(self, game_ids: list[str]) -> tuple[list[Game], list[Verdict]]:
-        tails, voids = await self._store.tails(dict.fromkeys(game_ids, 0)), await self._notes.voids(game_ids)
+        """The games of a worker that is down are in neither list."""
+        game_ids = self._store.shards.reachable(game_ids)
+        tails, voids = await self._store.entries(game_ids), await self._notes.voids(game_ids)
         sound, unsound = [], []
         for game_id in game_ids:
             verdict = audit_log(game_id, tails[game_id], self._seals.public, void=voids.get(game_id))

@@ -27,7 +27,7 @@ from t3hex.v1 import events_pb2 as t3hex_dot_v1_dot_events__pb2
 from t3hex.v1 import game_pb2 as t3hex_dot_v1_dot_game__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ct3hex/v1/game_internal.proto\x12\x08t3hex.v1\x1a\x15t3hex/v1/access.proto\x1a\x15t3hex/v1/events.proto\x1a\x13t3hex/v1/game.proto\":\n\x0ePublishedBatch\x12(\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x18.t3hex.v1.PublishedEvent\"Z\n\x0ePublishedEvent\x12\x1c\n\x04game\x18\x02 \x01(\x0b\x32\x0e.t3hex.v1.Game\x12\x13\n\x0btraceparent\x18\x03 \x01(\t\x12\x0f\n\x07\x61\x64\x64ress\x18\x04 \x01(\tJ\x04\x08\x01\x10\x02\"\x92\x01\n\x11StartMatchRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x1e\n\x05setup\x18\x02 \x01(\x0b\x32\x0f.t3hex.v1.Setup\x12\x12\n\nplayer_ids\x18\x03 \x03(\t\x12\r\n\x05rated\x18\x04 \x01(\x08\x12\x16\n\x0eunrated_reason\x18\x05 \x01(\t\x12\x0e\n\x06seated\x18\x06 \x01(\x08\"2\n\x12StartMatchResponse\x12\x1c\n\x04game\x18\x01 \x01(\x0b\x32\x0e.t3hex.v1.Game\"=\n\x18ReadFinishedGamesRequest\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\"J\n\x19ReadFinishedGamesResponse\x12\x1d\n\x05games\x18\x01 \x03(\x0b\x32\x0e.t3hex.v1.Game\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\")\n\x19ListRatedPositionsRequest\x12\x0c\n\x04size\x18\x01 \x01(\x05\"D\n\x1aListRatedPositionsResponse\x12\x12\n\ntop_bottom\x18\x01 \x03(\x06\x12\x12\n\nleft_right\x18\x02 \x03(\x06\"\x9c\x01\n\x1aPlayTournamentRoundRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\r\n\x05round\x18\x02 \x01(\x05\x12\x1e\n\x05setup\x18\x03 \x01(\x0b\x32\x0f.t3hex.v1.Setup\x12\r\n\x05rated\x18\x04 \x01(\x08\x12)\n\x06\x62oards\x18\x05 \x03(\x0b\x32\x19.t3hex.v1.TournamentBoard\"M\n\x0fTournamentBoard\x12\x1c\n\x14top_bottom_player_id\x18\x01 \x01(\t\x12\x1c\n\x14left_right_player_id\x18\x02 \x01(\t\"\xa8\x01\n\x1bPlayTournamentRoundResponse\x12\x45\n\x08outcomes\x18\x01 \x03(\x0b\x32\x33.t3hex.v1.PlayTournamentRoundResponse.OutcomesEntry\x1a\x42\n\rOutcomesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12 \n\x05value\x18\x02 \x01(\x0b\x32\x11.t3hex.v1.Outcome:\x02\x38\x01\"7\n ListVoidedTournamentGamesRequest\x12\x13\n\x0bknown_count\x18\x01 \x01(\x05\"5\n!ListVoidedTournamentGamesResponse\x12\x10\n\x08game_ids\x18\x01 \x03(\t2\x9a\x04\n\x13GameInternalService\x12N\n\nStartMatch\x12\x1b.t3hex.v1.StartMatchRequest\x1a\x1c.t3hex.v1.StartMatchResponse\"\x05\xca\xf0\x19\x01\x06\x12\x63\n\x11ReadFinishedGames\x12\".t3hex.v1.ReadFinishedGamesRequest\x1a#.t3hex.v1.ReadFinishedGamesResponse\"\x05\xca\xf0\x19\x01\x07\x12\x66\n\x12ListRatedPositions\x12#.t3hex.v1.ListRatedPositionsRequest\x1a$.t3hex.v1.ListRatedPositionsResponse\"\x05\xca\xf0\x19\x01\x04\x12i\n\x13PlayTournamentRound\x12$.t3hex.v1.PlayTournamentRoundRequest\x1a%.t3hex.v1.PlayTournamentRoundResponse\"\x05\xca\xf0\x19\x01\x0b\x12{\n\x19ListVoidedTournamentGames\x12*.t3hex.v1.ListVoidedTournamentGamesRequest\x1a+.t3hex.v1.ListVoidedTournamentGamesResponse\"\x05\xca\xf0\x19\x01\x0b\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ct3hex/v1/game_internal.proto\x12\x08t3hex.v1\x1a\x15t3hex/v1/access.proto\x1a\x15t3hex/v1/events.proto\x1a\x13t3hex/v1/game.proto\":\n\x0ePublishedBatch\x12(\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x18.t3hex.v1.PublishedEvent\"Z\n\x0ePublishedEvent\x12\x1c\n\x04game\x18\x02 \x01(\x0b\x32\x0e.t3hex.v1.Game\x12\x13\n\x0btraceparent\x18\x03 \x01(\t\x12\x0f\n\x07\x61\x64\x64ress\x18\x04 \x01(\tJ\x04\x08\x01\x10\x02\"\x92\x01\n\x11StartMatchRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x1e\n\x05setup\x18\x02 \x01(\x0b\x32\x0f.t3hex.v1.Setup\x12\x12\n\nplayer_ids\x18\x03 \x03(\t\x12\r\n\x05rated\x18\x04 \x01(\x08\x12\x16\n\x0eunrated_reason\x18\x05 \x01(\t\x12\x0e\n\x06seated\x18\x06 \x01(\x08\"2\n\x12StartMatchResponse\x12\x1c\n\x04game\x18\x01 \x01(\x0b\x32\x0e.t3hex.v1.Game\"j\n\x18ReadFinishedGamesRequest\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12+\n\tpartition\x18\x03 \x01(\x0b\x32\x18.t3hex.v1.RedisPartition\"/\n\x0eRedisPartition\x12\x0e\n\x06number\x18\x01 \x01(\x05\x12\r\n\x05\x63ount\x18\x02 \x01(\x05\"l\n\x16ListGamesInPlayRequest\x12+\n\tpartition\x18\x01 \x01(\x0b\x32\x18.t3hex.v1.RedisPartition\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x12\n\npage_token\x18\x03 \x01(\t\"Q\n\x17ListGamesInPlayResponse\x12\x1d\n\x05games\x18\x01 \x03(\x0b\x32\x0e.t3hex.v1.Game\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"J\n\x19ReadFinishedGamesResponse\x12\x1d\n\x05games\x18\x01 \x03(\x0b\x32\x0e.t3hex.v1.Game\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\")\n\x19ListRatedPositionsRequest\x12\x0c\n\x04size\x18\x01 \x01(\x05\"D\n\x1aListRatedPositionsResponse\x12\x12\n\ntop_bottom\x18\x01 \x03(\x06\x12\x12\n\nleft_right\x18\x02 \x03(\x06\"\x9c\x01\n\x1aPlayTournamentRoundRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\r\n\x05round\x18\x02 \x01(\x05\x12\x1e\n\x05setup\x18\x03 \x01(\x0b\x32\x0f.t3hex.v1.Setup\x12\r\n\x05rated\x18\x04 \x01(\x08\x12)\n\x06\x62oards\x18\x05 \x03(\x0b\x32\x19.t3hex.v1.TournamentBoard\"M\n\x0fTournamentBoard\x12\x1c\n\x14top_bottom_player_id\x18\x01 \x01(\t\x12\x1c\n\x14left_right_player_id\x18\x02 \x01(\t\"\xa8\x01\n\x1bPlayTournamentRoundResponse\x12\x45\n\x08outcomes\x18\x01 \x03(\x0b\x32\x33.t3hex.v1.PlayTournamentRoundResponse.OutcomesEntry\x1a\x42\n\rOutcomesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12 \n\x05value\x18\x02 \x01(\x0b\x32\x11.t3hex.v1.Outcome:\x02\x38\x01\"7\n ListVoidedTournamentGamesRequest\x12\x13\n\x0bknown_count\x18\x01 \x01(\x05\"5\n!ListVoidedTournamentGamesResponse\x12\x10\n\x08game_ids\x18\x01 \x03(\t2\xfa\x04\n\x13GameInternalService\x12N\n\nStartMatch\x12\x1b.t3hex.v1.StartMatchRequest\x1a\x1c.t3hex.v1.StartMatchResponse\"\x05\xca\xf0\x19\x01\x06\x12\x63\n\x11ReadFinishedGames\x12\".t3hex.v1.ReadFinishedGamesRequest\x1a#.t3hex.v1.ReadFinishedGamesResponse\"\x05\xca\xf0\x19\x01\x07\x12^\n\x0fListGamesInPlay\x12 .t3hex.v1.ListGamesInPlayRequest\x1a!.t3hex.v1.ListGamesInPlayResponse\"\x06\xca\xf0\x19\x02\x05\x04\x12\x66\n\x12ListRatedPositions\x12#.t3hex.v1.ListRatedPositionsRequest\x1a$.t3hex.v1.ListRatedPositionsResponse\"\x05\xca\xf0\x19\x01\x04\x12i\n\x13PlayTournamentRound\x12$.t3hex.v1.PlayTournamentRoundRequest\x1a%.t3hex.v1.PlayTournamentRoundResponse\"\x05\xca\xf0\x19\x01\x0b\x12{\n\x19ListVoidedTournamentGames\x12*.t3hex.v1.ListVoidedTournamentGamesRequest\x1a+.t3hex.v1.ListVoidedTournamentGamesResponse\"\x05\xca\xf0\x19\x01\x0b\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -40,6 +40,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_GAMEINTERNALSERVICE'].methods_by_name['StartMatch']._serialized_options = b'\312\360\031\001\006'
   _globals['_GAMEINTERNALSERVICE'].methods_by_name['ReadFinishedGames']._loaded_options = None
   _globals['_GAMEINTERNALSERVICE'].methods_by_name['ReadFinishedGames']._serialized_options = b'\312\360\031\001\007'
+  _globals['_GAMEINTERNALSERVICE'].methods_by_name['ListGamesInPlay']._loaded_options = None
+  _globals['_GAMEINTERNALSERVICE'].methods_by_name['ListGamesInPlay']._serialized_options = b'\312\360\031\002\005\004'
   _globals['_GAMEINTERNALSERVICE'].methods_by_name['ListRatedPositions']._loaded_options = None
   _globals['_GAMEINTERNALSERVICE'].methods_by_name['ListRatedPositions']._serialized_options = b'\312\360\031\001\004'
   _globals['_GAMEINTERNALSERVICE'].methods_by_name['PlayTournamentRound']._loaded_options = None
@@ -55,25 +57,31 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_STARTMATCHRESPONSE']._serialized_start=410
   _globals['_STARTMATCHRESPONSE']._serialized_end=460
   _globals['_READFINISHEDGAMESREQUEST']._serialized_start=462
-  _globals['_READFINISHEDGAMESREQUEST']._serialized_end=523
-  _globals['_READFINISHEDGAMESRESPONSE']._serialized_start=525
-  _globals['_READFINISHEDGAMESRESPONSE']._serialized_end=599
-  _globals['_LISTRATEDPOSITIONSREQUEST']._serialized_start=601
-  _globals['_LISTRATEDPOSITIONSREQUEST']._serialized_end=642
-  _globals['_LISTRATEDPOSITIONSRESPONSE']._serialized_start=644
-  _globals['_LISTRATEDPOSITIONSRESPONSE']._serialized_end=712
-  _globals['_PLAYTOURNAMENTROUNDREQUEST']._serialized_start=715
-  _globals['_PLAYTOURNAMENTROUNDREQUEST']._serialized_end=871
-  _globals['_TOURNAMENTBOARD']._serialized_start=873
-  _globals['_TOURNAMENTBOARD']._serialized_end=950
-  _globals['_PLAYTOURNAMENTROUNDRESPONSE']._serialized_start=953
-  _globals['_PLAYTOURNAMENTROUNDRESPONSE']._serialized_end=1121
-  _globals['_PLAYTOURNAMENTROUNDRESPONSE_OUTCOMESENTRY']._serialized_start=1055
-  _globals['_PLAYTOURNAMENTROUNDRESPONSE_OUTCOMESENTRY']._serialized_end=1121
-  _globals['_LISTVOIDEDTOURNAMENTGAMESREQUEST']._serialized_start=1123
-  _globals['_LISTVOIDEDTOURNAMENTGAMESREQUEST']._serialized_end=1178
-  _globals['_LISTVOIDEDTOURNAMENTGAMESRESPONSE']._serialized_start=1180
-  _globals['_LISTVOIDEDTOURNAMENTGAMESRESPONSE']._serialized_end=1233
-  _globals['_GAMEINTERNALSERVICE']._serialized_start=1236
-  _globals['_GAMEINTERNALSERVICE']._serialized_end=1774
+  _globals['_READFINISHEDGAMESREQUEST']._serialized_end=568
+  _globals['_REDISPARTITION']._serialized_start=570
+  _globals['_REDISPARTITION']._serialized_end=617
+  _globals['_LISTGAMESINPLAYREQUEST']._serialized_start=619
+  _globals['_LISTGAMESINPLAYREQUEST']._serialized_end=727
+  _globals['_LISTGAMESINPLAYRESPONSE']._serialized_start=729
+  _globals['_LISTGAMESINPLAYRESPONSE']._serialized_end=810
+  _globals['_READFINISHEDGAMESRESPONSE']._serialized_start=812
+  _globals['_READFINISHEDGAMESRESPONSE']._serialized_end=886
+  _globals['_LISTRATEDPOSITIONSREQUEST']._serialized_start=888
+  _globals['_LISTRATEDPOSITIONSREQUEST']._serialized_end=929
+  _globals['_LISTRATEDPOSITIONSRESPONSE']._serialized_start=931
+  _globals['_LISTRATEDPOSITIONSRESPONSE']._serialized_end=999
+  _globals['_PLAYTOURNAMENTROUNDREQUEST']._serialized_start=1002
+  _globals['_PLAYTOURNAMENTROUNDREQUEST']._serialized_end=1158
+  _globals['_TOURNAMENTBOARD']._serialized_start=1160
+  _globals['_TOURNAMENTBOARD']._serialized_end=1237
+  _globals['_PLAYTOURNAMENTROUNDRESPONSE']._serialized_start=1240
+  _globals['_PLAYTOURNAMENTROUNDRESPONSE']._serialized_end=1408
+  _globals['_PLAYTOURNAMENTROUNDRESPONSE_OUTCOMESENTRY']._serialized_start=1342
+  _globals['_PLAYTOURNAMENTROUNDRESPONSE_OUTCOMESENTRY']._serialized_end=1408
+  _globals['_LISTVOIDEDTOURNAMENTGAMESREQUEST']._serialized_start=1410
+  _globals['_LISTVOIDEDTOURNAMENTGAMESREQUEST']._serialized_end=1465
+  _globals['_LISTVOIDEDTOURNAMENTGAMESRESPONSE']._serialized_start=1467
+  _globals['_LISTVOIDEDTOURNAMENTGAMESRESPONSE']._serialized_end=1520
+  _globals['_GAMEINTERNALSERVICE']._serialized_start=1523
+  _globals['_GAMEINTERNALSERVICE']._serialized_end=2157
 # @@protoc_insertion_point(module_scope)

@@ -154,23 +154,115 @@ class ReadFinishedGamesRequest(_message.Message):
 
     CURSOR_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PARTITION_FIELD_NUMBER: _builtins.int
     cursor: _builtins.str
     """The cursor of the last answer. Empty starts at the beginning, as does one from another database."""
     page_size: _builtins.int
     """At most this many: 20 if zero, and never more than 200."""
+    @_builtins.property
+    def partition(self) -> Global___RedisPartition:
+        """Whose games. Each partition has its own cursor."""
+
     def __init__(
         self,
         *,
         cursor: _builtins.str = ...,
         page_size: _builtins.int = ...,
+        partition: Global___RedisPartition | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["partition", b"partition"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cursor", b"cursor", "page_size", b"page_size"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cursor", b"cursor", "page_size", b"page_size", "partition", b"partition"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ReadFinishedGamesRequest: _TypeAlias = ReadFinishedGamesRequest  # noqa: Y015
+
+@_typing.final
+class RedisPartition(_message.Message):
+    """The games whose id has this CRC-32, modulo the count. Unset, it is all of them."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NUMBER_FIELD_NUMBER: _builtins.int
+    COUNT_FIELD_NUMBER: _builtins.int
+    number: _builtins.int
+    """From 0."""
+    count: _builtins.int
+    """How many partitions there are."""
+    def __init__(
+        self,
+        *,
+        number: _builtins.int = ...,
+        count: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["count", b"count", "number", b"number"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RedisPartition: _TypeAlias = RedisPartition  # noqa: Y015
+
+@_typing.final
+class ListGamesInPlayRequest(_message.Message):
+    """Asks for a page of games in play."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PARTITION_FIELD_NUMBER: _builtins.int
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    """Only this player's, if it is set."""
+    page_token: _builtins.str
+    """The last answer's `next_page_token`."""
+    @_builtins.property
+    def partition(self) -> Global___RedisPartition:
+        """Whose games."""
+
+    def __init__(
+        self,
+        *,
+        partition: Global___RedisPartition | None = ...,
+        player_id: _builtins.str = ...,
+        page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["partition", b"partition"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_token", b"page_token", "partition", b"partition", "player_id", b"player_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListGamesInPlayRequest: _TypeAlias = ListGamesInPlayRequest  # noqa: Y015
+
+@_typing.final
+class ListGamesInPlayResponse(_message.Message):
+    """A page of games in play."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAMES_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    """Empty on the last page."""
+    @_builtins.property
+    def games(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Game]:
+        """At most 200."""
+
+    def __init__(
+        self,
+        *,
+        games: _abc.Iterable[_game_pb2.Game] | None = ...,
+        next_page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["games", b"games", "next_page_token", b"next_page_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListGamesInPlayResponse: _TypeAlias = ListGamesInPlayResponse  # noqa: Y015
 
 @_typing.final
 class ReadFinishedGamesResponse(_message.Message):
@@ -184,7 +276,7 @@ class ReadFinishedGamesResponse(_message.Message):
     """Where to go on from."""
     @_builtins.property
     def games(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Game]:
-        """Empty when the reader has caught up."""
+        """The reader has caught up when the cursor stays the same."""
 
     def __init__(
         self,

@@ -45,6 +45,11 @@ class GameInternalServiceStub:
                 request_serializer=t3hex_dot_v1_dot_game__internal__pb2.ReadFinishedGamesRequest.SerializeToString,
                 response_deserializer=t3hex_dot_v1_dot_game__internal__pb2.ReadFinishedGamesResponse.FromString,
                 _registered_method=True)
+        self.ListGamesInPlay = channel.unary_unary(
+                '/t3hex.v1.GameInternalService/ListGamesInPlay',
+                request_serializer=t3hex_dot_v1_dot_game__internal__pb2.ListGamesInPlayRequest.SerializeToString,
+                response_deserializer=t3hex_dot_v1_dot_game__internal__pb2.ListGamesInPlayResponse.FromString,
+                _registered_method=True)
         self.ListRatedPositions = channel.unary_unary(
                 '/t3hex.v1.GameInternalService/ListRatedPositions',
                 request_serializer=t3hex_dot_v1_dot_game__internal__pb2.ListRatedPositionsRequest.SerializeToString,
@@ -76,6 +81,13 @@ class GameInternalServiceServicer:
     def ReadFinishedGames(self, request, context):
         """The rated games that have ended since a cursor. One that fails its audit comes once it is sound, and one that is
         voided comes again.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListGamesInPlay(self, request, context):
+        """One partition's games in play, newest first. It leaves out those of a database worker that is down.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -114,6 +126,11 @@ def add_GameInternalServiceServicer_to_server(servicer, server):
                     servicer.ReadFinishedGames,
                     request_deserializer=t3hex_dot_v1_dot_game__internal__pb2.ReadFinishedGamesRequest.FromString,
                     response_serializer=t3hex_dot_v1_dot_game__internal__pb2.ReadFinishedGamesResponse.SerializeToString,
+            ),
+            'ListGamesInPlay': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListGamesInPlay,
+                    request_deserializer=t3hex_dot_v1_dot_game__internal__pb2.ListGamesInPlayRequest.FromString,
+                    response_serializer=t3hex_dot_v1_dot_game__internal__pb2.ListGamesInPlayResponse.SerializeToString,
             ),
             'ListRatedPositions': grpc.unary_unary_rpc_method_handler(
                     servicer.ListRatedPositions,
@@ -186,6 +203,33 @@ class GameInternalService:
             '/t3hex.v1.GameInternalService/ReadFinishedGames',
             t3hex_dot_v1_dot_game__internal__pb2.ReadFinishedGamesRequest.SerializeToString,
             t3hex_dot_v1_dot_game__internal__pb2.ReadFinishedGamesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListGamesInPlay(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/t3hex.v1.GameInternalService/ListGamesInPlay',
+            t3hex_dot_v1_dot_game__internal__pb2.ListGamesInPlayRequest.SerializeToString,
+            t3hex_dot_v1_dot_game__internal__pb2.ListGamesInPlayResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -22,6 +22,8 @@ class GameInternalServiceStub:
     """The rated games that have ended since a cursor. One that fails its audit comes once it is sound, and one that is
     voided comes again.
     """
+    ListGamesInPlay: _aio.UnaryUnaryMultiCallable[_game_internal_pb2.ListGamesInPlayRequest, _game_internal_pb2.ListGamesInPlayResponse]
+    """One partition's games in play, newest first. It leaves out those of a database worker that is down."""
     ListRatedPositions: _aio.UnaryUnaryMultiCallable[_game_internal_pb2.ListRatedPositionsRequest, _game_internal_pb2.ListRatedPositionsResponse]
     """The pieces of every rated game in play on one board, as of this call."""
     PlayTournamentRound: _aio.UnaryUnaryMultiCallable[_game_internal_pb2.PlayTournamentRoundRequest, _game_internal_pb2.PlayTournamentRoundResponse]
@@ -49,6 +51,14 @@ class GameInternalServiceServicer(metaclass=_abc_1.ABCMeta):
         """The rated games that have ended since a cursor. One that fails its audit comes once it is sound, and one that is
         voided comes again.
         """
+
+    @_abc_1.abstractmethod
+    def ListGamesInPlay(
+        self,
+        request: _game_internal_pb2.ListGamesInPlayRequest,
+        context: _aio.ServicerContext[_game_internal_pb2.ListGamesInPlayRequest, _abc.Awaitable[_game_internal_pb2.ListGamesInPlayResponse]],
+    ) -> _abc.Awaitable[_game_internal_pb2.ListGamesInPlayResponse]:
+        """One partition's games in play, newest first. It leaves out those of a database worker that is down."""
 
     @_abc_1.abstractmethod
     def ListRatedPositions(

@@ -12,6 +12,7 @@ from redis.backoff import NoBackoff
 from redis.exceptions import ReadOnlyError, RedisClusterException, RedisError
 from redis.maint_notifications import MaintNotificationsConfig
 
+from t3hex.v1.game_internal_pb2 import RedisPartition
 from t3hex_runtime.errors import Outage, StartError
 from t3hex_runtime.settings import without_password
 
@@ -30,13 +31,21 @@ class Partition(NamedTuple):
 
     prefix: str
     number: int
+    of: int
 
     def key(self, name: str) -> str:
         return f"{self.prefix}:{{{self.number}}}:{name}"
 
+    def message(self) -> RedisPartition:
+        return RedisPartition(number=self.number, count=self.of)
+
     def channel(self, game_id: str) -> str:
         """Names the pub/sub channel that carries a game's events to the replicas that have its watchers."""
         return self.key(f"game:{game_id}")
+
+
+def crc_of(game_id: str) -> int:
+    return zlib.crc32(game_id.encode())
 
 
 class Bus:
@@ -45,7 +54,7 @@ class Bus:
     def __init__(
         self, url: str, *, cluster: bool = False, prefix: str = "t3hex", partitions: int = 1
     ) -> None:
-        self.partitions = [Partition(prefix, number) for number in range(partitions)]
+        self.partitions = [Partition(prefix, number, partitions) for number in range(partitions)]
         self._url = url
         self._cluster = cluster
         try:
@@ -75,7 +84,7 @@ class Bus:
             ) from None
 
     def partition_of(self, game_id: str) -> Partition:
-        return self.partitions[zlib.crc32(game_id.encode()) % len(self.partitions)]
+        return self.partitions[crc_of(game_id) % len(self.partitions)]
 
     @asynccontextmanager
     async def connection(self, partition: Partition) -> AsyncIterator[Any]:

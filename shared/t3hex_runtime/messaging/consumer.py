@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from contextlib import ExitStack
+from functools import partial
 from typing import Protocol
 
 from google.protobuf.message import DecodeError
@@ -11,7 +12,7 @@ from t3hex.ids import is_id
 from t3hex.v1.game_internal_pb2 import PublishedBatch, PublishedEvent
 from t3hex.v1.operations_pb2 import SetAsideEntry
 from t3hex_runtime.loops import forever, wait_and_clear
-from t3hex_runtime.messaging.bus import Bus, redis_outages
+from t3hex_runtime.messaging.bus import Bus, Partition, redis_outages
 from t3hex_runtime.messaging.event_streams import FIELD
 from t3hex_runtime.messaging.stream_reader import StreamEntry, StreamReader
 from t3hex_runtime.telemetry import tracing
@@ -40,8 +41,8 @@ class EventHandler(Protocol):
     async def handle_events(self, events: Sequence[PublishedEvent]) -> None:
         """Acts on games that have changed."""
 
-    async def catch_up(self) -> None:
-        """Asks `game` for whatever the stream may have dropped."""
+    async def catch_up(self, partition: Partition) -> None:
+        """Asks `game` for whatever one partition's stream may have dropped."""
 
 
 class Consumer:
@@ -52,17 +53,22 @@ class Consumer:
         self._service = service
         self._handler = handler
         self._dead_key = bus.partitions[0].key(f"set-aside:{service}")
-        self._gap = asyncio.Event()
+        self._gaps = {partition: asyncio.Event() for partition in bus.partitions}
         self._readers = [
-            StreamReader(bus.redis, partition.key(stream), service, self._handle, self._gap, pause, batches)
-            for partition in bus.partitions
+            StreamReader(
+                bus.redis, each.key(stream), service, partial(self._handle, gap), gap, pause, batches
+            )
+            for each, gap in self._gaps.items()
         ]
 
     async def run(self) -> None:
-        await asyncio.gather(forever(self._catch_up, pause=0.5), *(reader.run() for reader in self._readers))
+        await asyncio.gather(
+            *map(self._keep_catching_up, self._gaps), *(reader.run() for reader in self._readers)
+        )
 
     def catch_up_soon(self) -> None:
-        self._gap.set()
+        for gap in self._gaps.values():
+            gap.set()
 
     async def measure(self) -> dict[Measure, float]:
         with redis_outages():
@@ -92,11 +98,14 @@ class Consumer:
                 await self._redis.xdel(self._dead_key, *done)
         return len(read), len(entries) - len(read)
 
-    async def _catch_up(self) -> None:
-        await self._handler.catch_up()
-        await wait_and_clear(self._gap, _CATCH_UP_ANYWAY_SECONDS)
+    async def _keep_catching_up(self, partition: Partition) -> None:
+        async def catch_up() -> None:
+            await self._handler.catch_up(partition)
+            await wait_and_clear(self._gaps[partition], _CATCH_UP_ANYWAY_SECONDS)
 
-    async def _handle(self, stream: str, entries: list[StreamEntry]) -> None:
+        await forever(catch_up, pause=0.5)
+
+    async def _handle(self, gap: asyncio.Event, stream: str, entries: list[StreamEntry]) -> None:
         read = [(entry, _events_in(entry)) for entry in entries]
         events = [event for _, held in read for event in held]
         with ExitStack() as spans:
@@ -109,7 +118,7 @@ class Consumer:
             kept = {FIELD: fields.get(FIELD, b""), b"stream": stream, b"entry": entry_id}
             with redis_outages():
                 await self._redis.xadd(self._dead_key, kept, maxlen=_MOST_DEAD_LETTERS)
-            self._gap.set()
+            gap.set()
 
 
 def _events_in(entry: StreamEntry) -> list[PublishedEvent]:

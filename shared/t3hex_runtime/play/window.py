@@ -18,6 +18,13 @@ class BatchWindow:
         self._games: set[str] = set()
         self._since = 0.0
         self._seconds = 0.0
+        self._turn = 0.0
+
+    def next_turn(self, seconds: float) -> float:
+        """When the batch after one that starts now is due. Loops that share a window keep in step."""
+        if self._turn <= (now := time.monotonic()) + seconds / 2:
+            self._turn = now + seconds
+        return self._turn
 
     def count(self, game_id: str) -> None:
         if len(self._games) < _MOST_COUNTED:

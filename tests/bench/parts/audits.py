@@ -13,6 +13,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from t3hex.log.seals import PrivateKey
+from t3hex_game.storage.shards import Shards
 from t3hex_game.storage.store import Store
 from t3hex_runtime.postgres.database import Database
 from tests.bench.meters import kibibytes
@@ -35,7 +36,7 @@ async def fill(stack, numbers):
     batches = [numbers[start : start + 250] for start in range(0, len(numbers), 250)]
     with multiprocessing.get_context("spawn").Pool() as pool:
         for games in pool.imap(partial(rated_games, seed), batches):
-            await Store(database).append(games)
+            await Store(database, Shards()).append(games)
             await database.rows("DELETE FROM game.outbox")
     database.close()
     async with stack.operator() as operator:

@@ -15,6 +15,7 @@ from t3hex.client import Client
 from t3hex_cli.launcher.embedded import postgres as embedded_postgres
 from t3hex_cli.launcher.embedded.postgres import Postgres
 from t3hex_cli.launcher.ports import free_port
+from t3hex_game.storage.shards import Shards
 from t3hex_game.storage.store import Store
 from t3hex_runtime.errors import StartError
 from t3hex_runtime.postgres.database import Database
@@ -166,7 +167,7 @@ async def test_promise_1_game_will_not_start_with_fsync_off_unless_neon_stores_t
     async def check(*options):
         database = await Database.open("&".join([postgres.url, *options]), 1, "test")
         with closing(database):
-            await Store(database).require_durable_commits()
+            await Store(database, Shards()).require_durable_commits()
 
     postgres = Postgres(tmp_path, say=print)
     with pytest.MonkeyPatch.context() as patch:

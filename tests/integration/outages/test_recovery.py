@@ -13,6 +13,7 @@ from t3hex.v1.game_pb2 import Game
 from t3hex_clock.store import DEADLINES
 from t3hex_game.delivery.link import Batch, Link
 from t3hex_game.delivery.publisher import Committed, Publisher
+from t3hex_game.storage.shards import Shards
 from t3hex_game.storage.store import Append, Store
 from t3hex_runtime.errors import Outage
 from t3hex_runtime.messaging import event_streams
@@ -132,7 +133,8 @@ async def test_a_commit_whose_writer_dies_before_publishing_still_reaches_its_co
         )
         await eventually(
             lambda: stack.sql(
-                "SELECT 1 FROM pg_locks WHERE NOT granted AND relation = 'game.events'::regclass"
+                "SELECT FROM pg_stat_activity WHERE datname = current_database() AND state = 'active' "
+                "AND query LIKE 'SELECT game.append%' AND wait_event IS NOT NULL"
             )
         )
         assert await stack.stream_entries(game.game_id, event_streams.ZEN_TURNS) == [], (
@@ -182,8 +184,8 @@ async def test_every_game_of_a_shared_commit_that_was_never_published_reaches_it
     database = await Database.open(stack.postgres_url, 1, "a writer that dies")
     with closing(database):
         appends = [Append(log.steps[0], NO_HASH) for log in logs]
-        assert await Store(database).append(appends[:1]) == {logs[0].game_id}
-        assert await Store(database).append(appends) == {log.game_id for log in logs[1:]}
+        assert await Store(database, Shards()).append(appends[:1]) == {logs[0].game_id}
+        assert await Store(database, Shards()).append(appends) == {log.game_id for log in logs[1:]}
     await asyncio.gather(*(answered_by_zen(client, log.game_id) for log in logs))
     await outbox_is_empty(stack)
 
@@ -237,17 +239,17 @@ async def test_promise_4_a_stream_that_nobody_reads_is_bounded(stack):
 
 
 async def test_promise_4_a_commit_that_redis_did_not_take_stays_in_the_outbox(stack):
-    store, link = AsyncMock(), AsyncMock()
-    store.overdue_commits.return_value = {}
+    outbox, link = AsyncMock(commit_of=lambda steps: next(steps).game_id), AsyncMock()
+    outbox.overdue.return_value = {}
     link.publish.side_effect = [Outage("Redis", "it is down"), None]
-    publisher = Publisher(store, stack.bus, dict.fromkeys(stack.bus.partitions, link))
+    publisher = Publisher(None, outbox, stack.bus, dict.fromkeys(stack.bus.partitions, link))
     lost, taken = ([Committed(LocalGame(game_id=letter * 16).log.last_step, b"")] for letter in "ab")
     async with running(publisher.run()):
         publisher.publish(lost)
         await eventually(lambda: link.publish.await_count)
         publisher.publish(taken)
-        await eventually(lambda: store.mark_published.await_count)
-    store.mark_published.assert_awaited_once_with([("b" * 16, 1)])
+        await eventually(lambda: outbox.remove.await_count)
+    outbox.remove.assert_awaited_once_with(["b" * 16])
 
 
 async def test_promise_4_a_turn_that_reaches_the_bot_after_its_game_has_ended_is_done_with(stack, guests):

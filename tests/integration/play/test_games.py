@@ -218,7 +218,8 @@ async def test_promise_1_a_move_waits_for_its_commit_and_is_refused_if_that_fail
         async def answered():
             """Another game's commit may be ahead of the move's, so all that wait are made to fail."""
             await blocker.execute(
-                "SELECT pg_cancel_backend(pid) FROM pg_locks WHERE pg_backend_pid() = ANY(pg_blocking_pids(pid))"
+                "SELECT pg_stat_clear_snapshot(); SELECT pg_cancel_backend(pid) FROM pg_stat_activity "
+                "WHERE datname = current_database() AND query LIKE 'SELECT game.append%'"
             )
             return moving.done()
 
@@ -253,7 +254,7 @@ async def test_rule_9_sides_are_drawn_whichever_player_the_matchmaker_names_firs
 async def test_the_database_refuses_to_change_an_event_even_with_ordinary_triggers_switched_off(stack):
     with pytest.raises(asyncpg.InsufficientPrivilegeError, match="append-only"):
         await stack.sql(
-            "DO $$ BEGIN SET session_replication_role = replica; DELETE FROM game.events WHERE false; END $$"
+            "DO $$ BEGIN SET session_replication_role = replica; DELETE FROM game.events WHERE number < 0; END $$"
         )
 
 

@@ -10,8 +10,9 @@ import pytest
 
 from t3hex.ids import derive_id
 from t3hex_rating.leaderboard import Leaderboard
-from t3hex_rating.store import Change, Store
+from t3hex_rating.store import Change, Counted, Store
 from t3hex_runtime.messaging import event_streams
+from t3hex_runtime.messaging.bus import Partition
 from t3hex_runtime.postgres.database import Database
 from t3hex_runtime.postgres.migrations import migrate
 from tests.support.calls import beat, call, challenged, paired, player_id, refused
@@ -48,10 +49,10 @@ async def test_promise_6_an_end_that_is_delivered_again_moves_ratings_once(stack
     one, other = await guests(stack)
     game_id = (await beat(one, other)).game_id
     [(_, batch), *_] = await eventually(lambda: stack.stream_entries(game_id, event_streams.RESULTS))
-    await stack.sql("UPDATE rating.progress SET cursor = ''")
+    await stack.sql("UPDATE rating.cursors SET cursor = ''")
     for _ in range(3):
         await stack.bus.redis.xadd(stack.key(event_streams.RESULTS, game_id), {event_streams.FIELD: batch})
-    await eventually(lambda: stack.sql("SELECT FROM rating.progress WHERE cursor <> ''"))
+    await eventually(lambda: stack.sql("SELECT FROM rating.cursors WHERE cursor <> ''"))
     async with stack.operator() as operator:
         await operator.catch_up_ratings()
     assert [await record_of(client) for client in (one, other)] == [(1006, 1, 0), (997, 0, 1)]
@@ -107,6 +108,10 @@ async def test_the_leaderboard_is_paged_with_shared_ranks_and_the_callers_own(se
             await best.standing(4)
 
 
+async def record(store, changes, cursor):
+    await store.count_next(Partition("", 0, 1), lambda _: asyncio.sleep(0, Counted(changes, [], cursor)))
+
+
 async def test_paging_through_the_leaderboard_while_ratings_change_gives_each_player_once(servers):
     with closing(await Database.open(await new_database(servers), 1, "test")) as database:
         await migrate(database, "rating")
@@ -120,7 +125,7 @@ async def test_paging_through_the_leaderboard_while_ratings_change_gives_each_pl
                     Change(str(game), one, other, 6, game, 6),
                     Change(str(game), other, one, 6, game, -3),
                 ]
-                await store.record(changes, [], read_from=await store.cursor(), read_to=str(game))
+                await record(store, changes, str(game))
 
         await play(60)
         whole, _ = await board.page(6, 200, "")
@@ -155,5 +160,8 @@ async def test_promise_6_if_one_players_change_cannot_be_saved_nor_is_the_others
         store = Store(database)
         changes = [Change("game", "winner", "loser", 6, 0, 6), Change("game", "loser", "winner", 6, 0, -3)]
         with pytest.raises(asyncpg.CheckViolationError):
-            await store.record(changes, [], read_from="", read_to="later")
-        assert (await store.ratings("winner"), await store.cursor()) == ({}, "")
+            await record(store, changes, "later")
+        assert (
+            await store.ratings("winner"),
+            await database.rows("SELECT FROM rating.cursors WHERE cursor <> ''"),
+        ) == ({}, [])

@@ -9,7 +9,9 @@ from t3hex.v1.game_pb2 import MakeMoveRequest, ResignRequest
 from t3hex_game.commands.referee import Referee
 from t3hex_game.delivery.publisher import Origin
 from t3hex_game.storage.cache import GameCache
+from t3hex_game.storage.shards import Shards
 from t3hex_runtime.auth.callers import Caller
+from t3hex_runtime.play.window import BatchWindow
 from tests.support.games import FIRST, GAME_ID, KEY, PLAYERS, LocalGame
 
 SOLDIERS = Caller(ROLE_PLAYER, PLAYERS[0])
@@ -21,12 +23,12 @@ class SlowReplica:
     def __init__(self):
         self.game = LocalGame().play("a1", "b1")
         self.time = self.deadline = self.game.state.deadline(FIRST)
-        self.proven, self.on_commit = self.time, []
+        self.proven, self.shards = self.time, Shards()
 
     async def carry_out(self, asked):
         seals, dice = SimpleNamespace(current=KEY), SimpleNamespace(secret_for=lambda *_: b"")
         cache, answers = GameCache(self, 1), asyncio.Queue()
-        referee = Referee(cache, self, self, self, seals, dice)
+        referee = Referee(cache, self, self, self, BatchWindow(), seals, dice)
         running = asyncio.gather(cache.run(), referee.run())
         referee.submit(GAME_ID, asked, SOLDIERS, lambda _, end: answers.put_nowait(end), Origin())
         await answers.get()

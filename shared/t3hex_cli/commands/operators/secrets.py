@@ -10,7 +10,7 @@ from t3hex_cli.provisioning.folder import ROLES_FILE, add_new_services, write_fo
 from t3hex_runtime.settings import servers_in
 
 
-class _Url(click.ParamType[SplitResult]):
+class Url(click.ParamType[SplitResult]):
     name = "url"
 
     def __init__(self, *schemes: str) -> None:
@@ -32,14 +32,14 @@ class _Url(click.ParamType[SplitResult]):
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 @click.option(
     "--postgres",
-    type=_Url("postgresql", "postgres"),
+    type=Url("postgresql", "postgres"),
     envvar="T3HEX_POSTGRES_URL",
     show_envvar=True,
     help="Your database. Each service's own role and password replace any in the URL.",
 )
 @click.option(
     "--redis",
-    type=_Url("redis", "rediss"),
+    type=Url("redis", "rediss"),
     envvar="T3HEX_REDIS_URL",
     show_envvar=True,
     help="Your Redis, with its password.",
