@@ -29,7 +29,7 @@ async def sharded(servers):
 
 async def port_of(stack, game_id):
     query = """
-    SELECT nodeport FROM pg_dist_shard_placement WHERE shardid = get_shard_id_for_distribution_column('game.events', $1)
+    SELECT nodeport FROM pg_dist_shard_placement WHERE shardid = get_shard_id_for_distribution_column('game.events', $1::text)
     """
     return (await stack.sql(query, game_id))[0][0]
 
@@ -144,7 +144,7 @@ async def test_a_worker_refuses_to_change_an_event_in_a_shard_of_its_own(servers
     worker = servers.citus[1]
     match = await match_on(sharded, worker, await guests(sharded))
     [(shard,)] = await sharded.sql(
-        "SELECT get_shard_id_for_distribution_column('game.events', $1)", match.game_id
+        "SELECT get_shard_id_for_distribution_column('game.events', $1::text)", match.game_id
     )
     for change in ("DELETE FROM {}", "UPDATE {} SET event = ''", "TRUNCATE {}"):
         with pytest.raises(asyncpg.InsufficientPrivilegeError, match="append-only"):

@@ -204,11 +204,9 @@ async def new_database(servers):
 @asynccontextmanager
 async def _dropped_from(nodes, postgres_url):
     """On Citus, each database keeps a process and some connections on every node."""
-    try:
-        yield
-    finally:
-        for node in nodes:
-            await execute(node.url, f"DROP DATABASE IF EXISTS {urlsplit(postgres_url).path[1:]} WITH (FORCE)")
+    yield
+    for node in nodes:
+        await execute(node.url, f"DROP DATABASE IF EXISTS {urlsplit(postgres_url).path[1:]} WITH (FORCE)")
 
 
 @asynccontextmanager

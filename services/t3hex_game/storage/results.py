@@ -39,7 +39,7 @@ _UNCOUNTED = Measure(
     "uncounted_games",
     "Finished rated games that fail their audit, or cannot be read.",
     0,
-    "Rated games that fail their audit or cannot be read, and are not counted: {:,.0f}. 't3hex audit --all' names them.",
+    "Rated games not counted, as they fail their audit or cannot be read: {:,.0f}. 't3hex audit --all' names them.",
 )
 
 

@@ -61,7 +61,6 @@ class Cluster:
         self._url = url
         self._database = unquote(url.path.removeprefix("/") or url.username or "")
         self._superuser, self._password = superuser, password
-        self._passwords = {unquote(url.username or ""): unquote(url.password or ""), superuser: password}
         self._say = say
 
     async def spread_over(
@@ -80,6 +79,14 @@ class Cluster:
             for node in (self.coordinator, *workers):
                 await self._prepare(node)
             await self._add(database, workers, coordinator_as)
+            for node in (
+                self.coordinator,
+                *workers,
+            ):  # A worker has the service's role only once it has been added.
+                async with self._connected(node, self._database) as each:
+                    await _keep_password(
+                        each, unquote(self._url.username or ""), unquote(self._url.password or "")
+                    )
             await self._distribute(database, shards)
             self._say("Balancing the shards.")
             await database.execute(
@@ -103,11 +110,7 @@ class Cluster:
                     await server.execute(await server.fetchval(create, self._database))
         async with self._connected(node, self._database) as database:
             await database.execute("CREATE EXTENSION IF NOT EXISTS citus")
-            # Nodes connect to each other as the role that made the query.
-            for role, password in self._passwords.items():
-                if password:
-                    escaped = password.replace("\\", "\\\\").replace("'", "\\'")
-                    await database.execute(_PASSWORD, role, f"password='{escaped}'")
+            await _keep_password(database, self._superuser, self._password)
 
     async def _add(self, database: Any, workers: Sequence[Node], coordinator_as: Node) -> None:
         if not await database.fetch("SELECT FROM pg_dist_node WHERE groupid = 0"):
@@ -161,3 +164,10 @@ class Cluster:
             raise StartError(
                 f"PostgreSQL at {node} failed: {cause.rstrip('.')}. Put that right, and run the command again."
             ) from None
+
+
+async def _keep_password(database: Any, role: str, password: str) -> None:
+    """Nodes connect to each other as the role that made the query."""
+    if password:
+        escaped = password.replace("\\", "\\\\").replace("'", "\\'")
+        await database.execute(_PASSWORD, role, f"password='{escaped}'")
