@@ -17,12 +17,15 @@ from tests.bench.parts import (
     flood,
     idle,
     ledger,
+    limits,
     moves,
     overload,
     replicas,
     seeks,
+    storage,
     swiss,
     watchers,
+    workers,
     zen_crowd,
 )
 
@@ -42,6 +45,9 @@ PARTS = {
         zen_crowd,
         ledger,
         audits,
+        storage,
+        limits,
+        workers,
     )
 }
 
@@ -53,14 +59,14 @@ def main():
         epilog="\n".join(f"{name:10}{part.__doc__.splitlines()[0]}" for name, part in PARTS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("parts", nargs="*", metavar="PART", help="by default, all of those below")
+    parser.add_argument("parts", nargs="*", metavar="PART", help="by default, all of those below but workers")
     parser.add_argument("--trial", action="store_true", help="a tiny run, whose figures mean nothing")
     asked, figures = parser.parse_args(), Figures()
     if unknown := set(asked.parts) - set(PARTS):
         parser.error(f"there is no part {', '.join(sorted(unknown))}: choose from {', '.join(PARTS)}")
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     gc.set_threshold(100_000, 50, 100)  # The players' own pauses would count against the server.
-    for name in asked.parts or PARTS:
+    for name in asked.parts or [name for name in PARTS if name != "workers"]:
         print(f"\n{name}: {PARTS[name].__doc__.splitlines()[0]}", flush=True)
         began = time.monotonic()
         try:

@@ -89,11 +89,12 @@ class Direct(Client):
 
 
 class Rig(Stack):
-    def __init__(self, folder, game_replicas, settings, python_path):
+    def __init__(self, folder, replicas, settings, python_path, citus):
         env = {f"T3HEX_{name.upper()}": str(value) for name, value in (_SETTINGS | settings).items()}
         env |= {"PYTHONPATH": python_path} if python_path else {}
-        super().__init__(folder, replicas=game_replicas, settings=env, say=lambda _: None)
-        self._grpc = {name: every[: None if name == "game" else 1] for name, every in self._grpc.items()}
+        super().__init__(folder, replicas=max(replicas.values(), default=1), settings=env, say=lambda _: None)
+        self._grpc = {name: every[: replicas.get(name, 1)] for name, every in self._grpc.items()}
+        self._citus = citus
         self.games = list(map(self._address_of, self._grpc["game"]))
         self.held = AsyncExitStack()
         self._old_release = bool(python_path)
@@ -109,7 +110,13 @@ class Rig(Stack):
     @property
     def processes(self):
         services = [(name, replica.pid) for name, replicas in self.replicas.items() for replica in replicas]
-        return [*services, ("PostgreSQL", self.postgres.pid), ("Redis", self.redis.pid)]
+        first, *workers = self._databases
+        servers = [("PostgreSQL", first.pid), *(("workers", each.pid) for each in workers)]
+        return [*services, *servers, ("Redis", self.redis.pid)]
+
+    @property
+    def _databases(self):
+        return self._citus or [self.postgres]
 
     @asynccontextmanager
     async def metered(self):
@@ -118,7 +125,7 @@ class Rig(Stack):
             await asyncio.sleep(_SETTLE_SECONDS)
 
     async def sql(self, query, *arguments):
-        connection = await asyncpg.connect(self.postgres.url)
+        connection = await asyncpg.connect(self._databases[0].url)
         try:
             return await connection.fetch(query, *arguments)
         finally:
@@ -187,10 +194,14 @@ class Rig(Stack):
 
 
 @asynccontextmanager
-async def rig(game_replicas=1, python_path=None, **settings):
+async def rig(replicas=None, python_path=None, citus=(), **settings):
+    """`replicas` counts those of the services that have more than one. `citus` is a coordinator and its workers."""
+    settings |= {"postgres_url": citus[0].url} if citus else {}
     with tempfile.TemporaryDirectory(prefix="t3hex-bench-") as folder:
         async with (
-            Rig(Path(folder), game_replicas, {"move_seconds": 600, **settings}, python_path) as running,
+            Rig(
+                Path(folder), replicas or {}, {"move_seconds": 600, **settings}, python_path, citus
+            ) as running,
             running.held,
         ):
             channel = await running.held.enter_async_context(open_channel(",".join(running.games)))

@@ -3,6 +3,7 @@
 --
 -- A function that takes a `shard_key` runs on the node that holds that key. Each of its statements names one game, so
 -- Citus sends it to one shard. Given only that node's games, it needs no other node and no two-phase commit.
+-- Those statements are in functions that take one `id`, since Citus copies all of a function's variables for each.
 
 ALTER TABLE game.outbox
     ADD shard_key text COLLATE "C" NOT NULL DEFAULT '-0',
@@ -26,6 +27,25 @@ $$;
 
 DROP FUNCTION game.append, game.try_append, game.beat, game.heartbeat;
 
+-- Returns whether the event was stored. With a previous hash, it is stored only if the log ends with that.
+CREATE FUNCTION game.append_event(
+    id text, new_number integer, body bytea, new_hash bytea, new_key_id text, new_signature bytea, previous_hash bytea
+) RETURNS boolean LANGUAGE plpgsql AS $$
+DECLARE
+    own_id text COLLATE "C" := id;
+    last_hash bytea;
+BEGIN
+    IF previous_hash IS NOT NULL THEN
+        SELECT hash INTO last_hash FROM game.events WHERE game_id = own_id ORDER BY number DESC LIMIT 1;
+        IF last_hash IS DISTINCT FROM (CASE WHEN new_number > 1 THEN previous_hash END) THEN
+            RETURN false;
+        END IF;
+    END IF;
+    INSERT INTO game.events VALUES (own_id, new_number, body, new_hash, new_key_id, new_signature) ON CONFLICT DO NOTHING;
+    RETURN FOUND;
+END
+$$;
+
 -- The one write path. It takes at most one step for each game, and returns the games whose step landed.
 --
 -- A step lands whole or not at all: its first event must follow the hash that the log ends with, and must win
@@ -45,23 +65,16 @@ SET plan_cache_mode = force_generic_plan
 AS $$
 DECLARE
     landed text[];
-    id text COLLATE "C";
-    last_hash bytea;
     follows boolean;
     first_number integer;
 BEGIN
     FOR i IN 1..cardinality(game_ids) LOOP
-        id := game_ids[i];
-        IF previous_hashes[i] IS NOT NULL THEN
-            SELECT hash INTO last_hash FROM game.events WHERE game_id = id ORDER BY number DESC LIMIT 1;
-            follows := CASE WHEN numbers[i] = 1 THEN last_hash IS NULL ELSE last_hash = previous_hashes[i] END;
-        END IF;
-        CONTINUE WHEN follows IS NOT TRUE;
-        INSERT INTO game.events VALUES (id, numbers[i], bodies[i], hashes[i], key_ids[i], signatures[i])
-        ON CONFLICT DO NOTHING;
-        follows := FOUND;
+        CONTINUE WHEN previous_hashes[i] IS NULL AND follows IS NOT TRUE;
+        follows := game.append_event(
+            game_ids[i], numbers[i], bodies[i], hashes[i], key_ids[i], signatures[i], previous_hashes[i]
+        );
         IF follows AND previous_hashes[i] IS NOT NULL THEN
-            landed := array_append(landed, id);
+            landed := array_append(landed, game_ids[i]);
             first_number := coalesce(first_number, numbers[i]);
         END IF;
     END LOOP;
@@ -93,46 +106,57 @@ CREATE FUNCTION game.framed(number integer, event bytea, hash bytea, key_id text
 LANGUAGE sql STABLE RETURN int4send(number) || int4send(length(event)) || int4send(octet_length(key_id))
     || int4send(length(signature)) || hash || event || textsend(key_id) || signature;
 
--- Each game's rows past a number. If the next one is missing, as it is from a packed log, all of the game's rows.
+-- A game's rows past a number. If the next one is missing, as it is from a packed log, all of its rows.
+CREATE FUNCTION game.tail(id text, known integer) RETURNS bytea LANGUAGE plpgsql AS $$
+DECLARE
+    own_id text COLLATE "C" := id;
+    tail bytea;
+    first_number integer;
+BEGIN
+    known := CASE known WHEN 0 THEN -1 ELSE known END;
+    LOOP
+        SELECT string_agg(game.framed(number, event, hash, key_id, signature), '' ORDER BY number), min(number)
+        INTO tail, first_number FROM game.events WHERE game_id = own_id AND number > known;
+        EXIT WHEN known = -1 OR tail IS NULL OR first_number = known + 1;
+        known := -1;
+    END LOOP;
+    RETURN coalesce(tail, '');
+END
+$$;
+
 CREATE FUNCTION game.tails(shard_key text, game_ids text[], numbers integer[]) RETURNS bytea[]
 LANGUAGE plpgsql SET enable_seqscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
     tails bytea[] := '{}';
-    id text COLLATE "C";
-    known integer;
-    tail bytea;
-    first_number integer;
 BEGIN
     FOR i IN 1..cardinality(game_ids) LOOP
-        id := game_ids[i];
-        known := CASE numbers[i] WHEN 0 THEN -1 ELSE numbers[i] END;
-        LOOP
-            SELECT string_agg(game.framed(number, event, hash, key_id, signature), '' ORDER BY number), min(number)
-            INTO tail, first_number FROM game.events WHERE game_id = id AND number > known;
-            EXIT WHEN known = -1 OR tail IS NULL OR first_number = known + 1;
-            known := -1;
-        END LOOP;
-        tails := array_append(tails, coalesce(tail, ''));
+        tails := array_append(tails, game.tail(game_ids[i], numbers[i]));
     END LOOP;
     RETURN tails;
 END
 $$;
 
--- Each game's first row and its last.
+CREATE FUNCTION game.first_and_last(id text) RETURNS bytea LANGUAGE plpgsql AS $$
+DECLARE
+    own_id text COLLATE "C" := id;
+    first_row bytea;
+    last_row bytea;
+BEGIN
+    SELECT game.framed(number, event, hash, key_id, signature) INTO first_row
+    FROM game.events WHERE game_id = own_id ORDER BY number LIMIT 1;
+    SELECT game.framed(number, event, hash, key_id, signature) INTO last_row
+    FROM game.events WHERE game_id = own_id ORDER BY number DESC LIMIT 1;
+    RETURN coalesce(first_row || last_row, '');
+END
+$$;
+
 CREATE FUNCTION game.ends(shard_key text, game_ids text[]) RETURNS bytea[]
 LANGUAGE plpgsql SET enable_seqscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
     ends bytea[] := '{}';
-    id text COLLATE "C";
-    first_row bytea;
-    last_row bytea;
 BEGIN
-    FOREACH id IN ARRAY game_ids LOOP
-        SELECT game.framed(number, event, hash, key_id, signature) INTO first_row
-        FROM game.events WHERE game_id = id ORDER BY number LIMIT 1;
-        SELECT game.framed(number, event, hash, key_id, signature) INTO last_row
-        FROM game.events WHERE game_id = id ORDER BY number DESC LIMIT 1;
-        ends := array_append(ends, coalesce(first_row || last_row, ''));
+    FOR i IN 1..cardinality(game_ids) LOOP
+        ends := array_append(ends, game.first_and_last(game_ids[i]));
     END LOOP;
     RETURN ends;
 END

@@ -34,7 +34,7 @@ INSERT INTO pg_dist_authinfo VALUES (0, $1, $2) ON CONFLICT (rolename, nodeid) D
 _IS_DISTRIBUTED = "SELECT FROM pg_dist_partition WHERE logicalrelid = $1::text::regclass AND partmethod = 'h'"
 _FUNCTIONS = """
 SELECT oid::regprocedure::text, proargnames[1] = 'shard_key' FROM pg_proc
-WHERE pronamespace = 'game'::regnamespace AND (proargnames[1] = 'shard_key' OR proname = 'framed') ORDER BY 2
+WHERE pronamespace = 'game'::regnamespace AND (proargnames[1] IN ('shard_key', 'id') OR proname = 'framed') ORDER BY 2
 """
 _SHARDS = """
 SELECT nodename, nodeport, count(shardid) FROM pg_dist_node
@@ -79,10 +79,8 @@ class Cluster:
             for node in (self.coordinator, *workers):
                 await self._prepare(node)
             await self._add(database, workers, coordinator_as)
-            for node in (
-                self.coordinator,
-                *workers,
-            ):  # A worker has the service's role only once it has been added.
+            # A worker has the service's role only once it has been added.
+            for node in (self.coordinator, *workers):
                 async with self._connected(node, self._database) as each:
                     await _keep_password(
                         each, unquote(self._url.username or ""), unquote(self._url.password or "")

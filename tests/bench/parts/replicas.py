@@ -8,7 +8,7 @@ ROUTES = {"by WebSocket": WEB, "by gRPC": None}
 
 async def run(figures, trial):
     games, rounds = (4, 1) if trial else (200, 5)
-    async with rig() as one, rig(game_replicas=4) as four:
+    async with rig() as one, rig({"game": 4}) as four:
         measures = {
             f"{name}, {route}": await stack.mover([(seat, seat)] * games, 1)
             for route, seat in ROUTES.items()

@@ -9,11 +9,6 @@ from t3hex_cli.tasks import together
 from tests.bench.figures import interleaved
 from tests.bench.rigs import SIZE, cost_of, rig
 
-_STORED = """
-SELECT sum(pg_total_relation_size(oid))::bigint FROM pg_class
-WHERE oid::regclass::text IN ('game.events', 'game.games', 'rating.changes')
-"""
-
 
 async def run(figures, trial):
     few, rounds = (10, 1) if trial else (100, 3)
@@ -63,15 +58,13 @@ async def _whole_games(figures, ours, players, rounds):
         await player.rating_change(game)
         return len(game.moves)
 
-    [(empty,)], costs, lengths = await ours.sql(_STORED), [], []
+    costs, lengths = [], []
     for _ in range(2 * rounds):
         async with ours.metered() as used:
             lengths += await together(map(play, players))
         costs.append(cost_of(used, len(players) // 2))
-    [(full,)] = await ours.sql(_STORED)
     figures.show(
         "a rated game through the gateway, seek to rating: CPU", [cost.total / 1000 for cost in costs], "ms"
     )
     figures.shares([cost.cpu for cost in costs])
     figures.show("  its moves", sum(lengths) / len(lengths))
-    figures.show("  stored, with indexes and rating changes", (full - empty) / (len(lengths) / 2), "bytes")
