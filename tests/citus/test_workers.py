@@ -29,7 +29,8 @@ async def sharded(servers):
 
 async def port_of(stack, game_id):
     query = """
-    SELECT nodeport FROM pg_dist_shard_placement WHERE shardid = get_shard_id_for_distribution_column('game.events', $1::text)
+    SELECT nodeport FROM pg_dist_shard_placement
+    WHERE shardid = get_shard_id_for_distribution_column('game.events', $1::text)
     """
     return (await stack.sql(query, game_id))[0][0]
 
@@ -64,6 +65,11 @@ async def test_a_replica_places_every_game_where_citus_does(sharded):
     """
     assert dict(await sharded.sql(query, keys)) == {key: shards.node_of(key) for key in keys}
     assert sorted(map(len, shards.keys.values())) == [4, 4]
+
+
+async def test_no_filter_on_the_catalogue_slows_a_new_connection(sharded):
+    plan = await sharded.sql("EXPLAIN SELECT FROM pg_class")
+    assert "shard" not in str(plan)
 
 
 async def test_games_are_played_with_no_two_phase_commit(servers, sharded, guests):

@@ -24,6 +24,7 @@ SHARDS = 8
 _SETTINGS = {
     "shared_preload_libraries": "citus,pg_stat_statements",
     "wal_level": "logical",
+    "max_connections": 500,
     "max_worker_processes": 64,
     "max_replication_slots": 32,
     "max_wal_senders": 32,
@@ -32,6 +33,8 @@ _ALLOW_PLUGIN = "ALTER SYSTEM SET output_plugin_libraries = pgoutput, citus"
 
 
 class Installed(Postgres):
+    settings = Postgres.settings | {"max_connections": _SETTINGS["max_connections"]}
+
     @contextmanager
     def frozen(self):
         os.kill(self.pid, signal.SIGSTOP)
@@ -55,7 +58,7 @@ class Contained:
     def __init__(self, password):
         self.port = free_port()
         self.url = f"postgresql://postgres:{password}@{HOST}:{self.port}/postgres?sslmode=disable"
-        settings = _SETTINGS | {"listen_addresses": HOST, "max_connections": 200}
+        settings = _SETTINGS | {"listen_addresses": HOST}
         self._container = (
             DockerContainer(IMAGE, network_mode="host")
             .with_envs(POSTGRES_PASSWORD=password, PGPORT=str(self.port))

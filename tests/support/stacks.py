@@ -81,8 +81,11 @@ class Platform(Stack):
         """Changes the events as only the database's superuser could."""
         await execute(
             self.postgres_url,
-            f"ALTER TABLE game.events DISABLE TRIGGER append_only; {statement};"
+            "BEGIN",
+            "ALTER TABLE game.events DISABLE TRIGGER append_only",
+            *statement.split(";"),  # Citus takes one at a time.
             "ALTER TABLE game.events ENABLE ALWAYS TRIGGER append_only",
+            "COMMIT",
         )
 
     @asynccontextmanager
@@ -234,6 +237,7 @@ async def platform(
         "tournaments_per_address": 1_000_000,
         "entries_per_address": 1_000_000,
         "no_show_seconds": 0,
+        "pack_seconds": 10**9,  # Tests store games that ended long ago, and then change their rows.
         **settings,
     }
     env = (env or {}) | {

@@ -8,6 +8,7 @@ from urllib.parse import SplitResult, unquote
 import asyncpg
 
 from t3hex_runtime.errors import StartError
+from t3hex_runtime.postgres.database import SHOW_SHARDS
 from t3hex_runtime.settings import servers_in
 
 USUAL_PORT = 5432
@@ -25,9 +26,8 @@ _NEEDS = {
         "turn fsync and synchronous_commit on, or a crash could lose moves"
     ),
 }
-_FOR_THIS_DATABASE = """
-SELECT format('ALTER DATABASE %I SET citus.enable_unsafe_triggers = on', current_database())
-"""
+# The triggers keep the events append-only. Citus calls any trigger unsafe, since it runs on each shard.
+_ALLOW_TRIGGERS = "citus.enable_unsafe_triggers = on"
 _PASSWORD = """
 INSERT INTO pg_dist_authinfo VALUES (0, $1, $2) ON CONFLICT (rolename, nodeid) DO UPDATE SET authinfo = $2
 """
@@ -76,6 +76,7 @@ class Cluster:
                 raise StartError(
                     f"The database {self._database} lacks this release's schema. Start `game` on it first."
                 )
+            await _set_for_good(database, SHOW_SHARDS)  # A pooler could lose a service's own setting.
             for node in (self.coordinator, *workers):
                 await self._prepare(node)
             await self._add(database, workers, coordinator_as)
@@ -121,9 +122,7 @@ class Cluster:
         )
 
     async def _distribute(self, database: Any, shards: int) -> None:
-        # The triggers keep the events append-only. Citus calls any trigger unsafe, since it runs on each shard.
-        await database.execute(await database.fetchval(_FOR_THIS_DATABASE))
-        await database.execute("SET citus.enable_unsafe_triggers = on")
+        await _set_for_good(database, _ALLOW_TRIGGERS)
         if not await database.fetch(_IS_DISTRIBUTED, "game.events"):
             self._say(f"Copying the logs into {shards} shards.")
             await database.execute(
@@ -162,6 +161,12 @@ class Cluster:
             raise StartError(
                 f"PostgreSQL at {node} failed: {cause.rstrip('.')}. Put that right, and run the command again."
             ) from None
+
+
+async def _set_for_good(database: Any, setting: str) -> None:
+    name = await database.fetchval("SELECT quote_ident(current_database())")
+    await database.execute(f"ALTER DATABASE {name} SET {setting}")
+    await database.execute(f"SET {setting}")
 
 
 async def _keep_password(database: Any, role: str, password: str) -> None:

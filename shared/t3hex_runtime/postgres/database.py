@@ -37,6 +37,8 @@ SESSION_SETTINGS = (
     "default_transaction_isolation = 'read committed'",
     "idle_in_transaction_session_timeout = '10s'",
 )
+# Citus hides shards from the catalogue, which makes asyncpg's look-ups of array types take seconds.
+SHOW_SHARDS = "citus.show_shards_for_app_name_prefixes = '*'"
 
 
 _LAST_ERRORS: dict[
@@ -208,7 +210,7 @@ async def _set_up(connection: Any) -> None:
         raise StartError(
             f"The database's encoding is {encoding}, and must be UTF8. Create it again with that."
         )
-    await connection.execute("; ".join(f"SET {setting}" for setting in SESSION_SETTINGS))
+    await connection.execute("; ".join(f"SET {setting}" for setting in (*SESSION_SETTINGS, SHOW_SHARDS)))
 
 
 async def _leave_as_is(_: object) -> None:

@@ -32,6 +32,7 @@ _SETTINGS = {
 
 class Postgres(EmbeddedServer):
     name = "PostgreSQL"
+    settings = _SETTINGS
 
     def __init__(self, folder: Path, *, say: Callable[[str], None]) -> None:
         super().__init__(folder, say=say)
@@ -63,7 +64,7 @@ class Postgres(EmbeddedServer):
         if self._saved_password() != self._password:
             await data.set_password(self._password)
             write_private(self._password_file, f"{self._password}\n")
-        options = [f"--{name}={value}" for name, value in _SETTINGS.items()]
+        options = [f"--{name}={value}" for name, value in self.settings.items()]
         return Child(
             self.name,
             [str(programs / "postgres"), "-D", data.path, f"--port={self.port}", *options],
