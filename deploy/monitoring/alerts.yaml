@@ -93,6 +93,14 @@ groups:
           summary: Finished rated games fail their audit, so the ratings leave them out.
           action: Run `t3hex audit --all` to name them, and mend their logs. Each is then counted automatically.
 
+      - alert: T3hexWorkerSilent
+        expr: max(t3hex_silent_workers) > 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: A Citus worker does not answer, so its games wait.
+          action: Bring the worker back, or promote its standby and run `citus_update_node`. The games then get their time back.
+
       - alert: T3hexTournamentStalled
         expr: max(t3hex_tournament_overdue_seconds) > 60
         for: 1m

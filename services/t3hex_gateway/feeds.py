@@ -21,6 +21,7 @@ from t3hex.v1.tournament_pb2 import TOURNAMENT_FILTER_ENTERED, GetTournamentRequ
 from t3hex.v1.tournament_pb2_grpc import TournamentServiceStub
 from t3hex_gateway.new_games import THIS_GATEWAY, NewGames
 from t3hex_gateway.proxy import refusal_of, responses_of
+from t3hex_runtime.errors import CallAgain
 from t3hex_runtime.limits.admission import Admission
 from t3hex_runtime.play.session import Feed, Session
 from t3hex_runtime.rpc.methods import FORWARDED_FOR
@@ -45,11 +46,12 @@ class Feeds:
         self._tournaments = TournamentServiceStub(channels["tournament"])
         self._shared: TTLCache[tuple[str, bytes], Any] = TTLCache(1_000, _SHARED_SECONDS)
 
-    def open(self, request: pb.PlayRequest, session: Session) -> Feed:
+    def open(self, request: pb.PlayRequest, session: Session, seek_seconds: float | None = None) -> Feed:
+        """After `seek_seconds`, a seek or a rematch must be sent again."""
         match request.WhichOneof("command"):
             case "seek":
                 seek = matchmaker.SeekRequest(request_id=request.seek.request_id, setups=request.seek.setups)
-                return self._seek(self._matchmaker.Seek, seek, session)
+                return self._seek(self._matchmaker.Seek, seek, session, seek_seconds)
             case "challenge":
                 wish = request.challenge
                 challenge = matchmaker.ChallengeRequest(
@@ -59,7 +61,7 @@ class Feeds:
             case "rematch":
                 again = request.rematch
                 rematch = matchmaker.RematchRequest(request_id=again.request_id, game_id=again.game_id)
-                return self._seek(self._matchmaker.Rematch, rematch, session)
+                return self._seek(self._matchmaker.Rematch, rematch, session, seek_seconds)
             case "watch_rematch_offer":
                 offer = matchmaker.GetRematchOfferRequest(game_id=request.watch_rematch_offer.game_id)
                 return self._changes("matchmaker", self._matchmaker.GetRematchOffer, offer, session, _offer)
@@ -67,15 +69,19 @@ class Feeds:
                 return self._challenges(session)
         return self._subscription(request.subscribe, session)
 
-    async def _seek(self, method: Any, request: object, session: Session) -> Feed:
+    async def _seek(
+        self, method: Any, request: object, session: Session, seconds: float | None = None
+    ) -> Feed:
         try:
             with ExitStack() as unanswered:
                 unanswered.enter_context(self._new_games.until_answered(session.forwarded_for))
-                call = method(request, metadata=_metadata(session))
+                call = method(request, metadata=_metadata(session), timeout=seconds)
                 async with aclosing(responses_of(call, unanswered)) as responses:
                     async for response in responses:
                         yield _seek_answer(response.status)
         except grpc.aio.AioRpcError as error:
+            if error.code() is grpc.StatusCode.DEADLINE_EXCEEDED:
+                raise CallAgain from None
             raise refusal_of(error, "matchmaker") from None
 
     async def _challenges(self, session: Session) -> Feed:

@@ -25,8 +25,6 @@ from t3hex_runtime.rpc.streams import OpenStreams
 from t3hex_runtime.telemetry import tracing
 
 _CALL_SECONDS = 30
-# A proxy answers pings itself, so behind one a seeker shows that it is still there only by calling again.
-_SEEK_SECONDS = 10
 _SEEKS = {"t3hex.v1.MatchmakerService.Seek", "t3hex.v1.MatchmakerService.Rematch"}
 
 
@@ -36,14 +34,13 @@ def forwarding(
     channel: grpc.aio.Channel,
     streams: OpenStreams,
     new_games: NewGames,
-    *,
-    proxied: bool,
+    seek_seconds: float | None,
 ) -> RpcHandler:
     upstream: Any = (channel.unary_stream if method.server_streaming else channel.unary_unary)(
         path_of(method)
     )
     new_game = leads_to_new_game(method)
-    lifetime = _SEEK_SECONDS if proxied and method.full_name in _SEEKS else None
+    lifetime = seek_seconds if method.full_name in _SEEKS else None
 
     async def forward(request: Any, context: Context) -> Any:
         metadata = (

@@ -1,6 +1,7 @@
 """The gateway's settings, and which service answers what."""
 
 import asyncio
+from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -31,6 +32,9 @@ class _OwnSettings(WebSettings, CallerSettings):
 _ADDRESS_FIELDS: dict[str, Any] = {f"{name}_address": (Address, ...) for name in sorted(BACKENDS)}
 Settings = create_model("Settings", __base__=_OwnSettings, **_ADDRESS_FIELDS)
 
+# A proxy answers pings itself, so behind one a gRPC seeker shows that it is still there only by asking again.
+_SEEK_SECONDS = 10
+
 
 async def wire(settings: _OwnSettings, host: Host) -> None:
     addresses = {name: getattr(settings, f"{name}_address") for name in sorted(BACKENDS)}
@@ -38,12 +42,12 @@ async def wire(settings: _OwnSettings, host: Host) -> None:
     streams, router = host.server.streams, host.router(addresses["game"])
     new_games = {name: NewGames(host.admission) for name in channels}
     feeds = Feeds(channels, host.admission, new_games["matchmaker"])
-    routed = play_handlers(router, streams, feeds.open)
+    seek_seconds = _SEEK_SECONDS if settings.proxies_before_gateway or settings.web_proxy_hops else None
+    routed = play_handlers(router, streams, partial(feeds.open, seek_seconds=seek_seconds))
     owners, rpc_handlers = {}, {}
 
     def forwarded(method: MethodDescriptor, name: str) -> RpcHandler:
-        proxied = bool(settings.proxies_before_gateway or settings.web_proxy_hops)
-        return forwarding(method, name, channels[name], streams, new_games[name], proxied=proxied)
+        return forwarding(method, name, channels[name], streams, new_games[name], seek_seconds)
 
     for name in channels:
         for service in (

@@ -154,6 +154,17 @@ tests:
       - expr: ALERTS{alertname="T3hexGamesUncounted"}
         eval_time: 25m
 
+  - name: A silent worker alerts until it answers
+    interval: 1m
+    input_series:
+      - {series: 't3hex_silent_workers{service="game"}', values: 0x5 1x10 0x10}
+    promql_expr_test:
+      - expr: count(ALERTS{alertname="T3hexWorkerSilent", alertstate="firing"})
+        eval_time: 10m
+        exp_samples: [{value: 1}]
+      - expr: ALERTS{alertname="T3hexWorkerSilent"}
+        eval_time: 25m
+
   - name: A webhook alerts once it has been failing for ten minutes
     interval: 1m
     input_series:

@@ -252,7 +252,8 @@ async def platform(
             if servers.citus and stack.postgres_url == own_database:
                 direct = urlsplit(servers.citus[0].url)._replace(path=urlsplit(own_database).path).geturl()
                 await distribute(direct, servers.citus[1:3])
-                await until_every_replica_has_its_lanes(stack)
+                if "public_url" not in settings:  # Shards keep their old lane during an outage.
+                    await until_every_replica_has_its_lanes(stack)
             layout = {name: settings[f"redis_{name}"] for name in ("cluster", "prefix", "partitions")}
             async with aclosing(Bus(settings["redis_url"] or stack.redis.url, **layout)) as stack.bus:
                 yield stack

@@ -180,7 +180,7 @@ async def test_promise_6_a_game_that_fails_its_audit_is_counted_once_it_is_sound
         await site.tamper(f"UPDATE game.events SET key_id = reverse(key_id) {where}")
     await eventually(lambda: site.sql("TABLE game.uncounted"))
     status = await operator.run("status")
-    assert (status.status, "fail their audit, and are not counted: 1" in status.out) == (1, True)
+    assert (status.status, "fail their audit or cannot be read: 1" in status.out) == (1, True)
     assert await record_of(match.first) == (1000, 0, 0)
     await site.tamper(f"UPDATE game.events SET key_id = reverse(key_id) {where}")
     assert (await match.first.rating_change(await match.first.game(match.game_id))).rating == 1006

@@ -271,7 +271,7 @@ async def test_the_manuals_steps_mend_an_edited_log(own, rated, operator, tmp_pa
     (tmp_path / "log").write_text((await operator.succeed("export", rated.game_id)).out)
     await own.tamper(f"UPDATE game.events SET hash = sha256(hash) WHERE game_id = '{rated.game_id}'")
     assert "has a different log" in (await operator.run("restore", tmp_path / "log")).err
-    await execute(own.postgres_url, deletion.replace("GAME_ID", rated.game_id))
+    await execute(own.postgres_url, *deletion.replace("GAME_ID", rated.game_id).strip().splitlines())
     await operator.succeed("restore", tmp_path / "log")
     await operator.succeed("rebuild")
     assert await problems(operator) == {}

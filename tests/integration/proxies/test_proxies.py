@@ -12,8 +12,11 @@ from types import SimpleNamespace
 import pytest
 
 from t3hex.client import Client, Operator
-from t3hex.client.rpc.transport import open_channel
+from t3hex.client.rpc.transport import bearer, open_channel
 from t3hex.refusals import Refusal
+from t3hex.setups import asked_setup
+from t3hex.v1.game_pb2 import PlayRequest
+from t3hex.v1.game_pb2_grpc import GameServiceStub
 from t3hex_cli.launcher.certificates import Certificate
 from t3hex_cli.launcher.child import Child
 from t3hex_cli.launcher.embedded.caddy import PublicHost
@@ -135,6 +138,12 @@ async def test_promise_7_a_seeker_who_vanishes_behind_a_proxy_is_dropped_and_one
         async with client_of(port) as client:
             return await client.seek(**setup)
 
+    async def seek_on_a_play_stream(port):
+        async with Client(site.stack.address) as client, open_channel(f"tls://{HOST}:{port}") as channel:
+            stream = GameServiceStub(channel).Play(metadata=bearer(await client.access_token()))
+            await stream.write(PlayRequest(tag=1, seek={"setups": [asked_setup("t3", 6, 30)]}))
+            await asyncio.Event().wait()
+
     async with AsyncExitStack() as held:
         relays = [
             await held.enter_async_context(relay_to(f"//{HOST}:{site.ports[proxy]}")) for proxy in PROXIES
@@ -143,6 +152,7 @@ async def test_promise_7_a_seeker_who_vanishes_behind_a_proxy_is_dropped_and_one
         staying = asyncio.create_task(seek_by_grpc(site.ports["caddy"], size=8, minutes=60))
         await eventually(lambda: seekers(site))
         vanishing = [
+            seek_on_a_play_stream(ports[1]),
             *(
                 seek_by_grpc(port, size=6, minutes=minutes)
                 for port, minutes in zip(ports, (10, 15), strict=True)
