@@ -9,9 +9,11 @@ import pytest
 
 from t3hex.ids import derive_id
 from t3hex_cli.launcher.ports import HOST, free_port
+from t3hex_cli.provisioning import citus
 from t3hex_game.storage.shards import ShardMap
+from t3hex_runtime.errors import StartError
 from tests.support.calls import call, challenged, first_where, last_of, paired, refused
-from tests.support.citus import until_every_replica_has_its_lanes
+from tests.support.citus import SHARDS, distribute, until_every_replica_has_its_lanes
 from tests.support.deadlines import stored_game, until
 from tests.support.games import SOLDIERS_WIN
 from tests.support.ledgers import until_entered
@@ -19,6 +21,7 @@ from tests.support.sql import execute
 from tests.support.stacks import eventually, new_database, platform, steady_platform
 
 MOVE_LIMIT = 8_000
+FAILS_AT_THE_OUTBOX = " UNION ALL SELECT WHERE 1 / ($1 <> 'game.outbox')::integer = 0"
 
 
 @pytest.fixture(scope="module")
@@ -209,3 +212,38 @@ async def test_the_command_names_what_is_wrong_and_changes_nothing(servers, shel
         assert (result.status, cause in result.err) == (2, True), result.err
     with pytest.raises(asyncpg.UndefinedTableError):
         await execute(url, "TABLE pg_dist_node")
+
+
+async def test_the_command_refuses_a_server_that_has_logs_of_its_own_or_is_named_twice(
+    servers, sharded, shell
+):
+    operator, spare = shell(T3HEX_POSTGRES_URL=sharded.postgres_url), servers.citus[3]
+    name = urlsplit(sharded.postgres_url).path[1:]
+    await execute(spare.url, f"CREATE DATABASE {name}")
+    await execute(
+        url_on(spare, sharded), "CREATE SCHEMA game; CREATE TABLE game.events AS SELECT 'kept' AS log"
+    )
+    for arguments, cause in (
+        ([f"{HOST}:{spare.port}"], "already has game logs"),
+        ([f"localhost:{servers.citus[1].port}"], "name it as you did before"),
+        ([f"localhost:{servers.citus[0].port}"], "are the same server"),
+    ):
+        result = await operator.run("shard", *arguments)
+        assert (result.status, cause in result.err) == (2, True), result.err
+    await execute(url_on(spare, sharded), "SELECT log FROM game.events")
+
+
+async def test_games_go_on_if_the_command_is_cut_off_once_the_logs_are_copied(servers, guests, monkeypatch):
+    async with steady_platform(
+        servers, replicas=1, postgres_url=(url := await new_database(servers))
+    ) as stack:
+        match = await (await challenged(*(players := await guests(stack)))).finish()
+        with monkeypatch.context() as patch, pytest.raises(StartError, match="division by zero"):
+            patch.setattr(citus, "_IS_DISTRIBUTED", citus._IS_DISTRIBUTED + FAILS_AT_THE_OUTBOX)
+            await distribute(url, servers.citus[1:3])
+        assert await stack.sql("SELECT FROM pg_dist_shard WHERE logicalrelid = 'game.events'::regclass")
+        async with stack.without("game"):
+            pass
+        assert (await players[0].game(match.game_id)).winner == "soldiers"
+        assert (await (await challenged(*players)).finish()).winner == "soldiers"
+        assert sum((await distribute(url, servers.citus[1:3])).values()) == SHARDS

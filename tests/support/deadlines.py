@@ -6,11 +6,11 @@ from uuid import uuid4
 
 from t3hex.ids import derive_id
 from t3hex.log.entries import NO_HASH
-from t3hex_game.storage.shards import Shards
-from t3hex_game.storage.store import Append, Store
+from t3hex_game.storage.store import Append
 from t3hex_runtime.postgres.database import Database
 from tests.support.calls import player_id
 from tests.support.games import LocalGame
+from tests.support.sql import store_on
 
 
 async def stored_game(stack, players, moves, *, move_limit, age=0, **terms):
@@ -25,9 +25,10 @@ async def stored_game(stack, players, moves, *, move_limit, age=0, **terms):
     )
     with closing(await Database.open(stack.postgres_url, 1, "test")) as pool:
         database, previous_hash = pool.held(), NO_HASH
+        store = await store_on(database)
         await database.rows("BEGIN")
         for step in game.log.steps:
-            assert await Store(database, Shards()).append([Append(step, previous_hash)])
+            assert await store.append([Append(step, previous_hash)])
             previous_hash = step.entries[-1].hash
         await database.rows("COMMIT")
     return game.log.game_id, game.state.deadline(game.state.to_move)

@@ -10,10 +10,9 @@ from t3hex.audit.workers import Audited
 from t3hex.ledger import files
 from t3hex.ledger.notes import TreeHead
 from t3hex.log.seals import PrivateKey
-from t3hex_game.storage.shards import ShardMap, Shards
-from t3hex_game.storage.store import Store
 from t3hex_runtime.postgres.database import Database
 from tests.support.games import KEY, stored_rated_game
+from tests.support.sql import store_on
 from tests.support.stacks import eventually
 
 
@@ -61,10 +60,9 @@ async def add_games(stack, numbers, *, wait=True):
     """Stores finished rated games, as a restore would. Returns their ids."""
     games = [stored_rated_game(number, seal_key_of(stack)) for number in numbers]
     with closing(await Database.open(stack.postgres_url, 1, "test")) as database:
-        shards = Shards()
-        shards.map = ShardMap(await ShardMap.read(database))
+        store = await store_on(database)
         for start in range(0, len(games), 100):
-            await Store(database, shards).append(games[start : start + 100])
+            await store.append(games[start : start + 100])
     if wait:
         await until_entered(stack)
         async with stack.operator() as operator:

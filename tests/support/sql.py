@@ -2,6 +2,9 @@
 
 import asyncpg
 
+from t3hex_game.storage.shards import ShardMap, Shards
+from t3hex_game.storage.store import Store
+
 
 async def execute(url, *scripts):
     """Runs the statements in order, on one connection."""
@@ -11,3 +14,9 @@ async def execute(url, *scripts):
             await connection.execute(script)
     finally:
         await connection.close()
+
+
+async def store_on(database):
+    shards = Shards()
+    shards.map = ShardMap(await ShardMap.read(database))
+    return Store(database, shards)

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 
+from asyncpg import PostgresError
 from prometheus_client import Histogram
 
 from t3hex.log.commands import Abort, ClaimTimeout, Command, Move, Resign, Start
@@ -255,7 +256,7 @@ class Referee:
             self._queue[:0] = requests
             self._queued.set()
         else:
-            if isinstance(error, Outage):
+            if isinstance(error, Outage | PostgresError):
                 self._heartbeat.note_failure()
             for request in requests:
                 request.reply(game, error)

@@ -87,7 +87,7 @@ class Publisher:
             wanted = [place for last_numbers in commits.values() for place in last_numbers.items()]
             logs = {log.game_id: log for log in await self._store.logs(game_id for game_id, _ in wanted)}
             steps = [logs[game_id].step_holding(number) for game_id, number in wanted if game_id in logs]
-            await self._store.lists.add(steps)
+            await self._store.lists.add([*steps, *(log.step_holding(1) for log in logs.values())])
             await self._send((Committed(step, encoded_view(step)) for step in steps), own=False)
             await self._outbox.remove(commits)
 

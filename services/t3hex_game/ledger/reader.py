@@ -59,9 +59,9 @@ class Reader:
         return (await self._tiles([tile]))[tile]
 
     async def proof(self, game_id: str) -> Proof | None:
-        """For a game that is over. There is none only while the ledger has a backlog, as after an upgrade."""
+        """For a game that is over. There is none only if its worker has just gone down."""
         if (row := await self._database.row(_SEAL, game_id)) is None:
-            await self._sequencer.enter_waiting()
+            await self._sequencer.enter(game_id)
             if (row := await self._database.row(_SEAL, game_id)) is None:
                 return None
         (index, entry), head = row, await self._checkpoint()

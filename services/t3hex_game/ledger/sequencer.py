@@ -44,7 +44,10 @@ WITH taken AS (
 )
 SELECT game_id, queued, array(SELECT kind FROM game.ledger WHERE subject = game_id AND kind <> 'restore') AS entered,
     (SELECT ruling FROM game.voids WHERE game_id = games.game_id)
-FROM (SELECT game_id, min(id), count(*) FROM taken GROUP BY game_id) AS games (game_id, id, queued)
+FROM (
+    SELECT game_id, min(id), count(id)
+    FROM (SELECT game_id, id FROM taken UNION ALL SELECT unnest($1::text[]), NULL) AS wanted GROUP BY game_id
+) AS games (game_id, id, queued)
 ORDER BY id
 """
 _PUT_BACK = "INSERT INTO game.ledger_queue (game_id) SELECT unnest($1::text[])"
@@ -89,6 +92,11 @@ class Sequencer:
                 return (await self._append())[0]
             return False
 
+    async def enter(self, game_id: str) -> None:
+        """Enters one batch and this game, which may be far back in the queue, or not yet in it."""
+        async with self._one_at_a_time:
+            await self._append(also=[game_id])
+
     async def declare_restore(self, reason: str, kept: int | None) -> int:
         return (await self._append(reason, kept))[1]
 
@@ -99,7 +107,9 @@ class Sequencer:
         while await self.enter_waiting():
             pass
 
-    async def _append(self, restore_reason: str = "", kept: int | None = None) -> tuple[bool, int]:
+    async def _append(
+        self, restore_reason: str = "", kept: int | None = None, also: Sequence[str] = ()
+    ) -> tuple[bool, int]:
         async with self._database.transaction() as connection:
             [(size, packed, restored, size_at_start)] = await connection.fetch(_LOCK)
             if (kept := size_at_start if kept is None else kept) > size or kept < 0:
@@ -114,7 +124,7 @@ class Sequencer:
                 entries.append(LedgerEntry(RESTORE, str(kept), self._now(), restore_reason))
             keys = self._new_keys(all_again=restored or size == size_at_start)
             entries += await self._key_entries(connection, keys)
-            games = await connection.fetch(_TAKE)
+            games = await connection.fetch(_TAKE, also)
             entries += (read := await self._game_entries(connection, games))
             frontier, rows, hashes = Frontier(size, packed), [], []
             for entry in entries:

@@ -54,7 +54,8 @@ class Outbox:
         """Commits whose writer should have published them by now, each with its games' last event numbers."""
         commits, events = {}, 0
         for *commit, game_ids, numbers in await self._database.rows(_OVERDUE, self._keys(), _COMMITS_AT_ONCE):
-            if events < _EVENTS_AT_ONCE:
+            # Just after a shard has moved, a commit's games may be on another worker than its row.
+            if events < _EVENTS_AT_ONCE and self._shards.reachable(game_ids) == game_ids:
                 commits[Commit(*commit)] = dict(zip(game_ids, numbers, strict=True))
                 events += len(numbers)
         return commits

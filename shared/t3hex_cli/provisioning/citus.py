@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
+from datetime import datetime
 from typing import Any, NamedTuple
 from urllib.parse import SplitResult, unquote
 
@@ -28,13 +29,14 @@ _NEEDS = {
 }
 # The triggers keep the events append-only. Citus calls any trigger unsafe, since it runs on each shard.
 _ALLOW_TRIGGERS = "citus.enable_unsafe_triggers = on"
+_LOCK = "hashtext('t3hex'), hashtext('shard')"
+_DATABASE = "SELECT FROM pg_database WHERE datname = $1"
 _PASSWORD = """
 INSERT INTO pg_dist_authinfo VALUES (0, $1, $2) ON CONFLICT (rolename, nodeid) DO UPDATE SET authinfo = $2
 """
 _IS_DISTRIBUTED = "SELECT FROM pg_dist_partition WHERE logicalrelid = $1::text::regclass AND partmethod = 'h'"
 _FUNCTIONS = """
-SELECT oid::regprocedure::text, proargnames[1] = 'shard_key' FROM pg_proc
-WHERE pronamespace = 'game'::regnamespace AND (proargnames[1] IN ('shard_key', 'id') OR proname = 'framed') ORDER BY 2
+SELECT oid::regprocedure::text FROM pg_proc WHERE pronamespace = 'game'::regnamespace AND proargnames[1] = ANY($1)
 """
 _SHARDS = """
 SELECT nodename, nodeport, count(shardid) FROM pg_dist_node
@@ -69,13 +71,24 @@ class Cluster:
         """Returns how many shards each worker then has. `coordinator_as` is where the workers reach the coordinator."""
         if {self.coordinator, coordinator_as} & set(workers):
             raise StartError(f"{self.coordinator} is the coordinator, and cannot be a worker too.")
-        for node in (self.coordinator, *workers):
-            await self._require_suitable(node)
+        named: dict[datetime, Node] = {}
+        for node in dict.fromkeys((self.coordinator, *workers)):
+            if (first := named.setdefault(await self._start_if_suitable(node), node)) != node:
+                raise StartError(f"{node} and {first} are the same server. Name each server once.")
         async with self._connected(self.coordinator, self._database) as database:
             if not await database.fetchval("SELECT to_regproc('game.shards')"):
                 raise StartError(
                     f"The database {self._database} lacks this release's schema. Start `game` on it first."
                 )
+            if not await database.fetchval(f"SELECT pg_try_advisory_lock({_LOCK})"):
+                self._say("Waiting for an earlier run to finish.")
+                await database.execute(f"SELECT pg_advisory_lock({_LOCK})")
+            is_cluster = await database.fetchval("SELECT to_regclass('pg_catalog.pg_dist_node')")
+            members = (
+                await database.fetch("SELECT nodename, nodeport FROM pg_dist_node") if is_cluster else []
+            )
+            for worker in set(workers).difference(map(tuple, members)):
+                await self._require_no_logs(worker)
             await _set_for_good(database, SHOW_SHARDS)  # A pooler could lose a service's own setting.
             for node in (self.coordinator, *workers):
                 await self._prepare(node)
@@ -93,18 +106,33 @@ class Cluster:
             )
             return {Node(host, port): count for host, port, count in await database.fetch(_SHARDS)}
 
-    async def _require_suitable(self, node: Node) -> None:
+    async def _start_if_suitable(self, node: Node) -> datetime:
+        """Returns when the server started, which tells it from the others."""
         async with self._connected(
             node, self._database if node == self.coordinator else "postgres"
         ) as server:
             for test, remedy in _NEEDS.items():
                 if not await server.fetchval(f"SELECT {test}"):
                     raise StartError(f"PostgreSQL at {node} cannot be used yet: {remedy}.")
+            started: datetime = await server.fetchval("SELECT pg_postmaster_start_time()")
+            return started
+
+    async def _require_no_logs(self, node: Node) -> None:
+        """Citus would drop a new worker's own table of events."""
+        async with self._connected(node, "postgres") as server:
+            if not await server.fetch(_DATABASE, self._database):
+                return
+        async with self._connected(node, self._database) as database:
+            if await database.fetchval("SELECT to_regclass('game.events')"):
+                raise StartError(
+                    f"PostgreSQL at {node} already has game logs in its database {self._database}. "
+                    "If it is a worker, name it as you did before. Otherwise use another server, or drop that database."
+                )
 
     async def _prepare(self, node: Node) -> None:
         if node != self.coordinator:
             async with self._connected(node, "postgres") as server:
-                if not await server.fetch("SELECT FROM pg_database WHERE datname = $1", self._database):
+                if not await server.fetch(_DATABASE, self._database):
                     create = "SELECT format('CREATE DATABASE %I TEMPLATE template0 ENCODING UTF8', $1::text)"
                     await server.execute(await server.fetchval(create, self._database))
         async with self._connected(node, self._database) as database:
@@ -123,6 +151,9 @@ class Cluster:
 
     async def _distribute(self, database: Any, shards: int) -> None:
         await _set_for_good(database, _ALLOW_TRIGGERS)
+        # These go first, since queries of the shards call them. So the logs can be read wherever a run is cut off.
+        for [function] in await database.fetch(_FUNCTIONS, ["id", "number"]):
+            await database.execute("SELECT create_distributed_function($1::text::regprocedure)", function)
         if not await database.fetch(_IS_DISTRIBUTED, "game.events"):
             self._say(f"Copying the logs into {shards} shards.")
             await database.execute(
@@ -133,10 +164,11 @@ class Cluster:
             await database.execute(
                 "SELECT create_distributed_table('game.outbox', 'shard_key', colocate_with => 'game.events')"
             )
-        for function, takes_a_key in await database.fetch(_FUNCTIONS):
-            place = ", 'shard_key', colocate_with => 'game.events'" if takes_a_key else ""
+        for [function] in await database.fetch(_FUNCTIONS, ["shard_key"]):
             await database.execute(
-                f"SELECT create_distributed_function($1::text::regprocedure{place})", function
+                "SELECT create_distributed_function("
+                "$1::text::regprocedure, 'shard_key', colocate_with => 'game.events')",
+                function,
             )
             await database.execute(f"ALTER FUNCTION {function} COST 100")  # Open sessions then plan it again.
 

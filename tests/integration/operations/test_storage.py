@@ -22,8 +22,10 @@ from t3hex_runtime.postgres.migrations import migrate
 from t3hex_runtime.rpc.peers import Peer
 from tests.support.calls import challenged, last_of, paired, player_id
 from tests.support.games import GAME_ID, LocalGame, random_game
-from tests.support.ledgers import until_entered
+from tests.support.ledgers import seal_key_of, until_entered
 from tests.support.stacks import eventually, new_database
+
+FALSE_PACK = f"INSERT INTO game.events VALUES ('{GAME_ID}', 0, '', sha256(''), '', '')"
 
 
 @pytest.fixture
@@ -70,6 +72,24 @@ async def test_no_step_of_a_packed_log_can_be_stored_again_and_no_row_of_it_chan
     assert await numbers_in(database) == [0, game.log.last_number]
 
 
+@pytest.mark.parametrize("packed", [False, True])
+async def test_no_trigger_and_no_false_pack_can_delete_an_event(database, packed):
+    store = Store(database, Shards())
+    await store.append([whole(LocalGame().play_out(Random(1)))])
+    await store.pack([GAME_ID] * packed)
+    before = await numbers_in(database)
+    for statement in (
+        "CREATE TABLE bait ()",
+        "CREATE FUNCTION wipe() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN DELETE FROM game.events; RETURN NULL; END'",
+        "CREATE TRIGGER wipe AFTER INSERT ON bait EXECUTE FUNCTION wipe()",
+    ):
+        await database.rows(statement)
+    for attempt in ["INSERT INTO bait DEFAULT VALUES", FALSE_PACK][: 2 - packed]:
+        with pytest.raises(asyncpg.InsufficientPrivilegeError, match="append-only"):
+            await database.rows(attempt)
+    assert await numbers_in(database) == before
+
+
 @pytest.mark.parametrize(
     "damage",
     [
@@ -78,7 +98,7 @@ async def test_no_step_of_a_packed_log_can_be_stored_again_and_no_row_of_it_chan
         "UPDATE game.events SET event = 'junk' WHERE number = 3",
         "UPDATE game.events SET hash = sha256(hash) WHERE number = 3",
         "UPDATE game.events SET signature = 'x' WHERE number = 3",
-        "INSERT INTO game.events VALUES ('aaaaaaaaaaaaaaaa', 0, '', sha256(''), '', '')",
+        "UPDATE game.events SET number = 0 WHERE number = 1",
     ],
 )
 async def test_a_log_in_play_or_a_damaged_one_is_not_packed(database, damage):
@@ -114,11 +134,11 @@ async def test_a_start_that_is_listed_late_does_not_reopen_a_game(database):
 async def test_a_game_whose_writer_died_before_listing_it_is_listed_from_the_outbox(stack, guests):
     players = await guests(stack)
     ids = tuple([await player_id(client) for client in players])
-    game = LocalGame(game_id=derive_id(uuid4().hex), players=ids, now=await stack.now())
+    game = LocalGame(game_id=derive_id(uuid4().hex), players=ids, now=await stack.now()).play("a1", after=0)
     with closing(await Database.open(stack.postgres_url, 1, "a writer that dies")) as database:
         store = Store(database, Shards())
         store.lists.add = lambda _: asyncio.sleep(0)
-        await store.append([whole(game)])
+        await store.append([whole(game)])  # As a restore does, so its last step is no start.
 
     async def listed():
         return [each.game_id async for each in players[0].games()] == [game.log.game_id]
@@ -126,6 +146,18 @@ async def test_a_game_whose_writer_died_before_listing_it_is_listed_from_the_out
     await eventually(listed)
     await eventually(lambda: stack.sql("SELECT FROM game.ledger WHERE subject = $1", game.log.game_id))
     await players[0].resign(game.log.game_id)
+
+
+async def test_a_finished_game_that_is_not_yet_queued_for_the_ledger_is_exported_with_its_proof(
+    stack, guests
+):
+    game = LocalGame(game_id=derive_id(uuid4().hex), key=seal_key_of(stack)).play_out(Random(1))
+    with closing(await Database.open(stack.postgres_url, 1, "a slow writer")) as database:
+        store = Store(database, Shards())
+        store.lists.add = lambda _: asyncio.sleep(0)
+        await store.append([whole(game)])
+    [client] = await guests(stack, 1)
+    assert '"checkpoint"' in (await client.export_log(game.log.game_id)).splitlines()[-1]
 
 
 async def test_a_game_is_placed_by_the_hash_that_postgresql_gives_it(database):
