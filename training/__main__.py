@@ -1,70 +1,35 @@
-"""Run `python -m training learn FOLDER` alongside any number of `python -m training play FOLDER`."""
+"""Makes what Zen ships with: `python -m training --help`."""
 
-import time
 from pathlib import Path
 
 import click
-import numpy as np
 
-from t3hex_zen.weights import read_weights
-from training.folder import Folder
-from training.self_play import samples_of_a_game
+import t3hex_zen
 
-_SECONDS_PER_BATCH = 5
-_BATCHES_PER_SAVE = 40
+_PACKAGE = Path(t3hex_zen.__file__).parent
 
-folder_argument = click.argument("path", metavar="FOLDER", type=click.Path(file_okay=False, path_type=Path))
-minutes_option = click.option("--minutes", type=float, required=True, help="When to stop.")
+folder_argument = click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 
 
 @click.group()
 def main() -> None:
-    """Train Zen's network. Both commands carry on from what is in the folder."""
+    """Train Zen's network, and prove its book. Each command carries on from what is in its folder."""
 
 
 @main.command()
 @folder_argument
-@minutes_option
-@click.option("--steps", default=200, show_default=True, help="Search steps for each move.")
-def play(path: Path, minutes: float, steps: int) -> None:
-    """Play games with the newest weights, and save training samples."""
-    folder, random, end = Folder(path), np.random.default_rng(), time.monotonic() + 60 * minutes
-    while (now := time.monotonic()) < end:
-        if not folder.weights.exists():
-            time.sleep(1)
-            continue
-        with folder.weights.open("rb") as file:
-            weights = read_weights(file)
-        games = []
-        while time.monotonic() < now + _SECONDS_PER_BATCH:
-            games.append(samples_of_a_game(weights, steps, random))
-        folder.add(np.concatenate(games))
-        click.echo(f"{len(games)} games, {sum(map(len, games))} samples")
-
-
-@main.command()
-@folder_argument
-@minutes_option
-@click.option("--rate", nargs=2, default=(4e-3, 4e-3), show_default=True, help="At the start and at the end.")
+@click.option("--rounds", type=click.IntRange(1), required=True, help="The round to stop after.")
+@click.option("--seed", type=click.IntRange(0), default=1, show_default=True)
 @click.option(
-    "--reuse", default=5.0, show_default=True, help="Wait rather than train on each sample more often."
+    "--steps", type=click.IntRange(8), default=160, show_default=True, help="Search steps for each move."
 )
-def learn(path: Path, minutes: float, rate: tuple[float, float], reuse: float) -> None:
-    """Train on the samples, and keep FOLDER/weights.npz up to date."""
-    from training.learner import BATCH, Learner  # Players need no PyTorch.
+@click.option("--rate", default=2e-3, show_default=True, help="The learning rate.")
+def train(folder: Path, rounds: int, seed: int, steps: int, rate: float) -> None:
+    """Improve the shipped network by self-play, into FOLDER/weights.npz."""
+    from training import rounds as training  # Only this needs PyTorch.
 
-    learner, start = Learner(Folder(path)), time.monotonic()
-    learner.save()
-    while (progress := (time.monotonic() - start) / 60 / minutes) < 1:
-        samples = learner.read_samples()
-        if learner.studied + _BATCHES_PER_SAVE * BATCH > reuse * samples:
-            time.sleep(1)
-            continue
-        policy, value = learner.study(_BATCHES_PER_SAVE, rate[0] + progress * (rate[1] - rate[0]))
-        learner.save()
-        click.echo(
-            f"{samples:,} samples, {learner.studied:,} studied: policy {policy:.3f}, value {value:.4f}"
-        )
+    for line in training.train(folder, _PACKAGE / "weights.npz", seed, rounds, steps, rate):
+        click.echo(line)
 
 
 main()

@@ -9,8 +9,8 @@ from t3hex import Position
 from t3hex_zen.encoding import mover
 from t3hex_zen.framing import frame_cells, framed
 from t3hex_zen.kernels.appraisal import LOST, UNKNOWN, WON
-from t3hex_zen.kernels.connections import NO_KEY
 from t3hex_zen.kernels.graph import Graph, Node, child_for, node_for
+from t3hex_zen.kernels.lemmas import NO_KEY
 from t3hex_zen.kernels.network import Weights
 from t3hex_zen.kernels.proving import ProverTuning, deepen
 from t3hex_zen.weights import trained_weights

@@ -7,18 +7,19 @@ from typing import IO
 import numpy as np
 
 from t3hex_zen.kernels.lanes import WIDTH
-from t3hex_zen.kernels.network import CHANNELS, Weights, aligned
+from t3hex_zen.kernels.network import ACTIVATION_BITS, CHANNELS, WEIGHT_BITS, Weights, aligned
 
 
 def read_weights(file: IO[bytes]) -> Weights:
     """Reads an `.npz` with the fields of `Weights`. Its convolutions are indexed by layer, output, tap and input."""
     with np.load(file) as stored:
-        arrays = {name: stored[name].astype(np.float32) for name in Weights._fields}
-    layers, _, taps, inputs = arrays["convolutions"].shape
-    in_lanes = arrays["convolutions"].reshape(layers, CHANNELS // WIDTH, WIDTH, taps, inputs)
-    arrays["convolutions"] = in_lanes.transpose(0, 1, 3, 4, 2).ravel()
-    arrays["biases"] = arrays["biases"].ravel()
-    return Weights(**{name: aligned(array) for name, array in arrays.items()})
+        convolutions, biases, *heads = (stored[name].astype(np.float32) for name in Weights._fields)
+    layers, _, taps, inputs = convolutions.shape
+    in_lanes = convolutions.reshape(layers, CHANNELS // WIDTH, WIDTH, taps, inputs // 2, 2)
+    factors = in_lanes.transpose(0, 1, 3, 4, 2, 5).ravel() * (1 << WEIGHT_BITS)
+    # The half makes the kernel's right shift round to the nearest.
+    offsets = (biases.ravel() * (1 << ACTIVATION_BITS) + 0.5) * (1 << WEIGHT_BITS)
+    return Weights(aligned(factors.round().astype(np.int16)), offsets.round().astype(np.int32), *heads)
 
 
 @cache

@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from t3hex_zen.kernels.compiling import boolean, kernel
-from t3hex_zen.kernels.connections import NO_KEY, Workspace, connect, reach
+from t3hex_zen.kernels.connections import Workspace, connect, reach
 from t3hex_zen.kernels.frame import BOTTOM, LEFT, RIGHT, TOP, transposed
 from t3hex_zen.kernels.inferior import vulnerable
+from t3hex_zen.kernels.lemmas import NO_KEY, Lemmas
 
 WON, UNKNOWN, LOST = 1, 0, -1
 
@@ -30,10 +31,12 @@ class Appraisal(NamedTuple):
 
 
 @kernel
-def appraise(workspace: NDArray[Workspace], own: int, other: int, planes: NDArray[np.int64]) -> Appraisal:
+def appraise(
+    workspace: NDArray[Workspace], lemmas: Lemmas, own: int, other: int, planes: NDArray[np.int64]
+) -> Appraisal:
     """Appraises a position. If the verdict is unknown, it also writes the network's input to `planes`."""
     work, empty = workspace[0], ~(own | other)
-    theirs = connect(work, transposed(other), transposed(empty), boolean(False))
+    theirs = connect(work, lemmas, transposed(other), transposed(empty), boolean(False))
     must_play, carrier = transposed(theirs.must_play), transposed(theirs.carrier)
     weak, killers = vulnerable(own, other, must_play)
     if theirs.threatened and weak == must_play:
@@ -41,7 +44,7 @@ def appraise(workspace: NDArray[Workspace], own: int, other: int, planes: NDArra
     for index, cells in enumerate(reach(work)):
         planes[11 + index] = transposed(cells)
 
-    ours = connect(work, own, empty, boolean(True))
+    ours = connect(work, lemmas, own, empty, boolean(True))
     if ours.threatened:
         return Appraisal(WON, ours.key, ours.carrier, 0, 0)
     for index, cells in enumerate(reach(work)):

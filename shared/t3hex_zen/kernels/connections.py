@@ -7,7 +7,7 @@ common to all their carriers make a full one.
 
 Only connections from an anchor, which is an edge or a group, are kept. Between two empty cells there are
 just neighbours and bridges. Small carriers are handled first and lists are short, so some connections are
-missed; none is invented.
+missed; none is invented. The search starts from the neighbours, and from the lemmas that hold.
 """
 
 from typing import NamedTuple
@@ -18,19 +18,21 @@ from numpy.typing import NDArray
 from t3hex_zen.kernels.bitboard import first_cell
 from t3hex_zen.kernels.compiling import int64, part, routine
 from t3hex_zen.kernels.frame import BOTTOM, TOP, around, chained, count
+from t3hex_zen.kernels.lemmas import EDGE, KEY, NO_KEY, PIVOT, ZONE, Lemmas, holding
 
 # A point is a cell, or 64 plus an anchor's number. Anchor 0 is the top, anchor 1 the bottom.
 _EDGES = 2
 _ANCHORS = 16
 _POINTS = 64 + _ANCHORS
-_FULLS = 4
-_SEMIS = 8
-_QUEUE = 4096
-NO_KEY = -1
+_FULLS = 10
+_SEMIS = 24
+_QUEUE = 8192
+_LEMMAS = 1024
 
 _WORKSPACE = np.dtype(
     [
         ("anchors", np.int64),
+        ("stones", np.int64, _ANCHORS),
         ("touching", np.int64, _ANCHORS),  # The empty cells beside each anchor.
         ("reached", np.int64, _ANCHORS),  # The cells with a full connection to it.
         ("half_reached", np.int64, _ANCHORS),
@@ -48,6 +50,7 @@ _WORKSPACE = np.dtype(
         ("crossing", np.int64, 66),
         ("common", np.int64),
         ("key", np.int64),
+        ("lemmas", np.int64, _LEMMAS),
     ],
     align=True,
 )
@@ -110,22 +113,41 @@ def _combine(work: Workspace, pair: int, carrier: int) -> None:
 
 
 @routine
-def _add_semi(work: Workspace, pair: int, carrier: int) -> None:
+def _add_semi(work: Workspace, pair: int, carrier: int) -> bool:
+    """Returns whether it was kept."""
     if work["full_count"][pair] == _FULLS or _is_implied(work, pair, carrier):
-        return
+        return False
     start, known = pair * _SEMIS, int64(work["semi_count"][pair])
     common = -1
     for index in range(start, start + known):
         if not work["semis"][index] & ~carrier:
-            return
+            return False
         common &= work["semis"][index]
     if not common & carrier:
         _combine(work, pair, carrier)
-    if known < _SEMIS:
-        work["semis"][start + known] = carrier
-        work["semi_count"][pair] = known + 1
-    elif common & ~carrier:  # A full list still takes one that brings a full connection closer.
-        work["semis"][start + known - 1] = carrier
+    # A full list still takes one that brings a full connection closer.
+    if known == _SEMIS and not common & ~carrier:
+        return False
+    work["semis"][start + min(known, _SEMIS - 1)] = carrier
+    work["semi_count"][pair] = min(known + 1, _SEMIS)
+    return True
+
+
+@routine
+def _add_semi_between(work: Workspace, anchor: int, other: int, carrier: int) -> None:
+    """Adds a semi-connection of two anchors, and extends it to the cells that the later one reaches."""
+    near, group = min(anchor, other), max(anchor, other)
+    if not _add_semi(work, _pair(near, group), carrier):
+        return
+    cells = work["reached"][group] & ~carrier & ~work["touching"][near]
+    while cells:
+        cell = first_cell(cells)
+        cells &= cells - 1
+        onward = group * _POINTS + cell
+        for index in range(work["full_count"][onward]):
+            second = work["fulls"][onward * _FULLS + index]
+            if not second & carrier:
+                _add_semi(work, near * _POINTS + cell, carrier | second)
 
 
 @part
@@ -182,12 +204,16 @@ def _extend_from_cell(work: Workspace, anchor: int, cell: int, carrier: int) -> 
             if anchor + other == 1:
                 _add_crossing(work, carrier | second | bit, cell)
             else:
-                _add_semi(work, between, carrier | second | bit)
+                _add_semi_between(work, anchor, other, carrier | second | bit)
         if anchor >= _EDGES:
             for index in range(work["full_count"][between]):
                 second = work["fulls"][between * _FULLS + index]
                 if not second & (carrier | bit):
                     _offer_full(work, there, carrier | second)
+            for index in range(work["semi_count"][between] if other < _EDGES else 0):
+                second = work["semis"][between * _SEMIS + index]
+                if not second & (carrier | bit):
+                    _add_semi(work, there, carrier | second)
     _step_on(work, anchor, cell, carrier)
 
 
@@ -213,10 +239,10 @@ def _extend_through(work: Workspace, anchor: int, group: int, carrier: int) -> N
 
 
 @part
-def _add_anchor(work: Workspace, touching: int) -> None:
+def _add_anchor(work: Workspace, stones: int, touching: int) -> None:
     anchor = work["anchors"]
     work["anchors"] = anchor + 1
-    work["touching"][anchor] = touching
+    work["stones"][anchor], work["touching"][anchor] = stones, touching
     work["reached"][anchor] = work["half_reached"][anchor] = 0
     for pair in range(anchor * _POINTS, (anchor + 1) * _POINTS):
         work["full_count"][pair] = work["semi_count"][pair] = 0
@@ -238,14 +264,14 @@ def _start(work: Workspace, pieces: int, empty: int, top: int) -> None:
     for cell in range(64):
         work["neighbours"][cell] = around(1 << cell) & empty & ~(1 << cell)
     bottom = chained(pieces, BOTTOM)
-    for touching in (TOP | around(top), BOTTOM | around(bottom)):
-        _add_anchor(work, touching & empty)
+    for edge, stones in ((TOP, top), (BOTTOM, bottom)):
+        _add_anchor(work, stones, (edge | around(stones)) & empty)
     pieces &= ~(top | bottom)
     while pieces and work["anchors"] < _ANCHORS:
         group = chained(pieces, pieces & -pieces)
         pieces ^= group
         if count(around(group) & empty) > 1:
-            _add_anchor(work, around(group) & empty)
+            _add_anchor(work, group, around(group) & empty)
 
 
 @part
@@ -261,13 +287,54 @@ def _needed_crossings(work: Workspace) -> int:
     return union
 
 
+@part
+def _anchor_of(work: Workspace, lemmas: Lemmas, index: int) -> int:
+    """The anchor that a lemma connects to its edge. The edge itself if the pivot is in no other one group."""
+    pivot, edge = lemmas[PIVOT, index], int64(lemmas[EDGE, index])
+    if not pivot:
+        return 1 - edge
+    for anchor in range(work["anchors"]):
+        if not pivot & ~work["stones"][anchor]:
+            return anchor
+    return edge
+
+
 @routine
-def connect(work: Workspace, pieces: int, empty: int, to_move: bool) -> Crossing:
+def _add_lemmas(work: Workspace, lemmas: Lemmas, held: int, empty: int) -> None:
+    for index in work["lemmas"][:held]:
+        anchor, edge, key = _anchor_of(work, lemmas, index), lemmas[EDGE, index], lemmas[KEY, index]
+        carrier = lemmas[ZONE, index] & empty
+        if anchor == edge:
+            continue
+        if key == NO_KEY or not empty >> key & 1:
+            _offer_full(work, _pair(anchor, edge), carrier)
+        elif anchor < _EDGES:
+            _add_crossing(work, carrier, key)
+        else:
+            _add_semi_between(work, anchor, edge, carrier)
+
+
+@routine
+def _cross_by_lemmas(work: Workspace, lemmas: Lemmas, held: int, empty: int) -> None:
+    """Completes each lemma that needs a move with its pivot's connections to the opposite edge."""
+    for index in work["lemmas"][:held]:
+        anchor, key = _anchor_of(work, lemmas, index), lemmas[KEY, index]
+        if anchor >= _EDGES and key != NO_KEY and empty >> key & 1:
+            carrier, onward = lemmas[ZONE, index] & empty, _pair(anchor, 1 - lemmas[EDGE, index])
+            for second in work["fulls"][onward * _FULLS : onward * _FULLS + work["full_count"][onward]]:
+                if not second & carrier:
+                    _add_crossing(work, carrier | second, key)
+
+
+@routine
+def connect(work: Workspace, lemmas: Lemmas, pieces: int, empty: int, to_move: bool) -> Crossing:
     """Searches until the player is seen to win, or nothing is left to try."""
     top = chained(pieces, TOP)
     if top & BOTTOM:
         return Crossing(True, NO_KEY, 0, 0)
     _start(work, pieces, empty, top)
+    held = holding(lemmas, pieces, ~(pieces | empty), work["lemmas"])
+    _add_lemmas(work, lemmas, held, empty)
     size = 0
     while size <= 64 and not (work["crossings"] and (to_move or not work["common"])):
         entry = work["queue_heads"][size]
@@ -290,6 +357,7 @@ def connect(work: Workspace, pieces: int, empty: int, to_move: bool) -> Crossing
             _extend_through(work, anchor, point - 64, carrier)
             if anchor >= _EDGES:
                 _extend_through(work, point - 64, anchor, carrier)
+    _cross_by_lemmas(work, lemmas, held, empty)
     return Crossing(work["crossings"] > 0, work["key"], work["common"], _needed_crossings(work))
 
 

@@ -8,13 +8,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from t3hex_zen.kernels.appraisal import UNKNOWN, appraise
+from t3hex_zen.kernels.appraisal import UNKNOWN, WON, appraise
 from t3hex_zen.kernels.bitboard import first_cell
-from t3hex_zen.kernels.compiling import int64, kernel, part
+from t3hex_zen.kernels.compiling import int64, kernel, part, routine
 from t3hex_zen.kernels.connections import Workspace, new_workspace
 from t3hex_zen.kernels.frame import transposed
-from t3hex_zen.kernels.inferior import filled
-from t3hex_zen.kernels.network import PLANES, Floats, Weights, evaluate, new_activations
+from t3hex_zen.kernels.inferior import filled, trimmed
+from t3hex_zen.kernels.lemmas import NO_KEY, Lemmas, new_lemmas, remember, remember_halves
+from t3hex_zen.kernels.network import PLANES, Activations, Floats, Weights, evaluate
 
 NO_NODE = 0
 
@@ -30,7 +31,10 @@ _NODE = np.dtype(
         ("moves", np.int64),
         ("guess", np.float32),  # The network's value for the mover, from −1 to 1.
         ("value", np.float32),  # The search's value, on the same scale.
-        ("visits", np.int64),
+        ("cost_guess", np.float32),  # The network's log₂ of the size of a proof.
+        ("cost", np.float32),  # The search's, of what is still to prove.
+        ("size", np.float32),  # The positions in the proof so far, as a tree.
+        ("visits", np.int32),
         # By cell.
         ("prior", np.float32, 64),
         ("child", np.int32, 64),
@@ -49,7 +53,8 @@ class Graph(NamedTuple):
     path: NDArray[np.int64]
     workspace: NDArray[Workspace]
     planes: NDArray[np.int64]
-    activations: Floats
+    lemmas: Lemmas
+    activations: Activations
     weights: Weights
 
     @staticmethod
@@ -62,12 +67,18 @@ class Graph(NamedTuple):
             path=np.empty(65, np.int64),
             workspace=new_workspace(),
             planes=np.zeros(PLANES, np.int64),
-            activations=new_activations(),
+            lemmas=new_lemmas(),
+            activations=Activations.new(),
             weights=weights,
         )
 
+    def forget(self) -> None:
+        """Empties a graph that was given no lemmas."""
+        self.nodes[: self.used[0]] = self.slots[:] = self.lemmas[:, -1] = 0
+        self.used[0] = 1
 
-@part
+
+@kernel
 def after(own: int, other: int, cell: int) -> tuple[int, int]:
     """The position after a move, from the next mover's view."""
     return transposed(other), transposed(own | 1 << cell)
@@ -88,6 +99,31 @@ def _to_priors(scores: Floats, moves: int) -> None:
 
 
 @kernel
+def proof_of(node: Node) -> tuple[int, int, int]:
+    """A proven node's stones, zone and key, from the winner's view."""
+    stones, carrier, key = int64(node["own"]), int64(node["carrier"]), int64(node["key"])
+    if node["verdict"] != WON:
+        stones, carrier = transposed(node["other"]), transposed(carrier)
+    move = 0 if key == NO_KEY else 1 << key
+    stones, carrier = trimmed(stones | move, carrier & ~move)
+    return stones & ~move, stones | carrier | move, key
+
+
+@routine
+def conclude(lemmas: Lemmas, node: Node) -> None:
+    """Trims the carrier of a node that has just been proven, and learns lemmas from its proof."""
+    stones, zone, key = proof_of(node)
+    node["value"], node["cost"] = node["verdict"], 0
+    node["carrier"] = zone ^ stones if node["verdict"] == WON else transposed(zone ^ stones)
+    fought = 0 if key == NO_KEY else 1 << key
+    for cell in range(64 if node["verdict"] != WON else 0):
+        fought |= transposed((node["tries"][cell] > 0) << cell)
+    remember_halves(lemmas, stones, zone, key, fought)
+    if node["visits"] > 1:
+        remember(lemmas, (stones, zone, key, int64(0), int64(0)))
+
+
+@kernel
 def node_for(graph: Graph, own: int, other: int) -> int:
     """Returns the position's node, creating and appraising it if it is new. The caller must ensure room."""
     own, other, _ = filled(own, other)
@@ -101,14 +137,18 @@ def node_for(graph: Graph, own: int, other: int) -> int:
 
     fresh = int(graph.used[0])
     graph.slots[slot], graph.used[0] = fresh, fresh + 1
-    node, known = graph.nodes[fresh], appraise(graph.workspace, own, other, graph.planes)
-    node["own"], node["other"], node["visits"] = own, other, 1
+    node, known = graph.nodes[fresh], appraise(graph.workspace, graph.lemmas, own, other, graph.planes)
+    node["own"], node["other"], node["visits"], node["size"] = own, other, 1, 1
     node["verdict"], node["key"], node["carrier"], node["must_play"], node["moves"] = known
-    node["guess"] = known.verdict
     if known.verdict == UNKNOWN:
-        node["guess"] = evaluate(graph.weights, graph.planes, graph.activations, node["prior"])
+        node["guess"], node["cost_guess"] = evaluate(
+            graph.weights, graph.planes, graph.activations, node["prior"]
+        )
+        node["value"], node["cost"] = node["guess"], node["cost_guess"]
         _to_priors(node["prior"], known.moves)
-    node["value"] = node["guess"]
+    else:
+        node["guess"] = known.verdict
+        conclude(graph.lemmas, node)
     return fresh
 
 

@@ -5,7 +5,7 @@ would make it dead. Two cells are captured if one player can answer either by ki
 """
 
 from t3hex_zen.kernels.compiling import kernel, part, routine
-from t3hex_zen.kernels.frame import BOTTOM, LEFT, RIGHT, TOP, Ring, beside
+from t3hex_zen.kernels.frame import BOTTOM, LEFT, RIGHT, TOP, Ring, beside, chained
 
 
 @part
@@ -60,8 +60,26 @@ def _dead(ours: Ring, theirs: Ring, by_us: Ring, by_them: Ring) -> int:
 
 @kernel
 def dead_cells(own: int, other: int) -> int:
+    """Includes the dead cells that hold a piece. Any one of those may change its colour, but not all at once."""
     ours, theirs = _rings(own, other)
-    return _dead(ours, theirs, _killed(ours, theirs), _killed(theirs, ours)) & ~(own | other)
+    return _dead(ours, theirs, _killed(ours, theirs), _killed(theirs, ours))
+
+
+@routine
+def trimmed(stones: int, carrier: int) -> tuple[int, int]:
+    """Drops what a player can do without, who wins with these alone though the other player is to move."""
+    while True:
+        ours, theirs = _rings(stones, ~(stones | carrier))
+        by_them = _killed(theirs, ours)
+        dead = _dead(ours, theirs, _killed(ours, theirs), by_them)
+        lost, spare = _captured_pair(by_them, carrier & ~dead) | dead & carrier, dead & stones
+        if lost:
+            carrier ^= lost
+        elif spare:
+            stones ^= spare & -spare
+        else:
+            zone = chained(stones | carrier, TOP) & chained(stones | carrier, BOTTOM)
+            return stones & zone, carrier & zone
 
 
 @routine

@@ -1,4 +1,4 @@
-"""A SIMD vector of sixteen floats for numba, in whatever vector registers the processor has.
+"""A SIMD vector of sixteen 32-bit sums for numba, in whatever vector registers the processor has.
 
 numba vectorises loops, but cannot keep a block of sums in registers from one turn of a loop to the next.
 """
@@ -13,7 +13,8 @@ from t3hex_zen.kernels.compiling import intrinsic
 
 WIDTH = 16
 
-_VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
+_SHORT, _SUM = ir.IntType(16), ir.IntType(32)
+_SUMS = ir.VectorType(_SUM, WIDTH)
 
 
 class _LanesType(types.Type):
@@ -24,54 +25,75 @@ class _LanesType(types.Type):
 @register_model(_LanesType)
 class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, lanes: Any) -> None:
-        super().__init__(manager, lanes, _VECTOR)  # type: ignore[no-untyped-call]
+        super().__init__(manager, lanes, _SUMS)  # type: ignore[no-untyped-call]
 
 
 _LANES = _LanesType()
 
 
-def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    array = context.make_array(signature.args[0])(context, builder, values[0])
-    return builder.gep(array.data, [values[1]])
+def _address(context: Any, builder: Any, array_type: Any, array: Any, index: Any, kind: Any) -> Any:
+    data = context.make_array(array_type)(context, builder, array).data
+    return builder.bitcast(builder.gep(data, [index]), kind.as_pointer())
+
+
+def _in_every_lane(builder: Any, number: Any) -> Any:
+    first = builder.insert_element(ir.Constant(_SUMS, None), builder.trunc(number, _SUM), _SUM(0))
+    return builder.shuffle_vector(first, first, ir.Constant(_SUMS, None))
 
 
 @intrinsic
-def load(typing: Any, array: Any, start: Any) -> Any:
+def load(typing: Any, array: Any, start: Any, shift: Any) -> Any:
+    """Loads sixteen integers, and shifts them left."""
+
     def code(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        address = _address(context, builder, signature, values)
-        return builder.load(builder.bitcast(address, _VECTOR.as_pointer()), align=4)
+        kind = ir.VectorType(context.get_value_type(array.dtype), WIDTH)
+        loaded = builder.load(_address(context, builder, array, *values[:2], kind), align=2)
+        return builder.shl(builder.sext(loaded, _SUMS), _in_every_lane(builder, values[2]))
 
-    return _LANES(array, types.int64), code
+    return _LANES(array, types.int64, types.int64), code
 
 
 @intrinsic
-def store_rectified(typing: Any, array: Any, start: Any, lanes: Any) -> Any:
-    """Stores the lanes, with zero for any that is negative."""
+def store_rectified(typing: Any, array: Any, start: Any, lanes: Any, shift: Any) -> Any:
+    """Shifts the lanes right, and stores them in 16 bits, with zero for any that is negative."""
 
     def code(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        zero = ir.Constant(_VECTOR, None)
-        rectified = builder.select(builder.fcmp_ordered(">", values[2], zero), values[2], zero)
-        address = _address(context, builder, signature, values)
-        builder.store(rectified, builder.bitcast(address, _VECTOR.as_pointer()), align=4)
+        sums, shorts = (
+            builder.ashr(values[2], _in_every_lane(builder, values[3])),
+            ir.VectorType(_SHORT, WIDTH),
+        )
+        for test, limit in ((">", 0), ("<", 32767)):
+            limits = ir.Constant(_SUMS, [limit] * WIDTH)
+            sums = builder.select(builder.icmp_signed(test, sums, limits), sums, limits)
+        builder.store(
+            builder.trunc(sums, shorts), _address(context, builder, array, *values[:2], shorts), align=2
+        )
 
-    return types.void(array, types.int64, _LANES), code
+    return types.void(array, types.int64, _LANES, types.int64), code
 
 
 @intrinsic
 def plus(typing: Any, some: Any, others: Any) -> Any:
-    return _LANES(_LANES, _LANES), lambda context, builder, signature, values: builder.fadd(*values)
+    return _LANES(_LANES, _LANES), lambda context, builder, signature, values: builder.add(*values)
 
 
 @intrinsic
-def plus_scaled(typing: Any, array: Any, index: Any, lanes: Any, total: Any) -> Any:
-    """`array[index] * lanes + total`."""
+def plus_products(typing: Any, total: Any, inputs: Any, index: Any, weights: Any, start: Any) -> Any:
+    """Adds to each lane the dot product of two 16-bit inputs and that lane's two weights.
+
+    LLVM turns this shape into one multiply-add instruction where the processor has one.
+    """
 
     def code(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        scale = builder.load(_address(context, builder, signature, values))
-        first = builder.insert_element(ir.Constant(_VECTOR, None), scale, ir.IntType(32)(0))
-        spread = builder.shuffle_vector(first, first, ir.Constant(ir.VectorType(ir.IntType(32), WIDTH), None))
-        shape = ir.FunctionType(_VECTOR, [_VECTOR] * 3)
-        fused = builder.module.declare_intrinsic(f"llvm.fmuladd.v{WIDTH}f32", fnty=shape)
-        return builder.call(fused, [spread, values[2], values[3]])
+        shorts, wide = ir.VectorType(_SHORT, 2 * WIDTH), ir.VectorType(_SUM, 2 * WIDTH)
+        pair = builder.load(_address(context, builder, inputs, *values[1:3], _SUM), align=2)
+        pairs = builder.bitcast(_in_every_lane(builder, pair), shorts)
+        factors = builder.load(_address(context, builder, weights, *values[3:], shorts), align=2)
+        products = builder.mul(builder.sext(pairs, wide), builder.sext(factors, wide))
+        even, odd = (
+            builder.shuffle_vector(products, products, ir.Constant(_SUMS, list(range(first, 2 * WIDTH, 2))))
+            for first in (0, 1)
+        )
+        return builder.add(values[0], builder.add(even, odd))
 
-    return _LANES(array, types.int64, _LANES, _LANES), code
+    return _LANES(_LANES, inputs, types.int64, weights, types.int64), code

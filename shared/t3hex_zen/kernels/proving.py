@@ -10,9 +10,10 @@ import numpy as np
 
 from t3hex_zen.kernels.appraisal import LOST, UNKNOWN, WON
 from t3hex_zen.kernels.bitboard import first_cell
-from t3hex_zen.kernels.compiling import kernel, part, routine
+from t3hex_zen.kernels.compiling import boolean, kernel, part, routine
+from t3hex_zen.kernels.connections import connect
 from t3hex_zen.kernels.frame import transposed
-from t3hex_zen.kernels.graph import NO_NODE, Graph, Node, after, child_for
+from t3hex_zen.kernels.graph import NO_NODE, Graph, Node, after, child_for, conclude
 from t3hex_zen.kernels.inferior import filled, vulnerable
 
 
@@ -22,6 +23,10 @@ class ProverTuning(NamedTuple):
     """Exploration shrinks as the outcome becomes clear, so that wins get proven. This is its lowest share."""
     caution: float = 0.3
     """How much worse than its position an untried move is taken to be."""
+    haste: float = 0.03
+    """The value that the side ahead gives for a proof of half the size."""
+    delay: float = 0.0
+    """The value that the side behind gives for a proof of twice the size."""
 
 
 @routine
@@ -33,21 +38,42 @@ def _carrier_through(node: Node, cell: int, child: Node) -> int:
     return transposed(child["carrier"] | winners & ~dead) & ~int(node["own"] | node["other"])
 
 
+@routine
+def _take_lemmas(graph: Graph, node: Node) -> None:
+    """Searches the other side's connections again, since new lemmas may refute more moves."""
+    empty = ~int(node["own"] | node["other"])
+    theirs = connect(
+        graph.workspace[0], graph.lemmas, transposed(node["other"]), transposed(empty), boolean(False)
+    )
+    must_play = transposed(theirs.must_play)
+    if node["moves"] & ~must_play:
+        # If these refute all that the earlier refutations did, the proof needs no others.
+        node["carrier"] = transposed(theirs.carrier) | (
+            node["carrier"] if must_play & ~node["must_play"] else 0
+        )
+        node["must_play"] &= must_play
+        node["moves"] &= must_play
+
+
 @part
 def _take_proofs(graph: Graph, node: Node) -> None:
-    rest = node["moves"]
+    rest = moves = node["moves"]
     while rest:
         cell = first_cell(rest)
         child = graph.nodes[node["child"][cell]]
         if child["verdict"] == LOST:
             node["verdict"], node["key"], node["carrier"] = WON, cell, _carrier_through(node, cell, child)
+            node["size"] = 1 + child["size"]
             return
         if child["verdict"] == WON:
             refutation = _carrier_through(node, cell, child)
             node["carrier"] |= refutation
             node["must_play"] &= refutation
             node["moves"] &= refutation
+            node["size"] += child["size"]
         rest &= rest - 1 & node["moves"]
+    if node["moves"] and node["moves"] != moves:
+        _take_lemmas(graph, node)
     if not node["moves"]:
         node["verdict"] = LOST
         node["carrier"] |= vulnerable(node["own"], node["other"], node["must_play"])[1]
@@ -55,21 +81,31 @@ def _take_proofs(graph: Graph, node: Node) -> None:
 
 @part
 def _update(graph: Graph, node: Node) -> None:
-    """Sets a node's value to the mean of its open moves and the network's guess, which drops as moves fail."""
+    """Sets a node's value to the mean of its open moves and the network's guess, which drops as moves fail.
+
+    The cost of a win is likewise a mean. That of a loss is the sum over the open moves.
+    """
     _take_proofs(graph, node)
     node["visits"] += 1
     if node["verdict"] != UNKNOWN:
-        node["value"] = node["verdict"]
+        conclude(graph.lemmas, node)
         return
-    total, tries, open_prior = 0.0, 1, 0.0
+    total, tries, open_prior, costs, nodes = 0.0, 1, 0.0, node["cost_guess"], 1.0
     rest = node["moves"]
     while rest:
         cell = first_cell(rest)
         rest &= rest - 1
-        total -= node["tries"][cell] * graph.nodes[node["child"][cell]]["value"]
-        tries += node["tries"][cell]
         open_prior += node["prior"][cell]
+        if node["tries"][cell]:
+            child = graph.nodes[node["child"][cell]]
+            total -= node["tries"][cell] * child["value"]
+            costs += node["tries"][cell] * child["cost"]
+            nodes += 2.0 ** child["cost"]
+            tries += node["tries"][cell]
+        else:
+            nodes += node["prior"][cell] * 2.0 ** node["cost_guess"]
     node["value"] = (total + (node["guess"] + 1) * open_prior - 1) / tries
+    node["cost"] = np.log2(1 + 2.0 ** (costs / tries) if node["value"] > 0 else nodes)
 
 
 @part
@@ -86,12 +122,15 @@ def _select(graph: Graph, tuning: ProverTuning, node: Node) -> int:
     curiosity = tuning.exploration * doubt * np.sqrt(tries + 0.01) / open_prior
     untried = node["value"] - tuning.caution * doubt * np.sqrt(tried_prior / open_prior)
 
+    thrift = node["value"] ** 3 * (tuning.haste if node["value"] > 0 else tuning.delay)
+
     best, best_score = first_cell(node["moves"]), -1e9
     rest = node["moves"]
     while rest:
         cell = first_cell(rest)
         rest &= rest - 1
-        value = -graph.nodes[node["child"][cell]]["value"] if node["tries"][cell] else untried
+        child = graph.nodes[node["child"][cell]]
+        value = thrift * (node["cost"] - child["cost"]) - child["value"] if node["tries"][cell] else untried
         score = value + curiosity * node["prior"][cell] / (1 + node["tries"][cell])
         if score > best_score:
             best, best_score = cell, score

@@ -13,6 +13,7 @@ from t3hex.rules import Board
 from t3hex_zen.encoding import word
 
 FRAME = Board.of(8)
+EDGES = tuple(map(word, FRAME.edges[Side.TOP_BOTTOM]))
 
 
 def cells_of(cells: int) -> list[int]:
@@ -20,15 +21,15 @@ def cells_of(cells: int) -> list[int]:
 
 
 @numba.njit
-def _joins(pieces):
+def _joins(pieces, near, far):
     seen, stack, size = np.zeros(64, np.bool_), np.empty(64, np.int64), 0
-    for cell in range(8):
-        if pieces >> cell & 1:
+    for cell in range(64):
+        if (pieces & near) >> cell & 1:
             seen[cell], stack[size], size = True, cell, size + 1
     while size:
         size -= 1
         row, column = divmod(stack[size], 8)
-        if row == 7:
+        if far >> stack[size] & 1:
             return True
         for down, right in ((0, 1), (0, -1), (1, 0), (-1, 0), (-1, 1), (1, -1)):
             cell = (row + down) * 8 + column + right
@@ -38,13 +39,13 @@ def _joins(pieces):
 
 
 @numba.njit
-def _endings(own, empty):
+def _endings(own, empty, near, far):
     endings = np.empty(1 << len(empty), np.bool_)
     for share in range(len(endings)):
         pieces = own
         for index in range(len(empty)):
             pieces |= (share >> index & 1) << empty[index]
-        endings[share] = _joins(pieces)
+        endings[share] = _joins(pieces, near, far)
     return endings
 
 
@@ -66,14 +67,14 @@ def _minimax(endings, known, ours, theirs, code, to_move):
     return known[code] == 2
 
 
-def endings(own: int, empty: int) -> np.ndarray:
+def endings(own: int, empty: int, ends: tuple[int, int] = EDGES) -> np.ndarray:
     """Whether the player has a chain, for each share of the empty cells. The other player has all the rest."""
-    return _endings(int(own), np.array(cells_of(empty), np.int64))
+    return _endings(int(own), np.array(cells_of(empty), np.int64), *ends)
 
 
-def wins(own: int, empty: int, *, to_move: bool) -> bool:
+def wins(own: int, empty: int, *, to_move: bool, ends: tuple[int, int] = EDGES) -> bool:
     known = np.zeros(3 ** len(cells_of(empty)), np.int8)
-    return bool(_minimax(endings(own, empty), known, 0, 0, 0, to_move))
+    return bool(_minimax(endings(own, empty, ends), known, 0, 0, 0, to_move))
 
 
 def contested_position(random: Random, empties: int) -> tuple[int, int]:

@@ -11,8 +11,8 @@ from t3hex_zen.encoding import grid_of, mover_first
 from t3hex_zen.framing import empty_board
 from t3hex_zen.kernels import frame, inferior
 from t3hex_zen.kernels.appraisal import LOST, UNKNOWN, WON, appraise
-from t3hex_zen.kernels.connections import NO_KEY
 from t3hex_zen.kernels.graph import node_for
+from t3hex_zen.kernels.lemmas import EDGE, KEY, NO_KEY, PIVOT, STONES, ZONE
 from t3hex_zen.kernels.proving import deepen
 from t3hex_zen.kernels.solver import NO_LIMIT, new_stack, winning_cells
 from t3hex_zen.prover import TUNING, Prover
@@ -67,11 +67,11 @@ def test_transposing_exchanges_columns_and_rows():
 
 def test_the_colour_of_a_dead_cell_never_matters():
     found = 0
-    for own, other in positions(1500):
+    for own, other in positions(400):
         for cell in cells_of(inferior.dead_cells(own, other)):
-            assert is_dead(own, ~(own | other), cell), (own, other, cell)
+            assert is_dead(own & ~bit(cell), ~(own | other), cell), (own, other, cell)
             found += 1
-    assert found > 500
+    assert found > 5000
 
 
 def test_filling_dead_and_captured_cells_changes_no_outcome_whoever_moves():
@@ -101,7 +101,9 @@ def test_a_vulnerable_cell_is_dead_once_a_killer_beside_it_is_played():
 def test_connections_prove_only_what_is_true_and_the_moves_that_are_left_keep_every_win():
     graph, seen = Prover().graph, Counter()
     for own, other in (*positions(3000, 12), *small_board_positions(1500)):
-        verdict, key, carrier, must_play, moves = appraise(graph.workspace, own, other, graph.planes)
+        verdict, key, carrier, must_play, moves = appraise(
+            graph.workspace, graph.lemmas, own, other, graph.planes
+        )
         seen[verdict] += 1
         if verdict != UNKNOWN:
             check_proof(own, other, verdict, key, carrier)
@@ -126,6 +128,22 @@ def test_every_proof_that_a_search_makes_holds_within_its_carrier():
                 check_proof(*(int(node[name]) for name in ("own", "other", "verdict", "key", "carrier")))
                 checked[int(node["verdict"])] += 1
     assert min(checked[WON], checked[LOST]) > 5, checked
+
+
+def test_every_lemma_that_a_search_learns_is_true():
+    """Lemmas are checked as they stand, with every other cell given to the other player."""
+    checked = Counter()
+    for size, opening in [(6, cell) for cell in range(0, 18, 3)] + [(7, 10), (8, 27)]:
+        graph, (own, other) = Prover().graph, empty_board(size)
+        deepen(graph, TUNING, node_for(graph, own, other | bit(opening // size * 8 + opening % size)), 1500)
+        for lemma in graph.lemmas.T[: graph.lemmas[0, -1]].tolist():
+            stones, zone, key, pivot, edge = (lemma[row] for row in (STONES, ZONE, KEY, PIVOT, EDGE))
+            if len(cells_of(zone ^ stones)) <= 11:
+                move = 0 if key == NO_KEY else bit(key)
+                ends = (pivot or frame.BOTTOM, (frame.TOP, frame.BOTTOM)[edge])
+                assert wins(stones | move, zone ^ stones ^ move, to_move=False, ends=ends), lemma
+                checked[bool(pivot), bool(move)] += 1
+    assert len(checked) == 4 and min(checked.values()) > 5, checked
 
 
 def test_the_prover_agrees_with_the_plain_solver_on_every_move_of_5x5_positions():
