@@ -1,1 +1,1 @@
-"""Trains Zen's network by self-play. It is not part of the distribution."""
+"""Trains Zen's network, and proves its book. It is not part of the distribution."""

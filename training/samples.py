@@ -94,6 +94,7 @@ class Sampler:
         """Searches a move afresh, since lemmas from the proof of one move would flatter the next."""
         trial = self._trial
         trial.forget()
+        trial.lemmas[:] = self._no_lemmas
         number = node_for(trial, *after(node["own"], node["other"], cell))
         deepen(trial, _TUNING, number, steps)
         result: Node = trial.nodes[number].copy()

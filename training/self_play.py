@@ -12,7 +12,7 @@ from t3hex_zen.kernels.network import Weights
 from t3hex_zen.kernels.proving import ProverTuning, deepen
 from training.samples import SAMPLE, Sampler, Samples, cells_of
 
-_PLAYING, _PROVING = ProverTuning(exploration=1.5), ProverTuning()
+_PLAYING, _PROVING = ProverTuning(exploration=1.5, haste=0.1), ProverTuning()
 _SMALL_BOARDS = 0.05
 _RANDOM_MOVES = (0, 1, 1, 1, 2, 2, 2, 2, 2, 2, 3, 3, 4, 5, 6, 8)
 _NOISE = 0.15

@@ -33,8 +33,9 @@ def empty_board(size: int) -> Framed:
     return Framed(word(below), word(beside))
 
 
-def framed(position: Position) -> Framed:
-    side, board = mover(position), position.board
+def framed(position: Position, side: Side | None = None) -> Framed:
+    """The position from a side's view: by default, the mover's."""
+    side, board = mover(position) if side is None else side, position.board
     cells, start = frame_cells(board, side), empty_board(board.size)
     own, other = (
         _set_of(cells[cell] for cell in board.named(position.pieces[s])) for s in (side, side.other)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from random import Random
 
 from t3hex import Position
+from t3hex_zen.book import shipped_book
 from t3hex_zen.defence import hardest_defence
 from t3hex_zen.encoding import grid_of, mover, mover_first, word
 from t3hex_zen.kernels.bitboard import distance
@@ -22,7 +23,9 @@ def master_move(position: Position, random: Random, keep_thinking: Callable[[], 
     """Chooses a move with the prover. The position must have no win in one."""
     if threats := blocks(position):
         return random.choice(threats)
-    line, keep_thinking = prover.line(position), _until_the_first_no(keep_thinking)
+    # The other side's proofs would rule out the best defences, which take longest to refute, and leave the weak ones.
+    line = prover.line_by_book(position, shipped_book(), [mover(position)])
+    keep_thinking = _until_the_first_no(keep_thinking)
     if position.size <= ALWAYS_SOLVED:
         line.think(lambda: True)
     else:

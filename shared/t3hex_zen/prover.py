@@ -1,16 +1,18 @@
 """The prover for T-3 Hex: a best-first search of a graph of positions, guided by the network."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
 
-from t3hex import Position
+from t3hex import Position, Side
+from t3hex_zen.book import Book
 from t3hex_zen.encoding import mover
 from t3hex_zen.framing import frame_cells, framed
 from t3hex_zen.kernels.appraisal import LOST, UNKNOWN, WON
+from t3hex_zen.kernels.frame import SIZE
 from t3hex_zen.kernels.graph import Graph, Node, child_for, node_for
-from t3hex_zen.kernels.lemmas import NO_KEY
+from t3hex_zen.kernels.lemmas import NO_KEY, give
 from t3hex_zen.kernels.network import Weights
 from t3hex_zen.kernels.proving import ProverTuning, deepen
 from t3hex_zen.weights import trained_weights
@@ -38,6 +40,17 @@ class Prover:
     def line(self, position: Position) -> "Line":
         self.need_room()
         return Line(self, position, node_for(self.graph, *framed(position)))
+
+    def line_by_book(self, position: Position, book: Book, sides: Iterable[Side]) -> "Line":
+        """Like `line`, but the search is first given the book's nearest proofs for these sides."""
+        if position.size != SIZE:
+            return self.line(position)
+        give(self.graph.lemmas, book.nearest(framed(position, side) for side in sides))
+        line = self.line(position)
+        # After a move that the proof ignores, such as one into captured cells, the way back may be an unlikely move.
+        for move in [] if line.is_proven else line.open_moves:
+            line.after(move)
+        return line
 
     def need_room(self) -> None:
         """Raises if the graph is full, because the kernels do not check bounds."""

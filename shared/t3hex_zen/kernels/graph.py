@@ -73,8 +73,8 @@ class Graph(NamedTuple):
         )
 
     def forget(self) -> None:
-        """Empties a graph that was given no lemmas."""
-        self.nodes[: self.used[0]] = self.slots[:] = self.lemmas[:, -1] = 0
+        """Drops the nodes, and keeps the lemmas."""
+        self.nodes[: self.used[0]] = self.slots[:] = 0
         self.used[0] = 1
 
 

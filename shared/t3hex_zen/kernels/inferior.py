@@ -82,7 +82,7 @@ def trimmed(stones: int, carrier: int) -> tuple[int, int]:
             return stones & zone, carrier & zone
 
 
-@routine
+@kernel
 def filled(own: int, other: int) -> tuple[int, int, int]:
     """Fills dead and captured cells, which changes no outcome. Returns each player's pieces and the dead cells."""
     all_dead = 0

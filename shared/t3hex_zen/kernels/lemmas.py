@@ -18,6 +18,9 @@ NO_KEY = -1
 RECENT = 2048
 """A search keeps this many of its latest lemmas. More hardly help."""
 
+GIVEN = 1024
+"""It can also be given this many, from the book."""
+
 # The rows of a table, which has a column for each lemma.
 STONES = 0
 ZONE = 1  # It includes the stones.
@@ -28,25 +31,29 @@ ROWS = 5
 
 Lemma = tuple[int, int, int, int, int]
 Lemmas = NDArray[np.int64]
-"""A table, whose last column holds counts: the columns in use, and the lemmas that the search has learned."""
+"""The recent lemmas, then the given ones, then a column that counts the lemmas that have been learned."""
 
-_IN_USE, _LEARNED = 0, 1
 _BLOCK = 64
+_NEVER_HOLDS = np.array([[-1], [-1], [NO_KEY], [0], [0]])
 
 
-def new_lemmas(given: Lemmas | None = None) -> Lemmas:
-    """A table with room for recent lemmas, after those that are given, which it keeps."""
-    count = 0 if given is None else given.shape[1]
-    table = np.zeros((ROWS, count + RECENT + _BLOCK), np.int64)
-    table[:, :count], table[_IN_USE, -1] = 0 if given is None else given, count
+def new_lemmas() -> Lemmas:
+    table = np.zeros((ROWS, RECENT + GIVEN + 1), np.int64)
+    table[:, :-1] = _NEVER_HOLDS
     return table
+
+
+def give(table: Lemmas, lemmas: NDArray[np.int64]) -> None:
+    """Replaces the given lemmas with whole proofs, each a column of stones, zone and key."""
+    table[:, RECENT:-1] = _NEVER_HOLDS
+    table[:PIVOT, RECENT : RECENT + lemmas.shape[1]] = lemmas
 
 
 @part
 def _implies(table: Lemmas, lemma: Lemma) -> bool:
     stones, zone, key, pivot, edge = lemma
     implied = False
-    for index in range(table.shape[1] - RECENT - _BLOCK, table[_IN_USE, -1]):
+    for index in range(RECENT):
         at = np.uint64(index)
         more = table[STONES, at] & ~stones | table[ZONE, at] & ~zone | table[PIVOT, at] ^ pivot
         implied |= (more | table[EDGE, at] ^ edge == 0) & ((table[KEY, at] == NO_KEY) | (key != NO_KEY))
@@ -56,11 +63,9 @@ def _implies(table: Lemmas, lemma: Lemma) -> bool:
 @routine
 def remember(table: Lemmas, lemma: Lemma) -> None:
     if not _implies(table, lemma):
-        index = table.shape[1] - RECENT - _BLOCK + table[_LEARNED, -1] % RECENT
         for row in range(ROWS):
-            table[row, index] = lemma[row]
-        table[_LEARNED, -1] += 1
-        table[_IN_USE, -1] = max(table[_IN_USE, -1], index + 1)
+            table[row, table[0, -1] % RECENT] = lemma[row]
+        table[0, -1] += 1
 
 
 @kernel
@@ -94,13 +99,13 @@ def _can_take(own: int, other: int, cells: int) -> bool:
 def holding(table: Lemmas, own: int, other: int, found: NDArray[np.int64]) -> int:
     """Writes the columns of the lemmas that hold in a position to `found`, and returns how many there are."""
     dead = dead_cells(own, other) & other
-    not_ours, theirs, count, end = ~(own | dead), other ^ dead, 0, table[_IN_USE, -1]
-    for block in range(0, end, _BLOCK):
+    not_ours, theirs, count = ~(own | dead), other ^ dead, 0
+    for block in range(0, RECENT + GIVEN, _BLOCK):
         any_holds = False
         for offset in range(_BLOCK):
             at = np.uint64(block + offset)
             any_holds |= table[STONES, at] & not_ours | table[ZONE, at] & theirs == 0
-        for index in range(block, min(block + _BLOCK, end) if any_holds else block):
+        for index in range(block, block + _BLOCK if any_holds else block):
             zone = table[ZONE, index]
             fits = not table[STONES, index] & not_ours | zone & theirs
             if fits and count < len(found) and _can_take(own, other, zone & dead):

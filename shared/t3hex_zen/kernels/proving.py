@@ -18,13 +18,13 @@ from t3hex_zen.kernels.inferior import filled, vulnerable
 
 
 class ProverTuning(NamedTuple):
-    exploration: float = 1.1
+    exploration: float = 1.4
     least_doubt: float = 0.15
     """Exploration shrinks as the outcome becomes clear, so that wins get proven. This is its lowest share."""
     caution: float = 0.3
     """How much worse than its position an untried move is taken to be."""
-    haste: float = 0.03
-    """The value that the side ahead gives for a proof of half the size."""
+    haste: float = 1.5
+    """The value that a side that is sure to win gives for a proof of half the size. Doubt soon shrinks it."""
     delay: float = 0.0
     """The value that the side behind gives for a proof of twice the size."""
 
@@ -122,7 +122,7 @@ def _select(graph: Graph, tuning: ProverTuning, node: Node) -> int:
     curiosity = tuning.exploration * doubt * np.sqrt(tries + 0.01) / open_prior
     untried = node["value"] - tuning.caution * doubt * np.sqrt(tried_prior / open_prior)
 
-    thrift = node["value"] ** 3 * (tuning.haste if node["value"] > 0 else tuning.delay)
+    thrift = node["value"] ** 7 * (tuning.haste if node["value"] > 0 else tuning.delay)
 
     best, best_score = first_cell(node["moves"]), -1e9
     rest = node["moves"]
@@ -137,21 +137,30 @@ def _select(graph: Graph, tuning: ProverTuning, node: Node) -> int:
     return best
 
 
+@part
+def descend(graph: Graph, tuning: ProverTuning, number: int) -> int:
+    """Goes down to a new or proven node. Returns its depth, with the way to it in `graph.path`."""
+    depth, is_new = 0, False
+    while not is_new and graph.nodes[number]["verdict"] == UNKNOWN:
+        graph.path[depth], node = number, graph.nodes[number]
+        depth += 1
+        cell = _select(graph, tuning, node)
+        node["tries"][cell] += 1
+        is_new = node["child"][cell] == NO_NODE
+        number = child_for(graph, number, cell)
+    graph.path[depth] = number
+    return depth
+
+
+@part
+def back_up(graph: Graph, depth: int) -> None:
+    for step in range(depth - 1, -1, -1):
+        _update(graph, graph.nodes[graph.path[step]])
+
+
 @kernel
 def deepen(graph: Graph, tuning: ProverTuning, root: int, steps: int) -> None:
     """Descend this many times, adding at most a node each time, or until the root is proven."""
     for _ in range(steps):
-        if graph.nodes[root]["verdict"] != UNKNOWN:
-            return
-        depth, number = 0, root
-        while graph.nodes[number]["verdict"] == UNKNOWN:
-            graph.path[depth], node = number, graph.nodes[number]
-            depth += 1
-            cell = _select(graph, tuning, node)
-            node["tries"][cell] += 1
-            is_new = node["child"][cell] == NO_NODE
-            number = child_for(graph, number, cell)
-            if is_new:
-                break
-        for step in range(depth - 1, -1, -1):
-            _update(graph, graph.nodes[graph.path[step]])
+        if graph.nodes[root]["verdict"] == UNKNOWN:
+            back_up(graph, descend(graph, tuning, root))

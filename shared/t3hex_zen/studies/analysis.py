@@ -4,12 +4,13 @@ from collections.abc import Callable, Sequence
 from random import Random
 from typing import Protocol
 
-from t3hex import SWAP, Position
+from t3hex import SWAP, Position, Side
 from t3hex.analysis import Analysis, Outlook
 from t3hex.analysis.outlooks import LOST, WON
 from t3hex.analysis.scope import require_in_scope
 from t3hex.analysis.surveys import Survey
 from t3hex.rules import Roll
+from t3hex_zen.book import shipped_book
 from t3hex_zen.encoding import mover
 from t3hex_zen.master import ALWAYS_SOLVED
 from t3hex_zen.openings import close_openings, is_opening, winning_openings
@@ -67,7 +68,7 @@ class Analyst:
             _think([playouts], keep_thinking)
             return Survey(_concluded(position, *playouts.analysis()), None, {})
         self._make_room()
-        study = CellStudy(self._prover.line(position))
+        study = CellStudy(self._prover.line_by_book(position, shipped_book(), Side))
         _think([study], keep_thinking)
         analysis = _concluded(position, *study.analysis())
         if not is_opening(position):
@@ -82,7 +83,7 @@ class Analyst:
     def _study(self, position: Position) -> Study:
         if position.variant.has_dice:
             return PlayoutStudy(position, self._random)
-        return ProofStudy(self._prover.line(position))
+        return ProofStudy(self._prover.line_by_book(position, shipped_book(), Side))
 
 
 def _think(studies: Sequence[Study], keep_thinking: Callable[[], bool]) -> None:
