@@ -49,6 +49,7 @@ _WORKSPACE = np.dtype(
         ("crossings", np.int64),  # Semi-connections from edge to edge, each missing a cell of all before it.
         ("crossing", np.int64, 66),
         ("common", np.int64),
+        ("smallest", np.int64),  # The carrier of the smallest crossing, and its key.
         ("key", np.int64),
         ("lemmas", np.int64, _LEMMAS),
     ],
@@ -72,6 +73,7 @@ class Crossing(NamedTuple):
     must_play: int
     """The other player loses by moving anywhere else. With no cells, the connection is full."""
     carrier: int
+    """If the player is to move, the cells that the key needs. Otherwise, those that refute the other moves."""
 
 
 @part
@@ -152,8 +154,8 @@ def _add_semi_between(work: Workspace, anchor: int, other: int, carrier: int) ->
 
 @part
 def _add_crossing(work: Workspace, carrier: int, key: int) -> None:
-    if not work["crossings"]:
-        work["key"] = key
+    if not work["crossings"] or count(carrier) < count(work["smallest"]):
+        work["smallest"], work["key"] = carrier, key
     if work["common"] & ~carrier or not work["crossings"]:
         work["crossing"][work["crossings"]] = carrier
         work["crossings"] += 1
@@ -358,7 +360,8 @@ def connect(work: Workspace, lemmas: Lemmas, pieces: int, empty: int, to_move: b
             if anchor >= _EDGES:
                 _extend_through(work, point - 64, anchor, carrier)
     _cross_by_lemmas(work, lemmas, held, empty)
-    return Crossing(work["crossings"] > 0, work["key"], work["common"], _needed_crossings(work))
+    needed = work["smallest"] if to_move and work["crossings"] else _needed_crossings(work)
+    return Crossing(work["crossings"] > 0, work["key"], work["common"], needed)
 
 
 @part
