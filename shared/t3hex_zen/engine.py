@@ -7,15 +7,16 @@ from t3hex import DICE, T3, Position, Zen
 from t3hex.analysis.scope import require_in_scope
 from t3hex.rules import Variant
 from t3hex_zen import exact
+from t3hex_zen.calm import natural_moves
 from t3hex_zen.encoding import model_of
 from t3hex_zen.master import master_move
-from t3hex_zen.openings import book_move, is_opening
+from t3hex_zen.openings import is_opening, opening_move
 from t3hex_zen.prover import Prover
 from t3hex_zen.search import Search
 from t3hex_zen.tactics import blocks, living_moves, wins_in_one
 
-_CALM_PLAYOUTS = 24
-"""Calm's playouts: enough to head for its edges, and too few to see a trap. Small boards get fewer."""
+_CALM_PLAYOUTS_PER_CELL = 2 / 3
+"""Enough to head for its edges, and too few to see a trap. A beginner who knows bridges wins half of the games."""
 
 
 def choose_move(
@@ -38,7 +39,7 @@ def _t3_move(
 ) -> str:
     if level is Zen.MASTER and position.size <= exact.LARGEST_SIZE and (swap or not is_opening(position)):
         return exact.exact_move(position, random)
-    if swap and is_opening(position) and (move := book_move(position, random)):
+    if swap and is_opening(position) and (move := opening_move(position, level, random)):
         return move
     if level is Zen.MASTER:
         return master_move(position, random, keep_thinking, Prover())
@@ -66,6 +67,8 @@ def playout_move(
     may_race = dice and len(position.moves) % 2 == 1 and level is Zen.MASTER
     if not cells or (may_race and keep_thinking()):
         cells = living_moves(position)
+    if level is Zen.CALM:
+        cells = list(natural_moves(position, cells))
     if len(cells) == 1:
         return cells[0]
 
@@ -74,7 +77,7 @@ def playout_move(
     if level is Zen.MASTER:
         search.think(keep_thinking)
     else:
-        search.run(min(_CALM_PLAYOUTS, len(position.board.cells) // 2))
+        search.run(int(_CALM_PLAYOUTS_PER_CELL * len(position.board.cells)))
     return search.best_move()
 
 
@@ -84,6 +87,12 @@ def warm_up() -> None:
         for offer in variant.offers:
             model_of(variant.start(offer.size).board, dice=variant.has_dice, closed_centre=variant.has_dice)
     lost_on_the_smallest_board, won_by_search = T3.start(4).play("a1", "c2"), T3.start(6).play("a1")
-    for position in (lost_on_the_smallest_board, won_by_search, T3.start(6).play("a1", "c3")):
+    won_by_the_book = T3.start(8).play("a1")
+    for position in (
+        lost_on_the_smallest_board,
+        won_by_search,
+        won_by_the_book,
+        T3.start(6).play("a1", "c3"),
+    ):
         for level in Zen:
             choose_move(position, level, seed=0, keep_thinking=lambda: False)

@@ -1,14 +1,20 @@
 """The first two moves of T-3 Hex: where to open, and when to swap.
 
-The prover finds the values up to 7 × 7. Those for 8 × 8 are the solution published by Henderson, Arneson and
-Hayward (2009), as the benzene project records it.
+The prover finds these values, and for 8 × 8 the book holds their proofs. They agree with the solution published by
+Henderson, Arneson and Hayward (2009).
 """
 
 from functools import cache
 from random import Random
 
-from t3hex import SWAP, Position
+import numpy as np
+
+from t3hex import SWAP, Position, Zen
 from t3hex.rules import Board
+from t3hex_zen.book import shipped_book
+from t3hex_zen.kernels.frame import SIZE
+
+_HARDEST = 8
 
 # The top half of each board, with W where a first move wins if it is not swapped.
 # The bottom half is the same, turned through half a circle.
@@ -70,9 +76,19 @@ def is_opening(position: Position) -> bool:
     return len(position.moves) < 2 and not (position.start or position.variant.has_dice)
 
 
-def book_move(position: Position, random: Random) -> str | None:
+@cache
+def hardest_openings(board: Board) -> tuple[str, ...]:
+    """On the book's board, the close openings whose reply takes the longest proof. On others, all the close ones."""
+    if board.size != SIZE:
+        return close_openings(board)
+    entries = np.bincount(shipped_book().entries["opening"], minlength=len(board.cells))
+    lengths = dict(zip(board.cells, entries + entries[::-1], strict=True))
+    return tuple(sorted(close_openings(board), key=lambda cell: -lengths[cell])[:_HARDEST])
+
+
+def opening_move(position: Position, level: Zen, random: Random) -> str | None:
     if not position.moves:
-        return random.choice(close_openings(position.board))
+        return random.choice((hardest_openings if level is Zen.MASTER else close_openings)(position.board))
     if len(position.moves) == 1 and position.moves[0] in winning_openings(position.board):
         return SWAP
     return None

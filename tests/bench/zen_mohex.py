@@ -7,6 +7,7 @@ import argparse
 import asyncio
 import shlex
 import sys
+import time
 from pathlib import Path
 from random import Random
 
@@ -19,18 +20,20 @@ from t3hex_cli.gtp.schedule import every_opening, random_openings, schedule
 from t3hex_cli.gtp.score import score
 from t3hex_cli.gtp.words import COLOURS
 from t3hex_zen import choose_move, warm_up
+from t3hex_zen.prover import Prover
 from tests.bench.zen_strength import for_seconds, report
 
 JUDGED_PLIES = {6: range(2, 9), 8: range(9, 15)}
+SOLVED_OPENINGS = {7: T3.start(7).legal_moves[:25], 8: ("d4", "e4")}
 SECONDS_TO_FIND_A_WIN = 4
 SECONDS_TO_JUDGE_A_MOVE = 120
 
 
-async def play(title: str, fixtures, conditions: Conditions, options: argparse.Namespace) -> float:
-    """Master's share of the games, or 0 if either engine forfeited one."""
-    zen = Engine(f"{shlex.quote(sys.executable)} -m t3hex_cli gtp --seconds {options.seconds}")
+async def play(title: str, fixtures, conditions: Conditions, options: argparse.Namespace, share=1.0) -> float:
+    """Master's share of the games, or 0 if either engine forfeited one. It has this share of MoHex's time."""
+    zen = Engine(f"{shlex.quote(sys.executable)} -m t3hex_cli gtp --seconds {share * options.seconds}")
     mohex = Engine(options.program, [f"param_mohex max_time {options.seconds}", "param_mohex num_threads 1"])
-    folder = options.folder / f"{conditions.size}"
+    folder = options.folder / f"{conditions.size}{'' if share == 1 else '-quick'}"
     folder.mkdir(parents=True, exist_ok=True)
     games: list[Played] = []
 
@@ -57,7 +60,17 @@ async def six(options: argparse.Namespace) -> bool:
 
 async def eight(options: argparse.Namespace) -> bool:
     fixtures = schedule(random_openings(8, 2, options.seed), options.games)
-    return await play("8 × 8", fixtures, Conditions(8), options) >= 0.55
+    return await play("8 × 8", fixtures, Conditions(8), options) >= 0.65
+
+
+async def quick(options: argparse.Namespace) -> bool:
+    fixtures = schedule(random_openings(8, 2, options.seed), options.games)
+    return await play("8 × 8, with a tenth of the time", fixtures, Conditions(8), options, 0.1) >= 0.6
+
+
+async def swap(options: argparse.Namespace) -> bool:
+    fixtures = schedule(every_opening(8), 64, [Side.LEFT_RIGHT])
+    return await play("8 × 8, as the T3rminators", fixtures, Conditions(8, swap=True), options) == 1
 
 
 async def winner(solver: Remote, position: Position, seconds: float) -> Side | None:
@@ -111,7 +124,34 @@ async def judged(options: argparse.Namespace) -> bool:
     return met
 
 
-PARTS = {part.__name__: part for part in (six, eight, judged)}
+async def solvers(options: argparse.Namespace) -> bool:
+    """Both solve the same openings, each afresh and with no book. They must agree."""
+    warm_up()
+    solver, agree = await Remote.start(options.program), True
+    try:
+        for size, cells in SOLVED_OPENINGS.items():
+            ours = theirs = unsolved = 0
+            for position in (T3.start(size).play(cell) for cell in cells):
+                await solver.ask("dfpn-clear-tt", 60)
+                began = time.monotonic()
+                (line := Prover(capacity=1 << 20).line(position)).think(lambda: True)
+                middle = time.monotonic()
+                side = await winner(solver, position, SECONDS_TO_JUDGE_A_MOVE)
+                ours, theirs = ours + middle - began, theirs + time.monotonic() - middle
+                unsolved += side is None
+                agree &= line.is_proven and side in (
+                    None,
+                    position.to_move if line.is_won else position.to_move.other,
+                )
+            print(
+                f"{size} × {size}, {len(cells)} openings: Zen {ours:.1f} s, benzene {theirs:.1f} s ({unsolved} unsolved)"
+            )
+    finally:
+        await solver.close()
+    return agree
+
+
+PARTS = {part.__name__: part for part in (six, swap, eight, quick, judged, solvers)}
 
 
 def main() -> None:
@@ -119,7 +159,7 @@ def main() -> None:
     parser.add_argument("program")
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; all of them if none is named")
     parser.add_argument(
-        "--games", type=int, default=200, help="on 8 × 8, and positions to judge on each board"
+        "--games", type=int, default=400, help="on 8 × 8, and positions to judge on each board"
     )
     parser.add_argument("--seconds", type=float, default=1.0, help="a move")
     parser.add_argument("--seed", type=int, default=1)

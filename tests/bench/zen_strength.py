@@ -15,14 +15,16 @@ from pathlib import Path
 from random import Random
 from statistics import median
 
-from t3hex import DICE, T3, Position, Zen
+from t3hex import DICE, T3, Position, Side, Zen
 from t3hex_zen import choose_move, warm_up
+from t3hex_zen.book import shipped_book
 from t3hex_zen.encoding import model_of
 from t3hex_zen.openings import winning_openings
 from t3hex_zen.prover import Prover
 from t3hex_zen.search import Search
 from t3hex_zen.studies.analysis import Analyst
-from tests.unit.zen.games import ignoring_dice, random_game, random_mover, rolled, wins, zen
+from tests.unit.zen.beginners import aimless_moves, bridge_player, path_player
+from tests.unit.zen.games import finish, ignoring_dice, random_game, random_mover, rolled, wins, zen
 
 VECTORS = Path(__file__).resolve().parents[3] / "shared" / "vectors"
 
@@ -56,6 +58,56 @@ def matches(start: Position, options: argparse.Namespace) -> None:
 def t3(options: argparse.Namespace) -> None:
     for offer in T3.offers:
         matches(T3.start(offer.size), options)
+
+
+def calm(options: argparse.Namespace) -> None:
+    """Against beginners. An aimless move is one that no person would think of."""
+    for start in (T3.start(4), T3.start(6), T3.start(8), DICE.start()):
+        for player in (path_player, bridge_player):
+            title = f"{name(start)}, {player.__name__.replace('_', ' ')} v Calm"
+            report(title, won := wins(player, zen(Zen.CALM), start, options.games), options.games)
+        if start.variant is T3 and start.size > 4:
+            require(0.4 <= won / options.games <= 0.6, "the bridge player does not win about half")
+        for title, player in (("Calm", zen(Zen.CALM)), ("random play", random_mover)):
+            aimless = aimless_moves(player, start, options.games // 4)
+            report(f"{name(start)}, aimless moves of {title}", sum(aimless), len(aimless))
+
+
+def book(options: argparse.Namespace) -> None:
+    """After each opening, Master must hold a proven win at every move, against each kind of defence."""
+    start, analysed = T3.start(8), []
+    for cell in start.legal_moves[:32]:
+        began, asked = time.thread_time(), for_seconds(options.seconds)
+        line = Prover().line_by_book(start.play(cell), shipped_book(), Side)
+        line.think(asked)
+        analysed += [time.thread_time() - began] if line.is_proven else []
+    print(f"Openings proven: {len(analysed)} of 32; {spread(analysed)}")
+    times, unproven = [], []
+
+    def proving_master(position: Position, random: Random) -> str:
+        if len(position.moves) > 1:
+            began = time.thread_time()
+            line = Prover().line_by_book(position, shipped_book(), [position.to_move])
+            line.think(for_seconds(options.seconds))
+            times.append(time.thread_time() - began)
+            if not line.is_won:
+                unproven.append(position)
+                print("  not proven after", *position.moves, flush=True)
+        return choose_move(position, Zen.MASTER, seed=0, keep_thinking=for_seconds(options.seconds))
+
+    def with_slips(position: Position, random: Random) -> str:
+        return (random_mover if random.random() < 0.25 else zen(Zen.MASTER, 10))(position, random)
+
+    won = 0
+    for game in range(options.games):
+        soldiers = (zen(Zen.MASTER, 10), with_slips)[game // 64 % 2]
+        players = {Side.TOP_BOTTOM: soldiers, Side.LEFT_RIGHT: proving_master}
+        won += (
+            finish(start.play(start.legal_moves[game % 64]), players, Random(game)).winner is Side.LEFT_RIGHT
+        )
+    report("8 × 8, Master as the T3rminators", won, options.games)
+    print(f"Its positions: {len(times) - len(unproven):,} of {len(times):,} proven; {spread(times)}")
+    require(len(analysed) == 32 and won == options.games and not unproven, "the book has a gap")
 
 
 def dice(options: argparse.Namespace) -> None:
@@ -151,7 +203,7 @@ def solved(options: argparse.Namespace) -> None:
         require(kept >= (1 if cases[0]["size"] == 6 else 0.98) * len(cases), path.name)
 
 
-PARTS = {part.__name__: part for part in (memory, speed, t3, dice, six, seven, solved)}
+PARTS = {part.__name__: part for part in (memory, speed, t3, dice, calm, six, seven, book, solved)}
 
 
 def main() -> None:

@@ -8,6 +8,7 @@ import pytest
 
 from t3hex import DICE, SWAP, T3, Reason, Refusal, Zen
 from t3hex_zen import choose_move, prover, search
+from tests.unit.zen.beginners import aimless_moves, bridge_player, path_player
 from tests.unit.zen.games import Clock, random_game, random_mover, rolled, wins, zen
 
 STARTS = [T3.start(4), T3.start(6), T3.start(8), DICE.start()]
@@ -45,6 +46,17 @@ def test_with_no_time_zen_takes_a_win_in_one_and_else_blocks_a_loss_in_one(start
 @every_board
 def test_calm_beats_a_random_mover_at_least_19_times_in_20(start):
     assert wins(zen(Zen.CALM), random_mover, start, 100) >= 95
+
+
+@pytest.mark.parametrize("size", [6, 8])
+def test_calm_is_a_match_for_a_beginner_who_knows_bridges_and_too_good_for_one_who_does_not(size):
+    assert 30 <= wins(bridge_player, zen(Zen.CALM), T3.start(size), 100) <= 70
+    assert wins(path_player, zen(Zen.CALM), T3.start(size), 50) <= 20
+
+
+def test_calm_hardly_ever_makes_a_move_that_no_person_would_think_of():
+    calm, random = (aimless_moves(player, T3.start(8), 20) for player in (zen(Zen.CALM), random_mover))
+    assert sum(calm) / len(calm) < 0.02 < 0.25 < sum(random) / len(random)
 
 
 @every_board

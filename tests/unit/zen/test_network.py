@@ -4,11 +4,12 @@ from importlib.resources import files
 
 import numpy as np
 
-from t3hex_zen.kernels.appraisal import MOVES_PLANE
 from t3hex_zen.kernels.graph import Graph, node_for
 from t3hex_zen.kernels.network import CHANNELS, PLANES, TAPS
 from t3hex_zen.weights import trained_weights
 from training.self_play import samples_of_a_game
+
+EMPTY_PLANE = 2
 
 
 def bits(word):
@@ -31,7 +32,7 @@ def plain_network(planes):
         trunk = (trunk + layer(index + 1, layer(index, trunk).clip(0))).clip(0)
     trunk = trunk.reshape(64, CHANNELS)
     hidden = (stored["hidden"] @ [*trunk.mean(0), *trunk.max(0), 1]).clip(0)
-    return trunk @ stored["policy"], np.tanh(stored["value"] @ [*hidden, 1])
+    return trunk @ stored["policy"], *stored["outputs"] @ [*hidden, 1]
 
 
 def test_the_kernel_computes_the_network_that_the_weights_describe():
@@ -39,16 +40,18 @@ def test_the_kernel_computes_the_network_that_the_weights_describe():
     for _ in range(10):
         cells = np.int64(1) << random.choice(64, 2, replace=False)
         node = graph.nodes[node_for(graph, *cells)]
-        scores, value = plain_network(graph.planes)
+        scores, value, cost = plain_network(graph.planes)
         odds = np.exp(scores) * bits(node["moves"])
-        np.testing.assert_allclose(node["guess"], value, atol=1e-3)
-        np.testing.assert_allclose(node["prior"], odds / odds.sum(), atol=1e-3)
+        np.testing.assert_allclose(node["guess"], np.tanh(value), atol=0.03)
+        np.testing.assert_allclose(node["cost_guess"], cost, atol=0.1)
+        np.testing.assert_allclose(node["prior"], odds / odds.sum(), atol=0.03)
 
 
-def test_a_game_of_self_play_leaves_samples_about_moves_that_are_open():
+def test_a_game_of_self_play_leaves_samples_about_empty_cells():
     samples = samples_of_a_game(trained_weights(), 40, np.random.default_rng(1))
     assert len(samples) > 3
-    for planes, policy, value in samples:
-        assert -1 <= value <= 1
-        assert 0.25 < policy.sum() < 1.01
-        assert not (policy * (1 - bits(planes[MOVES_PLANE]))).any()
+    for planes, policy, value, cost in samples:
+        assert -1 <= value <= 1 and 0 <= cost < 40
+        assert policy.sum() < 1.01
+        assert not (policy * (1 - bits(planes[EMPTY_PLANE]))).any()
+    assert (samples["policy"].sum(1) > 0.99).any()

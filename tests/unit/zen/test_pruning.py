@@ -12,7 +12,7 @@ from t3hex_zen.framing import empty_board
 from t3hex_zen.kernels import frame, inferior
 from t3hex_zen.kernels.appraisal import LOST, UNKNOWN, WON, appraise
 from t3hex_zen.kernels.graph import node_for
-from t3hex_zen.kernels.lemmas import EDGE, KEY, NO_KEY, PIVOT, STONES, ZONE
+from t3hex_zen.kernels.lemmas import EDGE, KEY, NO_KEY, PIVOT, RECENT, STONES, ZONE, give
 from t3hex_zen.kernels.proving import deepen
 from t3hex_zen.kernels.solver import NO_LIMIT, new_stack, winning_cells
 from t3hex_zen.prover import TUNING, Prover
@@ -133,10 +133,12 @@ def test_every_proof_that_a_search_makes_holds_within_its_carrier():
 def test_every_lemma_that_a_search_learns_is_true():
     """Lemmas are checked as they stand, with every other cell given to the other player."""
     checked = Counter()
-    for size, opening in [(6, cell) for cell in range(0, 18, 3)] + [(7, 10), (8, 27)]:
+    for size, opening in (
+        [(5, cell) for cell in range(13)] + [(6, cell) for cell in range(18)] + [(7, 10), (8, 27)]
+    ):
         graph, (own, other) = Prover().graph, empty_board(size)
         deepen(graph, TUNING, node_for(graph, own, other | bit(opening // size * 8 + opening % size)), 1500)
-        for lemma in graph.lemmas.T[: graph.lemmas[0, -1]].tolist():
+        for lemma in graph.lemmas.T[: min(graph.lemmas[0, -1], RECENT)].tolist():
             stones, zone, key, pivot, edge = (lemma[row] for row in (STONES, ZONE, KEY, PIVOT, EDGE))
             if len(cells_of(zone ^ stones)) <= 11:
                 move = 0 if key == NO_KEY else bit(key)
@@ -144,6 +146,17 @@ def test_every_lemma_that_a_search_learns_is_true():
                 assert wins(stones | move, zone ^ stones ^ move, to_move=False, ends=ends), lemma
                 checked[bool(pivot), bool(move)] += 1
     assert len(checked) == 4 and min(checked.values()) > 5, checked
+
+
+def test_a_win_by_one_of_several_lemmas_has_the_key_and_the_carrier_of_the_same_one():
+    """With row 7 empty, the player wins down column a or down column h."""
+    graph, own, other = Prover().graph, frame.LEFT ^ bit(48) | frame.RIGHT ^ bit(55), 0
+    zones = [frame.LEFT | bit(55), frame.RIGHT]
+    give(graph.lemmas, np.array([[own & zone for zone in zones], zones, [48, 55]]))
+    verdict, key, carrier, _, _ = appraise(graph.workspace, graph.lemmas, own, other, graph.planes)
+    assert verdict == WON
+    assert carrier >> key & 1
+    check_proof(own, other, verdict, key, carrier)
 
 
 def test_the_prover_agrees_with_the_plain_solver_on_every_move_of_5x5_positions():

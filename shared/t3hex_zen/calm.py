@@ -1,0 +1,42 @@
+"""Narrows Zen Calm's choice to the moves that a learner would think of, so that its mistakes are a person's."""
+
+from collections.abc import Sequence
+
+from t3hex import Position, Side
+from t3hex.rules import Board
+from t3hex_zen.encoding import grid_of, mover, word
+from t3hex_zen.kernels.bitboard import distance
+
+
+def natural_moves(position: Position, cells: Sequence[str]) -> Sequence[str]:
+    """The cells that build on its own pieces or stand in the way of the last move. At first, those near the centre."""
+    board, side = position.board, mover(position)
+    own, other = position.pieces[side], position.pieces[side.other]
+    last = board.bits.get(position.moves[-1], other) & other if position.moves else other
+    centre = board.spread(1 << (board.size + 1) * (board.size // 2))
+    in_view = {side: _beside_or_bridged(board, own) or centre, side.other: _beside_or_bridged(board, last)}
+    natural = [
+        cell
+        for cell in cells
+        if any(
+            board.bits[cell] & near and _shortens(position, whose, cell) for whose, near in in_view.items()
+        )
+    ]
+    return natural or cells
+
+
+def _beside_or_bridged(board: Board, pieces: int) -> int:
+    found = 0
+    for piece in board.named(pieces):
+        seen = 0
+        for neighbour in board.neighbours(piece):
+            onward = board.spread(board.bits[neighbour])
+            found, seen = found | seen & onward, seen | onward
+    return found
+
+
+def _shortens(position: Position, side: Side, cell: str) -> bool:
+    grid, pieces, bit = grid_of(position.board), position.pieces[side], position.board.bits[cell]
+    empty = position.board.everywhere ^ pieces ^ position.pieces[side.other]
+    with_it = distance(grid, word(pieces | bit), word(empty ^ bit), int(side))
+    return with_it < distance(grid, word(pieces), word(empty), int(side))
