@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from t3hex_zen.book import Book
-from t3hex_zen.kernels.appraisal import LOST
-from t3hex_zen.kernels.graph import Graph, after, node_for
-from t3hex_zen.kernels.lemmas import give, new_lemmas
-from t3hex_zen.kernels.network import Weights
-from t3hex_zen.kernels.proving import deepen
+from t3hex_zen.kernels.prover.appraisal import LOST
+from t3hex_zen.kernels.prover.graph import Graph, after, node_for
+from t3hex_zen.kernels.prover.lemmas import give, new_lemmas
+from t3hex_zen.kernels.prover.network import Weights
+from t3hex_zen.kernels.prover.proving import deepen
 from t3hex_zen.prover import MOST_NODES, TUNING
 
 _ENTRIES_AT_ONCE = 200

@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from t3hex_zen.kernels.appraisal import MIRRORED_PLANES, MOVES_PLANE
-from t3hex_zen.kernels.network import PLANES
+from t3hex_zen.kernels.prover.appraisal import MIRRORED_PLANES, MOVES_PLANE
+from t3hex_zen.kernels.prover.network import PLANES
 from training.model import arrays_of, forward, model_of
 from training.samples import Samples
 

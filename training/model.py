@@ -5,7 +5,7 @@ from typing import Any
 import torch
 from torch.nn import functional
 
-from t3hex_zen.kernels.network import BLOCKS, CHANNELS, PLANES, TAPS
+from t3hex_zen.kernels.prover.network import BLOCKS, CHANNELS, PLANES, TAPS
 
 Model = dict[str, Any]
 """Each convolution is a matrix of outputs by taps and inputs, the shape that Muon takes."""

@@ -11,10 +11,10 @@ import numpy as np
 from t3hex import T3
 from t3hex_zen.book import ENTRY, Book, Entries
 from t3hex_zen.framing import framed
-from t3hex_zen.kernels.appraisal import UNKNOWN, WON
-from t3hex_zen.kernels.frame import SIZE
-from t3hex_zen.kernels.graph import Node, proof_of
-from t3hex_zen.kernels.network import Weights
+from t3hex_zen.kernels.prover.appraisal import UNKNOWN, WON
+from t3hex_zen.kernels.prover.frame import SIZE
+from t3hex_zen.kernels.prover.graph import Node, proof_of
+from t3hex_zen.kernels.prover.network import Weights
 from training.proofs import Attempt, Proof, other_view
 
 START = T3.start(SIZE)

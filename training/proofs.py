@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from t3hex_zen.book import Book
-from t3hex_zen.kernels.appraisal import UNKNOWN, WON
 from t3hex_zen.kernels.compiling import kernel
-from t3hex_zen.kernels.frame import transposed
-from t3hex_zen.kernels.graph import Graph, Node, node_for, proof_of
-from t3hex_zen.kernels.lemmas import NO_KEY, give
-from t3hex_zen.kernels.network import Weights
-from t3hex_zen.kernels.proving import ProverTuning, back_up, deepen, descend
+from t3hex_zen.kernels.prover.appraisal import UNKNOWN, WON
+from t3hex_zen.kernels.prover.frame import transposed
+from t3hex_zen.kernels.prover.graph import Graph, Node, node_for, proof_of
+from t3hex_zen.kernels.prover.lemmas import NO_KEY, give
+from t3hex_zen.kernels.prover.network import Weights
+from t3hex_zen.kernels.prover.proving import ProverTuning, back_up, deepen, descend
 from t3hex_zen.prover import TUNING
 
 _JOB_POSITIONS = 4000

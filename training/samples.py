@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from t3hex_zen.kernels.appraisal import LOST, UNKNOWN, WON, appraise
-from t3hex_zen.kernels.graph import Graph, Node, after, node_for
-from t3hex_zen.kernels.lemmas import NO_KEY, new_lemmas
-from t3hex_zen.kernels.network import PLANES, Floats
-from t3hex_zen.kernels.proving import ProverTuning, deepen
+from t3hex_zen.kernels.prover.appraisal import LOST, UNKNOWN, WON, appraise
+from t3hex_zen.kernels.prover.graph import Graph, Node, after, node_for
+from t3hex_zen.kernels.prover.lemmas import NO_KEY, new_lemmas
+from t3hex_zen.kernels.prover.network import PLANES, Floats
+from t3hex_zen.kernels.prover.proving import ProverTuning, deepen
 
 SAMPLE = np.dtype(
     [
@@ -61,7 +61,8 @@ class Sampler:
         children = self._graph.nodes[node["child"]]
         if node["verdict"] == LOST:
             sizes = children["size"] * (children["verdict"] == WON)
-            return policy + 0.5 * sizes / max(sizes.sum(), 1)
+            policy += 0.5 * sizes / max(sizes.sum(), 1)
+            return policy
         # Visit counts lag behind values in a short search, so the target mixes in the values.
         cells = cells_of(node["moves"])
         values = np.where(tries, -children["value"], node["value"] - 0.1)[cells]
@@ -109,7 +110,8 @@ def _whole_cost(node: Node) -> float:
 def _improved(priors: Floats, values: Floats, saved: Floats) -> Floats:
     gain = _BY_VALUE * np.arctanh(0.95 * np.clip(values, -1, 1)) + _BY_COST * saved
     odds: Floats = priors * np.exp(gain - gain.max()) + 1e-9
-    return odds / odds.sum()
+    odds /= odds.sum()
+    return odds
 
 
 def cells_of(cells: int) -> list[int]:

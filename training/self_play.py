@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from t3hex_zen.framing import empty_board
-from t3hex_zen.kernels.appraisal import UNKNOWN
-from t3hex_zen.kernels.frame import SIZE
-from t3hex_zen.kernels.graph import Graph, child_for, node_for
-from t3hex_zen.kernels.network import Weights
-from t3hex_zen.kernels.proving import ProverTuning, deepen
+from t3hex_zen.kernels.prover.appraisal import UNKNOWN
+from t3hex_zen.kernels.prover.frame import SIZE
+from t3hex_zen.kernels.prover.graph import Graph, child_for, node_for
+from t3hex_zen.kernels.prover.network import Weights
+from t3hex_zen.kernels.prover.proving import ProverTuning, deepen
 from training.samples import SAMPLE, Sampler, Samples, cells_of
 
 _PLAYING, _PROVING = ProverTuning(exploration=1.5, haste=0.1), ProverTuning()

@@ -1,6 +1,6 @@
 """The book: proofs on 8 × 8 that are too long to find in a move's time.
 
-Each entry is a lemma of a whole proof (see `kernels/lemmas.py`): with these stones, the mover wins by taking the key,
+Each entry is the lemma of a whole proof (see `lemmas.py`): with these stones, the mover wins by taking the key,
 and needs no cell outside the zone. An entry follows from those before it by a short search.
 """
 
@@ -11,8 +11,8 @@ from importlib.resources import files
 import numpy as np
 from numpy.typing import NDArray
 
-from t3hex_zen.kernels.inferior import dead_cells, filled
-from t3hex_zen.kernels.lemmas import GIVEN
+from t3hex_zen.kernels.prover.inferior import dead_cells, filled
+from t3hex_zen.kernels.prover.lemmas import GIVEN
 
 ENTRY = np.dtype([("stones", "<i8"), ("zone", "<i8"), ("key", "u1"), ("opening", "u1")])
 """A book's file is a row of these. The opening is the cell whose proof first needed the entry."""
@@ -43,14 +43,15 @@ class Book:
             own, other, _ = filled(*pieces)
             dead = dead_cells(own, other) & other
             view = np.array([own | dead, other ^ dead])
-            found.append(self._within_reach(*view, before))
-            found.append(turned := self._within_reach(*rotated(view), before))
+            found.append(self._within_reach(view, before))
+            found.append(turned := self._within_reach(rotated(view), before))
             turned[:2], turned[2] = rotated(turned[:2]), 63 - turned[2]
         lemmas = np.concatenate(found, axis=1)
         return lemmas[:3, np.argsort(lemmas[3].astype(np.uint8), kind="stable")[:GIVEN]]
 
-    def _within_reach(self, own: np.int64, other: np.int64, before: int | None) -> NDArray[np.int64]:
+    def _within_reach(self, view: NDArray[np.int64], before: int | None) -> NDArray[np.int64]:
         """One of the other side's pieces may be in the zone, since it can perhaps be killed."""
+        own, other = view
         intruders = _counts(self._zones[:before] & other)
         near = np.flatnonzero(intruders <= 1)
         distances = _counts(self.entries["stones"][near] & ~own) + _COST_OF_AN_INTRUDER * intruders[near]

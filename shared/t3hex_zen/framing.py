@@ -1,4 +1,4 @@
-"""Converts positions to the 8 × 8 frame that the prover's kernels use (see `kernels/frame.py`)."""
+"""Converts positions to the 8 × 8 frame that the prover's kernels use (see `kernels/prover/frame.py`)."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -7,7 +7,7 @@ from typing import NamedTuple
 from t3hex import Position, Side
 from t3hex.rules import Board
 from t3hex_zen.encoding import mover, word
-from t3hex_zen.kernels.frame import SIZE
+from t3hex_zen.kernels.prover.frame import SIZE
 
 
 class Framed(NamedTuple):

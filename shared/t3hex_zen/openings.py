@@ -12,7 +12,7 @@ import numpy as np
 from t3hex import SWAP, Position, Zen
 from t3hex.rules import Board
 from t3hex_zen.book import shipped_book
-from t3hex_zen.kernels.frame import SIZE
+from t3hex_zen.kernels.prover.frame import SIZE
 
 _HARDEST = 8
 

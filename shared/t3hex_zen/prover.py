@@ -9,12 +9,12 @@ from t3hex import Position, Side
 from t3hex_zen.book import Book
 from t3hex_zen.encoding import mover
 from t3hex_zen.framing import frame_cells, framed
-from t3hex_zen.kernels.appraisal import LOST, UNKNOWN, WON
-from t3hex_zen.kernels.frame import SIZE
-from t3hex_zen.kernels.graph import Graph, Node, child_for, node_for
-from t3hex_zen.kernels.lemmas import NO_KEY, give
-from t3hex_zen.kernels.network import Weights
-from t3hex_zen.kernels.proving import ProverTuning, deepen
+from t3hex_zen.kernels.prover.appraisal import LOST, UNKNOWN, WON
+from t3hex_zen.kernels.prover.frame import SIZE
+from t3hex_zen.kernels.prover.graph import Graph, Node, child_for, node_for
+from t3hex_zen.kernels.prover.lemmas import NO_KEY, give
+from t3hex_zen.kernels.prover.network import Weights
+from t3hex_zen.kernels.prover.proving import ProverTuning, deepen
 from t3hex_zen.weights import trained_weights
 
 STEPS = 10

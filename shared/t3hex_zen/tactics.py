@@ -4,7 +4,7 @@ from t3hex import SWAP, Position, Side
 from t3hex_zen.encoding import grid_of, mover, word
 from t3hex_zen.framing import frame_cells, framed
 from t3hex_zen.kernels.bitboard import finishing_cells
-from t3hex_zen.kernels.inferior import dead_cells
+from t3hex_zen.kernels.prover.inferior import dead_cells
 
 
 def wins_in_one(position: Position) -> list[str]:

@@ -6,8 +6,8 @@ from typing import IO
 
 import numpy as np
 
-from t3hex_zen.kernels.lanes import WIDTH
-from t3hex_zen.kernels.network import ACTIVATION_BITS, CHANNELS, WEIGHT_BITS, Weights, aligned
+from t3hex_zen.kernels.prover.lanes import WIDTH
+from t3hex_zen.kernels.prover.network import ACTIVATION_BITS, CHANNELS, WEIGHT_BITS, Weights, aligned
 
 
 def read_weights(file: IO[bytes]) -> Weights:

@@ -143,9 +143,8 @@ async def solvers(options: argparse.Namespace) -> bool:
                     None,
                     position.to_move if line.is_won else position.to_move.other,
                 )
-            print(
-                f"{size} × {size}, {len(cells)} openings: Zen {ours:.1f} s, benzene {theirs:.1f} s ({unsolved} unsolved)"
-            )
+            times = f"Zen {ours:.1f} s, benzene {theirs:.1f} s with {unsolved} unsolved"
+            print(f"{size} × {size}, {len(cells)} openings: {times}", flush=True)
     finally:
         await solver.close()
     return agree

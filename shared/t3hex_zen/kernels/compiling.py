@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
-from importlib.resources import files
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -31,7 +31,7 @@ _OPTIONS: dict[str, Any] = {
 
 
 def _digest_of_kernels() -> str:
-    sources = sorted(path.read_bytes() for path in files(__package__).iterdir() if path.name.endswith(".py"))
+    sources = sorted(path.read_bytes() for path in Path(__file__).parent.rglob("*.py"))
     return hashlib.sha256(b"".join(sources)).hexdigest()[:12]
 
 

@@ -4,8 +4,8 @@ from importlib.resources import files
 
 import numpy as np
 
-from t3hex_zen.kernels.graph import Graph, node_for
-from t3hex_zen.kernels.network import CHANNELS, PLANES, TAPS
+from t3hex_zen.kernels.prover.graph import Graph, node_for
+from t3hex_zen.kernels.prover.network import CHANNELS, PLANES, TAPS
 from t3hex_zen.weights import trained_weights
 from training.self_play import samples_of_a_game
 

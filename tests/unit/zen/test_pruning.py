@@ -9,11 +9,11 @@ import numpy as np
 from t3hex import T3
 from t3hex_zen.encoding import grid_of, mover_first
 from t3hex_zen.framing import empty_board
-from t3hex_zen.kernels import frame, inferior
-from t3hex_zen.kernels.appraisal import LOST, UNKNOWN, WON, appraise
-from t3hex_zen.kernels.graph import node_for
-from t3hex_zen.kernels.lemmas import EDGE, KEY, NO_KEY, PIVOT, RECENT, STONES, ZONE, give
-from t3hex_zen.kernels.proving import deepen
+from t3hex_zen.kernels.prover import frame, inferior
+from t3hex_zen.kernels.prover.appraisal import LOST, UNKNOWN, WON, appraise
+from t3hex_zen.kernels.prover.graph import node_for
+from t3hex_zen.kernels.prover.lemmas import EDGE, KEY, NO_KEY, PIVOT, RECENT, STONES, ZONE, give
+from t3hex_zen.kernels.prover.proving import deepen
 from t3hex_zen.kernels.solver import NO_LIMIT, new_stack, winning_cells
 from t3hex_zen.prover import TUNING, Prover
 from tests.unit.zen.brute_force import cells_of, contested_position, endings, wins

@@ -5,7 +5,7 @@ would make it dead. Two cells are captured if one player can answer either by ki
 """
 
 from t3hex_zen.kernels.compiling import kernel, part, routine
-from t3hex_zen.kernels.frame import BOTTOM, LEFT, RIGHT, TOP, Ring, beside, chained
+from t3hex_zen.kernels.prover.frame import BOTTOM, LEFT, RIGHT, TOP, Ring, beside, chained
 
 
 @part

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from t3hex_zen.kernels.compiling import int64, part, routine
-from t3hex_zen.kernels.lanes import WIDTH, load, plus, plus_products, store_rectified
+from t3hex_zen.kernels.prover.lanes import WIDTH, load, plus, plus_products, store_rectified
 
 PLANES = 18
 CHANNELS = 32

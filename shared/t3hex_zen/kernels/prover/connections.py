@@ -17,8 +17,8 @@ from numpy.typing import NDArray
 
 from t3hex_zen.kernels.bitboard import first_cell
 from t3hex_zen.kernels.compiling import int64, part, routine
-from t3hex_zen.kernels.frame import BOTTOM, TOP, around, chained, count
-from t3hex_zen.kernels.lemmas import EDGE, KEY, NO_KEY, PIVOT, ZONE, Lemmas, holding
+from t3hex_zen.kernels.prover.frame import BOTTOM, TOP, around, chained, count
+from t3hex_zen.kernels.prover.lemmas import EDGE, KEY, NO_KEY, PIVOT, ZONE, Lemmas, holding
 
 # A point is a cell, or 64 plus an anchor's number. Anchor 0 is the top, anchor 1 the bottom.
 _EDGES = 2

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from t3hex_zen.kernels.appraisal import LOST, UNKNOWN, WON
 from t3hex_zen.kernels.bitboard import first_cell
 from t3hex_zen.kernels.compiling import boolean, kernel, part, routine
-from t3hex_zen.kernels.connections import connect
-from t3hex_zen.kernels.frame import transposed
-from t3hex_zen.kernels.graph import NO_NODE, Graph, Node, after, child_for, conclude
-from t3hex_zen.kernels.inferior import filled, vulnerable
+from t3hex_zen.kernels.prover.appraisal import LOST, UNKNOWN, WON
+from t3hex_zen.kernels.prover.connections import connect
+from t3hex_zen.kernels.prover.frame import transposed
+from t3hex_zen.kernels.prover.graph import NO_NODE, Graph, Node, after, child_for, conclude
+from t3hex_zen.kernels.prover.inferior import filled, vulnerable
 
 
 class ProverTuning(NamedTuple):

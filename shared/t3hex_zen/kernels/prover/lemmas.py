@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from t3hex_zen.kernels.compiling import int64, kernel, part, routine
-from t3hex_zen.kernels.frame import BOTTOM, TOP, around, chained
-from t3hex_zen.kernels.inferior import dead_cells
+from t3hex_zen.kernels.prover.frame import BOTTOM, TOP, around, chained
+from t3hex_zen.kernels.prover.inferior import dead_cells
 
 NO_KEY = -1
 RECENT = 2048

@@ -8,14 +8,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from t3hex_zen.kernels.appraisal import UNKNOWN, WON, appraise
 from t3hex_zen.kernels.bitboard import first_cell
 from t3hex_zen.kernels.compiling import int64, kernel, part, routine
-from t3hex_zen.kernels.connections import Workspace, new_workspace
-from t3hex_zen.kernels.frame import transposed
-from t3hex_zen.kernels.inferior import filled, trimmed
-from t3hex_zen.kernels.lemmas import NO_KEY, Lemmas, new_lemmas, remember, remember_halves
-from t3hex_zen.kernels.network import PLANES, Activations, Floats, Weights, evaluate
+from t3hex_zen.kernels.prover.appraisal import UNKNOWN, WON, appraise
+from t3hex_zen.kernels.prover.connections import Workspace, new_workspace
+from t3hex_zen.kernels.prover.frame import transposed
+from t3hex_zen.kernels.prover.inferior import filled, trimmed
+from t3hex_zen.kernels.prover.lemmas import NO_KEY, Lemmas, new_lemmas, remember, remember_halves
+from t3hex_zen.kernels.prover.network import PLANES, Activations, Floats, Weights, evaluate
 
 NO_NODE = 0
 

@@ -47,7 +47,7 @@ def load(typing: Any, array: Any, start: Any, shift: Any) -> Any:
 
     def code(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         kind = ir.VectorType(context.get_value_type(array.dtype), WIDTH)
-        loaded = builder.load(_address(context, builder, array, *values[:2], kind), align=2)
+        loaded = builder.load(_address(context, builder, array, values[0], values[1], kind), align=2)
         return builder.shl(builder.sext(loaded, _SUMS), _in_every_lane(builder, values[2]))
 
     return _LANES(array, types.int64, types.int64), code
@@ -66,7 +66,9 @@ def store_rectified(typing: Any, array: Any, start: Any, lanes: Any, shift: Any)
             limits = ir.Constant(_SUMS, [limit] * WIDTH)
             sums = builder.select(builder.icmp_signed(test, sums, limits), sums, limits)
         builder.store(
-            builder.trunc(sums, shorts), _address(context, builder, array, *values[:2], shorts), align=2
+            builder.trunc(sums, shorts),
+            _address(context, builder, array, values[0], values[1], shorts),
+            align=2,
         )
 
     return types.void(array, types.int64, _LANES, types.int64), code
@@ -86,9 +88,9 @@ def plus_products(typing: Any, total: Any, inputs: Any, index: Any, weights: Any
 
     def code(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         shorts, wide = ir.VectorType(_SHORT, 2 * WIDTH), ir.VectorType(_SUM, 2 * WIDTH)
-        pair = builder.load(_address(context, builder, inputs, *values[1:3], _SUM), align=2)
+        pair = builder.load(_address(context, builder, inputs, values[1], values[2], _SUM), align=2)
         pairs = builder.bitcast(_in_every_lane(builder, pair), shorts)
-        factors = builder.load(_address(context, builder, weights, *values[3:], shorts), align=2)
+        factors = builder.load(_address(context, builder, weights, values[3], values[4], shorts), align=2)
         products = builder.mul(builder.sext(pairs, wide), builder.sext(factors, wide))
         even, odd = (
             builder.shuffle_vector(products, products, ir.Constant(_SUMS, list(range(first, 2 * WIDTH, 2))))

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from t3hex_zen.kernels.compiling import boolean, kernel
-from t3hex_zen.kernels.connections import Workspace, connect, reach
-from t3hex_zen.kernels.frame import BOTTOM, LEFT, RIGHT, TOP, transposed
-from t3hex_zen.kernels.inferior import vulnerable
-from t3hex_zen.kernels.lemmas import NO_KEY, Lemmas
+from t3hex_zen.kernels.prover.connections import Workspace, connect, reach
+from t3hex_zen.kernels.prover.frame import BOTTOM, LEFT, RIGHT, TOP, transposed
+from t3hex_zen.kernels.prover.inferior import vulnerable
+from t3hex_zen.kernels.prover.lemmas import NO_KEY, Lemmas
 
 WON, UNKNOWN, LOST = 1, 0, -1
 

@@ -1,0 +1,1 @@
+"""The kernels of the prover for T-3 Hex."""
