@@ -1,4 +1,4 @@
-"""Converts positions to the 8 × 8 frame that the prover's kernels use (see `kernels/frame.py`)."""
+"""Converts positions to the 8 × 8 frame that the prover's kernels use (see `kernels/prover/frame.py`)."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -7,7 +7,7 @@ from typing import NamedTuple
 from t3hex import Position, Side
 from t3hex.rules import Board
 from t3hex_zen.encoding import mover, word
-from t3hex_zen.kernels.frame import SIZE
+from t3hex_zen.kernels.prover.frame import SIZE
 
 
 class Framed(NamedTuple):
@@ -33,8 +33,9 @@ def empty_board(size: int) -> Framed:
     return Framed(word(below), word(beside))
 
 
-def framed(position: Position) -> Framed:
-    side, board = mover(position), position.board
+def framed(position: Position, side: Side | None = None) -> Framed:
+    """The position from a side's view: by default, the mover's."""
+    side, board = mover(position) if side is None else side, position.board
     cells, start = frame_cells(board, side), empty_board(board.size)
     own, other = (
         _set_of(cells[cell] for cell in board.named(position.pieces[s])) for s in (side, side.other)
