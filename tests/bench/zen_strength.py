@@ -24,7 +24,7 @@ from t3hex_zen.prover import Prover
 from t3hex_zen.search import Search
 from t3hex_zen.studies.analysis import Analyst
 from tests.unit.zen.beginners import aimless_moves, bridge_player, path_player
-from tests.unit.zen.games import finish, ignoring_dice, random_game, random_mover, rolled, wins, zen
+from tests.unit.zen.games import OPEN, finish, ignoring_dice, random_game, random_mover, rolled, wins, zen
 
 VECTORS = Path(__file__).resolve().parents[3] / "shared" / "vectors"
 
@@ -115,7 +115,7 @@ def dice(options: argparse.Namespace) -> None:
 
 
 def speed(options: argparse.Namespace) -> None:
-    position, prover = T3.start(8).play("a2"), Prover()
+    position, prover = OPEN, Prover()
     prover.line(position).think(for_seconds(2))
     print(f"{name(position)}: {prover.graph.used[0] / 2:,.0f} positions a second")
     position = rolled(DICE.start(), Random(0))
@@ -170,7 +170,7 @@ def seven(options: argparse.Namespace) -> None:
 
 def memory(options: argparse.Namespace) -> None:
     """As in a bot worker: an analysis fills its graph, and then moves fill theirs."""
-    position, analyst = T3.start(8).play("a2", "h7"), Analyst(0)
+    position, analyst = OPEN, Analyst(0)
     analyst.analyse(position, lambda: True)
     for each in (position, rolled(DICE.start(), Random(0))) * 2:
         choose_move(each, Zen.MASTER, seed=0, keep_thinking=lambda: True)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from random import Random
 
-from t3hex import DICE, Position, Side, Zen
+from t3hex import DICE, T3, Position, Side, Zen
 from t3hex.rules import Roll, Variant
 from t3hex_zen import choose_move
 from t3hex_zen.engine import playout_move
@@ -12,6 +12,9 @@ from t3hex_zen.tactics import wins_in_one
 Player = Callable[[Position, Random], str]
 
 LEADS: dict[Side, Roll] = {Side.TOP_BOTTOM: (((6, 6), (1, 1)),), Side.LEFT_RIGHT: (((1, 1), (6, 6)),)}
+
+OPEN = T3.start(8).play("c1", "a3", "h3")
+"""A close position, which is far from the book and takes long to prove."""
 
 
 class Clock:

@@ -8,7 +8,7 @@ from t3hex import DICE, SWAP, T3
 from t3hex.analysis.outlooks import LOST, WON
 from t3hex_zen import prover
 from t3hex_zen.studies.analysis import Analyst
-from tests.unit.zen.games import Clock, random_game
+from tests.unit.zen.games import OPEN, Clock, random_game
 from tests.unit.zen.plain_solver import score, score_of, winning_moves
 
 
@@ -50,7 +50,7 @@ def test_the_first_move_listed_in_a_lost_position_leaves_fewer_winning_answers_t
 
 
 def test_an_open_position_has_only_estimates_with_the_best_first():
-    outlook, moves = Analyst(0).analyse(T3.start(8).play("a2", "d5"), Clock(30))
+    outlook, moves = Analyst(0).analyse(OPEN, Clock(30))
     chances = [value.chance for value in moves.values()]
     assert not outlook.proven
     assert outlook.chance == chances[0]
@@ -73,6 +73,6 @@ def test_a_move_that_is_asked_for_gets_a_value_however_poor(start):
 def test_an_analyst_whose_memory_fills_stops_and_can_be_used_again(monkeypatch):
     monkeypatch.setattr(prover, "MOST_NODES", 1 << 13)
     analyst, clock = Analyst(0), Clock(2000)
-    assert not analyst.analyse(T3.start(8).play("a2", "h7"), clock).outlook.proven
+    assert not analyst.analyse(OPEN, clock).outlook.proven
     assert clock.asked < clock.yeses
     assert analyst.analyse(T3.start(6).play("c3", "a1", "c4"), Clock(2000)).outlook == LOST

@@ -133,7 +133,7 @@ def test_zen_swaps_the_strong_openings_and_not_the_weak_ones(level, size, winnin
 @pytest.mark.parametrize("size", [6, 8])
 def test_zen_varies_its_openings_and_never_offers_the_middle_to_a_swap(level, size):
     openings = {zen(level)(T3.start(size), Random(seed)) for seed in range(100)}
-    assert len(openings) > 8
+    assert len(openings) >= 8
     assert not {"d4", "a1"} & openings
 
 

@@ -48,7 +48,7 @@ def test_the_kernel_computes_the_network_that_the_weights_describe():
 
 
 def test_a_game_of_self_play_leaves_samples_about_empty_cells():
-    samples = samples_of_a_game(trained_weights(), 40, np.random.default_rng(1))
+    samples = samples_of_a_game(trained_weights(), 40, np.random.default_rng(2))
     assert len(samples) > 3
     for planes, policy, value, cost in samples:
         assert -1 <= value <= 1 and 0 <= cost < 40

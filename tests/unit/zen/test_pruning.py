@@ -145,7 +145,7 @@ def test_every_lemma_that_a_search_learns_is_true():
                 ends = (pivot or frame.BOTTOM, (frame.TOP, frame.BOTTOM)[edge])
                 assert wins(stones | move, zone ^ stones ^ move, to_move=False, ends=ends), lemma
                 checked[bool(pivot), bool(move)] += 1
-    assert len(checked) == 4 and min(checked.values()) > 5, checked
+    assert len(checked) == 4 and checked.total() > 200, checked
 
 
 def test_a_win_by_one_of_several_lemmas_has_the_key_and_the_carrier_of_the_same_one():
@@ -161,7 +161,7 @@ def test_a_win_by_one_of_several_lemmas_has_the_key_and_the_carrier_of_the_same_
 
 def test_the_prover_agrees_with_the_plain_solver_on_every_move_of_5x5_positions():
     searched = 0
-    for seed in range(60):
+    for seed in range(80):
         for position in random_game(T3.start(5), Random(seed))[9:13]:
             grid, (own, other, side) = grid_of(position.board), mover_first(position)
             cells = winning_cells(

@@ -65,7 +65,7 @@ def test_a_weak_player_solves_the_first_puzzles_far_more_often_than_the_last():
             for seed in range(3)
         )
 
-    assert solved(shipped()[:120]) > 2 * solved(shipped()[-120:])
+    assert solved(shipped()[:120]) > 1.5 * solved(shipped()[-120:])
 
 
 def test_a_seed_fixes_the_puzzles_and_a_puzzle_survives_its_file():

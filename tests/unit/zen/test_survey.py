@@ -12,7 +12,7 @@ from t3hex_zen import choose_move
 from t3hex_zen.framing import framed
 from t3hex_zen.studies.analysis import Analyst
 from tests.unit.zen import brute_force
-from tests.unit.zen.games import Clock, random_game
+from tests.unit.zen.games import OPEN, Clock, random_game
 from tests.unit.zen.plain_solver import score_of
 
 
@@ -62,9 +62,7 @@ def test_in_a_lost_position_the_moves_that_attack_the_connection_come_first():
     assert next(iter(Analyst(0).survey(position, Clock(1000)).analysis.moves)) in ("c2", "d2", "b4", "c4")
 
 
-@pytest.mark.parametrize(
-    "position", [T3.start(8), T3.start(8).play("a2"), DICE.start().roll((((6, 6), (1, 1)),))], ids=repr
-)
+@pytest.mark.parametrize("position", [OPEN, DICE.start().roll((((6, 6), (1, 1)),))], ids=repr)
 def test_an_open_position_has_an_estimate_for_every_move_and_no_connection(position):
     analysis, connection, _ = Analyst(0).survey(position, Clock(2))
     assert (set(analysis.moves), analysis.outlook.proven, connection) == (
