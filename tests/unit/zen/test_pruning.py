@@ -161,8 +161,8 @@ def test_a_win_by_one_of_several_lemmas_has_the_key_and_the_carrier_of_the_same_
 
 def test_the_prover_agrees_with_the_plain_solver_on_every_move_of_5x5_positions():
     searched = 0
-    for seed in range(80):
-        for position in random_game(T3.start(5), Random(seed))[9:13]:
+    for seed in range(60):
+        for position in random_game(T3.start(5), Random(seed))[8:13]:
             grid, (own, other, side) = grid_of(position.board), mover_first(position)
             cells = winning_cells(
                 grid, own, other, side, grid.everywhere ^ own ^ other, NO_LIMIT, new_stack()
