@@ -16,6 +16,7 @@ from tests.bench.rigs import WEB, cost_of, rig
 from tests.support.stacks import eventually
 
 _WRITES = "SELECT n_tup_upd FROM pg_stat_user_tables WHERE relid = 'game.pulse'::regclass"
+_ALL_SETTLED = "SELECT FROM matchmaker.seats WHERE end_time IS NULL HAVING count(*) = 0"
 
 
 async def run(figures, trial):
@@ -68,7 +69,13 @@ async def _pairing(stack, seeks):
 
     async def measure():
         async with stack.metered() as used:
-            await together(player.seek(variant="dice") for player in players)
+            games = await together(player.seek(variant="dice") for player in players)
+        # Or the matchmaker would keep looking in on them.
+        await _in_hundreds(
+            lambda each: each[0].resign(each[1]),
+            [*{g.game_id: (p, g) for p, g in zip(players, games, strict=True)}.values()],
+        )
+        await eventually(lambda: stack.sql(_ALL_SETTLED))
         return {("a pairing: CPU", "µs"): cost_of(used, seeks // 2).total}
 
     return measure
