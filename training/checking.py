@@ -1,6 +1,7 @@
 """Checks a book's entries, each by a fresh search that is given only the entries before it."""
 
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from t3hex_zen.book import Book
@@ -11,24 +12,19 @@ from t3hex_zen.kernels.prover.network import Weights
 from t3hex_zen.kernels.prover.proving import deepen
 from t3hex_zen.prover import MOST_NODES, TUNING
 
-_ENTRIES_AT_ONCE = 200
-
 
 def positions_to_prove(
     book: Book, indexes: Sequence[int], weights: Weights, threads: int = 1
-) -> list[int | None]:
+) -> Iterator[int | None]:
     """For each of these entries, the size of the search that proves it, or None if it is false or out of reach."""
-
-    def check(start: int) -> list[int | None]:
-        return list(
-            map(_Checker(book, weights).positions_to_prove, indexes[start : start + _ENTRIES_AT_ONCE])
-        )
-
+    checker = _Checker(book, weights)
     with ThreadPoolExecutor(threads) as pool:
-        return [count for some in pool.map(check, range(0, len(indexes), _ENTRIES_AT_ONCE)) for count in some]
+        yield from pool.map(checker.positions_to_prove, indexes)
 
 
-class _Checker:
+class _Checker(threading.local):
+    """Each thread has its own graph."""
+
     def __init__(self, book: Book, weights: Weights) -> None:
         self._book, self._graph, self._no_lemmas = book, Graph.of(MOST_NODES, weights), new_lemmas()
 

@@ -8,10 +8,11 @@ from random import Random
 import click
 
 import t3hex_zen
-from t3hex_zen.book import Book
+from t3hex_zen.book import HEADER, Book
 from t3hex_zen.weights import trained_weights
 from training.checking import positions_to_prove
-from training.openings import OPENINGS, Builder, merged
+from training.files import replace
+from training.openings import OPENINGS, Builder, covered, merged
 
 _PACKAGE = Path(t3hex_zen.__file__).parent
 _NEW_FILE, _FILE = (
@@ -24,7 +25,23 @@ _threads_option = click.option(
 )
 
 
-@click.group()
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except (OSError, MemoryError) as error:
+            raise click.ClickException(str(error)) from error
+
+
+def _read(path: Path) -> Book:
+    """A file that is not there yet is an empty book."""
+    try:
+        return Book.of(path.read_bytes() if path.exists() else HEADER)
+    except ValueError as error:
+        raise click.FileError(str(path), str(error)) from error
+
+
+@click.group(cls=_Commands)
 def main() -> None:
     """Train Zen's network, and prove its book."""
 
@@ -39,7 +56,10 @@ def main() -> None:
 @click.option("--rate", default=2e-3, show_default=True, help="The learning rate.")
 def train(folder: Path, rounds: int, seed: int, steps: int, rate: float) -> None:
     """Improve the shipped network by self-play, into FOLDER/weights.npz. Run it again to resume."""
-    from training import rounds as training  # Only this needs PyTorch.
+    try:
+        from training import rounds as training
+    except ModuleNotFoundError as error:
+        raise click.ClickException(f"{error}. Run: pip install -e '.[training]'") from error
 
     for line in training.train(folder, _PACKAGE / "weights.npz", seed, rounds, steps, rate):
         click.echo(line)
@@ -53,7 +73,7 @@ def train(folder: Path, rounds: int, seed: int, steps: int, rate: float) -> None
 @_threads_option
 def prove(book: Path, openings: tuple[str, ...], threads: int) -> None:
     """Prove openings of 8 × 8, by default all 32, into the file BOOK. Run it again to resume."""
-    for line in Builder(book, trained_weights()).prove(openings or OPENINGS[::-1], threads):
+    for line in Builder(book, _read(book), trained_weights()).prove(openings or OPENINGS[::-1], threads):
         click.echo(line)
 
 
@@ -61,9 +81,10 @@ def prove(book: Path, openings: tuple[str, ...], threads: int) -> None:
 @click.argument("target", type=_NEW_FILE)
 @click.argument("books", nargs=-1, required=True, type=_FILE)
 def merge(target: Path, books: tuple[Path, ...]) -> None:
-    """Write the entries of all the BOOKS to TARGET, each once."""
-    target.write_bytes((entries := merged(Book.of(path.read_bytes()) for path in books)).tobytes())
-    click.echo(f"{len(entries):,} entries")
+    """Add the entries of the BOOKS to TARGET, each once."""
+    book = merged(map(_read, (target, *books)))
+    replace(target, lambda file: file.write(bytes(book)))
+    click.echo(f"{len(book.entries):,} entries")
 
 
 @main.command()
@@ -72,16 +93,23 @@ def merge(target: Path, books: tuple[Path, ...]) -> None:
 @_threads_option
 def check(book: Path, sample: int | None, threads: int) -> None:
     """Prove each entry of BOOK, by default the shipped one, again from those before it. Exit with 1 if one fails."""
-    read = Book.of(book.read_bytes())
+    read, proven = _read(book), []
     if not (size := len(read.entries)):
         raise click.UsageError(f"{book} has no entries.")
+    missing = sorted(set(OPENINGS) - set(covered(read)))
+    click.echo(f"It covers {len(OPENINGS) - len(missing)} of {len(OPENINGS)} openings.")
+    if missing:
+        click.echo(f"Still to prove: {' '.join(missing)}")
     indexes = sorted(Random().sample(range(size), min(sample or size, size)))
     counts = positions_to_prove(read, indexes, trained_weights(), threads)
-    for index in (index for index, count in zip(indexes, counts, strict=True) if count is None):
-        click.echo(f"Entry {index} is not proven.")
-    proven = list(filter(None, counts))
+    with click.progressbar(counts, len(indexes), file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
+        for index, count in zip(indexes, bar, strict=True):
+            if count is None:
+                click.echo(f"Entry {index} is not proven.")
+            else:
+                proven.append(count)
     click.echo(
-        f"{len(proven):,} of {len(counts):,} entries are proven, "
+        f"{len(proven):,} of {len(indexes):,} entries are proven, "
         f"in {sum(proven):,} positions. The longest search took {max(proven, default=0):,}."
     )
-    sys.exit(len(proven) < len(counts))
+    sys.exit(len(proven) < len(indexes))

@@ -8,13 +8,15 @@ from pathlib import Path
 
 import numpy as np
 
-from t3hex import T3
-from t3hex_zen.book import ENTRY, Book, Entries
+from t3hex import T3, Side
+from t3hex_zen.book import ENTRY, Book
 from t3hex_zen.framing import framed
 from t3hex_zen.kernels.prover.appraisal import UNKNOWN, WON
 from t3hex_zen.kernels.prover.frame import SIZE
 from t3hex_zen.kernels.prover.graph import Node, proof_of
 from t3hex_zen.kernels.prover.network import Weights
+from t3hex_zen.prover import Prover
+from training.files import replace
 from training.proofs import Attempt, Proof, other_view
 
 START = T3.start(SIZE)
@@ -25,13 +27,11 @@ OPENINGS = START.board.cells[: SIZE * SIZE // 2]
 class Builder:
     """Its threads take an opening each, and share the book."""
 
-    def __init__(self, path: Path, weights: Weights) -> None:
-        self._path, self._weights = path, weights
+    def __init__(self, path: Path, book: Book, weights: Weights) -> None:
+        """Starts the file again from this book, which drops an entry that was cut short."""
+        self._path, self._book, self._weights = path, book, weights
         self._adding, self._stopped = threading.Lock(), False
-        with path.open("a+b") as file:
-            file.seek(0)
-            self._book = Book.of(file.read())
-            file.truncate(self._book.entries.nbytes)
+        replace(path, lambda file: file.write(bytes(book)))
 
     def prove(self, openings: Sequence[str], threads: int) -> Iterator[str]:
         """Yields a line about each opening."""
@@ -70,8 +70,13 @@ def _proof_of_opening(after_it: Node, cell: int) -> Proof:
     return 0, zone | captured, cell
 
 
-def merged(books: Iterable[Book]) -> Entries:
+def merged(books: Iterable[Book]) -> Book:
     """Keeps the first of equal proofs, so each entry still comes after those that it needs."""
     entries = np.concatenate([book.entries for book in books])
     _, firsts = np.unique(entries[["stones", "zone", "key"]], return_index=True)
-    return entries[np.sort(firsts)]
+    return Book(entries[np.sort(firsts)])
+
+
+def covered(book: Book) -> list[str]:
+    """The openings whose values follow from the book's entries with no search."""
+    return [cell for cell in OPENINGS if Prover().line_by_book(START.play(cell), book, Side).is_proven]

@@ -1,12 +1,12 @@
 """Training in rounds of self-play and learning. A seed fixes the result, however often the run is interrupted."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import IO
 
 import numpy as np
 
 from t3hex_zen.weights import read_weights
+from training.files import replace
 from training.learner import BATCH, Learner
 from training.self_play import samples_of_a_game
 
@@ -21,7 +21,7 @@ def train(folder: Path, start: Path, seed: int, last: int, steps: int, rate: flo
     folder.mkdir(parents=True, exist_ok=True)
     if state.exists():
         learner.load(state)
-    _replace(weights, learner.export)
+    replace(weights, learner.export)
     while (number := learner.rounds) < last:
         random = np.random.default_rng([seed, number])
         with weights.open("rb") as file:
@@ -31,13 +31,6 @@ def train(folder: Path, start: Path, seed: int, last: int, steps: int, rate: flo
         # The newer half of the samples come from stronger play.
         samples = np.concatenate([np.load(folder / f"{each}.npy") for each in range(number // 2, number + 1)])
         policy, value, cost = learner.study(samples, _REUSE * len(fresh) // BATCH, rate, random)
-        _replace(state, learner.save)
-        _replace(weights, learner.export)
+        replace(state, learner.save)
+        replace(weights, learner.export)
         yield f"Round {number + 1}: {len(fresh):,} samples; policy {policy:.3f}, value {value:.4f}, cost {cost:.3f}"
-
-
-def _replace(path: Path, write: Callable[[IO[bytes]], object]) -> None:
-    draft = path.with_suffix(".draft")
-    with draft.open("wb") as file:
-        write(file)
-    draft.replace(path)

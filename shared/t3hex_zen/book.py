@@ -15,7 +15,9 @@ from t3hex_zen.kernels.prover.inferior import dead_cells, filled
 from t3hex_zen.kernels.prover.lemmas import GIVEN
 
 ENTRY = np.dtype([("stones", "<i8"), ("zone", "<i8"), ("key", "u1"), ("opening", "u1")])
-"""A book's file is a row of these. The opening is the cell whose proof first needed the entry."""
+"""A book's file is the header, and then a row of these. The opening is the one whose proof first needed the entry."""
+
+HEADER = b"t3hex book 1\n"
 
 Entries = NDArray[np.void]
 
@@ -30,8 +32,13 @@ class Book:
 
     @staticmethod
     def of(data: bytes) -> "Book":
-        """Leaves out a last entry that is cut short."""
-        return Book(np.frombuffer(data, ENTRY, len(data) // ENTRY.itemsize))
+        """Leaves out a last entry that is cut short. Raises ValueError for any other kind of file."""
+        if not data.startswith(HEADER):
+            raise ValueError("It is not a book.")
+        return Book(np.frombuffer(data, ENTRY, (len(data) - len(HEADER)) // ENTRY.itemsize, len(HEADER)))
+
+    def __bytes__(self) -> bytes:
+        return HEADER + self.entries.tobytes()
 
     def nearest(self, views: Iterable[tuple[int, int]], before: int | None = None) -> NDArray[np.int64]:
         """The lemmas that are closest to holding for some players, each given as its pieces and the other side's.

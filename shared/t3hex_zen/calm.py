@@ -9,10 +9,15 @@ from t3hex_zen.kernels.bitboard import distance
 
 
 def natural_moves(position: Position, cells: Sequence[str]) -> Sequence[str]:
-    """The cells that build on its own pieces or stand in the way of the last move. At first, those near the centre."""
+    """The cells that build on its own pieces or stand in the way of the last move. At first, those near the centre.
+
+    If the last move went into a bridge on its path, just the other gap of that.
+    """
     board, side = position.board, mover(position)
     own, other = position.pieces[side], position.pieces[side.other]
     last = board.bits.get(position.moves[-1], other) & other if position.moves else other
+    if saves := [cell for cell in cells if _saves(position, last, cell) and _shortens(position, side, cell)]:
+        return saves
     centre = board.spread(1 << (board.size + 1) * (board.size // 2))
     in_view = {side: _beside_or_bridged(board, own) or centre, side.other: _beside_or_bridged(board, last)}
     natural = [
@@ -23,6 +28,16 @@ def natural_moves(position: Position, cells: Sequence[str]) -> Sequence[str]:
         )
     ]
     return natural or cells
+
+
+def _saves(position: Position, last: int, cell: str) -> bool:
+    """Whether this cell and the last move are the two gaps between two of the mover's pieces, or one and its edge."""
+    board, side = position.board, mover(position)
+    gaps = last | board.bits[cell]
+    if last.bit_count() != 1 or not board.spread(last) & board.bits[cell]:
+        return False
+    ends = board.spread(last) & board.spread(board.bits[cell]) & position.pieces[side]
+    return ends.bit_count() + any(edge & gaps == gaps for edge in board.edges[side]) == 2
 
 
 def _beside_or_bridged(board: Board, pieces: int) -> int:

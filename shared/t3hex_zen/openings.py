@@ -14,7 +14,7 @@ from t3hex.rules import Board
 from t3hex_zen.book import shipped_book
 from t3hex_zen.kernels.prover.frame import SIZE
 
-_HARDEST = 8
+_HARDEST = 4
 
 # The top half of each board, with W where a first move wins if it is not swapped.
 # The bottom half is the same, turned through half a circle.
@@ -78,12 +78,17 @@ def is_opening(position: Position) -> bool:
 
 @cache
 def hardest_openings(board: Board) -> tuple[str, ...]:
-    """On the book's board, the close openings whose reply takes the longest proof. On others, all the close ones."""
+    """On the book's board, the close openings with the longest proofs. On others, all the close ones.
+
+    Half of them win and half lose, so that neither always nor never swapping is right.
+    """
     if board.size != SIZE:
         return close_openings(board)
     entries = np.bincount(shipped_book().entries["opening"], minlength=len(board.cells))
     lengths = dict(zip(board.cells, entries + entries[::-1], strict=True))
-    return tuple(sorted(close_openings(board), key=lambda cell: -lengths[cell])[:_HARDEST])
+    longest = sorted(close_openings(board), key=lambda cell: -lengths[cell])
+    winning = [cell for cell in longest if cell in winning_openings(board)]
+    return (*winning[:_HARDEST], *[cell for cell in longest if cell not in winning][:_HARDEST])
 
 
 def opening_move(position: Position, level: Zen, random: Random) -> str | None:

@@ -12,8 +12,9 @@ from t3hex.analysis.surveys import Survey
 from t3hex.rules import Roll
 from t3hex_zen.book import shipped_book
 from t3hex_zen.encoding import mover
+from t3hex_zen.kernels.prover.frame import SIZE
 from t3hex_zen.master import ALWAYS_SOLVED
-from t3hex_zen.openings import close_openings, is_opening, winning_openings
+from t3hex_zen.openings import hardest_openings, is_opening, winning_openings
 from t3hex_zen.prover import MOST_NODES, Prover
 from t3hex_zen.studies.cell_study import CellStudy
 from t3hex_zen.studies.playout_study import PlayoutStudy
@@ -104,18 +105,19 @@ def _concluded(position: Position, outlook: Outlook, moves: dict[str, Outlook]) 
 
 
 def _solved_opening(position: Position) -> Analysis | None:
-    """Answers a small board's opening from the book. A partial search would favour the moves that it missed."""
-    if position.size > ALWAYS_SOLVED or not is_opening(position):
+    """Answers from the table of openings. A partial search would favour the moves that it missed."""
+    is_small = position.size <= ALWAYS_SOLVED
+    if not is_opening(position):
         return None
-    if not position.moves:
-        return Analysis(LOST, dict.fromkeys((*close_openings(position.board), *position.legal_moves), LOST))
-    if position.moves[0] in winning_openings(position.board):
+    if not position.moves and (is_small or position.size == SIZE):
+        return Analysis(LOST, dict.fromkeys((*hardest_openings(position.board), *position.legal_moves), LOST))
+    if is_small and position.moves[0] in winning_openings(position.board):
         return Analysis(WON, dict.fromkeys((SWAP, *position.legal_moves), LOST) | {SWAP: WON})
     return None
 
 
 def _with_the_swap(position: Position, cells: dict[str, Outlook]) -> dict[str, Outlook]:
-    """Adds the swap, which mirrors the position, and adjusts the estimates to agree with the opening book."""
+    """Adds the swap, which mirrors the position, and adjusts the estimates to agree with the table of openings."""
     best = max(cells.values())
     if not best.proven and position.moves[0] in winning_openings(position.board):
         cells = {move: min(value, _JUST_AHEAD.opposite) for move, value in cells.items()}

@@ -2,7 +2,7 @@
 
 from t3hex.analysis import Analysis, Outlook
 from t3hex.analysis.outlooks import LOST, WON
-from t3hex_zen.prover import Line
+from t3hex_zen.prover import Line, Prover
 from t3hex_zen.tactics import wins_in_one
 
 _LOOKED_AT = 3
@@ -57,9 +57,12 @@ class ProofStudy:
 
 
 def stubborn_first(lost: Line) -> list[str]:
-    """The moves that took longest to refute, and then those that stand in the winner's way."""
+    """The moves that look best or took longest to refute, and then those that stand in the winner's way."""
+    # A lemma refutes the best moves with no search at all, so ask the network too, in a graph that has none.
+    odds = Prover(capacity=2).line(lost.position).priors
+    hardness = {move: odds.get(move, 0) + lost.tries(move) / lost.effort for move in lost.cells}
     live, needed = lost.carrier, lost.winners_cells
-    return sorted(lost.cells, key=lambda move: (-lost.tries(move), move not in live, move not in needed))
+    return sorted(hardness, key=lambda move: (-hardness[move], move not in live, move not in needed))
 
 
 def outlook_of(line: Line) -> Outlook:

@@ -59,10 +59,18 @@ def test_with_the_swap_master_holds_a_proof_at_every_move(opening):
         assert finish(START.play(opening), players, Random(0)).winner is Side.LEFT_RIGHT
 
 
-def test_master_opens_where_the_reply_takes_the_longest_proof():
+def test_master_opens_where_the_proof_is_longest_and_a_swap_is_right_half_of_the_time():
     played = {choose_move(START, Zen.MASTER, seed=seed, keep_thinking=Clock(0)) for seed in range(100)}
     assert played == set(hardest_openings(START.board)) < set(close_openings(START.board))
-    assert "h4" in played and "g2" not in played
+    assert {"h4", "h3"} <= played and "g2" not in played
+    assert 2 * len(played & winning_openings(START.board)) == len(played)
+
+
+@pytest.mark.parametrize("moves", [(), ("h4", SWAP), ("a4", "d5")])
+def test_where_the_book_proves_a_loss_the_natural_moves_come_first(moves):
+    outlook, best = Analyst(0).analyse(START.play(*moves), Clock(100))
+    assert outlook == LOST
+    assert not {"a1", "b1", "c1", "d1"} & set(list(best)[:5])
 
 
 def test_turning_a_set_of_cells_takes_each_to_the_opposite_one():
@@ -83,12 +91,37 @@ def test_books_are_proved_resumed_merged_and_checked(tmp_path):
     run("merge", both, one, other, one)
     assert len(both.read_bytes()) <= len(one.read_bytes() + other.read_bytes())
     assert run("prove", both, "e4", "d1").output.count(": 1 positions") == 2
-    assert run("check", both).exit_code == 0
+    result = run("check", both)
+    assert result.exit_code == 0
+    assert "h4" in (missing := result.output.splitlines()[1]) and "e4" not in missing
+
+
+def test_a_merge_keeps_what_its_target_had(tmp_path):
+    (big := tmp_path / "big").write_bytes(bytes(Book(shipped_book().entries[:9])))
+    (small := tmp_path / "small").write_bytes(bytes(Book(shipped_book().entries[8:10])))
+    run("merge", big, small)
+    assert big.read_bytes() == bytes(Book(shipped_book().entries[:10]))
+
+
+@pytest.mark.parametrize("command", ["prove NOTES e4", "merge NOTES BOOK", "merge BOOK NOTES", "check NOTES"])
+def test_a_file_that_is_no_book_is_refused_and_nothing_changes(tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    contents = {"NOTES": b"Some notes.\n" * 9, "BOOK": bytes(Book(shipped_book().entries[:3]))}
+    for name, content in contents.items():
+        (tmp_path / name).write_bytes(content)
+    result = run(*command.split())
+    assert result.exit_code == 1 and "'NOTES': It is not a book." in result.output
+    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == contents
+
+
+def test_a_missing_folder_is_named(tmp_path):
+    result = run("prove", tmp_path / "nowhere" / "book", "e4")
+    assert result.exit_code == 1 and "nowhere" in result.output
 
 
 def test_the_check_names_an_entry_that_is_false(tmp_path):
-    entries = Book.of(shipped_book().entries[:3].tobytes()).entries.copy()
+    entries = shipped_book().entries[:3].copy()
     entries[1]["zone"] = entries[1]["stones"] | np.int64(1) << np.int64(entries[1]["key"])
-    (path := tmp_path / "book").write_bytes(entries.tobytes())
+    (path := tmp_path / "book").write_bytes(bytes(Book(entries)))
     result = run("check", path)
-    assert (result.exit_code, result.output.splitlines()[0]) == (1, "Entry 1 is not proven.")
+    assert result.exit_code == 1 and "Entry 1 is not proven." in result.output

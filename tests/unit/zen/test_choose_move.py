@@ -54,6 +54,14 @@ def test_calm_is_a_match_for_a_beginner_who_knows_bridges_and_too_good_for_one_w
     assert wins(path_player, zen(Zen.CALM), T3.start(size), 50) <= 20
 
 
+@pytest.mark.parametrize(
+    ("moves", "save"), [("a2 d4 h1 f3 e3", "e4"), ("a2 d4 h1 b5 c4", "c5"), ("h1 b5 a5", "a6")]
+)
+def test_calm_answers_a_move_into_its_bridge(moves, save):
+    position = T3.start(8).play(*moves.split())
+    assert {zen(Zen.CALM)(position, Random(seed)) for seed in range(20)} == {save}
+
+
 def test_calm_hardly_ever_makes_a_move_that_no_person_would_think_of():
     calm, random = (aimless_moves(player, T3.start(8), 20) for player in (zen(Zen.CALM), random_mover))
     assert sum(calm) / len(calm) < 0.02 < 0.25 < sum(random) / len(random)

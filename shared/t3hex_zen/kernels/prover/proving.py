@@ -25,8 +25,6 @@ class ProverTuning(NamedTuple):
     """How much worse than its position an untried move is taken to be."""
     haste: float = 1.5
     """The value that a side that is sure to win gives for a proof of half the size. Doubt soon shrinks it."""
-    delay: float = 0.0
-    """The value that the side behind gives for a proof of twice the size."""
 
 
 @routine
@@ -122,7 +120,7 @@ def _select(graph: Graph, tuning: ProverTuning, node: Node) -> int:
     curiosity = tuning.exploration * doubt * np.sqrt(tries + 0.01) / open_prior
     untried = node["value"] - tuning.caution * doubt * np.sqrt(tried_prior / open_prior)
 
-    thrift = node["value"] ** 7 * (tuning.haste if node["value"] > 0 else tuning.delay)
+    thrift = max(node["value"], 0) ** 7 * tuning.haste
 
     best, best_score = first_cell(node["moves"]), -1e9
     rest = node["moves"]
