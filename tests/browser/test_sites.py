@@ -191,8 +191,13 @@ async def test_the_elements_abort_is_no_resignation_and_its_move_outlives_a_relo
             await visitor.button(label).click()
         await expect(status(visitor)).to_have_text("Aborting…")
         server_end, abort = await held.get()
-        await as_player(site, second, "Game.MakeMove", gameId=game_id, ply=2, move="swap")
-        await as_player(site, first, "Game.MakeMove", gameId=game_id, ply=3, move="a1")
+        for name, ply, move in (
+            ("jose", 2, "swap"),
+            ("other", 3, "a1"),
+        ):  # The first tokens may have expired.
+            await as_player(
+                site, await backend.sign_in(name), "Game.MakeMove", gameId=game_id, ply=ply, move=move
+            )
         await visitor.page.locator("[data-piece=a1]").wait_for()
         losing[:] = ["move"]
         server_end.send(abort)

@@ -59,3 +59,11 @@ def routine(function: F) -> F:
     """Decorates a function that only kernels call, and that is too large to inline."""
     options: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True}
     return cast(F, numba.njit(**options)(function))
+
+
+def step(function: F) -> F:
+    """Decorates a function whose body is pasted into its one caller.
+
+    numba optimises all of a function's callees again, so each layer of `part` above the H-search would take seconds.
+    """
+    return cast(F, numba.njit(inline="always", **_OPTIONS)(function))

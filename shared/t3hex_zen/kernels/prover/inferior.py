@@ -4,7 +4,7 @@ A cell is dead if its colour can never change who wins. It is vulnerable if one 
 would make it dead. Two cells are captured if one player can answer either by killing it with the other.
 """
 
-from t3hex_zen.kernels.compiling import kernel, part, routine
+from t3hex_zen.kernels.compiling import int64, kernel, part, routine
 from t3hex_zen.kernels.prover.frame import BOTTOM, LEFT, RIGHT, TOP, Ring, beside, chained
 
 
@@ -21,18 +21,18 @@ def _rings(own: int, other: int) -> tuple[Ring, Ring]:
 def _killed(killer: Ring, rival: Ring) -> Ring:
     """For each direction, the cells that are dead once the killer has the neighbour that way."""
     return (
-        _killed_from(killer, rival, 1, 2, 3, 4, 5),
-        _killed_from(killer, rival, 2, 3, 4, 5, 0),
-        _killed_from(killer, rival, 3, 4, 5, 0, 1),
-        _killed_from(killer, rival, 4, 5, 0, 1, 2),
-        _killed_from(killer, rival, 5, 0, 1, 2, 3),
-        _killed_from(killer, rival, 0, 1, 2, 3, 4),
+        _killed_from(killer, rival, int64(0)),
+        _killed_from(killer, rival, int64(1)),
+        _killed_from(killer, rival, int64(2)),
+        _killed_from(killer, rival, int64(3)),
+        _killed_from(killer, rival, int64(4)),
+        _killed_from(killer, rival, int64(5)),
     )
 
 
 @part
-def _killed_from(x: Ring, y: Ring, a: int, b: int, c: int, d: int, e: int) -> int:
-    """`a` to `e` are the other five directions, in order."""
+def _killed_from(x: Ring, y: Ring, way: int) -> int:
+    a, b, c, d, e = (way + 1) % 6, (way + 2) % 6, (way + 3) % 6, (way + 4) % 6, (way + 5) % 6
     four_in_a_row = x[a] & x[b] & (x[c] | x[e]) | x[d] & x[e] & (x[a] | x[c])
     three_facing_one = x[a] & x[b] & y[d] | x[e] & x[a] & y[c] | x[d] & x[e] & y[b] | y[b] & y[c] & y[d]
     two_facing_two = y[c] & (x[a] & y[d] | x[e] & y[b])

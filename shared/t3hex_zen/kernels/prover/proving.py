@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from t3hex_zen.kernels.bitboard import first_cell
-from t3hex_zen.kernels.compiling import boolean, kernel, part, routine
+from t3hex_zen.kernels.compiling import boolean, kernel, part, routine, step
 from t3hex_zen.kernels.prover.appraisal import LOST, UNKNOWN, WON
 from t3hex_zen.kernels.prover.connections import connect
 from t3hex_zen.kernels.prover.frame import transposed
@@ -36,7 +36,7 @@ def _carrier_through(node: Node, cell: int, child: Node) -> int:
     return transposed(child["carrier"] | winners & ~dead) & ~int(node["own"] | node["other"])
 
 
-@routine
+@step
 def _take_lemmas(graph: Graph, node: Node) -> None:
     """Searches the other side's connections again, since new lemmas may refute more moves."""
     empty = ~int(node["own"] | node["other"])
@@ -53,7 +53,7 @@ def _take_lemmas(graph: Graph, node: Node) -> None:
         node["moves"] &= must_play
 
 
-@part
+@step
 def _take_proofs(graph: Graph, node: Node) -> None:
     rest = moves = node["moves"]
     while rest:
@@ -77,7 +77,7 @@ def _take_proofs(graph: Graph, node: Node) -> None:
         node["carrier"] |= vulnerable(node["own"], node["other"], node["must_play"])[1]
 
 
-@part
+@step
 def _update(graph: Graph, node: Node) -> None:
     """Sets a node's value to the mean of its open moves and the network's guess, which drops as moves fail.
 
@@ -135,7 +135,7 @@ def _select(graph: Graph, tuning: ProverTuning, node: Node) -> int:
     return best
 
 
-@part
+@step
 def descend(graph: Graph, tuning: ProverTuning, number: int) -> int:
     """Goes down to a new or proven node. Returns its depth, with the way to it in `graph.path`."""
     depth, is_new = 0, False
@@ -150,10 +150,10 @@ def descend(graph: Graph, tuning: ProverTuning, number: int) -> int:
     return depth
 
 
-@part
+@step
 def back_up(graph: Graph, depth: int) -> None:
-    for step in range(depth - 1, -1, -1):
-        _update(graph, graph.nodes[graph.path[step]])
+    for level in range(depth - 1, -1, -1):
+        _update(graph, graph.nodes[graph.path[level]])
 
 
 @kernel
