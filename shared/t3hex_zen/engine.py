@@ -15,7 +15,7 @@ from t3hex_zen.prover import Prover
 from t3hex_zen.search import Search
 from t3hex_zen.tactics import blocks, living_moves, wins_in_one
 
-_CALM_PLAYOUTS_PER_CELL = 2 / 3
+_CALM_PLAYOUTS_PER_CELL = 0.55
 """Enough to head for its edges, and too few to see a trap. A beginner who knows bridges wins half of the games."""
 
 
