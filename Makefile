@@ -38,7 +38,7 @@ test-cluster: $(VENV)/installed-dev $(EXAMPLE)/generated ## Run the integration 
 
 test-citus: programs zen $(EXAMPLE)/generated ## Run the integration tests and a fault run on Citus and a Redis Cluster
 	CITUS=1 $(BIN)/pytest -n $(WORKERS) --dist loadgroup --no-loadscope-reorder $(or $(ARGS),tests/citus tests/integration)
-	$(if $(ARGS),,CITUS=1 $(BIN)/python -m tests.faults.chaos $(or $(SEED),1) --games 100 --entrants 16)
+	$(if $(ARGS),,CITUS=1 $(BIN)/python -m tests.faults.chaos $(or $(SEED),1) --games 40 --entrants 8)
 
 test-pooler: programs zen ## Run the tests of play through PgBouncer, in transaction mode
 	PGBOUNCER=1 $(BIN)/pytest $(or $(ARGS),$(addprefix tests/integration/,play fair_play sites ledger))

@@ -29,6 +29,7 @@ _OUTAGES = (
     asyncpg.TransactionRollbackError,
     asyncpg.InvalidTransactionStateError,
     asyncpg.PostgresSystemError,
+    asyncpg.InternalServerError,  # Citus gives this code to some ways of losing a worker.
 )
 _NO_CONNECTION = (*_OUTAGES, asyncpg.PostgresError)
 # Read committed lets a statement that follows a lock see what the lock's last holder wrote.

@@ -105,6 +105,12 @@ async def test_a_connection_that_is_refused_for_any_cause_is_an_outage(servers, 
     assert [await works(each.ping()) for each in (database, database.held())] == [False, False]
 
 
+async def test_the_error_that_citus_gives_for_a_dying_worker_is_an_outage(servers, held):
+    database = await opened(held, await new_database(servers))
+    statement = "DO $$ BEGIN RAISE internal_error USING MESSAGE = 'postmaster was shut down, exiting'; END $$"
+    assert [await works(each.rows(statement)) for each in (database, database.held())] == [False, False]
+
+
 async def test_replicas_start_together_whatever_the_default_isolation(servers, held):
     url = await new_database(servers)
     await execute(url, f"ALTER DATABASE {name_in(url)} SET default_transaction_isolation = 'repeatable read'")
