@@ -133,9 +133,9 @@ class Sequencer:
             head = frontier.size, frontier.packed, size_at_start
             await connection.execute(_APPEND, *columns(rows, 4), *columns(hashes, 3), *head)
         self._keys_entered |= keys.keys()
-        return sum(game["queued"] for game in games) == _GAMES_AT_ONCE and (
-            bool(read) or not self._store.shards.any_down()
-        ), kept
+        was_full = sum(game["queued"] for game in games) == _GAMES_AT_ONCE
+        is_held_up = not read and self._store.shards.any_down()
+        return was_full and not is_held_up, kept
 
     async def _game_entries(self, connection: Connection, games: Sequence[Record]) -> list[LedgerEntry]:
         """The games of a worker that is down go to the back of the queue."""

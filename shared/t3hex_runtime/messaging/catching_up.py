@@ -9,7 +9,7 @@ from t3hex.v1.game_internal_pb2 import ListGamesInPlayRequest
 from t3hex.v1.game_internal_pb2_grpc import GameInternalServiceStub
 from t3hex.v1.game_pb2 import Game
 from t3hex_runtime.messaging.bus import Bus, Partition, redis_outages
-from t3hex_runtime.rpc.peers import Peer
+from t3hex_runtime.rpc.peers import Peer, pages_of_games
 
 _LEASE_MS = 2_000
 # The hash counts how often the job has been asked for, and how many of those requests a finished run covers.
@@ -27,16 +27,11 @@ end
 """
 
 
-async def games_in_play(game: Peer, partition: Partition, player_id: str = "") -> AsyncIterator[list[Game]]:
+def games_in_play(game: Peer, partition: Partition, player_id: str = "") -> AsyncIterator[list[Game]]:
     """A partition's games in play, or a player's among them, a page at a time."""
     method = GameInternalServiceStub(game.channel).ListGamesInPlay
     request = ListGamesInPlayRequest(partition=partition.message(), player_id=player_id)
-    while True:
-        page = await game.call(method, request)
-        yield list(page.games)
-        if not page.next_page_token:
-            return
-        request.page_token = page.next_page_token
+    return pages_of_games(game, method, request)
 
 
 async def once(bus: Bus, partition: Partition, job: str, steps: AsyncGenerator[None]) -> None:

@@ -61,10 +61,14 @@ async def get_game(game: Peer, game_id: str) -> game_pb2.Game:
     return (await game.call(method, game_pb2.GetGameRequest(game_id=game_id))).game
 
 
-async def live_games(game: Peer, player_id: str) -> AsyncGenerator[list[game_pb2.Game]]:
+def live_games(game: Peer, player_id: str) -> AsyncGenerator[list[game_pb2.Game]]:
     """A player's games in play, a page at a time."""
     method = GameServiceStub(game.channel).ListLiveGames
     request = game_pb2.ListLiveGamesRequest(player_id=player_id, page_size=MAX_PAGE_SIZE)
+    return pages_of_games(game, method, request)
+
+
+async def pages_of_games(game: Peer, method: Any, request: Any) -> AsyncGenerator[list[game_pb2.Game]]:
     while True:
         page = await game.call(method, request)
         yield list(page.games)
