@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from t3hex import Position, Side
-from t3hex.rules import Board
 from t3hex_zen.encoding import grid_of, mover, word
 from t3hex_zen.kernels.bitboard import distance
+from t3hex_zen.tactics import beside_or_bridged
 
 
 def natural_moves(position: Position, cells: Sequence[str]) -> Sequence[str]:
@@ -19,7 +19,7 @@ def natural_moves(position: Position, cells: Sequence[str]) -> Sequence[str]:
     if saves := [cell for cell in cells if _saves(position, last, cell) and _shortens(position, side, cell)]:
         return saves
     centre = board.spread(1 << (board.size + 1) * (board.size // 2))
-    in_view = {side: _beside_or_bridged(board, own) or centre, side.other: _beside_or_bridged(board, last)}
+    in_view = {side: beside_or_bridged(board, own) or centre, side.other: beside_or_bridged(board, last)}
     natural = [
         cell
         for cell in cells
@@ -38,16 +38,6 @@ def _saves(position: Position, last: int, cell: str) -> bool:
         return False
     ends = board.spread(last) & board.spread(board.bits[cell]) & position.pieces[side]
     return ends.bit_count() + any(edge & gaps == gaps for edge in board.edges[side]) == 2
-
-
-def _beside_or_bridged(board: Board, pieces: int) -> int:
-    found = 0
-    for piece in board.named(pieces):
-        seen = 0
-        for neighbour in board.neighbours(piece):
-            onward = board.spread(board.bits[neighbour])
-            found, seen = found | seen & onward, seen | onward
-    return found
 
 
 def _shortens(position: Position, side: Side, cell: str) -> bool:

@@ -1,60 +1,94 @@
-"""Chooses the move that is hardest to answer, in a position that is proven lost."""
+"""Chooses the move that is hardest to answer, in a position that is lost or nearly so.
 
-from collections.abc import Callable
-from math import log
+The weights come from a logistic fit to the results of games against MoHex.
+"""
+
+from collections.abc import Iterator
+from heapq import nlargest
+from math import log2, sqrt
 from random import Random
+from statistics import fmean
 
-from t3hex_zen.encoding import model_of
-from t3hex_zen.prover import Line
-from t3hex_zen.search import BATCH, Search
-from t3hex_zen.tactics import blocks, living_moves, wins_in_one
+from t3hex_zen.opponent import Opponent
+from t3hex_zen.prover import Line, Prover
 
-_DEFENCES = 10
-_ANSWERS = 3
-_PLAYOUT_BATCHES = 15
-_PROVING_BATCHES = 25
-_WORTH_OF_A_SLIP = 2
+_NODES = 1 << 15
+_DEFENCES, _ANSWERS, _LOOKS = 16, 4, 12
+"""The moves that are compared, the answers that are weighed for each, and the most looks at one."""
+_PLAYOUT_BATCHES, _PROVING_BATCHES = 2, 7
+"""In each look."""
 
-
-def hardest_defence(line: Line, random: Random, keep_thinking: Callable[[], bool]) -> str:
-    """Prefers a move that took long to refute, and whose most natural answers are wrong."""
-    moves = line.winners_cells or line.cells
-    sequels = {move: line.after(move) for move in random.sample(moves, len(moves))}
-    # A move that was refuted by another move's proof has no effort of its own, and counts as easy.
-    efforts = {move: sequel.effort for move, sequel in sequels.items()}
-    moves = sorted(
-        sequels, key=lambda move: (-efforts[move], sequels[move].is_proven, -len(sequels[move].carrier))
-    )
-    hardness = {moves[0]: 0.0}
-    for move in moves[:_DEFENCES]:
-        length = log(1 + efforts[move])
-        if length * (1 + _WORTH_OF_A_SLIP) <= max(hardness.values()):
-            break
-        slip = _chance_of_a_slip(sequels[move], random, keep_thinking)
-        if not keep_thinking():
-            break
-        hardness[move] = length * (1 + _WORTH_OF_A_SLIP * slip)
-    return max(hardness, key=hardness.__getitem__)
+_WORTH_OF_A_DOUBLING = 0.075
+"""A proof of twice the size costs the other side as many games, later on, as this chance of a slip at once."""
+_WORTH_OF_A_CELL = 0.002
+"""For each cell that the other side needs. It tells apart the wins that take no search."""
+_DOUBT = 0.25
+"""How far the hardness may be off after one look."""
 
 
-def _chance_of_a_slip(line: Line, random: Random, keep_thinking: Callable[[], bool]) -> float:
-    if wins_in_one(line.position):
-        return 0
-    odds, slip = _likely_answers(line, random, keep_thinking), 0.0
-    for answer in sorted(odds, key=odds.__getitem__, reverse=True)[:_ANSWERS]:
-        sequel = line.after(answer)
-        sequel.try_to_prove(_PROVING_BATCHES, keep_thinking)
-        slip += odds[answer] * sequel.chance
-    return slip
+class Defence:
+    """One move, and its hardness: the mean promise of the likeliest answers to it."""
+
+    def __init__(self, move: str, sequel: Line, random: Random) -> None:
+        self.move, self.looks, self.hardness, self.is_settled = move, 0, 0.0, False
+        self._sequel, self._opponent = sequel, Opponent(sequel, random)
+
+    @property
+    def doubt(self) -> float:
+        return 0 if self.is_settled else _DOUBT / sqrt(self.looks)
+
+    def look(self) -> Iterator[bool]:
+        """Refines the hardness. It yields True after each batch of work."""
+        for _ in range(_PLAYOUT_BATCHES):
+            self._opponent.think()
+            yield True
+        odds = self._opponent.odds()
+        lines = {
+            answer: self._sequel.after(answer) for answer in nlargest(_ANSWERS, odds, key=odds.__getitem__)
+        }
+        for _ in range(_PROVING_BATCHES):
+            if unproven := [answer for answer, line in lines.items() if not line.is_proven]:
+                lines[max(unproven, key=lambda answer: odds[answer] / lines[answer].effort)].advance()
+                yield True
+        self.hardness = fmean(map(_promise, lines.values()), [odds[answer] for answer in lines])
+        self.looks += 1
+        self.is_settled = self.looks == _LOOKS or (self.looks > 1 and not unproven)
 
 
-def _likely_answers(line: Line, random: Random, keep_thinking: Callable[[], bool]) -> dict[str, float]:
-    """Estimates how likely each answer is from a player who proves nothing, by playouts and the network's priors."""
-    position, priors = line.position, line.priors
-    cells = list(priors) or blocks(position) or living_moves(position)
-    search = Search(position, cells, model_of(position.board, dice=False, closed_centre=False), random)
-    for _ in range(_PLAYOUT_BATCHES):
-        search.run(BATCH)
-        if not keep_thinking():
-            break
-    return {move: (2 * share + priors.get(move, share)) / 3 for move, share in search.shares().items()}
+def _promise(line: Line) -> float:
+    """Adds up the defender's chance after an answer, and the work that the other side has left."""
+    cells = line.carrier if line.is_lost else line.cells
+    return line.chance + _WORTH_OF_A_DOUBLING * log2(line.proof_size) + _WORTH_OF_A_CELL * len(cells)
+
+
+class Defender:
+    """Compares defences. Each has lemmas of its own, or the proof against one would make the next seem easy."""
+
+    def __init__(self, line: Line, random: Random) -> None:
+        self._random, self._tried = random, list[Defence]()
+        start = Prover(line.prover.tuning, line.prover.graph.weights, _NODES).line(line.position)
+        moves = line.cells
+        sequels = {move: start.apart().after(move) for move in random.sample(moves, len(moves))}
+
+        def resistance(move: str) -> tuple[float, int]:
+            return sequels[move].proof_size * (1 + line.tries(move)), len(sequels[move].carrier)
+
+        self._sequels = {move: sequels[move] for move in nlargest(_DEFENCES, sequels, key=resistance)}
+
+    def steps(self) -> Iterator[bool]:
+        """Looks in turn at a new defence, and again at the one that may be best. It yields True after each batch."""
+        for move, sequel in self._sequels.items():
+            self._tried.append(Defence(move, sequel, self._random))
+            yield from self._tried[-1].look()
+            if len(self._tried) > 2 and not (hope := self._hope()).is_settled:
+                yield from hope.look()
+        while not (hope := self._hope()).is_settled:
+            yield from hope.look()
+
+    def best_move(self) -> str:
+        if seen := [each for each in self._tried if each.looks]:
+            return max(seen, key=lambda each: each.hardness - each.doubt / 2).move
+        return next(iter(self._sequels))
+
+    def _hope(self) -> Defence:
+        return max(self._tried, key=lambda each: each.hardness + each.doubt)

@@ -1,11 +1,12 @@
 """Chooses Zen Master's move in T-3 Hex: the search's best, a short proven win, or the hardest defence."""
 
 from collections.abc import Callable
+from itertools import cycle
 from random import Random
 
 from t3hex import Position
 from t3hex_zen.book import shipped_book
-from t3hex_zen.defence import hardest_defence
+from t3hex_zen.defence import Defender
 from t3hex_zen.encoding import grid_of, mover, mover_first, word
 from t3hex_zen.kernels.bitboard import distance
 from t3hex_zen.kernels.solver import new_stack, winning_cells
@@ -15,6 +16,11 @@ from t3hex_zen.tactics import blocks, wins_in_one
 ALWAYS_SOLVED = 6
 """Up to this size the search runs until it has a proof, whatever the clock says."""
 
+_POOR_CHANCE, _ENOUGH_TO_JUDGE = 0.2, 150
+"""Master is behind if its chance is below this, after this many descents."""
+_DEFENCE_BATCHES = 6
+"""For each batch of the search, while Master is behind."""
+
 _SHORT_WINS = (2, 3)
 _BATCHES_FOR_A_SHORT_CUT = 20
 
@@ -23,16 +29,38 @@ def master_move(position: Position, random: Random, keep_thinking: Callable[[], 
     """Chooses a move with the prover. The position must have no win in one."""
     if threats := blocks(position):
         return random.choice(threats)
-    # The other side's proofs would rule out the best defences, which take longest to refute, and leave the weak ones.
+    # The other side's proofs would end the search before it had ranked the defences.
     line = prover.line_by_book(position, shipped_book(), [mover(position)])
     keep_thinking = _until_the_first_no(keep_thinking)
     if position.size <= ALWAYS_SOLVED:
         line.think(lambda: True)
     else:
-        line.think(lambda: line.has_choice and keep_thinking())
+        line.think(lambda: line.has_choice and not _is_behind(line) and keep_thinking())
+    if _is_behind(line):
+        defender = Defender(line, random)
+        _think_of_both(line, defender, keep_thinking)
+        if _is_behind(line):
+            return defender.best_move()
     if line.is_won:
         return _short_win(position, random) or _straightest_win(line, keep_thinking)
-    return hardest_defence(line, random, keep_thinking) if line.is_lost else line.open_moves[0]
+    return line.open_moves[0]
+
+
+def _is_behind(line: Line) -> bool:
+    return line.is_lost or (line.effort >= _ENOUGH_TO_JUDGE and line.chance < _POOR_CHANCE)
+
+
+def _think_of_both(line: Line, defender: Defender, keep_thinking: Callable[[], bool]) -> None:
+    """Weighs defences while Master is behind. The search goes on beside that, since it may yet find a win."""
+    steps = defender.steps()
+    turns = cycle([False] + [True] * _DEFENCE_BATCHES)
+    while not line.is_won and keep_thinking():
+        can_search = not (line.is_lost or line.is_stuck)
+        if _is_behind(line) and (next(turns) or not can_search) and next(steps, False):
+            continue
+        if not can_search:
+            return
+        line.advance()
 
 
 def _until_the_first_no(keep_thinking: Callable[[], bool]) -> Callable[[], bool]:

@@ -1,6 +1,7 @@
 """The prover for T-3 Hex: a best-first search of a graph of positions, guided by the network."""
 
 from collections.abc import Callable, Iterable
+from copy import copy
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from t3hex_zen.framing import frame_cells, framed
 from t3hex_zen.kernels.prover.appraisal import LOST, UNKNOWN, WON
 from t3hex_zen.kernels.prover.frame import SIZE
 from t3hex_zen.kernels.prover.graph import Graph, Node, child_for, node_for
-from t3hex_zen.kernels.prover.lemmas import NO_KEY, give
+from t3hex_zen.kernels.prover.lemmas import NO_KEY, give, new_lemmas
 from t3hex_zen.kernels.prover.network import Weights
 from t3hex_zen.kernels.prover.proving import ProverTuning, deepen
 from t3hex_zen.weights import trained_weights
@@ -78,12 +79,22 @@ class Line(NamedTuple):
         return bool(self._node["verdict"] != UNKNOWN)
 
     @property
+    def is_stuck(self) -> bool:
+        """Whether the graph is too full for more search."""
+        return self.prover.free_nodes < _RESERVE
+
+    @property
     def chance(self) -> float:
         return (float(self._node["value"]) + 1) / 2
 
     @property
     def effort(self) -> int:
         return int(self._node["visits"])
+
+    @property
+    def proof_size(self) -> float:
+        """Estimates the positions in a proof: half of those searched, and those still to come."""
+        return self.effort / 2 + 2 ** float(self._node["cost"])
 
     @property
     def cells(self) -> list[str]:
@@ -143,9 +154,15 @@ class Line(NamedTuple):
         self.prover.need_room()
         return Line(self.prover, position, child_for(self.prover.graph, self.number, cell))
 
+    def apart(self) -> "Line":
+        """The same line, in a search that shares the graph but starts with no lemmas and keeps its own."""
+        prover = copy(self.prover)
+        prover.graph = prover.graph._replace(lemmas=new_lemmas())
+        return self._replace(prover=prover)
+
     def advance(self) -> bool:
         """Runs one batch of descents. Returns False once the position is proven or the graph is full."""
-        if self.is_proven or self.prover.free_nodes < _RESERVE:
+        if self.is_proven or self.is_stuck:
             return False
         deepen(self.prover.graph, self.prover.tuning, self.number, STEPS)
         return not self.is_proven

@@ -27,12 +27,17 @@ class Search:
     """Compares some cells in a position where the mover has no win in one."""
 
     def __init__(
-        self, position: Position, cells: Sequence[str], model: Model, random: Random, tuning: Tuning = TUNING
+        self,
+        position: Position,
+        cells: Sequence[str],
+        model: Model,
+        random: Random,
+        capacity: int = MOST_NODES,
     ) -> None:
-        self._board, self._model, self._tuning = position.board, model, tuning
+        self._board, self._model = position.board, model
         choices = word(sum(position.board.bits[cell] for cell in cells))
         self._root = Root(*mover_first(position), len(position.moves), choices)
-        self._tree = Tree.of(MOST_NODES)
+        self._tree = Tree.of(capacity)
         self._scratch = Scratch.seeded(random.getrandbits(63))
         # The root is expanded first, so its children follow it.
         self._children = slice(ROOT + 1, ROOT + 1 + len(cells))
@@ -42,7 +47,7 @@ class Search:
         return int(self._tree.visits[ROOT])
 
     def run(self, playouts: int) -> None:
-        grow(self._tree, self._model, self._tuning, self._root, self._scratch, playouts)
+        grow(self._tree, self._model, TUNING, self._root, self._scratch, playouts)
 
     def think(self, keep_thinking: Callable[[], bool]) -> None:
         self.run(BATCH)

@@ -1,6 +1,7 @@
-"""Finds immediate wins, blocks and dead cells, without search."""
+"""Finds immediate wins, blocks, bridges and dead cells, without search."""
 
 from t3hex import SWAP, Position, Side
+from t3hex.rules import Board
 from t3hex_zen.encoding import grid_of, mover, word
 from t3hex_zen.framing import frame_cells, framed
 from t3hex_zen.kernels.bitboard import finishing_cells
@@ -23,6 +24,17 @@ def living_moves(position: Position) -> list[str]:
     dead, places = dead_cells(*framed(position)), frame_cells(position.board, mover(position))
     cells = [move for move in position.legal_moves if move != SWAP]
     return [move for move in cells if not dead >> places[move] & 1] or cells
+
+
+def beside_or_bridged(board: Board, pieces: int) -> int:
+    """The cells that are a step or a bridge from any of these pieces."""
+    found = 0
+    for piece in board.named(pieces):
+        seen = 0
+        for neighbour in board.neighbours(piece):
+            onward = board.spread(board.bits[neighbour])
+            found, seen = found | seen & onward, seen | onward
+    return found
 
 
 def _finishing(position: Position, side: Side) -> list[str]:
