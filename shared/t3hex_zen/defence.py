@@ -16,21 +16,21 @@ _NODES = 1 << 15
 _DEFENCES, _ANSWERS, _LOOKS = 16, 4, 12
 """The moves that are compared, the answers that are weighed for each, and the most looks at one."""
 _PLAYOUT_BATCHES, _PROVING_BATCHES = 2, 7
-"""In each look."""
+"""The work in one look at a defence."""
 
 _WORTH_OF_A_DOUBLING = 0.075
 """A proof of twice the size costs the other side as many games, later on, as this chance of a slip at once."""
 _WORTH_OF_A_CELL = 0.002
 """For each cell that the other side needs. It tells apart the wins that take no search."""
 _DOUBT = 0.25
-"""How far the hardness may be off after one look."""
+"""How far the score may be off after one look."""
 
 
 class Defence:
-    """One move, and its hardness: the mean promise of the likeliest answers to it."""
+    """One move, and its score: the mean worth of the likeliest answers to it."""
 
     def __init__(self, move: str, sequel: Line, random: Random) -> None:
-        self.move, self.looks, self.hardness, self.is_settled = move, 0, 0.0, False
+        self.move, self.looks, self.score, self.is_settled = move, 0, 0.0, False
         self._sequel, self._opponent = sequel, Opponent(sequel, random)
 
     @property
@@ -38,7 +38,7 @@ class Defence:
         return 0 if self.is_settled else _DOUBT / sqrt(self.looks)
 
     def look(self) -> Iterator[bool]:
-        """Refines the hardness. It yields True after each batch of work."""
+        """Refines the score. It yields True after each batch of work."""
         for _ in range(_PLAYOUT_BATCHES):
             self._opponent.think()
             yield True
@@ -50,12 +50,12 @@ class Defence:
             if unproven := [answer for answer, line in lines.items() if not line.is_proven]:
                 lines[max(unproven, key=lambda answer: odds[answer] / lines[answer].effort)].advance()
                 yield True
-        self.hardness = fmean(map(_promise, lines.values()), [odds[answer] for answer in lines])
+        self.score = fmean(map(_worth, lines.values()), [odds[answer] for answer in lines])
         self.looks += 1
         self.is_settled = self.looks == _LOOKS or (self.looks > 1 and not unproven)
 
 
-def _promise(line: Line) -> float:
+def _worth(line: Line) -> float:
     """Adds up the defender's chance after an answer, and the work that the other side has left."""
     cells = line.carrier if line.is_lost else line.cells
     return line.chance + _WORTH_OF_A_DOUBLING * log2(line.proof_size) + _WORTH_OF_A_CELL * len(cells)
@@ -80,15 +80,15 @@ class Defender:
         for move, sequel in self._sequels.items():
             self._tried.append(Defence(move, sequel, self._random))
             yield from self._tried[-1].look()
-            if len(self._tried) > 2 and not (hope := self._hope()).is_settled:
-                yield from hope.look()
-        while not (hope := self._hope()).is_settled:
-            yield from hope.look()
+            if len(self._tried) > 2 and not (defence := self._most_hopeful()).is_settled:
+                yield from defence.look()
+        while not (defence := self._most_hopeful()).is_settled:
+            yield from defence.look()
 
     def best_move(self) -> str:
         if seen := [each for each in self._tried if each.looks]:
-            return max(seen, key=lambda each: each.hardness - each.doubt / 2).move
+            return max(seen, key=lambda each: each.score - each.doubt / 2).move
         return next(iter(self._sequels))
 
-    def _hope(self) -> Defence:
-        return max(self._tried, key=lambda each: each.hardness + each.doubt)
+    def _most_hopeful(self) -> Defence:
+        return max(self._tried, key=lambda each: each.score + each.doubt)

@@ -16,10 +16,10 @@ from t3hex_zen.tactics import blocks, wins_in_one
 ALWAYS_SOLVED = 6
 """Up to this size the search runs until it has a proof, whatever the clock says."""
 
-_POOR_CHANCE, _ENOUGH_TO_JUDGE = 0.2, 150
-"""Master is behind if its chance is below this, after this many descents."""
+_POOR_CHANCE = 0.2
+_DESCENTS_FOR_AN_ESTIMATE = 150
 _DEFENCE_BATCHES = 6
-"""For each batch of the search, while Master is behind."""
+"""The batches of work on defences for each batch of the search, while Master is behind."""
 
 _SHORT_WINS = (2, 3)
 _BATCHES_FOR_A_SHORT_CUT = 20
@@ -47,7 +47,7 @@ def master_move(position: Position, random: Random, keep_thinking: Callable[[], 
 
 
 def _is_behind(line: Line) -> bool:
-    return line.is_lost or (line.effort >= _ENOUGH_TO_JUDGE and line.chance < _POOR_CHANCE)
+    return line.is_lost or (line.effort >= _DESCENTS_FOR_AN_ESTIMATE and line.chance < _POOR_CHANCE)
 
 
 def _think_of_both(line: Line, defender: Defender, keep_thinking: Callable[[], bool]) -> None:
