@@ -1,5 +1,6 @@
 import os
 from contextlib import AsyncExitStack
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -44,7 +45,7 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture(scope="session")
 async def servers():
     async with real.servers() as running:
-        yield running
+        yield replace(running, forks=True)
 
 
 @pytest.fixture(scope="session")

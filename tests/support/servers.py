@@ -28,6 +28,8 @@ class Servers:
     redis_cluster: bool = False
     citus: tuple = ()
     """The coordinator, two workers and a spare, if each stack's database is to be distributed."""
+    forks: bool = False
+    """Whether stacks fork their services, which starts them sooner. A benchmark needs them to share no memory."""
 
 
 @asynccontextmanager

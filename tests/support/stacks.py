@@ -6,6 +6,7 @@ import os
 import signal
 import tempfile
 from contextlib import aclosing, asynccontextmanager, contextmanager
+from functools import partial
 from itertools import count
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -20,6 +21,7 @@ from t3hex_runtime.messaging.bus import Bus
 from t3hex_runtime.rpc.peers import is_serving
 from t3hex_runtime.rpc.server import EVERYTHING
 from tests.support.citus import distribute, until_every_replica_has_its_lanes
+from tests.support.forking import forked_if_possible
 from tests.support.sql import execute
 
 PLANTED = Path(__file__).parents[1] / "faults" / "planted"
@@ -42,16 +44,19 @@ class Platform(Stack):
 
     postgres_url: str
     bus: Bus
-    full = False
+    full = forks = False
 
     async def _compile_zen(self):
         """The test run has done it once, for every stack."""
 
     def _replicas_of(self, service):
-        """A process takes a second to start, and only a few tests need a second `tournament`."""
+        """Only a few tests need a second `tournament`."""
         if not self.full:
             del self._grpc["tournament"][1:]
-        return super()._replicas_of(service)
+        replicas = super()._replicas_of(service)
+        for replica in replicas if self.forks else []:
+            replica.new_process = partial(forked_if_possible, replica.log)
+        return replicas
 
     async def sql(self, query, *arguments):
         connection = await asyncpg.connect(self.postgres_url)
@@ -159,7 +164,7 @@ class Platform(Stack):
         finally:
             async with self.without(*services, only=0):
                 for replica in replicas:
-                    del replica.env["PLANTED_FAULT"]
+                    del replica.env["PLANTED_FAULT"], replica.env["PYTHONPATH"]
 
     @contextmanager
     def frozen(self, service):
@@ -246,7 +251,7 @@ async def platform(
     with tempfile.TemporaryDirectory(prefix="t3hex-stack-") as scratch:
         folder = folder or Path(scratch)
         stack = Platform(folder, public=public, replicas=replicas, settings=env, say=print)
-        stack.full = full
+        stack.full, stack.forks = full, servers.forks
         async with _dropped_from(servers.citus, own_database), stack:
             stack.postgres_url = settings["postgres_url"] or stack.postgres.url
             if servers.citus and stack.postgres_url == own_database:

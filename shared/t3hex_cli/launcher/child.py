@@ -32,6 +32,7 @@ class Child:
         stop_seconds: float = 10,
     ) -> None:
         self.name, self.log = name, log
+        self.new_process: Callable[..., Process] = Process
         self._argv, self._env, self._launch = argv, env, launch
         self._say, self._prepare = say, prepare
         self._start_seconds, self._stop_seconds = start_seconds, stop_seconds
@@ -86,7 +87,9 @@ class Child:
             await self._prepare()
         try:
             with self._log_file.begin_run() as output:
-                self._process = Process(self._argv, env=self._env, launch=self._launch, output=output)
+                self._process = self.new_process(
+                    self._argv, env=self._env, launch=self._launch, output=output
+                )
         except OSError as error:
             raise StartError(f"{self.name} can't be started: {error}. Put that right and retry.") from error
         return self._process

@@ -7,8 +7,6 @@ from typing import Protocol
 from t3hex_runtime.messaging.bus import Bus, redis_outages
 from t3hex_runtime.postgres.database import Database
 
-_REPLICA = secrets.token_hex(8)
-
 
 class SharedUsage(Protocol):
     async def exchange(self, own: Mapping[str, int], seconds: float) -> dict[str, int]:
@@ -19,6 +17,7 @@ class PostgresUsage:
     def __init__(self, database: Database, schema: str) -> None:
         self._database = database
         self._table = f"{schema}.usage"
+        self._replica = secrets.token_hex(8)
 
     async def exchange(self, own: Mapping[str, int], seconds: float) -> dict[str, int]:
         query = f"""
@@ -31,7 +30,7 @@ class PostgresUsage:
         SELECT key, sum(amount) FROM {self._table}
         WHERE key = ANY($1) AND replica <> $3 AND expire_time > now() GROUP BY key
         """
-        rows = await self._database.rows(query, list(own), list(own.values()), _REPLICA, seconds)
+        rows = await self._database.rows(query, list(own), list(own.values()), self._replica, seconds)
         return {row[0]: row[1] for row in rows}
 
     async def forget_old(self) -> None:
@@ -46,6 +45,7 @@ class RedisUsage:
     def __init__(self, bus: Bus, service: str) -> None:
         self._bus = bus
         self._service = service
+        self._replica = secrets.token_hex(8)
 
     async def exchange(self, own: Mapping[str, int], seconds: float) -> dict[str, int]:
         others = {}
@@ -53,7 +53,7 @@ class RedisUsage:
             for key, amount in own.items():
                 name = self._bus.partition_of(key).key(f"usage:{self._service}:{key}")
                 pipeline = self._bus.redis.pipeline(transaction=False)
-                pipeline.hset(name, _REPLICA, amount).expire(name, int(seconds)).hvals(name)
+                pipeline.hset(name, self._replica, amount).expire(name, int(seconds)).hvals(name)
                 *_, amounts = await pipeline.execute()
                 others[key] = sum(map(int, amounts)) - amount
         return others
