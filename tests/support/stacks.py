@@ -149,6 +149,12 @@ class Platform(Stack):
         try:
             yield
         finally:
+            # After a quick restart, a gateway's health could still date from before the kill.
+            if any(
+                all(replica.pid is None for replica in self.replicas[name])
+                for name in {*services} - {"gateway"}
+            ):
+                await self._until_gateways_report(serving=False)
             await asyncio.gather(*(replica.start_serving() for replica in replicas))
             await self.settle()
 
@@ -179,9 +185,16 @@ class Platform(Stack):
 
     async def settle(self):
         """Waits until every gateway reaches every service again."""
+        await self._until_gateways_report(serving=True)
+
+    async def _until_gateways_report(self, *, serving):
         for address in self.addresses("gateway"):
             async with open_channel(address) as channel:
-                await eventually(lambda channel=channel: is_serving(channel, EVERYTHING))
+
+                async def agrees(channel=channel):
+                    return await is_serving(channel, EVERYTHING) == serving
+
+                await eventually(agrees)
 
     async def until_every_game_replica_is_a_home(self):
         """As the first gateway sees it."""

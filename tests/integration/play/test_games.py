@@ -200,7 +200,12 @@ async def test_games_are_listed_newest_first_in_pages_and_the_live_ones_apart(st
 async def test_many_games_at_once_share_commits(stack, guests):
     [client] = await guests(stack, 1)
     games = await asyncio.gather(*(client.play_zen("calm", size=6, side="soldiers") for _ in range(40)))
-    await asyncio.gather(*(client.resign(game) for game in games))
+    # The lock holds up the first commit, so that the other commands queue behind it however fast the machine is.
+    async with stack.locking("game.events IN EXCLUSIVE MODE"):
+        resigning = asyncio.gather(*(client.resign(game) for game in games))
+        await eventually(lambda: stack.sql("SELECT FROM pg_locks WHERE NOT granted"))
+        await client.ratings()
+    await resigning
     query = (
         "SELECT count(*), count(DISTINCT xmin::text) FROM game.events WHERE game_id = ANY($1) AND number = 2"
     )
