@@ -321,6 +321,8 @@ async def test_rule_15_games_resume_when_the_whole_stack_is_killed_and_started_l
     async with platform(servers, **settings) as stack, Client(stack.address, home=tmp_path) as client:
         game = await client.move(await client.play_zen("calm", side="soldiers"), "a1")
         game = await first_where(client.follow(game), lambda game: game.my_turn)
+        # An outage counts from the last proven heartbeat, and a new database has none at first.
+        await eventually(lambda: stack.sql("SELECT FROM game.pulse WHERE last_ms > 0"))
         await stack.replicas["game"][0].kill()
         hurried, deadline = await one_move_from_a_win(stack, (await player_id(client), "zen-calm"))
         processes = [*(replicas[0] for replicas in stack.replicas.values()), stack.postgres, stack.redis]
